@@ -1,0 +1,124 @@
+AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE
+AM_CFLAGS = -std=c99 -Wall -Wextra
+ARFLAGS = cr
+
+sbin_PROGRAMS = kticks
+kticks_SOURCES = $(cli_sources)
+kticks_LDADD = libkticks.a
+noinst_LIBRARIES = libkticks.a
+
+cli_sources = \
+	src/cli/annotate.c \
+	src/cli/check.c \
+	src/cli/commands.c \
+	src/cli/compare.c \
+	src/cli/control.c \
+	src/cli/live.c src/cli/live.h \
+	src/cli/log.c \
+	src/cli/main.c \
+	src/cli/modules.c \
+	src/cli/options.c src/cli/options.h \
+	src/cli/readprofile.c \
+	src/cli/report.c \
+	src/cli/run.c src/cli/run.h \
+	src/cli/save.c \
+	src/cli/sources.c \
+	src/cli/terminal.c src/cli/terminal.h \
+	src/cli/triage.c \
+	src/cli/waiting.c src/cli/waiting.h \
+	src/cli/watch.c \
+	src/cli/what.c src/cli/what.h
+
+libkticks_a_SOURCES = \
+	src/analysis/annotate.c src/analysis/annotate.h \
+	src/analysis/callers.c src/analysis/callers.h \
+	src/analysis/compare.c src/analysis/compare.h \
+	src/analysis/findings.c src/analysis/findings.h \
+	src/analysis/notes.c src/analysis/notes.h \
+	src/analysis/rank.c src/analysis/rank.h \
+	src/analysis/rule_table.c \
+	src/analysis/rules.c src/analysis/rules.h \
+	src/analysis/subsystems.c src/analysis/subsystems.h \
+	src/analysis/timeline.c src/analysis/timeline.h \
+	src/analysis/traffic.c src/analysis/traffic.h \
+	src/base/child.c src/base/child.h \
+	src/base/clock.c src/base/clock.h \
+	src/base/common.h \
+	src/base/crc32.c src/base/crc32.h \
+	src/base/error.c src/base/error.h \
+	src/base/escape.c src/base/escape.h \
+	src/base/files.c src/base/files.h \
+	src/base/input.c src/base/input.h \
+	src/base/limits.h \
+	src/base/lines.c src/base/lines.h \
+	src/base/memory.c src/base/memory.h \
+	src/base/outfile.c src/base/outfile.h \
+	src/base/parse.c src/base/parse.h \
+	src/base/ratio.c src/base/ratio.h \
+	src/base/suggest.c src/base/suggest.h \
+	src/base/tally.c src/base/tally.h \
+	src/base/text.c src/base/text.h \
+	src/output/callgrind.c \
+	src/output/document.c src/output/document.h \
+	src/output/folded.c \
+	src/output/heading.c \
+	src/output/html.c src/output/html.h \
+	src/output/html_assets.c \
+	src/output/html_flame.c \
+	src/output/html_timeline.c \
+	src/output/json.c \
+	src/output/page_annotate.c \
+	src/output/page_compare.c \
+	src/output/page_modules.c \
+	src/output/page_ranking.c \
+	src/output/page_timeline.c \
+	src/output/page_triage.c \
+	src/output/pages.h \
+	src/output/pprof.c \
+	src/output/prometheus.c src/output/prometheus.h \
+	src/output/readprofile_layout.c src/output/readprofile_layout.h \
+	src/output/screen.c src/output/screen.h \
+	src/output/screen_callers.c \
+	src/output/screen_triage.c \
+	src/output/table.c src/output/table.h \
+	src/output/tsv.c \
+	src/profile/attribute.c src/profile/attribute.h \
+	src/profile/delta.c src/profile/delta.h \
+	src/profile/given_maps.c src/profile/given_maps.h \
+	src/profile/meter.c src/profile/meter.h \
+	src/profile/profile.c src/profile/profile.h \
+	src/profile/reading.c src/profile/reading.h \
+	src/profile/resolve.c src/profile/resolve.h \
+	src/profile/search.c src/profile/search.h \
+	src/profile/sum.c src/profile/sum.h \
+	src/snapshot/envelope.c src/snapshot/envelope.h \
+	src/snapshot/fields.c src/snapshot/fields.h \
+	src/snapshot/log_folder.c src/snapshot/log_folder.h \
+	src/snapshot/log_span.c src/snapshot/log_span.h \
+	src/snapshot/read.c \
+	src/snapshot/snapshot.h \
+	src/snapshot/write.c \
+	src/symbols/elf.c src/symbols/elf.h \
+	src/symbols/focus.c src/symbols/focus.h \
+	src/symbols/insmod.c \
+	src/symbols/listing.c \
+	src/symbols/loader.c src/symbols/loader.h \
+	src/symbols/map.c src/symbols/map.h \
+	src/symbols/map_elf.c \
+	src/symbols/map_text.c \
+	src/symbols/module_list.c \
+	src/symbols/naming.c src/symbols/naming.h \
+	src/symbols/ranges.c \
+	src/symbols/symbols.c src/symbols/symbols.h \
+	src/symbols/symtab.c src/symbols/symtab.h \
+	src/symbols/verify.c src/symbols/verify.h \
+	src/system/drivers.c src/system/drivers.h \
+	src/system/grid.c src/system/grid.h \
+	src/system/identity.c src/system/identity.h \
+	src/system/moment.c src/system/moment.h \
+	src/ticks/control.c src/ticks/control.h \
+	src/ticks/histogram.c src/ticks/histogram.h \
+	src/ticks/ring.c src/ticks/ring.h \
+	src/ticks/sampler.c src/ticks/sampler.h \
+	src/ticks/ticks.c src/ticks/ticks.h
+

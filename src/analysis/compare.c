@@ -1,0 +1,123 @@
+#include "analysis/compare.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/ratio.h"
+#include "symbols/naming.h"
+
+/* The accepted chance of marking anything when nothing has changed. */
+#define FALSE_ALARM_CHANCE 0.05
+#define LN_2 0.6931471805599453
+
+void comparison_deinit(struct comparison *comparison)
+{
+	free(comparison->changes);
+	tally_deinit(&comparison->names);
+	*comparison = (struct comparison){ 0 };
+}
+
+/* libm would add more to a rescue binary than this series does. x must be positive. */
+static double natural_log(double x)
+{
+	double sum = 0, power, ratio;
+	int halvings = 0;
+
+	for (; x > 1.5; halvings++)
+		x /= 2;
+	for (; x < 0.75; halvings--)
+		x *= 2;
+	power = ratio = (x - 1) / (x + 1);
+	for (int odd = 1; odd < 24; odd += 2) {
+		sum += power / odd;
+		power *= ratio * ratio;
+	}
+	return 2 * sum + halvings * LN_2;
+}
+
+static double term(uint64_t observed, double expected)
+{
+	return observed ? (double)observed * natural_log((double)observed / expected) : 0;
+}
+
+/*
+ * The log-likelihood ratio of "the shares differ" to "they are the same": half the G
+ * statistic. Unlike a normal approximation it holds for small counts and unequal totals.
+ */
+static double evidence_of_change(const uint64_t *ticks, const uint64_t *totals)
+{
+	uint64_t all = totals[0] + totals[1], inside = ticks[0] + ticks[1];
+	double evidence = 0;
+
+	for (size_t side = 0; side < 2; side++) {
+		double weight = (double)totals[side] / (double)all;
+
+		evidence += term(ticks[side], weight * (double)inside) +
+			    term(totals[side] - ticks[side], weight * (double)(all - inside));
+	}
+	return evidence;
+}
+
+static void add_side(struct comparison *comparison, struct tally *keys,
+		     const struct profile *profile, size_t side, const struct view *view)
+{
+	comparison->totals[side] = profile->total;
+	for (size_t i = 0; i < profile->function_count; i++) {
+		const struct function *function = &profile->functions[i];
+		const char *label = group_label(function, view->by);
+		size_t key[2], number;
+
+		if (function->ticks == 0 || !view_shows(view, function))
+			continue;
+		key[0] = tally_add(&comparison->names, label,
+				   view->by == BY_FUNCTION ? length_without_suffixes(label)
+							   : strlen(label),
+				   0);
+		key[1] = tally_add_string(&comparison->names,
+					  view->by == BY_FUNCTION ? function->module : "", 0);
+		number = tally_add(keys, key, sizeof key, 0);
+		if (number == comparison->count) {
+			comparison->changes =
+				grow(comparison->changes, number, sizeof(struct change));
+			comparison->changes[comparison->count++] = (struct change){
+				.label = tally_string(&comparison->names, key[0]),
+				.module = tally_string(&comparison->names, key[1]),
+			};
+		}
+		comparison->changes[number].ticks[side] += function->ticks;
+	}
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+	const struct change *a = left, *b = right;
+	int order = compare_u64((uint64_t)llabs(b->change), (uint64_t)llabs(a->change));
+
+	if (order == 0)
+		order = strcmp(a->label, b->label);
+	return order ? order : strcmp(a->module, b->module);
+}
+
+void compare_profiles(struct comparison *comparison, const struct profile *a,
+		      const struct profile *b, const struct view *view)
+{
+	const uint64_t *totals = comparison->totals;
+	struct tally keys = { 0 };
+	double needed;
+
+	*comparison = (struct comparison){ 0 };
+	add_side(comparison, &keys, a, 0, view);
+	add_side(comparison, &keys, b, 1, view);
+	/* By chance the evidence passes e with probability under exp(-e), for each row tested. */
+	needed = natural_log((double)max_u64(comparison->count, 1) / FALSE_ALARM_CHANCE);
+	for (size_t i = 0; i < comparison->count; i++) {
+		struct change *change = &comparison->changes[i];
+
+		change->change = (int64_t)scale(change->ticks[1], 1000000, totals[1]) -
+				 (int64_t)scale(change->ticks[0], 1000000, totals[0]);
+		change->significant = evidence_of_change(change->ticks, totals) > needed;
+	}
+	sort(comparison->changes, comparison->count, sizeof(struct change), compare_changes);
+	tally_deinit(&keys);
+}

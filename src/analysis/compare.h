@@ -1,0 +1,25 @@
+/* Two profiles matched by module and name. */
+#ifndef KTICKS_ANALYSIS_COMPARE_H
+#define KTICKS_ANALYSIS_COMPARE_H
+
+#include "analysis/rank.h"
+
+struct change {
+	const char *label, *module; /* `module` is "" for a group and for [outside-text] */
+	uint64_t ticks[2];
+	int64_t change;   /* B's share minus A's, in millionths of the total */
+	bool significant; /* larger than sampling noise */
+};
+
+struct comparison {
+	struct change *changes; /* largest first */
+	size_t count;
+	uint64_t totals[2];
+	struct tally names;
+};
+
+void compare_profiles(struct comparison *comparison, const struct profile *a,
+		      const struct profile *b, const struct view *view);
+void comparison_deinit(struct comparison *comparison);
+
+#endif

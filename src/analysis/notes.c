@@ -1,0 +1,238 @@
+#include "analysis/notes.h"
+
+#include <stdlib.h>
+
+#include "analysis/subsystems.h"
+#include "base/parse.h"
+#include "base/ratio.h"
+#include "base/suggest.h"
+#include "symbols/naming.h"
+
+#define FEW_TICKS 100
+#define MANY_SHARED_PERCENT 5
+
+/* The tick is held back while interrupts are off, and lands in these. */
+#define INTERRUPTS_BACK_ON                                                                 \
+	"*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch* " \
+	"finish_lock_switch __do_softirq do_softirq do_softirq.* handle_softirqs "         \
+	"native_restore_fl "                                                               \
+	"handle_IRQ_event"
+
+static bool counts_time(const struct profile *profile)
+{
+	return profile->facts.kernel.mode <= MODE_TIMER;
+}
+
+enum modules_loaded { MODULES_NONE, MODULES_UNKNOWN, MODULES_SOME };
+
+static enum modules_loaded modules_loaded(const struct profile *profile)
+{
+	const char *list = profile->end.files[FILE_MODULES];
+
+	if (list)
+		return list[0] ? MODULES_SOME : MODULES_NONE;
+	return profile->module_count > 0 ? MODULES_SOME : MODULES_UNKNOWN;
+}
+
+static void add_sampler_advice(struct text *note, const struct profile *profile)
+{
+	const char *release = profile->facts.kernel.release;
+	uint64_t seconds = scale(profile->facts.duration_ms, 1, 1000);
+
+	if (!counts_time(profile))
+		return;
+	if (release[0] && !release_at_least(release, 2, 6, 32))
+		text_add(note,
+			 " This kernel has no sampler; build the module into the kernel to see "
+			 "inside it.");
+	else
+		text_printf(note, " To see inside them: kticks -d %" PRIu64 " --source sampler",
+			    seconds >= 1 && seconds <= 60 ? seconds : 5);
+}
+
+static const struct function *outside_of(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->function_count; i++)
+		if (function_is_outside(&profile->functions[i]) && profile->functions[i].ticks > 0)
+			return &profile->functions[i];
+	return NULL;
+}
+
+static void explain_outside(struct text *note, const struct profile *profile)
+{
+	enum strays strays = profile->facts.strays;
+	enum modules_loaded modules = modules_loaded(profile);
+
+	if (strays == STRAYS_EXACT) {
+		text_add(note, " and every known module: in generated code, or in a module that is "
+			       "gone or whose addresses are hidden. Check /proc/kallsyms as root.");
+	} else if (strays == STRAYS_MODULE_BUFFERS) {
+		text_add(note,
+			 " and every module, in the last two buckets. The last holds those below "
+			 "_stext (in 2.6, in init code) and the one before it the rest; "
+			 "'kticks annotate' splits them.");
+	} else if (strays == STRAYS_DROPPED) {
+		text_add(note, ", beyond the end of a map that does not fit.");
+	} else if (modules == MODULES_NONE) {
+		text_add(note,
+			 ", in boot-time or generated code. Measure a window with -d to leave "
+			 "the boot out.");
+	} else {
+		text_add(note, modules == MODULES_SOME
+				       ? ", most likely in modules."
+				       : ": in modules, if any are loaded, or in boot-time code.");
+		if (strays == STRAYS_UNKNOWN && profile->facts.span != SPAN_MERGED)
+			text_add(
+				note,
+				" (Linux 6.11 and later drop such ticks instead; there this row is "
+				"the end of the text, and module time is missing.)");
+		add_sampler_advice(note, profile);
+	}
+}
+
+static void note_strays(struct tally *notes, const struct profile *profile)
+{
+	const struct function *outside = outside_of(profile);
+	enum strays strays = profile->facts.strays;
+	struct text note = { 0 };
+
+	if (outside) {
+		unsigned percent = percent_of(outside->ticks, profile->total);
+
+		text_printf(&note, "%s%u%% of the %s fell outside the kernel image",
+			    percent ? "" : "Under ", percent ? percent : 1,
+			    unit_of(profile->facts.kernel.mode));
+		explain_outside(&note, profile);
+	} else if (counts_time(profile) && profile->total > 0 &&
+		   modules_loaded(profile) != MODULES_NONE &&
+		   (strays == STRAYS_DROPPED || strays == STRAYS_UNKNOWN)) {
+		text_add(
+			&note,
+			strays == STRAYS_DROPPED
+				? "This kernel drops ticks outside its image, so time in modules "
+				  "is "
+				  "missing from the table."
+				: "The last bucket is empty. Before Linux 6.11 that means no ticks "
+				  "fell outside the image; from 6.11 they are dropped, and time in "
+				  "modules is missing.");
+		add_sampler_advice(&note, profile);
+	}
+	if (note.length > 0)
+		tally_intern(notes, note.bytes);
+	text_deinit(&note);
+}
+
+/* The busy ticks that would still be shared with buckets of this size. */
+static uint64_t shared_at(const struct profile *profile, uint64_t step)
+{
+	uint64_t shared = 0;
+
+	for (size_t i = 0; i < profile->function_count; i++) {
+		const struct function *function = &profile->functions[i];
+		uint64_t start = function->address - profile->facts.stext;
+		bool aligned = function->size ? (start | function->size) % step == 0 : step <= 4;
+
+		if (!function_is_idle(function) && (step == profile->facts.step || !aligned))
+			shared += function->shared;
+	}
+	return shared;
+}
+
+static void note_shared(struct tally *notes, const struct profile *profile)
+{
+	uint64_t step = profile->facts.step, shared = step > 1 ? shared_at(profile, step) : 0;
+	/* Up to 2.4 a shift of 0 switches profiling off. */
+	bool has_shift_zero = !matches_any("2.0.* 2.2.* 2.4.*", profile->facts.kernel.release);
+	unsigned shift = 0;
+
+	if (shared == 0 || percent_of(shared, busy_ticks(profile)) < MANY_SHARED_PERCENT)
+		return;
+	while (shift < 30 && UINT64_C(4) << shift <= step)
+		shift++;
+	while (shift > (has_shift_zero ? 0 : 1) &&
+	       shared_at(profile, UINT64_C(1) << shift) > shared / 10)
+		shift--;
+	tally_printf(notes,
+		     "%u%% of the busy %s are in buckets shared by several functions, and may "
+		     "belong to a neighbour. Boot with profile=%s%s%u to tell them apart.",
+		     percent_of(shared, busy_ticks(profile)), unit_of(profile->facts.kernel.mode),
+		     counts_time(profile) ? "" : mode_names[profile->facts.kernel.mode],
+		     counts_time(profile) ? "" : ",", shift);
+}
+
+static void note_top_function(struct tally *notes, const struct profile *profile)
+{
+	const struct function *top = NULL;
+
+	for (size_t i = 0; i < profile->function_count; i++) {
+		const struct function *function = &profile->functions[i];
+
+		if (!function_is_idle(function) && !function_is_outside(function) &&
+		    (!top || function->ticks > top->ticks ||
+		     (function->ticks == top->ticks && compare_functions(function, top) < 0)))
+			top = function;
+	}
+	if (top && top->ticks > 0 && counts_time(profile) &&
+	    matches_any(INTERRUPTS_BACK_ON, top->name))
+		tally_printf(notes,
+			     "%s is where interrupts are switched back on. Its ticks were spent "
+			     "in the code that ran before it, with interrupts off.",
+			     top->name);
+}
+
+void add_source_notes(struct tally *notes, const struct profile *profile)
+{
+	const struct facts *facts = &profile->facts;
+
+	for (size_t i = 0; i < profile->warnings.count; i++)
+		tally_intern(notes, tally_string(&profile->warnings, i));
+	if (facts->lost || facts->throttled)
+		tally_printf(notes,
+			     "%" PRIu64 " samples were lost and about %" PRIu64 " throttled; they "
+			     "are not in the table. Use a lower --rate.",
+			     facts->lost, facts->throttled);
+	if (facts->wants_chains && profile->total > 0 && profile->chains.count == 0)
+		tally_intern(notes,
+			     "This kernel gave no call chains: it cannot unwind its stack. Build "
+			     "it with frame pointers or an unwinder.");
+	if (facts->kernel.mode == MODE_KVM)
+		tally_intern(notes,
+			     "VM exits are counted at the guest's addresses, so the names hold "
+			     "only if the guest runs this very kernel at the same address.");
+	note_strays(notes, profile);
+}
+
+void add_notes(struct tally *notes, const struct profile *profile)
+{
+	const char *unit = unit_of(profile->facts.kernel.mode);
+
+	if (profile->total == 0)
+		tally_printf(notes, "No %s were counted. Measure for longer, or under load.", unit);
+	else if (profile->total < FEW_TICKS)
+		tally_printf(notes,
+			     "Too few %s (%" PRIu64 ") to trust the order. Measure for longer.",
+			     unit, profile->total);
+	add_source_notes(notes, profile);
+	note_shared(notes, profile);
+	note_top_function(notes, profile);
+}
+
+void add_view_notes(struct tally *notes, const struct profile *profile, const struct view *view)
+{
+	struct suggestions near = { .typed = view->module };
+	char *phrase;
+
+	if (!view->module || equal(view->module, KERNEL_MODULE))
+		return;
+	for (size_t i = 0; i < profile->function_count; i++)
+		if (view_shows(view, &profile->functions[i]))
+			return;
+	for (size_t i = 0; i < profile->module_count; i++) {
+		if (same_module_name(view->module, profile->modules[i].name))
+			return;
+		suggestions_offer(&near, profile->modules[i].name);
+	}
+	phrase = suggestions_phrase(&near, "");
+	tally_printf(notes, "No module is called %s%s", view->module, *phrase ? phrase : ".");
+	free(phrase);
+}

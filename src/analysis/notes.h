@@ -1,0 +1,12 @@
+/* What a reader must know before trusting a table. A note is added only when it matters. */
+#ifndef KTICKS_ANALYSIS_NOTES_H
+#define KTICKS_ANALYSIS_NOTES_H
+
+#include "analysis/rank.h"
+
+void add_notes(struct tally *notes, const struct profile *profile);
+/* Only those about where the ticks came from and what is missing, not about their order. */
+void add_source_notes(struct tally *notes, const struct profile *profile);
+void add_view_notes(struct tally *notes, const struct profile *profile, const struct view *view);
+
+#endif

@@ -1,0 +1,40 @@
+/* Patterns that give a name its subsystem. A zeroed struct has none. */
+#ifndef KTICKS_ANALYSIS_RULES_H
+#define KTICKS_ANALYSIS_RULES_H
+
+#include "base/error.h"
+#include "base/tally.h"
+
+/* A module in this "subsystem" has its functions classified as the kernel's are. */
+#define LIKE_THE_KERNEL "vmlinux"
+
+struct rule {
+	const char *subsystem;
+	const char *pattern; /* not NUL-terminated; without its leading star */
+	uint32_t length;
+	uint32_t weight; /* of several that match, the heaviest wins */
+	uint32_t next;   /* in its chain: a number plus one, or 0 */
+};
+
+#define RULE_CHAINS 1024
+
+/* Rules are chained by their first two characters, so a name meets only a few of them. */
+struct rules {
+	struct rule *list;
+	size_t count;
+	uint32_t anchored[RULE_CHAINS], floating[RULE_CHAINS];
+	struct tally strings;
+};
+
+/* One line per string, in the format of a --rules file. Ends with NULL. */
+extern const char *const builtin_rule_lines[];
+
+void rules_deinit(struct rules *rules);
+void rules_add_builtin(struct rules *rules);
+bool rules_add_file(struct rules *rules, const char *path, struct error *error);
+
+/* These give NULL if no rule matches. */
+const char *rules_match_function(const struct rules *rules, const char *name);
+const char *rules_match_module(const struct rules *rules, const char *module);
+
+#endif

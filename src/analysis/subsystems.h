@@ -1,0 +1,29 @@
+/* Gives every function its subsystem. */
+#ifndef KTICKS_ANALYSIS_SUBSYSTEMS_H
+#define KTICKS_ANALYSIS_SUBSYSTEMS_H
+
+#include "analysis/rules.h"
+#include "profile/profile.h"
+#include "symbols/symbols.h"
+
+#define SUBSYSTEM_IDLE "idle"
+#define SUBSYSTEM_OTHER "other"
+
+struct classifier {
+	struct rules own; /* the user's, which come first */
+	struct rules builtin;
+};
+
+void classifier_deinit(struct classifier *classifier);
+
+/*
+ * Subsystems that a snapshot brought are kept, unless the user's rules say otherwise.
+ * `symbols` gives neighbours and `root` gives sysfs; either may be NULL.
+ */
+void classify(struct classifier *classifier, struct profile *profile, const struct symbols *symbols,
+	      const char *root);
+
+bool function_is_idle(const struct function *function);
+uint64_t busy_ticks(const struct profile *profile);
+
+#endif

@@ -1,0 +1,35 @@
+/* A log folder, one summary per interval. A zeroed struct is empty. */
+#ifndef KTICKS_ANALYSIS_TIMELINE_H
+#define KTICKS_ANALYSIS_TIMELINE_H
+
+#include "analysis/rank.h"
+
+struct slice {
+	const char *subsystem;
+	uint64_t ticks;
+};
+
+struct interval {
+	uint64_t start_ms, end_ms;
+	uint64_t ticks, busy;
+	const char *event;    /* "", "reboot", "reset", "pause" or "gap" */
+	char *top;            /* the hottest rows that are not idle, or what is wrong with a gap */
+	struct slice *slices; /* the busy ticks by subsystem */
+	size_t slice_count;
+};
+
+struct timeline {
+	struct interval *intervals;
+	size_t count;
+	struct tally subsystems; /* with their busy ticks over the whole span */
+	struct profile previous; /* only its identity and uptime */
+	bool has_previous;
+};
+
+void timeline_deinit(struct timeline *timeline);
+void timeline_add(struct timeline *timeline, const struct profile *profile,
+		  const struct view *view);
+void timeline_add_gap(struct timeline *timeline, const char *problem);
+bool interval_is_gap(const struct interval *interval);
+
+#endif

@@ -1,0 +1,192 @@
+#include "base/clock.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/times.h>
+#include <time.h>
+
+#include "base/parse.h"
+
+#define USER_HZ_MS 10
+
+static uint64_t to_ms(const struct timespec *time)
+{
+	return (uint64_t)time->tv_sec * 1000 + (uint64_t)time->tv_nsec / 1000000;
+}
+
+/* Linux 2.4 has only times(), which wraps at 32 bits. */
+static uint64_t jiffies_ms(void)
+{
+	static uint64_t jiffies;
+	struct tms unused;
+
+	jiffies += (uint32_t)((uint32_t)times(&unused) - (uint32_t)jiffies);
+	return jiffies * USER_HZ_MS;
+}
+
+uint64_t steady_ms(void)
+{
+	struct timespec now;
+
+	return clock_gettime(CLOCK_MONOTONIC, &now) == 0 ? to_ms(&now) : jiffies_ms();
+}
+
+uint64_t wall_ms(void)
+{
+	struct timespec now;
+
+	return clock_gettime(CLOCK_REALTIME, &now) == 0 && now.tv_sec >= 0 ? to_ms(&now) : 0;
+}
+
+static struct digits format_time(uint64_t wall, bool utc)
+{
+	time_t seconds = (time_t)(wall / 1000);
+	struct tm parts = { 0 };
+	struct digits digits;
+
+	if (utc)
+		gmtime_r(&seconds, &parts);
+	else
+		localtime_r(&seconds, &parts);
+	snprintf(digits.text, sizeof digits.text,
+		 utc ? "%04d-%02d-%02dT%02d:%02d:%02d.%03uZ" : "%04d-%02d-%02d %02d:%02d:%02d",
+		 (uint16_t)(parts.tm_year + 1900), (uint8_t)(parts.tm_mon + 1),
+		 (uint8_t)parts.tm_mday, (uint8_t)parts.tm_hour, (uint8_t)parts.tm_min,
+		 (uint8_t)parts.tm_sec, (unsigned)(wall % 1000));
+	return digits;
+}
+
+struct digits local_time(uint64_t wall)
+{
+	return format_time(wall, false);
+}
+
+struct digits utc_time(uint64_t wall)
+{
+	return format_time(wall, true);
+}
+
+/* Reads `lead` (unless it is NUL) and then a number up to `most`. */
+static bool scan_field(const char **cursor, char lead, int most, int *field)
+{
+	uint64_t value;
+
+	if (lead && *(*cursor)++ != lead)
+		return false;
+	if (!scan_decimal(cursor, &value) || value > (uint64_t)most)
+		return false;
+	*field = (int)value;
+	return true;
+}
+
+static bool scan_time_of_day(const char **cursor, struct tm *parts, uint64_t *milliseconds)
+{
+	*milliseconds = 0;
+	parts->tm_sec = 0;
+	if (!scan_field(cursor, '\0', 23, &parts->tm_hour) ||
+	    !scan_field(cursor, ':', 59, &parts->tm_min))
+		return false;
+	if (**cursor != ':')
+		return true;
+	++*cursor;
+	return scan_thousandths(cursor, milliseconds) && *milliseconds < 61000;
+}
+
+static bool is_leap(int year)
+{
+	return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+}
+
+static int days_in_month(int year, int month)
+{
+	static const uint8_t days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
+
+	return days[month] + (month == 1 && is_leap(year));
+}
+
+static bool scan_date(const char **cursor, struct tm *parts)
+{
+	int year, month;
+
+	if (!scan_field(cursor, '\0', 9999, &year) || !scan_field(cursor, '-', 12, &month) ||
+	    year < 1970 || month < 1 ||
+	    !scan_field(cursor, '-', days_in_month(year, month - 1), &parts->tm_mday))
+		return false;
+	parts->tm_year = year - 1900;
+	parts->tm_mon = month - 1;
+	return parts->tm_mday > 0;
+}
+
+static int64_t utc_seconds(const struct tm *parts)
+{
+	int64_t days = parts->tm_mday - 1;
+
+	for (int year = 1970; year < parts->tm_year + 1900; year++)
+		days += 365 + is_leap(year);
+	for (int month = 0; month < parts->tm_mon; month++)
+		days += days_in_month(parts->tm_year + 1900, month);
+	return ((days * 24 + parts->tm_hour) * 60 + parts->tm_min) * 60;
+}
+
+/* `zone` is "", "Z" or "+01:00". */
+static bool to_wall(struct tm parts, uint64_t milliseconds, const char *zone, uint64_t *wall)
+{
+	int sign = *zone == '-' ? -1 : 1, hours = 0, minutes = 0;
+	int64_t seconds;
+
+	parts.tm_isdst = -1;
+	if (*zone == '\0') {
+		seconds = mktime(&parts);
+	} else if (equal(zone, "Z") || (scan_field(&zone, sign < 0 ? '-' : '+', 23, &hours) &&
+					scan_field(&zone, ':', 59, &minutes) && *zone == '\0')) {
+		seconds = utc_seconds(&parts) - (int64_t)sign * (hours * 60 + minutes) * 60;
+	} else {
+		return false;
+	}
+	*wall = seconds < 0 ? 0 : (uint64_t)seconds * 1000 + milliseconds;
+	return true;
+}
+
+bool is_time_of_day(const char *word)
+{
+	return is_digit(*word) && word[strspn(word, "0123456789")] == ':';
+}
+
+static bool parse_time_of_day(const char *word, uint64_t latest, uint64_t *wall)
+{
+	time_t seconds = (time_t)(latest / 1000);
+	struct tm parts = { 0 };
+	uint64_t milliseconds;
+
+	localtime_r(&seconds, &parts);
+	if (!scan_time_of_day(&word, &parts, &milliseconds) || *word != '\0' ||
+	    !to_wall(parts, milliseconds, "", wall))
+		return false;
+	parts.tm_mday--;
+	return *wall <= latest || to_wall(parts, milliseconds, "", wall);
+}
+
+bool parse_time(const char *word, uint64_t latest, uint64_t *wall)
+{
+	struct tm parts = { 0 };
+	uint64_t milliseconds = 0;
+
+	if (*word == '@')
+		return parse_thousandths(word + 1, wall);
+	if (is_time_of_day(word))
+		return parse_time_of_day(word, latest, wall);
+	/* A bare number could be a year, an hour or an age, so the unit is required. */
+	if (*word && !is_digit(word[strlen(word) - 1]) && parse_duration(word, &milliseconds)) {
+		*wall = latest - min_u64(latest, milliseconds);
+		return true;
+	}
+	milliseconds = 0;
+	if (!scan_date(&word, &parts))
+		return false;
+	if (*word == ' ' || *word == 'T') {
+		word++;
+		if (!scan_time_of_day(&word, &parts, &milliseconds))
+			return false;
+	}
+	return to_wall(parts, milliseconds, word, wall);
+}

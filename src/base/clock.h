@@ -1,0 +1,27 @@
+/* Time, in milliseconds. */
+#ifndef KTICKS_BASE_CLOCK_H
+#define KTICKS_BASE_CLOCK_H
+
+#include "base/ratio.h"
+
+/* The end of the year 9999. No stored time or duration is larger. */
+#define LATEST_TIME_MS UINT64_C(253402300799000)
+
+/* Never jumps, even on kernels that have no monotonic clock. */
+uint64_t steady_ms(void);
+/* Since 1970. */
+uint64_t wall_ms(void);
+
+/* "2026-01-31 03:10:00", in the local zone. */
+struct digits local_time(uint64_t wall);
+/* "2026-01-31T03:10:00.000Z". */
+struct digits utc_time(uint64_t wall);
+
+/*
+ * Reads a date with an optional time and zone, "@SECONDS", a time of day (its
+ * last occurrence up to `latest`), or an age such as 10m (counted from `latest`).
+ */
+bool parse_time(const char *word, uint64_t latest, uint64_t *wall);
+bool is_time_of_day(const char *word);
+
+#endif

@@ -1,0 +1,31 @@
+/* Paths, folders, and reads and writes that signals do not disturb. */
+#ifndef KTICKS_BASE_FILES_H
+#define KTICKS_BASE_FILES_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+/* The caller frees these. A root of "" stands for "/". */
+char *path_under(const char *root, const char *relative);
+char *folder_of(const char *path);
+/* Borrowed from the path. */
+const char *base_name(const char *path);
+
+bool path_exists(const char *path);
+bool exists_under(const char *root, const char *relative);
+bool is_folder(const char *path);
+bool is_regular_file(const char *path);
+
+/*
+ * Calls `visit` for each entry but "." and "..", in no order, until it returns
+ * false. False then, and when the folder cannot be read.
+ */
+bool visit_folder(const char *path, bool (*visit)(void *context, const char *name), void *context,
+		  struct error *error);
+
+/* These set errno on failure. */
+ssize_t read_some(int descriptor, void *bytes, size_t length);
+bool write_all(int descriptor, const void *bytes, size_t length);
+
+#endif

@@ -1,0 +1,209 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/child.h"
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/parse.h"
+
+/* Large, because each read of /proc/profile interrupts every CPU; small enough to stay cached. */
+#define BLOCK_BYTES 65536
+
+void input_fail(struct input *input, const char *format, ...)
+{
+	va_list arguments;
+
+	if (input->failed)
+		return;
+	input->failed = true;
+	if (input->line_number > 0)
+		error_set(input->error, "%s:%zu: ", input->name, input->line_number);
+	else
+		error_set(input->error, "%s: ", input->name);
+	va_start(arguments, format);
+	error_vappend(input->error, format, arguments);
+	va_end(arguments);
+}
+
+static void fail_to_read(struct input *input)
+{
+	input->failed = true;
+	error_set_errno(input->error, input->name, "read");
+}
+
+static void set_capacity(struct input *input, size_t capacity)
+{
+	input->block = resize(input->block, capacity + INPUT_SLACK, 1);
+	input->capacity = capacity;
+}
+
+static void make_room(struct input *input)
+{
+	memmove(input->block, input->block + input->start, input->end - input->start);
+	input->end -= input->start;
+	input->decoded -= (size_t)min_u64(input->decoded, input->start);
+	input->start = 0;
+	if (input->end == input->capacity)
+		set_capacity(input, input->capacity + input->capacity / 4);
+}
+
+static void reach_end(struct input *input)
+{
+	int status = input->child ? child_wait(input->child) : 0;
+
+	input->ended = true;
+	input->child = 0;
+	if (status != 0) {
+		input->line_number = 0;
+		input_fail(input, "%s failed with status %d; the file may be damaged or cut off",
+			   input->program, status);
+	}
+}
+
+bool input_fill(struct input *input)
+{
+	ssize_t count;
+
+	if (input->ended || input->failed)
+		return false;
+	make_room(input);
+	count = read_some(input->descriptor, input->block + input->end,
+			  input->capacity - input->end);
+	if (count < 0) {
+		fail_to_read(input);
+		return false;
+	}
+	input->end += (size_t)count;
+	input->bytes_read += (uint64_t)count;
+	memset(input->block + input->end, 0, INPUT_SLACK);
+	if (count == 0)
+		reach_end(input);
+	if (input->bytes_read > MAX_INPUT_BYTES)
+		input_fail(input,
+			   "is over the limit of %" PRIu32 " MiB; check that it is the right "
+			   "file",
+			   MAX_INPUT_BYTES >> 20);
+	return count > 0 && !input->failed;
+}
+
+bool input_peek(struct input *input, size_t count)
+{
+	while (input->end - input->start < count)
+		if (!input_fill(input))
+			return false;
+	return true;
+}
+
+bool input_starts_with(struct input *input, const char *magic, size_t length)
+{
+	return input_peek(input, length) && memcmp(input->block + input->start, magic, length) == 0;
+}
+
+bool input_is_seekable(const struct input *input)
+{
+	struct stat status;
+
+	return fstat(input->descriptor, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* From here on, reads what the program makes of the descriptor read so far. */
+static bool read_from_program(struct input *input, char *const *arguments)
+{
+	struct child_streams streams = { input->descriptor, INHERIT, INHERIT };
+	int ends[2];
+	bool started;
+
+	if (!open_pipe(ends))
+		return fail_errno(input->error, arguments[0], "run");
+	streams.output = ends[1];
+	started = child_start(&input->child, arguments, &streams, input->error);
+	close(ends[1]);
+	if (input->descriptor > STDIN_FILENO)
+		close(input->descriptor);
+	input->descriptor = ends[0];
+	input->program = arguments[0];
+	input->start = input->end = 0;
+	input->bytes_read = 0;
+	input->ended = false;
+	return started;
+}
+
+static const char *decompressor_for(struct input *input)
+{
+	if (input_starts_with(input, "\x1f\x8b\x08", 3))
+		return "gzip";
+	if (input_starts_with(input,
+			      "\xfd"
+			      "7zX",
+			      4))
+		return "xz";
+	if (input_starts_with(input, "BZh", 3))
+		return "bzip2";
+	return input_starts_with(input, "\x28\xb5\x2f\xfd", 4) ? "zstd" : NULL;
+}
+
+static void decompress_if_needed(struct input *input)
+{
+	char *arguments[] = { (char *)decompressor_for(input), (char *)"-dc", NULL };
+
+	if (!arguments[0])
+		return;
+	if (lseek(input->descriptor, 0, SEEK_SET) != 0)
+		input_fail(input, "is compressed; pipe it through '%s -dc' first", arguments[0]);
+	else if (!read_from_program(input, arguments))
+		input_fail(input,
+			   "is compressed, and %s cannot be run (%s); install it, or unpack "
+			   "the file elsewhere",
+			   arguments[0], strerror(input->error->number));
+}
+
+bool input_open_raw(struct input *input, const char *path, struct error *error)
+{
+	bool standard = equal(path, "-");
+
+	*input = (struct input){ .name = standard ? "standard input" : path, .error = error };
+	input->descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+	if (input->descriptor < 0)
+		return fail_errno(error, path, "open");
+	set_capacity(input, BLOCK_BYTES);
+	return true;
+}
+
+bool input_open(struct input *input, const char *path, struct error *error)
+{
+	if (!input_open_raw(input, path, error))
+		return false;
+	decompress_if_needed(input);
+	return !input->failed || input_close(input);
+}
+
+bool input_run(struct input *input, char *const *arguments, struct error *error)
+{
+	*input = (struct input){ .name = arguments[0], .error = error, .descriptor = INHERIT };
+	set_capacity(input, BLOCK_BYTES);
+	input->failed = !read_from_program(input, arguments);
+	return !input->failed || input_close(input);
+}
+
+bool input_close(struct input *input)
+{
+	if (input->child) {
+		kill(input->child, SIGKILL);
+		child_wait(input->child);
+	}
+	if (input->descriptor > STDIN_FILENO)
+		close(input->descriptor);
+	free(input->block);
+	input->block = NULL;
+	input->child = 0;
+	input->descriptor = -1;
+	return !input->failed;
+}

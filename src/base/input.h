@@ -1,0 +1,57 @@
+/*
+ * A file streamed through one block, and decompressed if its first bytes call for
+ * it. The first failure sticks: reading ends, and input_close() returns false.
+ */
+#ifndef KTICKS_BASE_INPUT_H
+#define KTICKS_BASE_INPUT_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+enum encoding { ENCODING_UNSEEN, ENCODING_BYTES, ENCODING_UTF16_LE, ENCODING_UTF16_BE };
+
+struct input {
+	const char *name; /* for messages; borrowed */
+	struct error *error;
+	bool failed;
+	int descriptor;
+	pid_t child; /* the program that feeds us, or 0 */
+	const char *program;
+
+	char *block; /* the unread bytes are block[start..end) */
+	size_t start, end, capacity;
+	bool ended;
+	uint64_t bytes_read;
+
+	/* The state of input_line(). */
+	size_t line_number, line_length;
+	size_t decoded; /* block[start..decoded) is plain text */
+	size_t nul_count;
+	enum encoding encoding;
+	bool cr_ends_lines;
+};
+
+/* This many bytes past `end` may be read, though they mean nothing. */
+#define INPUT_SLACK 64
+
+/* "-" is standard input. After a failure there is nothing to close. */
+bool input_open(struct input *input, const char *path, struct error *error);
+/* The same for a file with no header, whose first bytes could pass for a compressed one's. */
+bool input_open_raw(struct input *input, const char *path, struct error *error);
+/* Reads what a program prints. Its own errors go to standard error. */
+bool input_run(struct input *input, char *const *arguments, struct error *error);
+bool input_close(struct input *input);
+
+/* Adds to the unread bytes. False at the end of the file, and on failure. */
+bool input_fill(struct input *input);
+/* Fills until `count` bytes are unread. False if the file is shorter. */
+bool input_peek(struct input *input, size_t count);
+bool input_starts_with(struct input *input, const char *magic, size_t length);
+/* Whether the descriptor is a file that can be read at any offset. */
+bool input_is_seekable(const struct input *input);
+
+/* Reports "NAME:LINE: message". The line is left out while line_number is 0. */
+void input_fail(struct input *input, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,206 @@
+#include "base/parse.h"
+
+#include <string.h>
+
+int hex_digit(char byte)
+{
+	int lower = byte | 0x20;
+
+	if (is_digit(byte))
+		return byte - '0';
+	return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+bool equal(const char *a, const char *b)
+{
+	return strcmp(a, b) == 0;
+}
+
+bool starts_with(const char *string, const char *prefix)
+{
+	while (*prefix && *prefix == *string) {
+		prefix++;
+		string++;
+	}
+	return *prefix == '\0';
+}
+
+bool ends_with(const char *string, const char *suffix)
+{
+	size_t length = strlen(string), tail = strlen(suffix);
+
+	return length >= tail && equal(string + length - tail, suffix);
+}
+
+bool matches(const char *pattern, size_t length, const char *name)
+{
+	const char *retry_name = NULL;
+	size_t at = 0, retry_at = 0;
+
+	while (*name) {
+		if (at < length && pattern[at] == '*') {
+			retry_at = ++at;
+			retry_name = name;
+			if (at == length)
+				return true;
+		} else if (at < length && pattern[at] == *name) {
+			at++;
+			name++;
+		} else if (retry_name) {
+			at = retry_at;
+			name = ++retry_name;
+		} else {
+			return false;
+		}
+	}
+	while (at < length && pattern[at] == '*')
+		at++;
+	return at == length;
+}
+
+bool matches_any(const char *patterns, const char *name)
+{
+	while (*patterns) {
+		size_t length = strcspn(patterns, " ");
+
+		if (matches(patterns, length, name))
+			return true;
+		patterns += length + (patterns[length] == ' ');
+	}
+	return false;
+}
+
+size_t find_word(const char *const *words, size_t count, const char *word)
+{
+	for (size_t i = 0; word && i < count; i++)
+		if (equal(words[i], word))
+			return i;
+	return NOT_FOUND;
+}
+
+char *skip_blanks(char *string)
+{
+	while (is_blank(*string))
+		string++;
+	return string;
+}
+
+static char *cut(char **cursor, char *start, char *end)
+{
+	if (*start == '\0')
+		return NULL;
+	*cursor = *end ? end + 1 : end;
+	*end = '\0';
+	return start;
+}
+
+char *next_word(char **cursor)
+{
+	char *start = skip_blanks(*cursor), *end = start;
+
+	while (*end && !is_blank(*end))
+		end++;
+	return cut(cursor, start, end);
+}
+
+char *next_line(char **cursor)
+{
+	return cut(cursor, *cursor, *cursor + strcspn(*cursor, "\n"));
+}
+
+static bool scan_number(const char **cursor, uint64_t *value, int base)
+{
+	uint64_t largest_factor = base == 16 ? UINT64_MAX / 16 : UINT64_MAX / 10;
+	uint64_t number = 0;
+	const char *at = *cursor;
+	int digit;
+
+	for (; (digit = hex_digit(*at)) >= 0 && digit < base; at++) {
+		if (number > largest_factor)
+			return false;
+		number = number * (uint64_t)base + (uint64_t)digit;
+		if (number < (uint64_t)digit)
+			return false;
+	}
+	if (at == *cursor)
+		return false;
+	*cursor = at;
+	*value = number;
+	return true;
+}
+
+bool scan_decimal(const char **cursor, uint64_t *value)
+{
+	return scan_number(cursor, value, 10);
+}
+
+bool scan_hex(const char **cursor, uint64_t *value)
+{
+	if (starts_with(*cursor, "0x") || starts_with(*cursor, "0X"))
+		*cursor += 2;
+	return scan_number(cursor, value, 16);
+}
+
+bool scan_thousandths(const char **cursor, uint64_t *value)
+{
+	uint64_t whole = 0;
+	bool bare_fraction = (*cursor)[0] == '.' && is_digit((*cursor)[1]);
+
+	if (!bare_fraction && (!scan_decimal(cursor, &whole) || whole > UINT64_C(1) << 50))
+		return false;
+	*value = whole * 1000;
+	if (**cursor == '.') {
+		++*cursor;
+		for (uint64_t weight = 100; is_digit(**cursor); ++*cursor, weight /= 10)
+			*value += weight * (uint64_t)(**cursor - '0');
+	}
+	return true;
+}
+
+bool parse_decimal(const char *word, uint64_t *value)
+{
+	return word && scan_decimal(&word, value) && *word == '\0';
+}
+
+bool parse_hex(const char *word, uint64_t *value)
+{
+	return word && scan_hex(&word, value) && *word == '\0';
+}
+
+bool parse_thousandths(const char *word, uint64_t *value)
+{
+	return word && scan_thousandths(&word, value) && *word == '\0';
+}
+
+static bool parse_with_unit(const char *word, const char *units, const uint32_t *factors,
+			    uint64_t *thousandths)
+{
+	const char *unit;
+
+	if (!scan_thousandths(&word, thousandths))
+		return false;
+	if (*word == '\0')
+		return true;
+	unit = strchr(units, *word | 0x20);
+	if (!unit || word[1] != '\0' || *thousandths > (UINT64_C(1) << 60) / factors[unit - units])
+		return false;
+	*thousandths *= factors[unit - units];
+	return true;
+}
+
+bool parse_duration(const char *word, uint64_t *milliseconds)
+{
+	static const uint32_t seconds[] = { 1, 60, 3600, 86400 };
+
+	return parse_with_unit(word, "smhd", seconds, milliseconds);
+}
+
+bool parse_size(const char *word, uint64_t *bytes)
+{
+	static const uint32_t sizes[] = { 1U << 10, 1U << 20, 1U << 30 };
+
+	if (!parse_with_unit(word, "kmg", sizes, bytes))
+		return false;
+	*bytes /= 1000;
+	return true;
+}

@@ -1,0 +1,136 @@
+#include "base/tally.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+void tally_deinit(struct tally *tally)
+{
+	for (size_t i = 0; i < tally->count; i++)
+		free(tally->entries[i].key);
+	free(tally->entries);
+	free(tally->slots);
+	*tally = (struct tally){ 0 };
+}
+
+/* FNV-1a, with the high bits folded in because slots use the low ones. */
+static uint32_t hash_of(const unsigned char *key, size_t length)
+{
+	uint32_t hash = 2166136261U;
+
+	for (size_t i = 0; i < length; i++)
+		hash = (hash ^ key[i]) * 16777619U;
+	return hash ^ hash >> 15;
+}
+
+/* The slot that holds the key, or the empty one where it belongs. */
+static uint32_t *slot_of(const struct tally *tally, const void *key, size_t length, uint32_t hash)
+{
+	for (size_t at = hash;; at++) {
+		uint32_t *slot = &tally->slots[at & (tally->slot_count - 1)];
+		const struct tally_entry *entry;
+
+		if (*slot == 0)
+			return slot;
+		entry = &tally->entries[*slot - 1];
+		if (entry->hash == hash && entry->length == length &&
+		    memcmp(entry->key, key, length) == 0)
+			return slot;
+	}
+}
+
+static void add_slots(struct tally *tally)
+{
+	size_t slot_count = tally->slot_count ? tally->slot_count * 2 : 16;
+	uint32_t *slots = allocate(slot_count, sizeof *slots);
+
+	free(tally->slots);
+	tally->slots = slots;
+	tally->slot_count = slot_count;
+	for (size_t i = 0; i < tally->count; i++) {
+		const struct tally_entry *entry = &tally->entries[i];
+
+		*slot_of(tally, entry->key, entry->length, entry->hash) = (uint32_t)i + 1;
+	}
+}
+
+size_t tally_add(struct tally *tally, const void *key, size_t length, uint64_t amount)
+{
+	uint32_t hash = hash_of(key, length), *slot;
+
+	if (tally->count >= tally->slot_count / 2)
+		add_slots(tally);
+	slot = slot_of(tally, key, length, hash);
+	if (*slot == 0) {
+		tally->entries = grow(tally->entries, tally->count, sizeof *tally->entries);
+		tally->entries[tally->count] =
+			(struct tally_entry){ copy_bytes(key, length), (uint32_t)length, hash, 0 };
+		*slot = (uint32_t)++tally->count;
+	}
+	tally->entries[*slot - 1].count += amount;
+	return *slot - 1;
+}
+
+size_t tally_add_string(struct tally *tally, const char *key, uint64_t amount)
+{
+	return tally_add(tally, key, strlen(key), amount);
+}
+
+size_t tally_find(const struct tally *tally, const void *key, size_t length)
+{
+	uint32_t found = tally->count ? *slot_of(tally, key, length, hash_of(key, length)) : 0;
+
+	return found ? found - 1 : NOT_FOUND;
+}
+
+size_t tally_find_string(const struct tally *tally, const char *key)
+{
+	return tally_find(tally, key, strlen(key));
+}
+
+const char *tally_intern(struct tally *tally, const char *string)
+{
+	return tally_string(tally, tally_add_string(tally, string, 0));
+}
+
+void tally_printf(struct tally *tally, const char *format, ...)
+{
+	struct text text = { 0 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	text_vprintf(&text, format, arguments);
+	va_end(arguments);
+	tally_intern(tally, text_string(&text));
+	text_deinit(&text);
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+	return strcmp(((const struct tally_entry *)left)->key,
+		      ((const struct tally_entry *)right)->key);
+}
+
+struct tally_entry *tally_sorted(const struct tally *tally)
+{
+	struct tally_entry *entries = copy_bytes(tally->entries, tally->count * sizeof *entries);
+
+	sort(entries, tally->count, sizeof *entries, compare_keys);
+	return entries;
+}
+
+size_t tally_largest(const struct tally *tally)
+{
+	size_t best = NOT_FOUND;
+	uint64_t most = 0;
+
+	for (size_t i = 0; i < tally->count; i++) {
+		if (tally->entries[i].count > most) {
+			most = tally->entries[i].count;
+			best = i;
+		}
+	}
+	return best;
+}

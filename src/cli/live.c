@@ -1,0 +1,251 @@
+#include "cli/live.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/child.h"
+#include "base/clock.h"
+#include "base/parse.h"
+#include "profile/resolve.h"
+#include "ticks/control.h"
+#include "ticks/histogram.h"
+
+#define SAMPLER_OPTIONS (OPTION(RATE) | OPTION(CPU) | OPTION(CALLERS))
+#define UNASKED_WINDOW_MS 3000
+/* A terminal's Ctrl-C reaches COMMAND by itself; a signal sent to us alone does not. */
+#define CHILD_GRACE_MS 200
+#define CHILD_PATIENCE_MS 2000
+
+static bool fail_without_histogram(struct run *run, bool tried_sampler)
+{
+	struct error sampler = run->error;
+
+	run->error = (struct error){ 0 };
+	error_set(&run->error, "there is no %s/proc/profile; %s", run->root,
+		  histogram_advice(run->root));
+	if (tried_sampler)
+		error_add_line(&run->error, "Also, %s", text_string(&sampler.message));
+	error_deinit(&sampler);
+	return false;
+}
+
+static bool choose_source(struct run *run, const struct needs *needs, enum meter_source *source)
+{
+	bool named = has_option(run, OPTION(SOURCE));
+	bool wants_histogram = named && run->options.number[OPTION_SOURCE] == SOURCE_HISTOGRAM;
+
+	if (wants_histogram && has_option(run, SAMPLER_OPTIONS))
+		return misuse(run,
+			      "--rate, --cpu and --callers need the sampler, not the histogram");
+	if (!check_proc_is_mounted(run->root, &run->error))
+		return false;
+	*source = METER_HISTOGRAM;
+	if (wants_histogram)
+		return has_histogram(run->root) || fail_without_histogram(run, false);
+	if (named || has_option(run, SAMPLER_OPTIONS)) {
+		*source = METER_SAMPLER;
+		return sampler_is_usable(run, &run->error);
+	}
+	if ((needs->prefers_sampler || !has_histogram(run->root)) &&
+	    sampler_is_usable(run, &run->error))
+		*source = METER_SAMPLER;
+	return *source == METER_SAMPLER || has_histogram(run->root) ||
+	       fail_without_histogram(run, true);
+}
+
+static struct meter_options meter_options_for(const struct run *run, const struct needs *needs,
+					      bool is_series)
+{
+	return (struct meter_options){
+		.search = search_for(run, needs),
+		.sampler = { .root = run->root,
+			     .rate_hz = has_option(run, OPTION(RATE))
+						? run->options.number[OPTION_RATE]
+						: DEFAULT_RATE_HZ,
+			     .cpus = run->options.text[OPTION_CPU],
+			     .callers = has_option(run, OPTION(CALLERS)) },
+		.survives_reset = is_series,
+		.reads_net_profile = has_option(run, OPTION(NET_PROFILE)),
+	};
+}
+
+/* Triage has much to say without ticks, unless the user asked for something that has failed. */
+static bool open_meter(struct run *run, const struct needs *needs, struct meter *meter,
+		       bool is_series)
+{
+	struct meter_options options = meter_options_for(run, needs, is_series);
+	enum meter_source source;
+
+	if (choose_source(run, needs, &source) && meter_open(meter, &options, source, &run->error))
+		return catch_signals(&run->error);
+	if (!needs->ticks_optional || run->is_misused ||
+	    has_option(run, OPTION(SOURCE) | OPTION(MAP) | SAMPLER_OPTIONS) ||
+	    !check_proc_is_mounted(run->root, &run->error))
+		return false;
+	meter_deinit(meter);
+	return meter_open(meter, &options, METER_COUNTERS_ONLY, &run->error) &&
+	       catch_signals(&run->error);
+}
+
+static bool read_meter(struct run *run, const struct needs *needs, struct meter *meter,
+		       struct profile *profile)
+{
+	profile->drops_offsets = !needs->offsets;
+	if (!meter_read(meter, profile, &run->error))
+		return false;
+	if (meter->source == METER_COUNTERS_ONLY)
+		tally_intern(&profile->warnings,
+			     "There are no ticks, so no subsystems; 'kticks check' says why.");
+	if (run->options.text[OPTION_CPU])
+		tally_printf(&profile->warnings, "Only CPU %s was sampled.",
+			     run->options.text[OPTION_CPU]);
+	classify(&run->classifier, profile, &meter->symbols, run->root);
+	return true;
+}
+
+static bool child_ends_by(struct run *run, struct meter *meter, pid_t child, uint64_t deadline_ms)
+{
+	while (!child_has_ended(child, &run->status)) {
+		enum wake wake = wait_until(deadline_ms, meter, NO_KEYBOARD);
+
+		if (wake == WAKE_DEADLINE || (wake == WAKE_STOP && deadline_ms == UINT64_MAX))
+			return false;
+	}
+	return true;
+}
+
+static bool run_child(struct run *run, struct meter *meter)
+{
+	bool results_need_stdout =
+		equal(run->output, "-") &&
+		(run->format != &formats[FORMAT_TABLE] || run->command->perform == command_save);
+	struct child_streams streams = { INHERIT, results_need_stdout ? STDERR_FILENO : INHERIT,
+					 INHERIT };
+	pid_t child;
+
+	catch_signal(SIGCHLD);
+	if (!child_start(&child, run->options.child, &streams, &run->error)) {
+		run->status = run->error.number == ENOENT ? 127 : 126;
+		run->child_failed_to_start = true;
+		return false;
+	}
+	if (child_ends_by(run, meter, child, UINT64_MAX) ||
+	    child_ends_by(run, meter, child, steady_ms() + CHILD_GRACE_MS))
+		return true;
+	kill(child, stop_signal());
+	if (!child_ends_by(run, meter, child, steady_ms() + CHILD_PATIENCE_MS))
+		run->status = 128 + stop_signal();
+	return true;
+}
+
+static bool measure_window(struct run *run, const struct needs *needs, struct subject *subject,
+			   uint64_t window_ms)
+{
+	struct meter meter = { 0 };
+	bool ok = open_meter(run, needs, &meter, false);
+
+	if (ok && window_ms == 0 && !run->options.child) {
+		window_ms = UNASKED_WINDOW_MS;
+		say("%ssampling the kernel for %d seconds; -d sets the time",
+		    has_histogram(run->root) ? "" : "there is no /proc/profile, so ",
+		    UNASKED_WINDOW_MS / 1000);
+	}
+	if (ok && run->options.child)
+		ok = run_child(run, &meter);
+	else if (ok)
+		wait_until(meter.start_ms + window_ms, &meter, NO_KEYBOARD);
+	ok = ok && read_meter(run, needs, &meter, &subject->profile);
+	subject->symbols = meter.symbols;
+	meter.symbols = (struct symbols){ 0 };
+	meter_deinit(&meter);
+	return ok;
+}
+
+static bool measure_since_boot(struct run *run, const struct needs *needs, struct subject *subject)
+{
+	struct search search = search_for(run, needs);
+	struct profile *profile = &subject->profile;
+	struct reading now = { 0 };
+	bool ok = histogram_read_root(&now.ticks, run->root, &run->error) &&
+		  reading_describe_root(&now, READING_LIVE, run->root, &run->error) &&
+		  profile_resolve(profile, &subject->symbols, &search, &now, NULL, &run->error);
+
+	if (ok && is_live_root(run->root) && profile->facts.kernel.mode <= MODE_TIMER)
+		profile->facts.period_ns = running_tick_ns();
+	if (ok)
+		classify(&run->classifier, profile, &subject->symbols, run->root);
+	reading_deinit(&now);
+	return ok;
+}
+
+bool measure_live(struct run *run, const struct needs *needs, struct subject *subject)
+{
+	uint64_t window_ms = has_option(run, OPTION(DURATION))
+				     ? run->options.number[OPTION_DURATION]
+				     : needs->default_window_ms;
+	enum meter_source source = METER_SAMPLER;
+
+	if (window_ms == 0 && !run->options.child && !choose_source(run, needs, &source))
+		return false;
+	return source == METER_HISTOGRAM ? measure_since_boot(run, needs, subject)
+					 : measure_window(run, needs, subject, window_ms);
+}
+
+/* False if the series is to end without another interval. */
+static bool wait_out_interval(struct run *run, struct series *series, struct meter *meter,
+			      uint64_t deadline_ms)
+{
+	for (;;) {
+		enum wake wake = wait_until(deadline_ms, meter, series->keyboard);
+
+		if (wake == WAKE_DEADLINE || wake == WAKE_STOP)
+			return true;
+		if (series->attend && !series->attend(run, series->context, wake))
+			return false;
+	}
+}
+
+static enum verdict take_interval(struct run *run, const struct needs *needs, struct series *series,
+				  struct meter *meter)
+{
+	struct profile profile = { 0 };
+	enum verdict verdict = GIVE_UP;
+
+	if (read_meter(run, needs, meter, &profile)) {
+		verdict = series->take(run, series->context, &profile);
+	} else if (series->is_unattended) {
+		say("%s; trying again at the next interval", text_string(&run->error.message));
+		verdict = TRY_AGAIN_LATER;
+	}
+	if (verdict == GO_ON)
+		meter_advance(meter);
+	profile_deinit(&profile);
+	return verdict;
+}
+
+bool measure_series(struct run *run, const struct needs *needs, struct series *series)
+{
+	uint64_t interval = has_option(run, OPTION(INTERVAL)) ? run->options.number[OPTION_INTERVAL]
+							      : series->default_interval_ms;
+	uint64_t left =
+		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
+	struct meter meter = { 0 };
+	enum verdict verdict = open_meter(run, needs, &meter, true) ? GO_ON : GIVE_UP;
+	uint64_t origin = meter.start_ms;
+
+	if (verdict == GO_ON && series->attend)
+		series->attend(run, series->context, WAKE_DEADLINE);
+	while (verdict == GO_ON || verdict == TRY_AGAIN_LATER) {
+		/* Deadlines are multiples of the interval, so they do not drift, and late ones are
+		 * skipped. */
+		uint64_t deadline = origin + ((steady_ms() - origin) / interval + 1) * interval;
+
+		if (!wait_out_interval(run, series, &meter, deadline))
+			break;
+		verdict = take_interval(run, needs, series, &meter);
+		if (--left == 0 || stop_signal())
+			break;
+	}
+	meter_deinit(&meter);
+	return verdict == GO_ON || verdict == ALL_DONE;
+}

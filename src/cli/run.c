@@ -1,0 +1,178 @@
+#include "cli/run.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/escape.h"
+#include "base/files.h"
+#include "base/outfile.h"
+#include "base/parse.h"
+
+#define PROGRESS_DELAY_MS 300
+#define NARROWEST_TERMINAL 40
+
+static void print_diagnostic(const char *safe_message)
+{
+	char *line = format_string("kticks: %s\n", safe_message);
+
+	show_progress(NULL, 0);
+	write_all(STDERR_FILENO, line, strlen(line));
+	free(line);
+}
+
+void say(const char *format, ...)
+{
+	struct error message = { 0 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	error_vappend(&message, format, arguments);
+	va_end(arguments);
+	print_diagnostic(text_string(&message.message));
+	error_deinit(&message);
+}
+
+int finish(struct run *run, bool ok)
+{
+	if (ok || run->error.number == EPIPE)
+		return run->status;
+	if (run->is_misused)
+		error_add_line(&run->error, "See 'kticks %s%s--help'.",
+			       run->command ? run->command->name : "", run->command ? " " : "");
+	print_diagnostic(text_string(&run->error.message));
+	if (run->child_failed_to_start)
+		return run->status;
+	return run->is_misused ? EXIT_USAGE : EXIT_FAILED;
+}
+
+void show_progress(const char *doing, uint64_t done)
+{
+	static uint64_t due_ms;
+	static size_t shown;
+	struct text line = { 0 };
+
+	if (doing && due_ms == 0)
+		due_ms = isatty(STDERR_FILENO) ? steady_ms() + PROGRESS_DELAY_MS : UINT64_MAX;
+	if (doing ? due_ms == UINT64_MAX || steady_ms() < due_ms : shown == 0)
+		return;
+	text_printf(&line, "\r%*s\r", (int)shown, "");
+	shown = line.length;
+	if (doing)
+		text_printf(&line, "%s: %" PRIu64, doing, done);
+	shown = line.length - shown;
+	write_all(STDERR_FILENO, line.bytes, line.length);
+	text_deinit(&line);
+	due_ms = steady_ms() + PROGRESS_DELAY_MS / 3;
+}
+
+void terminal_size(size_t *columns, size_t *rows)
+{
+	struct winsize size = { 0 };
+
+	/* A serial console reports 0 by 0. */
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	*columns = size.ws_col ? (size_t)max_u64(size.ws_col, NARROWEST_TERMINAL) : 80;
+	*rows = size.ws_row ? size.ws_row : 24;
+}
+
+static const char *variable(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value ? value : "";
+}
+
+bool has_smart_terminal(const struct run *run)
+{
+	return equal(run->output, "-") && isatty(STDOUT_FILENO) && !equal(variable("TERM"), "dumb");
+}
+
+/* From the environment alone, because a rescue image has no locale files. */
+static bool locale_is_utf8(void)
+{
+	const char *locale = *variable("LC_ALL")     ? variable("LC_ALL")
+			     : *variable("LC_CTYPE") ? variable("LC_CTYPE")
+						     : variable("LANG");
+
+	return matches_any("*UTF-8* *utf8* *utf-8* *UTF8*", locale) &&
+	       !starts_with(variable("TERM"), "vt");
+}
+
+void document_init(struct document *document, const struct run *run)
+{
+	struct style style = { .width = 80,
+			       .bars = has_smart_terminal(run),
+			       .utf8 = locale_is_utf8() };
+	size_t rows;
+
+	style.colour = style.bars && !*variable("NO_COLOR");
+	if (style.bars)
+		terminal_size(&style.width, &rows);
+	*document = (struct document){
+		.format = run->format,
+		.screen.style = style,
+		.view = { (enum grouping)run->options.number[OPTION_BY],
+			  run->options.text[OPTION_MODULE] },
+		.top = (size_t)min_u64(run->options.number[OPTION_TOP], SIZE_MAX),
+		.top_was_given = has_option(run, OPTION(TOP)),
+	};
+}
+
+bool print_text(struct run *run, struct text *text)
+{
+	bool ok = outfile_write("-", text, OUTFILE_APPEND, &run->error);
+
+	text_deinit(text);
+	return ok;
+}
+
+static bool has_content(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && status.st_size > 0;
+}
+
+/* A command that runs for months says its notes once, and after that only new warnings. */
+static void say_notes(struct run *run, const struct document *document)
+{
+	const struct tally *notes =
+		run->has_printed ? &document->profile->warnings : &document->notes;
+	struct tally said = { 0 };
+
+	for (size_t i = 0; i < notes->count; i++) {
+		const char *note = tally_intern(&said, tally_string(notes, i));
+
+		if (tally_find_string(&run->said_notes, note) == NOT_FOUND)
+			say("note: %s", note);
+	}
+	tally_deinit(&run->said_notes);
+	run->said_notes = said;
+}
+
+bool emit(struct run *run, struct document *document)
+{
+	bool appends = document->is_periodic && !run->format->is_whole_file, ok;
+	bool is_file = !equal(run->output, "-") && is_regular_file(run->output);
+	struct text out = { 0 };
+
+	show_progress(NULL, 0);
+	/* A file that was rotated away starts again with its header. */
+	document->continues = appends && (is_file ? has_content(run->output)
+						  : run->has_printed && (equal(run->output, "-") ||
+									 path_exists(run->output)));
+	run->format->write(&out, document);
+	ok = outfile_write(run->output, &out, appends ? OUTFILE_APPEND : OUTFILE_REPLACE,
+			   &run->error);
+	if (ok && !run->format->is_for_people)
+		say_notes(run, document);
+	run->has_printed = true;
+	text_deinit(&out);
+	document_deinit(document);
+	return ok;
+}

@@ -1,0 +1,90 @@
+#include "cli/waiting.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "base/child.h"
+#include "base/clock.h"
+
+#define LONGEST_POLL_MS 60000
+
+/* Handlers write to a pipe, so a signal cannot slip in just before poll(). Linux 2.4 has no
+ * ppoll(). */
+static int signal_pipe[2] = { -1, -1 };
+static volatile sig_atomic_t stopped_by;
+
+static enum wake wake_for(int number)
+{
+	switch (number) {
+	case SIGCHLD:
+		return WAKE_CHILD;
+	case SIGWINCH:
+	case SIGCONT:
+		return WAKE_REDRAW;
+	case SIGTSTP:
+		return WAKE_SUSPEND;
+	default:
+		return WAKE_STOP;
+	}
+}
+
+static void note_signal(int number)
+{
+	unsigned char wake = (unsigned char)wake_for(number);
+	int saved = errno;
+
+	if (wake == WAKE_STOP)
+		stopped_by = number;
+	if (write(signal_pipe[1], &wake, 1) < 0)
+		errno = saved;
+}
+
+void catch_signal(int number)
+{
+	struct sigaction action = { .sa_flags = SA_RESTART };
+
+	action.sa_handler = note_signal;
+	sigemptyset(&action.sa_mask);
+	sigaction(number, &action, NULL);
+}
+
+bool catch_signals(struct error *error)
+{
+	if (signal_pipe[0] >= 0)
+		return true;
+	if (!open_pipe(signal_pipe))
+		return fail_errno(error, "a pipe", "create");
+	fcntl(signal_pipe[1], F_SETFL, O_NONBLOCK);
+	catch_signal(SIGINT);
+	catch_signal(SIGTERM);
+	/* Under nohup it stays ignored. */
+	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+		catch_signal(SIGHUP);
+	return true;
+}
+
+int stop_signal(void)
+{
+	return stopped_by;
+}
+
+enum wake wait_until(uint64_t deadline_ms, struct meter *meter, int keyboard)
+{
+	for (;;) {
+		struct pollfd watched[] = { { signal_pipe[0], POLLIN, 0 },
+					    { keyboard, POLLIN, 0 } };
+		uint64_t pause = min_u64(meter_tend(meter), LONGEST_POLL_MS), now = steady_ms();
+		unsigned char wake;
+
+		poll(watched, COUNT_OF(watched),
+		     (int)min_u64(pause, deadline_ms - min_u64(deadline_ms, now)));
+		if (watched[0].revents && read(signal_pipe[0], &wake, 1) == 1)
+			return (enum wake)wake;
+		if (watched[1].revents)
+			return WAKE_KEY;
+		if (steady_ms() >= deadline_ms)
+			return WAKE_DEADLINE;
+	}
+}

@@ -1,0 +1,255 @@
+#include "cli/what.h"
+
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "base/parse.h"
+#include "profile/delta.h"
+#include "profile/resolve.h"
+#include "profile/sum.h"
+#include "snapshot/log_folder.h"
+#include "snapshot/log_span.h"
+#include "snapshot/snapshot.h"
+#include "ticks/control.h"
+#include "ticks/histogram.h"
+
+#define LOG_OPTIONS (OPTION(SINCE) | OPTION(UNTIL) | OPTION(TIMELINE))
+
+/* One INPUT other than a log folder. */
+struct opened {
+	struct reading reading;
+	struct profile snapshot;
+	bool is_snapshot, has_ticks;
+};
+
+struct needs needs_of_output(const struct run *run)
+{
+	return (struct needs){
+		.offsets = run->format->needs_offsets,
+		.subsystems = run->format != &formats[FORMAT_TABLE] ||
+			      run->options.number[OPTION_BY] == BY_SUBSYSTEM,
+	};
+}
+
+void subject_deinit(struct subject *subject)
+{
+	profile_deinit(&subject->profile);
+	symbols_deinit(&subject->symbols);
+	timeline_deinit(&subject->timeline);
+}
+
+static bool is_log(const char *path)
+{
+	return is_folder(path) && !has_histogram(path) && is_log_folder(path);
+}
+
+struct log_reader {
+	struct run *run;
+	const struct needs *needs;
+	struct subject *subject;
+	struct sum sum;
+	struct tally problems;
+};
+
+static bool add_interval(void *context, struct profile *profile, const char *path,
+			 struct error *error)
+{
+	struct log_reader *reader = context;
+	const struct options *options = &reader->run->options;
+	struct view view = { (enum grouping)options->number[OPTION_BY],
+			     options->text[OPTION_MODULE] };
+
+	if (options->rule_file_count > 0)
+		classify(&reader->run->classifier, profile, NULL, NULL);
+	if (reader->needs->timeline)
+		timeline_add(&reader->subject->timeline, profile, &view);
+	show_progress("intervals read", reader->sum.parts);
+	return sum_add(&reader->sum, profile, path, error);
+}
+
+static void add_gap(void *context, const char *problem)
+{
+	struct log_reader *reader = context;
+
+	if (reader->needs->timeline)
+		timeline_add_gap(&reader->subject->timeline, problem);
+	tally_printf(&reader->problems, "A gap in the log: %s.", problem);
+}
+
+static bool load_log(struct run *run, const char *folder, const struct needs *needs,
+		     struct subject *subject)
+{
+	struct log_reader reader = {
+		run, needs, subject, { .drops_offsets = !needs->offsets }, { 0 }
+	};
+	struct log_visitor visitor = { &reader, add_interval, add_gap };
+	bool ok = log_visit_span(folder, run->options.text[OPTION_SINCE],
+				 run->options.text[OPTION_UNTIL], &visitor, &run->error) &&
+		  sum_finish(&reader.sum, &subject->profile, &run->error);
+
+	for (size_t i = 0; i < reader.problems.count; i++)
+		tally_intern(&subject->profile.warnings, tally_string(&reader.problems, i));
+	tally_deinit(&reader.problems);
+	sum_deinit(&reader.sum);
+	return ok;
+}
+
+static bool open_folder(struct run *run, const char *path, const struct needs *needs,
+			struct opened *opened)
+{
+	opened->has_ticks = has_histogram(path);
+	if (!opened->has_ticks && !(needs->ticks_optional && exists_under(path, "proc")))
+		return fail(&run->error,
+			    "%s: holds neither proc/profile nor a kticks log; name a folder that "
+			    "mirrors /, or a file in this one",
+			    path);
+	return (!opened->has_ticks ||
+		histogram_read_root(&opened->reading.ticks, path, &run->error)) &&
+	       reading_describe_root(&opened->reading, READING_FOLDER, path, &run->error);
+}
+
+static bool open_input(struct run *run, const char *path, const struct needs *needs,
+		       struct opened *opened)
+{
+	struct input input;
+
+	if (is_log(path))
+		return fail(&run->error,
+			    "%s: is a log, whose windows cannot be subtracted; choose a span "
+			    "with --since and --until, or use 'kticks compare'",
+			    path);
+	if (is_folder(path))
+		return open_folder(run, path, needs, opened);
+	/* The live buffer is not a bare copy: its kernel can be asked. */
+	if (equal(path, "/" HISTOGRAM_PATH) && is_kernel_file(path))
+		return open_folder(run, "/", needs, opened);
+	if (!input_open(&input, path, &run->error))
+		return false;
+	opened->has_ticks = true;
+	opened->reading = (struct reading){ .kind = READING_FILE, .path = path };
+	opened->is_snapshot = !histogram_is_next(&input);
+	if (opened->is_snapshot)
+		snapshot_parse(&opened->snapshot, &input);
+	else
+		histogram_parse(&opened->reading.ticks, &input);
+	return input_close(&input);
+}
+
+static void close_input(struct opened *opened)
+{
+	reading_deinit(&opened->reading);
+	profile_deinit(&opened->snapshot);
+}
+
+static bool prepare_to_subtract(struct run *run, struct opened *opened)
+{
+	const struct facts *facts = &opened->snapshot.facts;
+	const char *path = opened->reading.path;
+
+	if (!opened->is_snapshot)
+		return true;
+	if (facts->span != SPAN_CUMULATIVE || facts->source != SOURCE_HISTOGRAM || !facts->step ||
+	    facts->etext <= facts->stext)
+		return fail(&run->error,
+			    "%s: is %s, and only counts since boot or reset can be subtracted; use "
+			    "'kticks compare'",
+			    path, facts->span == SPAN_MERGED ? "a merge" : "a window");
+	reading_from_snapshot(&opened->reading, path, &opened->snapshot);
+	return true;
+}
+
+static bool use_counters_alone(struct run *run, struct profile *profile, struct reading *newer,
+			       struct reading *older)
+{
+	if (older) {
+		older->ticks.kernel.buckets = newer->ticks.kernel.buckets;
+		if (!delta_check(newer, older, run->options.maps.force, &run->error))
+			return false;
+		profile_set_window(profile, &older->moment, &newer->moment);
+	}
+	profile->facts.kernel = newer->kernel;
+	moment_copy(&profile->end, &newer->moment);
+	tally_intern(&profile->warnings, "There is no proc/profile, so there are no subsystems.");
+	return true;
+}
+
+/* `older` may be NULL. */
+static bool resolve(struct run *run, const struct needs *needs, struct opened *newer,
+		    struct opened *older, struct subject *subject)
+{
+	struct search search = search_for(run, needs);
+	struct reading *reading = &newer->reading, *earlier = older ? &older->reading : NULL;
+
+	if (!newer->has_ticks || (older && !older->has_ticks))
+		return use_counters_alone(run, &subject->profile, reading, earlier);
+	if (newer->is_snapshot && !older) {
+		subject->profile = newer->snapshot;
+		newer->snapshot = (struct profile){ 0 };
+	} else if ((older &&
+		    (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer))) ||
+		   !profile_resolve(&subject->profile, &subject->symbols, &search, reading, earlier,
+				    &run->error)) {
+		return false;
+	}
+	if (newer->is_snapshot)
+		symbols_deinit(&subject->symbols);
+	classify(&run->classifier, &subject->profile,
+		 needs->subsystems && !newer->is_snapshot ? &subject->symbols : NULL,
+		 reading->kind == READING_FOLDER ? reading->path : NULL);
+	return true;
+}
+
+static bool load_inputs(struct run *run, const char *const *words, size_t count,
+			const struct needs *needs, struct subject *subject)
+{
+	struct opened older = { 0 }, newer = { 0 };
+	bool ok = (count == 1 || open_input(run, words[0], needs, &older)) &&
+		  open_input(run, words[count - 1], needs, &newer) &&
+		  resolve(run, needs, &newer, count == 2 ? &older : NULL, subject);
+
+	if (ok && newer.is_snapshot && has_option(run, OPTION(MAP)) && run->command->takes_child &&
+	    !needs->all_symbols)
+		say("note: %s carries its own symbols, so -m is not used", words[count - 1]);
+	close_input(&older);
+	close_input(&newer);
+	return ok;
+}
+
+static bool check_what(struct run *run, const char *const *words, size_t count)
+{
+	if (run->options.child && (count > 0 || has_option(run, OPTION(DURATION))))
+		return misuse(run, "-- COMMAND cannot be mixed with an INPUT or -d");
+	if (count > 0 &&
+	    has_option(run, OPTION(DURATION) | OPTION(RATE) | OPTION(CPU) | OPTION(NET_PROFILE)))
+		return misuse(run, "-d, --rate, --cpu and --net-profile are for the running "
+				   "kernel, and cannot be mixed with an INPUT");
+	if (count == 2 && equal(words[0], "-") && equal(words[1], "-"))
+		return misuse(run, "only one INPUT can be standard input");
+	/* compare and merge apply a span to whichever of their inputs are logs. */
+	if (has_option(run, LOG_OPTIONS) && run->command->takes_child &&
+	    !(count == 1 && (is_log(words[0]) || !path_exists(words[0]))))
+		return misuse(run, "--since, --until and --timeline need one log folder");
+	return true;
+}
+
+bool load_what(struct run *run, const char *const *words, size_t count, const struct needs *needs,
+	       struct subject *subject)
+{
+	const struct profile *profile = &subject->profile;
+
+	subject->profile.drops_offsets = !needs->offsets;
+	if (!check_what(run, words, count))
+		return false;
+	if (count == 0)
+		return measure_live(run, needs, subject);
+	if (!(count == 1 && is_log(words[0]) ? load_log(run, words[0], needs, subject)
+					     : load_inputs(run, words, count, needs, subject)))
+		return false;
+	if (has_option(run, OPTION(SOURCE)) &&
+	    run->options.number[OPTION_SOURCE] != profile->facts.source)
+		return misuse(run, "%s brings its own source, which is not the %s",
+			      words[count - 1], run->options.text[OPTION_SOURCE]);
+	if (has_option(run, OPTION(CALLERS)) && !profile->facts.wants_chains)
+		say("note: %s has no call chains; record it with --callers", words[count - 1]);
+	return true;
+}

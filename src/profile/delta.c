@@ -1,0 +1,188 @@
+#include "profile/delta.h"
+
+#include "base/parse.h"
+#include "symbols/map.h"
+
+/* btime is worked out from the clock on every read, so it wanders a little. */
+#define BOOT_TIME_SLACK 2
+
+static bool differ(const char *a, const char *b)
+{
+	return a[0] && b[0] && !equal(a, b);
+}
+
+static bool is_same_boot_id(const struct reading *a, const struct reading *b)
+{
+	return a->kernel.boot_id[0] && equal(a->kernel.boot_id, b->kernel.boot_id);
+}
+
+static bool boot_times_differ(const struct reading *newer, const struct reading *older)
+{
+	uint64_t a = moment_boot_time(&newer->moment), b = moment_boot_time(&older->moment);
+
+	return a && b && max_u64(a, b) - min_u64(a, b) > BOOT_TIME_SLACK;
+}
+
+static bool is_known_to_be_same_boot(const struct reading *newer, const struct reading *older)
+{
+	return is_same_boot_id(newer, older) ||
+	       (moment_boot_time(&newer->moment) && moment_boot_time(&older->moment) &&
+		!boot_times_differ(newer, older));
+}
+
+/* Positive if `newer` was read later, negative if earlier, 0 if nothing tells. */
+static int order_of(const struct reading *newer, const struct reading *older)
+{
+	uint64_t now = moment_uptime_ms(&newer->moment), then = moment_uptime_ms(&older->moment);
+
+	return now && then ? compare_u64(now, then) : 0;
+}
+
+static const char *mismatch(const struct reading *newer, const struct reading *older, bool force)
+{
+	if (differ(newer->kernel.version, older->kernel.version) ||
+	    differ(newer->kernel.release, older->kernel.release))
+		return "they are from different kernels (NEW is another kernel than OLD)";
+	if (differ(newer->kernel.boot_id, older->kernel.boot_id))
+		return "there was a reboot between them, or they are from two machines (the boot "
+		       "ids differ)";
+	if (!force && !is_same_boot_id(newer, older) && boot_times_differ(newer, older))
+		return "there was a reboot between them (the boot times differ; if the clock was "
+		       "only set, use --force)";
+	if (newer->ticks.kernel.buckets != older->ticks.kernel.buckets)
+		return "the buffers differ in size: one is cut off, or is from another kernel or "
+		       "shift";
+	if (newer->kernel.mode && older->kernel.mode && newer->kernel.mode != older->kernel.mode)
+		return "they count different things, so there was a reboot between them";
+	return NULL;
+}
+
+bool delta_check(const struct reading *newer, const struct reading *older, bool force,
+		 struct error *error)
+{
+	const char *cause = mismatch(newer, older, force);
+
+	if (cause)
+		return fail(error,
+			    "cannot subtract %s from %s: %s; use 'kticks compare' to set them "
+			    "side by side",
+			    older->path, newer->path, cause);
+	if (order_of(newer, older) < 0)
+		return fail(error,
+			    "cannot subtract %s from %s: the uptime fell, so %s; the order is "
+			    "OLD NEW",
+			    older->path, newer->path,
+			    is_known_to_be_same_boot(newer, older)
+				    ? "the arguments are swapped"
+				    : "the arguments are swapped or there was a reboot");
+	return true;
+}
+
+static bool explain_fall(const struct reading *newer, const struct reading *older, size_t fallen,
+			 struct error *error)
+{
+	const char *cause = "there was a reset or a reboot between them, or the arguments are "
+			    "swapped; the order is OLD NEW";
+	int order = order_of(newer, older);
+
+	if (order == 0)
+		order = newer->moment.wall_ms && older->moment.wall_ms
+				? compare_u64(newer->moment.wall_ms, older->moment.wall_ms)
+				: 0;
+	if (newer->kind == READING_LIVE)
+		return fail(error,
+			    "%zu buckets fell: the buffer was reset during the window; "
+			    "measure again",
+			    fallen);
+	if (is_known_to_be_same_boot(newer, older))
+		cause = order > 0 ? "the buffer was reset between them; report NEW alone for the "
+				    "ticks since then"
+			: order < 0
+				? "the arguments are swapped; the order is OLD NEW"
+				: "the buffer was reset between them, or the arguments are swapped";
+	return fail(error, "cannot subtract %s from %s: %zu bucket%s fell, so %s", older->path,
+		    newer->path, fallen, fallen == 1 ? "" : "s", cause);
+}
+
+static void add_missing(struct tally *changed, const struct symbols *from, const struct symbols *in)
+{
+	for (size_t i = 0; i < symbols_module_count(from); i++) {
+		const struct symtab *module = from->modules[i];
+		const struct symtab *other = symbols_find_module(in, module->module);
+
+		if (!other || other->start != module->start)
+			tally_intern(changed, module->module);
+	}
+}
+
+void find_changed_modules(struct tally *changed, const char *older_list, const char *newer_list)
+{
+	struct symbols older = { 0 }, newer = { 0 };
+
+	if (!older_list || !newer_list || equal(older_list, newer_list))
+		return;
+	module_list_parse(&older, older_list);
+	module_list_parse(&newer, newer_list);
+	add_missing(changed, &older, &newer);
+	add_missing(changed, &newer, &older);
+	symbols_deinit(&older);
+	symbols_deinit(&newer);
+}
+
+/* A module's buffer is made when it loads, so a reloaded one counts from 0. */
+static void subtract_modules(struct ticks *ticks, const struct reading *newer,
+			     const struct reading *older, struct tally *warnings)
+{
+	struct tally changed = { 0 };
+
+	find_changed_modules(&changed, older->moment.files[FILE_MODULES],
+			     newer->moment.files[FILE_MODULES]);
+	for (size_t i = 0; i < older->ticks.module_count; i++) {
+		const struct buffer *then = &older->ticks.modules[i];
+		struct buffer *now = ticks_find_module(ticks, then->module);
+
+		if (!now || (now->buckets && then->buckets && now->buckets != then->buckets) ||
+		    tally_find_string(&changed, then->module) != NOT_FOUND ||
+		    buffer_subtract(now, then) > 0)
+			tally_intern(&changed, then->module);
+	}
+	for (size_t i = 0; i < changed.count; i++)
+		tally_printf(warnings,
+			     "Module %s was loaded or unloaded during the window. Only its "
+			     "ticks since it was last loaded are shown, and none if it is "
+			     "gone.",
+			     tally_string(&changed, i));
+	tally_deinit(&changed);
+}
+
+bool delta_subtract(struct ticks *ticks, const struct reading *newer, const struct reading *older,
+		    struct tally *warnings, struct error *error)
+{
+	size_t fallen = buffer_subtract(&ticks->kernel, &older->ticks.kernel);
+
+	if (fallen > 0)
+		return explain_fall(newer, older, fallen, error);
+	if (ticks->has_module_buffers && !older->ticks.has_module_buffers)
+		tally_printf(warnings,
+			     "%s has no module buffers, so the modules' ticks are since "
+			     "they were loaded.",
+			     older->path);
+	if (ticks->has_module_buffers)
+		subtract_modules(ticks, newer, older, warnings);
+	return true;
+}
+
+void profile_set_window(struct profile *profile, const struct moment *start,
+			const struct moment *end)
+{
+	uint64_t from = moment_uptime_ms(start), to = moment_uptime_ms(end);
+
+	if (from == 0 || to <= from) {
+		from = start->wall_ms;
+		to = end->wall_ms;
+	}
+	profile->facts.span = SPAN_WINDOW;
+	profile->facts.duration_ms = from && to > from ? to - from : 0;
+	moment_copy(&profile->start, start);
+	moment_copy(&profile->end, end);
+}

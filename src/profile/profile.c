@@ -1,0 +1,167 @@
+#include "profile/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parse.h"
+
+const char *const span_names[SPAN_COUNT] = { "cumulative", "window", "merged" };
+const char *const stray_names[STRAYS_COUNT] = { "unknown", "last-bucket", "dropped",
+						"module-buffers", "exact" };
+const char *const source_names[SOURCE_MIXED + 1] = { "histogram", "sampler", "mixed" };
+
+struct function_key {
+	uint64_t address;
+	uint32_t name, module;
+};
+
+void profile_deinit(struct profile *profile)
+{
+	moment_deinit(&profile->start);
+	moment_deinit(&profile->end);
+	tally_deinit(&profile->warnings);
+	tally_deinit(&profile->chains);
+	tally_deinit(&profile->strings);
+	tally_deinit(&profile->function_keys);
+	free(profile->functions);
+	free(profile->spots);
+	free(profile->modules);
+	*profile = (struct profile){ 0 };
+}
+
+uint32_t profile_add_function(struct profile *profile, const struct function *function)
+{
+	struct tally *strings = &profile->strings;
+	struct function_key key = { .address = function->address };
+	size_t number;
+
+	key.name = (uint32_t)tally_add_string(strings, function->name, 0);
+	key.module = (uint32_t)tally_add_string(strings, function->module, 0);
+	number = tally_add(&profile->function_keys, &key, sizeof key, 0);
+	if (number == profile->function_count) {
+		profile->functions = grow(profile->functions, number, sizeof *profile->functions);
+		profile->functions[profile->function_count++] = (struct function){
+			.name = tally_string(strings, key.name),
+			.module = tally_string(strings, key.module),
+			.subsystem = tally_intern(strings,
+						  function->subsystem ? function->subsystem : ""),
+			.address = function->address,
+			.size = function->size,
+		};
+	}
+	profile->functions[number].padding =
+		max_u64(profile->functions[number].padding, function->padding);
+	return (uint32_t)number;
+}
+
+size_t profile_find_function(const struct profile *profile, const struct function *function)
+{
+	struct function_key key = {
+		.address = function->address,
+		.name = (uint32_t)tally_find_string(&profile->strings, function->name),
+		.module = (uint32_t)tally_find_string(&profile->strings, function->module),
+	};
+
+	return tally_find(&profile->function_keys, &key, sizeof key);
+}
+
+static int compare_spots(const void *left, const void *right)
+{
+	const struct spot *a = left, *b = right;
+	/* Offsets in padding are negative. */
+	const uint64_t sign = UINT64_C(1) << 63;
+
+	if (a->function != b->function)
+		return compare_u64(a->function, b->function);
+	if (a->offset != b->offset)
+		return compare_u64(a->offset ^ sign, b->offset ^ sign);
+	return a->chain != b->chain ? compare_u64(a->chain, b->chain) : a->shared - b->shared;
+}
+
+static void append_spot(struct profile *profile, const struct spot *spot)
+{
+	size_t count = profile->spot_count;
+
+	if (count > 0 && compare_spots(&profile->spots[count - 1], spot) == 0)
+		profile->spots[count - 1].count += spot->count;
+	else
+		profile->spots[profile->spot_count++] = *spot;
+}
+
+void profile_add_spot(struct profile *profile, struct spot spot)
+{
+	struct function *function = &profile->functions[spot.function];
+
+	if (spot.count == 0)
+		return;
+	function->ticks += spot.count;
+	function->shared += spot.shared ? spot.count : 0;
+	profile->total += spot.count;
+	if (profile->drops_offsets)
+		spot.offset = 0;
+	profile->spots = grow(profile->spots, profile->spot_count, sizeof *profile->spots);
+	append_spot(profile, &spot);
+}
+
+void profile_tidy(struct profile *profile)
+{
+	size_t count = profile->spot_count, ordered = 1;
+
+	while (ordered < count &&
+	       compare_spots(&profile->spots[ordered - 1], &profile->spots[ordered]) <= 0)
+		ordered++;
+	if (ordered < count)
+		sort(profile->spots, count, sizeof *profile->spots, compare_spots);
+	profile->spot_count = 0;
+	for (size_t i = 0; i < count; i++)
+		append_spot(profile, &profile->spots[i]);
+	profile->tidy_spots = profile->spot_count;
+}
+
+uint32_t profile_add_chain(struct profile *profile, const uint32_t *callers, size_t depth)
+{
+	if (depth == 0)
+		return 0;
+	return (uint32_t)tally_add(&profile->chains, callers, depth * sizeof *callers, 0) + 1;
+}
+
+size_t profile_callers(const struct profile *profile, const struct spot *spot,
+		       const uint32_t **callers)
+{
+	*callers = NULL;
+	if (spot->chain == 0)
+		return 0;
+	*callers = profile->chains.entries[spot->chain - 1].key;
+	return profile->chains.entries[spot->chain - 1].length / sizeof **callers;
+}
+
+void profile_add_module(struct profile *profile, struct module_range range)
+{
+	range.name = tally_intern(&profile->strings, range.name);
+	range.origin = tally_intern(&profile->strings, range.origin ? range.origin : "");
+	profile->modules = grow(profile->modules, profile->module_count, sizeof *profile->modules);
+	profile->modules[profile->module_count++] = range;
+}
+
+const struct module_range *profile_find_module(const struct profile *profile, const char *name)
+{
+	for (size_t i = 0; i < profile->module_count; i++)
+		if (equal(profile->modules[i].name, name))
+			return &profile->modules[i];
+	return NULL;
+}
+
+bool function_is_in_module(const struct function *function)
+{
+	return !function_is_outside(function) && !equal(function->module, KERNEL_MODULE);
+}
+
+int compare_functions(const struct function *a, const struct function *b)
+{
+	int order = strcmp(a->name, b->name);
+
+	if (order == 0)
+		order = compare_u64(a->address, b->address);
+	return order ? order : strcmp(a->module, b->module);
+}

@@ -1,0 +1,125 @@
+/*
+ * Ticks with names, and the facts needed to read them: what every report is made
+ * from, and what a snapshot stores. A zeroed struct is empty.
+ */
+#ifndef KTICKS_PROFILE_PROFILE_H
+#define KTICKS_PROFILE_PROFILE_H
+
+#include "system/identity.h"
+#include "system/moment.h"
+#include "ticks/ticks.h"
+
+#define KERNEL_MODULE "vmlinux"
+#define OUTSIDE_TEXT "[outside-text]"
+#define UNKNOWN_FUNCTION "[unknown]"
+
+#define RESET_WARNING \
+	"The buffer was reset during an interval, whose ticks before the reset are lost."
+
+enum span { SPAN_CUMULATIVE, SPAN_WINDOW, SPAN_MERGED, SPAN_COUNT };
+
+/* What became of ticks outside the kernel image. */
+enum strays {
+	STRAYS_UNKNOWN, /* in the last bucket, or dropped: the version is not known */
+	STRAYS_LAST_BUCKET,
+	STRAYS_DROPPED,
+	STRAYS_MODULE_BUFFERS, /* what no module took is in the last two buckets */
+	STRAYS_EXACT,
+	STRAYS_COUNT
+};
+
+extern const char *const span_names[SPAN_COUNT], *const stray_names[STRAYS_COUNT],
+							 *const source_names[SOURCE_MIXED + 1];
+
+/* Numbers are 0 where they are unknown or do not apply. */
+struct facts {
+	struct identity kernel;
+	enum source source;
+	enum span span;
+	enum strays strays;
+	uint64_t stext, etext, step, buckets;
+	uint64_t address_digits; /* how wide the symbol source writes addresses */
+	uint64_t period_ns;
+	uint64_t duration_ms;
+	uint64_t lost, throttled;
+	uint64_t inputs;       /* of a sum */
+	uint64_t forced;       /* 1 if the symbols did not fit */
+	uint64_t wants_chains; /* 1 if the sampler was asked for callers */
+};
+
+/* The strings are the profile's, so equal ones are equal pointers. */
+struct function {
+	const char *name;
+	const char *module;     /* "" for [outside-text] */
+	const char *subsystem;  /* "" until classified */
+	uint64_t address, size; /* both 0 where there is no place */
+	uint64_t padding;       /* bytes before `address` that count as its own */
+	uint64_t ticks, shared;
+};
+
+/* Ticks at one place, reached by one path. */
+struct spot {
+	uint64_t offset; /* from the function's address, modulo 2^64 */
+	uint64_t count;
+	uint32_t function;
+	uint32_t chain; /* a number in `chains` plus one, or 0 */
+	bool shared;
+};
+
+struct module_range {
+	const char *name;
+	const char *origin; /* of its symbols, or "" */
+	uint64_t start, end;
+};
+
+struct profile {
+	struct facts facts;
+	const char *symbols_origin; /* may be NULL */
+	struct moment start, end;   /* `start` is empty for cumulative ticks */
+	struct tally warnings;
+	uint64_t total;
+
+	struct function *functions; /* some have no ticks: callers, and neighbours in a bucket */
+	size_t function_count;
+	struct spot *spots;
+	size_t spot_count;
+	struct tally chains; /* keys are arrays of uint32_t functions, nearest caller first */
+	struct module_range *modules;
+	size_t module_count;
+
+	/* Set this first to add up each function's offsets, where only functions matter. */
+	bool drops_offsets;
+
+	struct tally strings, function_keys;
+	size_t tidy_spots; /* how many spots profile_tidy() left */
+};
+
+void profile_deinit(struct profile *profile);
+
+/* The number of the function with the same name, module and address, added if need be. */
+uint32_t profile_add_function(struct profile *profile, const struct function *function);
+/* The same, but NOT_FOUND instead of adding. */
+size_t profile_find_function(const struct profile *profile, const struct function *function);
+void profile_add_spot(struct profile *profile, struct spot spot);
+/* The value for spot.chain. */
+uint32_t profile_add_chain(struct profile *profile, const uint32_t *callers, size_t depth);
+void profile_add_module(struct profile *profile, struct module_range range);
+/* Sorts the spots by function and offset, and joins equal ones. */
+void profile_tidy(struct profile *profile);
+
+/* Sets *callers, which is borrowed, and returns how many there are. */
+size_t profile_callers(const struct profile *profile, const struct spot *spot,
+		       const uint32_t **callers);
+/* The first range of that name, or NULL. */
+const struct module_range *profile_find_module(const struct profile *profile, const char *name);
+
+static inline bool function_is_outside(const struct function *function)
+{
+	return function->module[0] == '\0';
+}
+
+bool function_is_in_module(const struct function *function);
+/* By name, then address, then module. */
+int compare_functions(const struct function *a, const struct function *b);
+
+#endif

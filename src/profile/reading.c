@@ -1,0 +1,131 @@
+#include "profile/reading.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parse.h"
+
+void reading_deinit(struct reading *reading)
+{
+	moment_deinit(&reading->moment);
+	ticks_deinit(&reading->ticks);
+	*reading = (struct reading){ 0 };
+}
+
+bool reading_describe_root(struct reading *reading, enum reading_kind kind, const char *path,
+			   struct error *error)
+{
+	reading->kind = kind;
+	reading->path = path;
+	if (!identity_read(&reading->kernel, path, error) ||
+	    !moment_read(&reading->moment, path, error))
+		return false;
+	if (kind == READING_LIVE)
+		reading->moment.wall_ms = wall_ms();
+	return true;
+}
+
+static int compare_hits(const void *left, const void *right)
+{
+	return compare_u64(((const struct hit *)left)->bucket, ((const struct hit *)right)->bucket);
+}
+
+static void sort_hits(struct buffer *buffer)
+{
+	sort(buffer->hits, buffer->count, sizeof *buffer->hits, compare_hits);
+}
+
+static void restore_hit(struct ticks *ticks, const struct profile *snapshot,
+			const struct spot *spot)
+{
+	const struct function *function = &snapshot->functions[spot->function];
+	struct buffer *buffer = &ticks->kernel;
+	uint64_t base = snapshot->facts.stext;
+
+	if (function_is_in_module(function)) {
+		const struct module_range *range = profile_find_module(snapshot, function->module);
+
+		buffer = ticks_module(ticks, function->module);
+		base = range ? range->start : 0;
+	}
+	buffer_add(buffer, (uint32_t)((function->address + spot->offset - base) / ticks->step),
+		   (uint32_t)spot->count);
+}
+
+void reading_from_snapshot(struct reading *reading, const char *path,
+			   const struct profile *snapshot)
+{
+	struct ticks *ticks = &reading->ticks;
+
+	*reading = (struct reading){ .kind = READING_SNAPSHOT,
+				     .path = path,
+				     .kernel = snapshot->facts.kernel,
+				     .snapshot = snapshot };
+	moment_copy(&reading->moment, &snapshot->end);
+	ticks->step = max_u64(snapshot->facts.step, 1);
+	ticks->kernel.buckets = snapshot->facts.buckets;
+	ticks->has_module_buffers = snapshot->facts.strays == STRAYS_MODULE_BUFFERS;
+	for (size_t i = 0; i < snapshot->spot_count; i++)
+		restore_hit(ticks, snapshot, &snapshot->spots[i]);
+	sort_hits(&ticks->kernel);
+	for (size_t i = 0; i < ticks->module_count; i++)
+		sort_hits(&ticks->modules[i]);
+}
+
+static void add_function(struct symtab *table, const struct function *function, uint64_t slide)
+{
+	uint64_t address = function->address + slide;
+
+	if (function->padding > 0) {
+		char *padding = format_string("__pfx_%s", function->name);
+
+		symtab_add(table, address - function->padding, SYMBOL_CODE, padding,
+			   strlen(padding));
+		free(padding);
+	}
+	symtab_add(table, address, SYMBOL_CODE, function->name, strlen(function->name));
+	symtab_add(table, address + function->size, SYMBOL_END, "", 0);
+}
+
+static void adopt_ranges(struct symbols *symbols, const struct profile *snapshot)
+{
+	symbols->has_stext = symbols->has_etext = true;
+	symbols->forced = snapshot->facts.forced;
+	symbols->kernel.start = snapshot->facts.stext;
+	symbols->kernel.end = snapshot->facts.etext;
+	symbols->kernel.address_digits = (unsigned)snapshot->facts.address_digits;
+	symbols->kernel.origin =
+		copy_string(snapshot->symbols_origin ? snapshot->symbols_origin : "");
+	for (size_t i = 0; i < snapshot->module_count; i++) {
+		const struct module_range *range = &snapshot->modules[i];
+		struct symtab *table = symbols_module(symbols, range->name);
+
+		symtab_offer_bounds(table, range->start, range->end, BOUNDS_LIST);
+		if (!table->origin && range->origin[0])
+			table->origin = copy_string(range->origin);
+	}
+}
+
+void symbols_add_snapshot(struct symbols *symbols, const struct profile *snapshot)
+{
+	bool is_first = !symbols_have_kernel(symbols);
+
+	if (is_first)
+		adopt_ranges(symbols, snapshot);
+	for (size_t i = 0; i < snapshot->function_count; i++) {
+		const struct function *function = &snapshot->functions[i];
+
+		if (function->size == 0 || function_is_outside(function))
+			continue;
+		if (!function_is_in_module(function))
+			add_function(&symbols->kernel, function,
+				     symbols->kernel.start - snapshot->facts.stext);
+		else if (is_first)
+			add_function(symbols_module(symbols, function->module), function, 0);
+	}
+	symtab_sort(&symbols->kernel);
+	for (size_t i = 0; i < symbols_module_count(symbols); i++)
+		symtab_sort(symbols->modules[i]);
+}

@@ -1,0 +1,29 @@
+/* One look at a kernel's histogram, live or saved. A zeroed struct is empty. */
+#ifndef KTICKS_PROFILE_READING_H
+#define KTICKS_PROFILE_READING_H
+
+#include "profile/profile.h"
+#include "symbols/symbols.h"
+
+enum reading_kind { READING_LIVE, READING_FOLDER, READING_FILE, READING_SNAPSHOT };
+
+struct reading {
+	enum reading_kind kind;
+	const char *path; /* the root, folder or file; borrowed */
+	struct identity kernel;
+	struct moment moment;
+	struct ticks ticks;
+	const struct profile *snapshot; /* borrowed */
+};
+
+void reading_deinit(struct reading *reading);
+/* Reads the identity and the counter files under `path`, but not the ticks. */
+bool reading_describe_root(struct reading *reading, enum reading_kind kind, const char *path,
+			   struct error *error);
+/* Turns a cumulative snapshot back into the buffers that it was made from. */
+void reading_from_snapshot(struct reading *reading, const char *path,
+			   const struct profile *snapshot);
+/* Adds the snapshot's functions, moved to where `symbols` has the kernel if it has one. */
+void symbols_add_snapshot(struct symbols *symbols, const struct profile *snapshot);
+
+#endif

@@ -1,0 +1,64 @@
+#include "profile/resolve.h"
+
+#include "profile/attribute.h"
+#include "profile/delta.h"
+#include "ticks/histogram.h"
+
+static bool decode(struct reading *reading, const struct symbols *symbols, struct error *error)
+{
+	uint64_t text_size = symbols->kernel.end - symbols->kernel.start;
+
+	if (!symbols->forced &&
+	    !histogram_fits(&reading->ticks, text_size, symbols->kernel.origin, error))
+		return false;
+	histogram_decode(&reading->ticks, text_size);
+	return true;
+}
+
+static void keep_subsystems(struct profile *profile, const struct profile *snapshot)
+{
+	for (size_t i = 0; i < profile->function_count; i++) {
+		size_t saved = profile_find_function(snapshot, &profile->functions[i]);
+
+		if (saved != NOT_FOUND)
+			profile->functions[i].subsystem = tally_intern(
+				&profile->strings, snapshot->functions[saved].subsystem);
+	}
+}
+
+static void inherit_from_snapshot(struct profile *profile, const struct profile *snapshot)
+{
+	profile->facts.period_ns = max_u64(profile->facts.period_ns, snapshot->facts.period_ns);
+	for (size_t i = 0; i < snapshot->warnings.count; i++)
+		tally_intern(&profile->warnings, tally_string(&snapshot->warnings, i));
+	keep_subsystems(profile, snapshot);
+}
+
+static bool subtract(struct profile *profile, const struct symbols *symbols, struct reading *newer,
+		     struct reading *older, struct error *error)
+{
+	/* Both ends are the same kernel, so a bare copy may borrow the other's identity. */
+	if (newer->kernel.release[0] == '\0')
+		profile->facts.kernel = older->kernel;
+	profile_set_window(profile, &older->moment, &newer->moment);
+	return decode(older, symbols, error) &&
+	       delta_subtract(&newer->ticks, newer, older, &profile->warnings, error);
+}
+
+bool profile_resolve(struct profile *profile, struct symbols *symbols, const struct search *search,
+		     struct reading *newer, struct reading *older, struct error *error)
+{
+	if ((older && !delta_check(newer, older, search->maps.force, error)) ||
+	    !symbols_search(symbols, search, newer, older, error) || !decode(newer, symbols, error))
+		return false;
+	profile->facts.kernel = newer->kernel;
+	moment_copy(&profile->end, &newer->moment);
+	if (older && !subtract(profile, symbols, newer, older, error))
+		return false;
+	profile_attribute(profile, &newer->ticks, symbols, NULL);
+	if (older && older->snapshot && !newer->snapshot)
+		profile->facts.period_ns = older->snapshot->facts.period_ns;
+	if (newer->snapshot)
+		inherit_from_snapshot(profile, newer->snapshot);
+	return true;
+}

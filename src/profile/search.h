@@ -1,0 +1,22 @@
+/* Finds the symbols that belong to a reading, and refuses those that do not. */
+#ifndef KTICKS_PROFILE_SEARCH_H
+#define KTICKS_PROFILE_SEARCH_H
+
+#include "profile/given_maps.h"
+#include "profile/reading.h"
+
+struct search {
+	const char *root; /* this machine */
+	struct given_maps maps;
+	size_t margin;        /* of the focus; 0 keeps every symbol */
+	bool kernel_optional; /* modules alone will do */
+};
+
+/*
+ * `older` may be NULL. With no buckets in newer's ticks and no sampler, any kernel fits.
+ * If nothing fits, the error lists each place that was tried and why it failed.
+ */
+bool symbols_search(struct symbols *symbols, const struct search *search,
+		    const struct reading *newer, const struct reading *older, struct error *error);
+
+#endif

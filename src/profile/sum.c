@@ -1,0 +1,271 @@
+#include "profile/sum.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/parse.h"
+#include "base/ratio.h"
+#include "symbols/naming.h"
+
+void sum_deinit(struct sum *sum)
+{
+	for (size_t i = 0; i < sum->group_count; i++)
+		profile_deinit(&sum->groups[i]);
+	free(sum->groups);
+	profile_deinit(&sum->whole);
+	*sum = (struct sum){ 0 };
+}
+
+bool same_meaning(const struct facts *a, const struct facts *b)
+{
+	return max_u64(a->kernel.mode, MODE_TIMER) == max_u64(b->kernel.mode, MODE_TIMER);
+}
+
+bool same_boot(const struct profile *a, const struct profile *b)
+{
+	return equal(a->facts.kernel.boot_id, b->facts.kernel.boot_id) &&
+	       equal(a->facts.kernel.version, b->facts.kernel.version) &&
+	       moment_uptime_ms(&a->end) <= moment_uptime_ms(&b->start);
+}
+
+/* How a part's counts and addresses change on their way into a total. */
+struct transfer {
+	const struct profile *layout; /* where modules go; NULL drops addresses */
+	uint64_t multiplier, divisor;
+};
+
+/* Each boot may load the kernel and its modules elsewhere, so all are moved to one layout. */
+static uint64_t slide_of(const struct function *function, const struct profile *part,
+			 const struct profile *layout)
+{
+	const struct module_range *from, *to;
+
+	if (!function_is_in_module(function))
+		return function->size ? layout->facts.stext - part->facts.stext : 0;
+	from = profile_find_module(part, function->module);
+	to = profile_find_module(layout, function->module);
+	if (!function->size || !from || !to || is_scattered_module(function->module))
+		return 0;
+	return to->start - from->start;
+}
+
+/* Builds may disagree. Any fixed choice keeps a merge independent of its order. */
+static bool is_better_subsystem(const char *offered, const char *held)
+{
+	bool offered_vague = !offered[0] || equal(offered, "other");
+	bool held_vague = !held[0] || equal(held, "other");
+
+	return offered_vague != held_vague ? held_vague : strcmp(offered, held) > 0;
+}
+
+static uint32_t transfer_function(struct profile *total, const struct profile *part, size_t number,
+				  const struct profile *layout)
+{
+	struct function function = part->functions[number];
+	uint32_t result;
+
+	if (layout)
+		function.address += slide_of(&function, part, layout);
+	else
+		function.address = function.size = function.padding = 0;
+	result = profile_add_function(total, &function);
+	if (is_better_subsystem(function.subsystem, total->functions[result].subsystem))
+		total->functions[result].subsystem =
+			tally_intern(&total->strings, function.subsystem);
+	return result;
+}
+
+static void transfer_ticks(struct profile *total, const struct profile *part,
+			   const struct transfer *transfer)
+{
+	uint32_t *numbers = allocate(part->function_count, sizeof *numbers);
+
+	for (size_t i = 0; i < part->function_count; i++)
+		numbers[i] = transfer_function(total, part, i, transfer->layout);
+	for (size_t i = 0; i < part->spot_count; i++) {
+		struct spot spot = part->spots[i];
+		uint32_t moved[MAX_CHAIN_DEPTH];
+		const uint32_t *callers;
+		size_t depth = profile_callers(part, &spot, &callers);
+
+		for (size_t j = 0; j < depth; j++)
+			moved[j] = numbers[callers[j]];
+		spot.chain = profile_add_chain(total, moved, depth);
+		spot.function = numbers[spot.function];
+		spot.count = scale(spot.count, transfer->multiplier, transfer->divisor);
+		profile_add_spot(total, spot);
+	}
+	if (total->spot_count > 2 * total->tidy_spots + 1024)
+		profile_tidy(total);
+	free(numbers);
+}
+
+static struct profile *group_for(struct sum *sum, uint64_t period_ns)
+{
+	for (size_t i = 0; i < sum->group_count; i++)
+		if (sum->groups[i].facts.period_ns == period_ns)
+			return &sum->groups[i];
+	sum->groups = grow(sum->groups, sum->group_count, sizeof *sum->groups);
+	sum->groups[sum->group_count] = (struct profile){
+		.facts = { .period_ns = period_ns, .stext = sum->whole.facts.stext },
+		.drops_offsets = sum->by_name || sum->drops_offsets,
+	};
+	return &sum->groups[sum->group_count++];
+}
+
+static void keep_if_same(char *held, const char *offered)
+{
+	if (!equal(held, offered))
+		held[0] = '\0';
+}
+
+static void add_facts(struct sum *sum, const struct facts *part)
+{
+	struct facts *whole = &sum->whole.facts;
+
+	sum->mixes_builds |= !equal(whole->kernel.version, part->kernel.version) ||
+			     whole->etext - whole->stext != part->etext - part->stext;
+	keep_if_same(whole->kernel.release, part->kernel.release);
+	keep_if_same(whole->kernel.version, part->kernel.version);
+	keep_if_same(whole->kernel.host, part->kernel.host);
+	if (sum->by_name)
+		keep_if_same(whole->kernel.boot_id, "");
+	else
+		memcpy(whole->kernel.boot_id, part->kernel.boot_id, sizeof whole->kernel.boot_id);
+	whole->kernel.mode = (enum mode)max_u64(whole->kernel.mode, part->kernel.mode);
+	if (whole->source != part->source)
+		whole->source = SOURCE_MIXED;
+	if (whole->strays != part->strays)
+		whole->strays = STRAYS_UNKNOWN;
+	whole->step = max_u64(whole->step, part->step);
+	whole->duration_ms += part->duration_ms;
+	whole->lost += part->lost;
+	whole->throttled += part->throttled;
+	whole->inputs += max_u64(part->inputs, 1);
+	whole->forced |= part->forced;
+	whole->wants_chains |= part->wants_chains;
+}
+
+/* Counters mean nothing across a reboot, so they cover the last boot of a span. */
+static void add_interval_details(struct sum *sum, const struct profile *part)
+{
+	struct profile *whole = &sum->whole;
+	uint64_t first_wall = sum->parts ? whole->start.wall_ms : part->start.wall_ms;
+
+	if (sum->parts == 0 || !same_boot(whole, part))
+		moment_copy(&whole->start, &part->start);
+	whole->start.wall_ms = first_wall;
+	moment_copy(&whole->end, &part->end);
+	if (part->symbols_origin)
+		whole->symbols_origin = tally_intern(&whole->strings, part->symbols_origin);
+	for (size_t i = 0, known = whole->module_count; i < part->module_count; i++) {
+		const struct module_range *held = profile_find_module(whole, part->modules[i].name);
+
+		if (!held || held >= whole->modules + known)
+			profile_add_module(whole, part->modules[i]);
+	}
+	for (size_t i = 0; i < part->warnings.count && whole->warnings.count < MAX_WARNINGS; i++)
+		tally_intern(&whole->warnings, tally_string(&part->warnings, i));
+}
+
+static void start_with(struct sum *sum, const struct facts *part)
+{
+	struct facts *whole = &sum->whole.facts;
+
+	*whole = *part;
+	whole->duration_ms = whole->lost = whole->throttled = whole->inputs = 0;
+}
+
+bool sum_add(struct sum *sum, const struct profile *part, const char *name, struct error *error)
+{
+	struct transfer transfer = { sum->by_name ? NULL : &sum->whole, 1, 1 };
+
+	if (sum->parts == 0)
+		start_with(sum, &part->facts);
+	if (!same_meaning(&sum->whole.facts, &part->facts))
+		return fail(error,
+			    "%s: counts %s, but the inputs before it count %s; add up each kind "
+			    "apart",
+			    name, unit_of(part->facts.kernel.mode),
+			    unit_of(sum->whole.facts.kernel.mode));
+	sum->ticks += part->total;
+	if (sum->ticks > MAX_TICKS)
+		return fail(error, "%s: takes the sum over the limit of 2^56 ticks; add up fewer",
+			    name);
+	if (!sum->by_name)
+		add_interval_details(sum, part);
+	add_facts(sum, &part->facts);
+	sum->warned_parts += part->warnings.count > 0;
+	sum->parts++;
+	transfer_ticks(group_for(sum, part->facts.period_ns), part, &transfer);
+	return true;
+}
+
+static uint64_t shortest_period(const struct sum *sum)
+{
+	uint64_t shortest = 0;
+
+	for (size_t i = 0; i < sum->group_count; i++) {
+		uint64_t period = sum->groups[i].facts.period_ns;
+
+		if (period && (!shortest || period < shortest))
+			shortest = period;
+	}
+	return shortest;
+}
+
+static void explain_sum(const struct sum *sum, struct profile *profile)
+{
+	uint64_t period = profile->facts.period_ns;
+	size_t unknown = 0;
+
+	for (size_t i = 0; i < sum->group_count; i++)
+		unknown += sum->groups[i].facts.period_ns == 0;
+	if (sum->group_count - unknown > 1)
+		tally_printf(&profile->warnings,
+			     "The inputs were sampled at different rates, so their "
+			     "counts are scaled to %" PRIu64 " Hz.",
+			     scale(1000000000, 1, period));
+	if (unknown > 0 && period)
+		tally_intern(&profile->warnings,
+			     "The tick rate of some inputs is not known, so their "
+			     "counts are added unscaled.");
+	if (sum->by_name && sum->warned_parts > 0)
+		tally_printf(&profile->warnings,
+			     "%" PRIu64 " of the inputs came with warnings; report "
+			     "one alone to read them.",
+			     sum->warned_parts);
+}
+
+bool sum_finish(struct sum *sum, struct profile *profile, struct error *error)
+{
+	uint64_t period = shortest_period(sum);
+	bool by_name = sum->by_name || sum->mixes_builds;
+
+	*profile = sum->whole;
+	sum->whole = (struct profile){ 0 };
+	profile->drops_offsets = by_name || sum->drops_offsets;
+	profile->facts.period_ns = period;
+	profile->facts.span = sum->by_name ? SPAN_MERGED : SPAN_WINDOW;
+	if (by_name)
+		profile->facts.stext = profile->facts.etext = profile->facts.buckets =
+			profile->facts.address_digits = 0;
+	for (size_t i = 0; i < sum->group_count; i++) {
+		struct profile *group = &sum->groups[i];
+		uint64_t own = group->facts.period_ns;
+		struct transfer transfer = { by_name ? NULL : group, own ? own : 1,
+					     own ? period : 1 };
+
+		if (scale(group->total, transfer.multiplier, transfer.divisor) >
+		    MAX_TICKS - profile->total)
+			return fail(error,
+				    "the scaled sum is over the limit of 2^56 ticks; add up fewer");
+		profile_tidy(group);
+		transfer_ticks(profile, group, &transfer);
+	}
+	profile_tidy(profile);
+	explain_sum(sum, profile);
+	return true;
+}

@@ -1,0 +1,28 @@
+/* Adds up profiles: the intervals of a log, or snapshots from a fleet. */
+#ifndef KTICKS_PROFILE_SUM_H
+#define KTICKS_PROFILE_SUM_H
+
+#include "profile/profile.h"
+
+/* Zero it, and set the two flags if wanted. */
+struct sum {
+	bool by_name; /* forget addresses, so that any builds add up in any order */
+	bool drops_offsets;
+	struct profile *groups; /* one for each sampling period, scaled only at the end */
+	size_t group_count;
+	struct profile whole; /* the facts, counters and warnings of all the parts */
+	bool mixes_builds;
+	uint64_t parts, ticks, warned_parts;
+};
+
+void sum_deinit(struct sum *sum);
+/* Fails if the part counts something else than those before it. `name` is for the message. */
+bool sum_add(struct sum *sum, const struct profile *part, const char *name, struct error *error);
+/* Moves the result into `profile`, which must be empty. */
+bool sum_finish(struct sum *sum, struct profile *profile, struct error *error);
+
+/* Whether two profiles count the same thing. An unknown mode passes for timer ticks. */
+bool same_meaning(const struct facts *a, const struct facts *b);
+bool same_boot(const struct profile *a, const struct profile *b);
+
+#endif

@@ -1,0 +1,20 @@
+/*
+ * The outer layer of a snapshot, which gets records through a console or a mail: the
+ * first and last line, the folding of long lines, and the checksum.
+ */
+#ifndef KTICKS_SNAPSHOT_ENVELOPE_H
+#define KTICKS_SNAPSHOT_ENVELOPE_H
+
+#include "base/input.h"
+
+#define SNAPSHOT_VERSION 1
+
+/* `records` is lines of printable ASCII, each ended by a newline. */
+void envelope_wrap(struct text *out, const char *records);
+/*
+ * Sets `records`, with an empty line for each line of the file that starts no record, so
+ * that line numbers are kept. Reports failure through the input.
+ */
+void envelope_unwrap(struct text *records, struct input *input);
+
+#endif

@@ -1,0 +1,19 @@
+/* The records that hold one fact each, listed once for the writer and the reader. */
+#ifndef KTICKS_SNAPSHOT_FIELDS_H
+#define KTICKS_SNAPSHOT_FIELDS_H
+
+#include "profile/profile.h"
+
+enum field_type { FIELD_STRING, FIELD_DECIMAL, FIELD_HEX };
+
+struct fact_field {
+	const char *name;
+	enum field_type type;
+	size_t offset;    /* in struct profile */
+	uint64_t largest; /* the value, or the size of a string's array */
+};
+
+/* Ends with a NULL name. */
+extern const struct fact_field fact_fields[];
+
+#endif

@@ -1,0 +1,137 @@
+#include "snapshot/log_span.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "snapshot/log_folder.h"
+#include "snapshot/snapshot.h"
+
+#define DAY_MS UINT64_C(86400000)
+
+struct walk {
+	const char *folder;
+	const struct log_visitor *visitor;
+	struct log_listing listing;
+	uint64_t since, until;
+	uint64_t earliest, latest; /* of the intervals read */
+	uint64_t previous_end;
+	size_t visited;
+	struct tally gaps; /* since the last good file; its neighbours say when they were */
+};
+
+static bool load_interval(struct profile *profile, const char *path, struct error *error)
+{
+	if (path_exists(path) && !is_regular_file(path))
+		return fail(error, "%s: is not a regular file", path);
+	return snapshot_load(profile, path, error) &&
+	       (profile->facts.span == SPAN_WINDOW || fail(error, "%s: is not a window", path));
+}
+
+static uint64_t end_of_log(const struct walk *walk)
+{
+	uint64_t end = 0;
+	bool found = false;
+
+	for (size_t i = walk->listing.count; !found && i-- > 0;) {
+		char *path = log_file_path(walk->folder, walk->listing.numbers[i]);
+		struct profile profile = { 0 };
+		struct error ignored = { 0 };
+
+		found = load_interval(&profile, path, &ignored);
+		end = found ? profile.end.wall_ms : 0;
+		profile_deinit(&profile);
+		error_deinit(&ignored);
+		free(path);
+	}
+	return end;
+}
+
+/* Times count back from the end of the log, not from now: logs are carried away and read later. */
+static void choose_span(struct walk *walk, const char *since, const char *until)
+{
+	uint64_t end = since || until ? end_of_log(walk) : 0;
+
+	walk->until = UINT64_MAX;
+	if (since)
+		parse_time(since, end, &walk->since);
+	/* "--since 03:00 --until 03:20" means the 03:20 that follows, even if the log ends first.
+	 */
+	if (until && since && is_time_of_day(until))
+		end = walk->since + DAY_MS - 1;
+	if (until)
+		parse_time(until, end, &walk->until);
+}
+
+static void report_gaps(struct walk *walk, uint64_t next_start)
+{
+	if (next_start > walk->since && walk->previous_end < walk->until)
+		for (size_t i = 0; i < walk->gaps.count; i++)
+			walk->visitor->gap(walk->visitor->context, tally_string(&walk->gaps, i));
+	tally_deinit(&walk->gaps);
+}
+
+static bool visit_interval(struct walk *walk, struct profile *profile, const char *path,
+			   struct error *error)
+{
+	uint64_t start = interval_start_ms(profile), end = profile->end.wall_ms;
+
+	report_gaps(walk, start + (walk->since == 0));
+	walk->previous_end = end;
+	walk->earliest = min_u64(walk->earliest, start);
+	walk->latest = max_u64(walk->latest, end);
+	if ((walk->since > 0 && end <= walk->since) || start >= walk->until)
+		return true;
+	walk->visited++;
+	return walk->visitor->interval(walk->visitor->context, profile, path, error);
+}
+
+static bool visit_file(struct walk *walk, size_t index, struct error *error)
+{
+	const uint64_t *numbers = walk->listing.numbers;
+	char *path = log_file_path(walk->folder, numbers[index]);
+	struct profile profile = { 0 };
+	bool ok = true;
+
+	if (index > 0 && numbers[index] != numbers[index - 1] + 1)
+		tally_printf(&walk->gaps, "%s: the %" PRIu64 " file(s) before it are missing", path,
+			     numbers[index] - numbers[index - 1] - 1);
+	if (load_interval(&profile, path, error))
+		ok = visit_interval(walk, &profile, path, error);
+	else if (error->number == EACCES)
+		ok = false;
+	else if (error->number != ENOENT) /* a running logger has just deleted it */
+		tally_intern(&walk->gaps, text_string(&error->message));
+	profile_deinit(&profile);
+	free(path);
+	return ok;
+}
+
+static bool explain_empty_span(const struct walk *walk, struct error *error)
+{
+	if (walk->earliest <= walk->latest)
+		return fail(error, "%s: no interval is in that span; the log runs from %s to %s",
+			    walk->folder, local_time(walk->earliest).text,
+			    local_time(walk->latest).text);
+	error_set(error, "%s: holds no readable interval; give 'kticks log' time to write one",
+		  walk->folder);
+	if (walk->gaps.count > 0)
+		error_add_line(error, "  %s", tally_string(&walk->gaps, 0));
+	return false;
+}
+
+bool log_visit_span(const char *folder, const char *since, const char *until,
+		    const struct log_visitor *visitor, struct error *error)
+{
+	struct walk walk = { .folder = folder, .visitor = visitor, .earliest = UINT64_MAX };
+	bool ok = log_list(&walk.listing, folder, error);
+
+	choose_span(&walk, since, until);
+	for (size_t i = 0; ok && i < walk.listing.count; i++)
+		ok = visit_file(&walk, i, error);
+	ok = ok && (walk.visited > 0 || explain_empty_span(&walk, error));
+	report_gaps(&walk, UINT64_MAX);
+	free(walk.listing.numbers);
+	return ok;
+}

@@ -1,0 +1,293 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/escape.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/parse.h"
+#include "snapshot/envelope.h"
+#include "snapshot/fields.h"
+#include "snapshot/snapshot.h"
+
+struct reader {
+	struct profile *profile;
+	const char *module; /* set by the last "in" record */
+	uint64_t base;
+	char **file; /* where the "|" records go; NULL for a file that is not known */
+	struct text file_text;
+	bool has_span;
+};
+
+/* NULL if there is none, or it is badly escaped. */
+static const char *next_string(char **cursor)
+{
+	char *word = next_word(cursor);
+
+	if (word && equal(word, "-"))
+		return "";
+	return word && unescape(word) ? word : NULL;
+}
+
+static bool read_module(struct reader *reader, char *rest)
+{
+	struct module_range range = { .name = next_string(&rest) };
+
+	if (!range.name || !parse_hex(next_word(&rest), &range.start) ||
+	    !parse_hex(next_word(&rest), &range.end))
+		return false;
+	range.origin = next_string(&rest);
+	profile_add_module(reader->profile, range);
+	return true;
+}
+
+static bool read_in(struct reader *reader, char *rest)
+{
+	reader->module = next_string(&rest);
+	return reader->module && parse_hex(next_word(&rest), &reader->base);
+}
+
+/* OFFSET:COUNT, with a minus before it in padding and a star after it if shared. */
+static bool add_spot(struct profile *profile, const char *word, struct spot spot)
+{
+	bool negative = *word == '-';
+
+	word += negative;
+	if (!scan_hex(&word, &spot.offset) || *word++ != ':' || !scan_decimal(&word, &spot.count) ||
+	    spot.count > MAX_TICKS - profile->total || profile->spot_count >= MAX_PLACES)
+		return false;
+	spot.offset = negative ? 0 - spot.offset : spot.offset;
+	spot.shared = *word == '*';
+	profile_add_spot(profile, spot);
+	return word[spot.shared] == '\0';
+}
+
+static bool read_more(struct reader *reader, char *rest)
+{
+	struct profile *profile = reader->profile;
+	const char *word;
+
+	while ((word = next_word(&rest)))
+		if (profile->function_count == 0 ||
+		    !add_spot(profile, word,
+			      (struct spot){ .function = (uint32_t)profile->function_count - 1 }))
+			return false;
+	return true;
+}
+
+static bool parse_place(struct function *function, const char *address, const char *size,
+			uint64_t base)
+{
+	if (!size)
+		return false;
+	if (equal(address, "-"))
+		return equal(size, "-");
+	if (!parse_hex(address, &function->address) || !scan_hex(&size, &function->size))
+		return false;
+	function->address += base;
+	return function->size > 0 &&
+	       (*size == '\0' || (*size == '+' && parse_hex(size + 1, &function->padding)));
+}
+
+static bool read_function(struct reader *reader, char *rest)
+{
+	struct function function = { .module = reader->module };
+	const char *address = next_word(&rest), *size = next_word(&rest);
+	size_t count = reader->profile->function_count;
+
+	function.subsystem = next_string(&rest);
+	function.name = next_string(&rest);
+	return function.module && function.subsystem && function.name && function.name[0] &&
+	       parse_place(&function, address, size, reader->base) &&
+	       profile_add_function(reader->profile, &function) == count && read_more(reader, rest);
+}
+
+static bool parse_function_number(const struct profile *profile, const char *word, uint32_t *number)
+{
+	uint64_t value;
+
+	if (!parse_decimal(word, &value) || value >= profile->function_count)
+		return false;
+	*number = (uint32_t)value;
+	return true;
+}
+
+static bool read_chain(struct reader *reader, char *rest)
+{
+	const char *leaf = next_word(&rest), *ticks = next_word(&rest), *word;
+	uint32_t callers[MAX_CHAIN_DEPTH - 1];
+	struct spot spot = { 0 };
+	size_t depth = 0;
+
+	if (!ticks || !parse_function_number(reader->profile, leaf, &spot.function))
+		return false;
+	while ((word = next_word(&rest)))
+		if (depth == COUNT_OF(callers) ||
+		    !parse_function_number(reader->profile, word, &callers[depth++]))
+			return false;
+	spot.chain = profile_add_chain(reader->profile, callers, depth);
+	return add_spot(reader->profile, ticks, spot);
+}
+
+static void close_file(struct reader *reader)
+{
+	if (reader->file) {
+		free(*reader->file);
+		*reader->file = text_release(&reader->file_text);
+	}
+	reader->file = NULL;
+}
+
+static bool read_file(struct reader *reader, char *rest)
+{
+	const char *which = next_word(&rest);
+	size_t file = find_word(counter_paths, FILE_COUNT, next_word(&rest));
+
+	close_file(reader);
+	if (file != NOT_FOUND && equal(which, "start"))
+		reader->file = &reader->profile->start.files[file];
+	else if (file != NOT_FOUND && equal(which, "end"))
+		reader->file = &reader->profile->end.files[file];
+	return true;
+}
+
+static bool read_file_line(struct reader *reader, char *rest)
+{
+	if (!unescape(rest))
+		return false;
+	if (reader->file)
+		text_printf(&reader->file_text, "%s%s", reader->file_text.length ? "\n" : "", rest);
+	return true;
+}
+
+static bool read_warning(struct reader *reader, char *rest)
+{
+	return unescape(rest) && (reader->profile->warnings.count >= MAX_MODULES ||
+				  tally_intern(&reader->profile->warnings, rest));
+}
+
+static bool read_symbols(struct reader *reader, char *rest)
+{
+	if (!unescape(rest))
+		return false;
+	reader->profile->symbols_origin = tally_intern(&reader->profile->strings, rest);
+	return true;
+}
+
+/* A word that is not known gives 0 and a failure. */
+static unsigned choice(const char *const *names, size_t count, char *rest, bool *ok)
+{
+	size_t index = find_word(names, count, next_word(&rest));
+
+	*ok = index != NOT_FOUND;
+	return *ok ? (unsigned)index : 0;
+}
+
+static bool read_field(struct profile *profile, const struct fact_field *field, char *rest)
+{
+	char *place = (char *)profile + field->offset;
+	uint64_t value;
+
+	if (field->type == FIELD_STRING) {
+		if (!unescape(rest) || strlen(rest) >= field->largest)
+			return false;
+		memcpy(place, rest, strlen(rest) + 1);
+		return true;
+	}
+	if (!(field->type == FIELD_HEX ? parse_hex : parse_decimal)(next_word(&rest), &value) ||
+	    value > field->largest)
+		return false;
+	memcpy(place, &value, sizeof value);
+	return true;
+}
+
+static bool read_fact(struct reader *reader, const char *name, char *rest)
+{
+	struct facts *facts = &reader->profile->facts;
+	bool ok = true;
+
+	if (equal(name, "span")) {
+		facts->span = (enum span)choice(span_names, SPAN_COUNT, rest, &ok);
+		reader->has_span = true;
+	} else if (equal(name, "source")) {
+		facts->source =
+			(enum source)choice(source_names, COUNT_OF(source_names), rest, &ok);
+	} else if (equal(name, "mode")) {
+		facts->kernel.mode = (enum mode)choice(mode_names, MODE_COUNT, rest, &ok);
+	} else if (equal(name, "strays")) {
+		facts->strays = (enum strays)choice(stray_names, STRAYS_COUNT, rest, &ok);
+	}
+	for (const struct fact_field *field = fact_fields; field->name; field++)
+		if (equal(name, field->name))
+			return read_field(reader->profile, field, rest);
+	return ok;
+}
+
+static bool read_record(struct reader *reader, const char *name, char *rest)
+{
+	static const struct {
+		const char *name;
+		bool (*read)(struct reader *reader, char *rest);
+	} kinds[] = {
+		{ "fn", read_function }, { "|", read_file_line },     { "chain", read_chain },
+		{ "more", read_more },   { "in", read_in },           { "module", read_module },
+		{ "file", read_file },   { "warning", read_warning }, { "symbols", read_symbols },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		if (equal(name, kinds[i].name))
+			return kinds[i].read(reader, rest);
+	return read_fact(reader, name, rest);
+}
+
+static void check_limits(const struct profile *profile, struct input *input)
+{
+	if (profile->function_count > MAX_FUNCTIONS || profile->chains.count > MAX_CHAINS ||
+	    profile->module_count > MAX_MODULES)
+		input_fail(input,
+			   "is over the limit of %" PRIu32 " functions, %" PRIu32
+			   " chains or %" PRIu32 " modules; check where it came from",
+			   MAX_FUNCTIONS, MAX_CHAINS, MAX_MODULES);
+}
+
+static void read_records(struct reader *reader, char *records, struct input *input)
+{
+	char *line;
+
+	input->line_number = 0;
+	while (!input->failed && (line = next_line(&records))) {
+		const char *name = next_word(&line);
+
+		input->line_number++;
+		if (name && !read_record(reader, name, line))
+			input_fail(input,
+				   "the '%s' record is not valid, or is over a limit in "
+				   "kticks(8); see kticks-snapshot(5)",
+				   name);
+		check_limits(reader->profile, input);
+	}
+	close_file(reader);
+}
+
+void snapshot_parse(struct profile *profile, struct input *input)
+{
+	struct reader reader = { .profile = profile };
+	struct text records = { 0 };
+
+	envelope_unwrap(&records, input);
+	if (!input->failed && records.bytes)
+		read_records(&reader, records.bytes, input);
+	if (!reader.has_span)
+		input_fail(input, "the snapshot has no 'span' record; see kticks-snapshot(5)");
+	profile_tidy(profile);
+	text_deinit(&records);
+}
+
+bool snapshot_load(struct profile *profile, const char *path, struct error *error)
+{
+	struct input input;
+
+	if (!input_open(&input, path, error))
+		return false;
+	snapshot_parse(profile, &input);
+	return input_close(&input);
+}

@@ -1,0 +1,16 @@
+/* A profile as one text file. kticks-snapshot(5) describes the format. */
+#ifndef KTICKS_SNAPSHOT_SNAPSHOT_H
+#define KTICKS_SNAPSHOT_SNAPSHOT_H
+
+#include "base/input.h"
+#include "profile/profile.h"
+
+void snapshot_format(struct text *out, const struct profile *profile);
+/* Writes it atomically, with mode 0600. */
+bool snapshot_save(const char *path, const struct profile *profile, struct error *error);
+
+/* Reports failure through the input, and says what else the file looks like. */
+void snapshot_parse(struct profile *profile, struct input *input);
+bool snapshot_load(struct profile *profile, const char *path, struct error *error);
+
+#endif

@@ -1,0 +1,45 @@
+/* The sections and symbols of an ELF file of any word size and byte order. */
+#ifndef KTICKS_SYMBOLS_ELF_H
+#define KTICKS_SYMBOLS_ELF_H
+
+#include "base/input.h"
+
+#define ELF_MAGIC "\177ELF"
+
+struct elf_section {
+	const char *name;
+	uint64_t offset, size, alignment;
+	uint32_t type, link, name_offset;
+	bool is_loaded, is_code;
+};
+
+struct elf_symbol {
+	const char *name;
+	uint64_t value, size;
+	const struct elf_section *section; /* NULL for an absolute symbol */
+};
+
+struct elf {
+	struct input *input;
+	uint64_t file_size;
+	bool in_memory, is_64_bit, is_big_endian, is_relocatable, has_thumb_bit;
+	struct elf_section *sections;
+	size_t section_count;
+	char *section_names, *names;
+	size_t names_size;
+	unsigned char *symbols;
+	size_t symbol_count;
+};
+
+/* Reports failure through the input. Call elf_deinit() either way. */
+bool elf_load(struct elf *elf, struct input *input);
+void elf_deinit(struct elf *elf);
+
+/* False for a symbol that names no place: a file, a section, or an undefined one. */
+bool elf_symbol(const struct elf *elf, size_t index, struct elf_symbol *symbol);
+/* NULL if there is none. */
+const struct elf_section *elf_find_section(const struct elf *elf, const char *name);
+/* The name that a .ko gives itself, else the one its file suggests. The caller frees it. */
+char *elf_module_name(struct elf *elf);
+
+#endif

@@ -1,0 +1,162 @@
+#include "symbols/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/lines.h"
+#include "base/memory.h"
+#include "base/parse.h"
+#include "symbols/naming.h"
+
+/* Few enough that the symbols awaiting a prune stay in the cache. */
+#define PRUNE_EVERY 512
+
+/* Absolute, undefined and debugging symbols neither start nor end a function. */
+static bool is_placeless(char type)
+{
+	return (type | 0x20) == 'a' || (type | 0x20) == 'u' || (type | 0x20) == 'n';
+}
+
+static bool within_limits(struct loader *loader, size_t length)
+{
+	loader->name_bytes += length;
+	if (++loader->offered <= MAX_SYMBOLS && loader->name_bytes <= MAX_NAME_BYTES)
+		return true;
+	input_fail(loader->input,
+		   "is over the limit of %" PRIu32 " symbols or %" PRIu32 " MiB of "
+		   "names; check that it is the right file",
+		   MAX_SYMBOLS, MAX_NAME_BYTES >> 20);
+	return false;
+}
+
+static void set_bound(struct loader *loader, uint64_t address, const char *name)
+{
+	struct symbols *symbols = loader->symbols;
+	bool is_start = ends_with(name, "stext");
+	bool *seen = is_start ? &symbols->has_stext : &symbols->has_etext;
+	uint64_t *bound = is_start ? &symbols->kernel.start : &symbols->kernel.end;
+	bool moved = *seen && address != *bound;
+
+	if (moved && symtab_find_name(&symbols->kernel, name) != NOT_FOUND)
+		input_fail(loader->input,
+			   "a second %s, at another address; the file holds two "
+			   "kernels' maps, so keep one",
+			   name);
+	if (!*seen)
+		*bound = address;
+	*seen = true;
+	symbols->kernel.address_digits = loader->address_digits;
+	symtab_add(&symbols->kernel, address, is_start ? SYMBOL_CODE : SYMBOL_END, name,
+		   strlen(name));
+}
+
+static bool is_bound(const char *name, size_t length)
+{
+	return (length == 6 || length == 7) && memcmp(name + length - 4, "text", 4) == 0 &&
+	       matches_any("_stext _etext __stext __etext", name);
+}
+
+static void prune_now_and_then(struct loader *loader)
+{
+	struct symtab *kernel = &loader->symbols->kernel;
+
+	if (kernel->count >= loader->prune_at && loader->options->focus &&
+	    loader->symbols->has_stext) {
+		loader->prune_from =
+			focus_prune(loader->options->focus, kernel, loader->prune_from);
+		loader->prune_at = 2 * kernel->count - loader->prune_from + PRUNE_EVERY;
+	}
+}
+
+void loader_add_to_kernel(struct loader *loader, uint64_t address, char type, const char *name,
+			  size_t length)
+{
+	struct symbols *symbols = loader->symbols;
+	bool code = is_code_type(type);
+
+	if (!within_limits(loader, length) || type == '\0')
+		return;
+	loader->offered_code += code;
+	if (is_bound(name, length)) {
+		set_bound(loader, address, name);
+	} else if (!(symbols->has_etext && address > symbols->kernel.end) && !is_placeless(type) &&
+		   !is_local_label(name)) {
+		symtab_add(&symbols->kernel, address, code ? SYMBOL_CODE : SYMBOL_DATA, name,
+			   length);
+		prune_now_and_then(loader);
+	}
+}
+
+void loader_add_to_module(struct loader *loader, struct symtab *module, uint64_t address, char type,
+			  const char *name)
+{
+	size_t length = type ? strlen(name) : length_without_version(name);
+	/* Without a type, only the module's range tells code from data. */
+	bool code = (type == '\0' || is_code_type(type)) && !equal(name, "Letext");
+
+	if (!within_limits(loader, length) || is_placeless(type) || is_local_label(name) ||
+	    address == 0)
+		return;
+	if (type == '\0')
+		module->completeness = NAMES_EXPORTED;
+	if (starts_with(name, "__insmod_"))
+		insmod_marker(module, address, name);
+	else
+		symtab_add(module, address, code ? SYMBOL_CODE : SYMBOL_DATA, name, length);
+}
+
+struct symtab *loader_module(struct loader *loader, const char *name)
+{
+	if (!loader->last_module || !equal(loader->last_module->module, name)) {
+		loader->last_module = symbols_module(loader->symbols, name);
+		if (symbols_module_count(loader->symbols) > MAX_MODULES)
+			input_fail(loader->input,
+				   "is over the limit of %" PRIu32 " modules; check "
+				   "that it is the right file",
+				   MAX_MODULES);
+	}
+	return loader->last_module;
+}
+
+bool placement_section(const struct placement *placement, const char *module, const char *section,
+		       uint64_t *address)
+{
+	struct error ignored = { 0 };
+	char *relative, *content = NULL;
+	bool found;
+
+	if (placement->by_hand || !placement->root || strchr(section, '/'))
+		return false;
+	relative = format_string("sys/module/%s/sections/%s", module, section);
+	read_small_file(placement->root, relative, &content, &ignored);
+	found = parse_hex(content, address) && *address != 0;
+	free(content);
+	free(relative);
+	error_deinit(&ignored);
+	return found;
+}
+
+bool placement_base(const struct placement *placement, const char *module, uint64_t *base)
+{
+	const struct symtab *known;
+
+	*base = placement->address;
+	if (placement->by_hand || placement_section(placement, module, ".text", base))
+		return true;
+	known = placement->known ? symbols_find_module(placement->known, module) : NULL;
+	if (!known || known->bounds == BOUNDS_NONE)
+		return false;
+	*base = known->start;
+	return true;
+}
+
+void loader_fail_to_place(struct loader *loader, const char *module)
+{
+	loader->input->line_number = 0;
+	input_fail(loader->input,
+		   "nothing says where module %s was loaded (it is not in "
+		   "/proc/modules, or its address is hidden); place it with "
+		   "-m FILE@ADDRESS",
+		   module);
+}

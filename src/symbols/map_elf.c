@@ -1,0 +1,117 @@
+/* vmlinux and module objects as sources of symbols. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parse.h"
+#include "symbols/elf.h"
+#include "symbols/loader.h"
+
+static void add_kernel_symbols(struct loader *loader, const struct elf *elf)
+{
+	loader->address_digits = elf->is_64_bit ? 16 : 8;
+	for (size_t i = 0; i < elf->symbol_count && !loader->input->failed; i++) {
+		struct elf_symbol symbol;
+		char type = 'a';
+
+		if (!elf_symbol(elf, i, &symbol))
+			continue;
+		if (symbol.section && symbol.section->is_loaded)
+			type = symbol.section->is_code ? 't' : 'd';
+		loader_add_to_kernel(loader, symbol.value, type, symbol.name, strlen(symbol.name));
+	}
+}
+
+/* Init code is freed after loading, and its addresses go to other modules. */
+static bool stays_loaded(const struct elf_section *section)
+{
+	return section->is_code && section->size > 0 && !starts_with(section->name, ".init");
+}
+
+/* Fills in each code section's address, or 0. False if none is known. */
+static bool place_by_sysfs(const struct elf *elf, const struct placement *placement,
+			   const char *module, uint64_t *addresses)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < elf->section_count; i++)
+		if (stays_loaded(&elf->sections[i]))
+			found |= placement_section(placement, module, elf->sections[i].name,
+						   &addresses[i]);
+	return found;
+}
+
+/* The kernel lays the code sections out in the file's order, each at its alignment. */
+static void place_in_order(const struct elf *elf, uint64_t next, uint64_t *addresses)
+{
+	bool first = true;
+
+	for (size_t i = 0; i < elf->section_count; i++) {
+		const struct elf_section *section = &elf->sections[i];
+
+		if (!stays_loaded(section))
+			continue;
+		if (!first && section->alignment > 1)
+			next += (section->alignment - next % section->alignment) %
+				section->alignment;
+		addresses[i] = next;
+		next += section->size;
+		first = false;
+	}
+}
+
+static void add_module_symbols(struct loader *loader, const struct elf *elf, struct symtab *module,
+			       const uint64_t *addresses)
+{
+	uint64_t start = UINT64_MAX, end = 0;
+
+	for (size_t i = 0; i < elf->symbol_count && !loader->input->failed; i++) {
+		struct elf_symbol symbol;
+		uint64_t base;
+
+		if (!elf_symbol(elf, i, &symbol) || !symbol.section)
+			continue;
+		base = addresses[symbol.section - elf->sections];
+		if (base != 0 && symbol.value < symbol.section->size)
+			loader_add_to_module(loader, module, base + symbol.value, 't', symbol.name);
+	}
+	for (size_t i = 0; i < elf->section_count; i++) {
+		if (addresses[i] != 0) {
+			symtab_add(module, addresses[i] + elf->sections[i].size, SYMBOL_END, "", 0);
+			start = min_u64(start, addresses[i]);
+			end = max_u64(end, addresses[i] + elf->sections[i].size);
+		}
+	}
+	symtab_offer_bounds(module, start, end,
+			    loader->options->placement.by_hand ? BOUNDS_BY_HAND : BOUNDS_SECTIONS);
+}
+
+static void add_module(struct loader *loader, struct elf *elf)
+{
+	const struct placement *placement = &loader->options->placement;
+	uint64_t *addresses = allocate(elf->section_count, sizeof *addresses), base;
+	char *name = elf_module_name(elf);
+
+	if (!place_by_sysfs(elf, placement, name, addresses)) {
+		if (placement_base(placement, name, &base))
+			place_in_order(elf, base, addresses);
+		else
+			loader_fail_to_place(loader, name);
+	}
+	add_module_symbols(loader, elf, loader_module(loader, name), addresses);
+	free(name);
+	free(addresses);
+}
+
+void parse_elf(struct loader *loader)
+{
+	struct elf elf;
+
+	if (elf_load(&elf, loader->input)) {
+		if (elf.is_relocatable)
+			add_module(loader, &elf);
+		else
+			add_kernel_symbols(loader, &elf);
+	}
+	elf_deinit(&elf);
+}

@@ -1,0 +1,105 @@
+#include "symbols/naming.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/parse.h"
+
+bool is_local_label(const char *name)
+{
+	switch (name[0]) {
+	case '$':
+		return name[1] == 'a' || name[1] == 'd' || name[1] == 't' || name[1] == 'x';
+	case '.':
+		return name[1] == 'L';
+	case 'L':
+		return name[1] == '0';
+	default:
+		return false;
+	}
+}
+
+const char *padded_function(const char *name)
+{
+	return starts_with(name, "__pfx_") || starts_with(name, "__cfi_") ? name + 6 : NULL;
+}
+
+/* 2 for a section marker, 1 for a name that markers and functions both use, else 0. */
+static int marker_rank(const char *name)
+{
+	if (matches_any("__*text_start __*text_end _stext __stext _text __text _ftext _etext "
+			"_sinittext _einittext __insmod_* gcc2_compiled* __gnu_compiled_*",
+			name))
+		return 2;
+	if (matches_any(".text .text.* .*.text .fixup", name))
+		return starts_with(name, ".text.lock") ? 1 : 2;
+	return matches_any("__*_start __*_end __*_begin __start_* __stop_* __end_* stext _start",
+			   name);
+}
+
+int compare_aliases(const char *a, const char *b)
+{
+	int order = marker_rank(a) - marker_rank(b);
+
+	if (order == 0)
+		order = compare_u64(strspn(a, "_"), strspn(b, "_"));
+	return order ? order : strcmp(a, b);
+}
+
+size_t length_without_suffixes(const char *name)
+{
+	for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+		if (dot > name &&
+		    (is_digit(dot[1]) ||
+		     matches_any("isra.* constprop.* part.* cold cold.* llvm.* clone.* "
+				 "lto_priv.* localalias* __uniq.*",
+				 dot + 1)))
+			return (size_t)(dot - name);
+	return strlen(name);
+}
+
+size_t length_without_version(const char *name)
+{
+	for (const char *mark = strstr(name, "_R"); mark; mark = strstr(mark + 1, "_R")) {
+		const char *checksum = mark + 2;
+
+		if (matches_any("smp_* 2gig_* smp2gig_*", checksum))
+			checksum = strchr(checksum, '_') + 1;
+		if (mark > name && (starts_with(mark, "_R__ver_") ||
+				    (strspn(checksum, "0123456789abcdef") == 8 && !checksum[8])))
+			return (size_t)(mark - name);
+	}
+	return strlen(name);
+}
+
+bool is_scattered_module(const char *name)
+{
+	return matches_any("bpf __builtin__*", name);
+}
+
+char *canonical_module_name(const char *name)
+{
+	char *copy = copy_string(name);
+
+	for (char *dash = strchr(copy, '-'); dash; dash = strchr(dash, '-'))
+		*dash = '_';
+	return copy;
+}
+
+bool same_module_name(const char *a, const char *b)
+{
+	for (; *a && *b; a++, b++)
+		if (*a != *b && !(strchr("-_", *a) && strchr("-_", *b)))
+			return false;
+	return *a == *b;
+}
+
+char *module_name_of_file(const char *path)
+{
+	char *name = canonical_module_name(base_name(path));
+
+	if (*name)
+		name[1 + strcspn(name + 1, ".")] = '\0';
+	return name;
+}

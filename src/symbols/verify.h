@@ -1,0 +1,18 @@
+/* Catches a map of the right size that belongs to another build. */
+#ifndef KTICKS_SYMBOLS_VERIFY_H
+#define KTICKS_SYMBOLS_VERIFY_H
+
+#include "base/error.h"
+#include "symbols/focus.h"
+
+/*
+ * Whether `map` has the functions that `running` has, in the same places: at the
+ * buckets of `focus` if the tables were pruned to one, else everywhere.
+ */
+bool verify_kernel(const struct symtab *map, const struct symtab *running,
+		   const struct focus *focus, struct error *error);
+
+/* Whether a module's file agrees with what the kernel says about the loaded module. */
+bool verify_module(const struct symtab *file, const struct symtab *loaded, struct error *error);
+
+#endif
