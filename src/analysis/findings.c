@@ -97,10 +97,10 @@ static bool check_backlog(struct diagnosis *diagnosis)
 
 	if (!is_real_loss(drops, passed))
 		return false;
-	finding = add_alarm(diagnosis, "backlog", small ? WEIGHT_SMALL_BACKLOG : WEIGHT_BACKLOG,
-			    small ? "raise net.core.netdev_max_backlog; 1000 is usual"
-				  : "raise net.core.netdev_max_backlog for bursts; else cut the "
-				    "work per packet");
+	finding =
+		add_alarm(diagnosis, "backlog", small ? WEIGHT_SMALL_BACKLOG : WEIGHT_BACKLOG,
+			  small ? "raise net.core.netdev_max_backlog; 1000 is usual"
+				: "cut the work per packet; for bursts, raise netdev_max_backlog");
 	finding->title = copy_string("The backlog overflows");
 	text_printf(&evidence, "%s drops/s, %s%% of packets", rate_of(diagnosis, drops).text,
 		    percent_digits(drops, drops + passed, 1).text);
@@ -345,7 +345,7 @@ static void add_verdict(struct diagnosis *diagnosis, bool cpu_is_explained)
 		finding =
 			add_alarm(diagnosis, "saturated", WEIGHT_SATURATED,
 				  "start with the top subsystem; --callers shows what leads there");
-		finding->title = copy_string("The kernel fills a CPU, with no single cause");
+		finding->title = copy_string("The kernel fills a CPU");
 	} else {
 		finding =
 			add_alarm(diagnosis, "not-kernel", WEIGHT_SATURATED,

@@ -39,6 +39,7 @@ static void add_pattern(struct rules *rules, const char *subsystem, const char *
 	rule.length = (uint32_t)(length - skipped);
 	for (size_t i = 0; i < rule.length; i++)
 		stars += rule.pattern[i] == '*';
+	rule.literal = (uint32_t)strcspn(rule.pattern, "* \t");
 	rule.weight = (uint32_t)(rule.length - stars) + (floating ? 0
 							 : stars  ? ANCHOR_WEIGHT
 								  : EXACT_WEIGHT);
@@ -65,10 +66,11 @@ static bool add_line(struct rules *rules, const char *line)
 	return rules->count > before;
 }
 
-void rules_add_builtin(struct rules *rules)
+void rules_add_builtin(struct rules *rules, bool idle_only)
 {
 	for (const char *const *line = builtin_rule_lines; *line; line++)
-		add_line(rules, *line);
+		if (!idle_only || starts_with(*line, "idle "))
+			add_line(rules, *line);
 }
 
 static bool is_subsystem_name(const char *line)
@@ -124,6 +126,10 @@ static const struct rule *search_chain(const struct rules *rules, uint32_t next,
 	for (; next; next = rules->list[next - 1].next) {
 		const struct rule *rule = &rules->list[next - 1];
 
+		/* Most of a chain differs in the third character, which is cheaper to see than to
+		 * match. */
+		if (rule->literal > 2 && name[0] && name[1] && rule->pattern[2] != name[2])
+			continue;
 		if ((!best || rule->weight > best->weight ||
 		     (rule->weight == best->weight && rule > best)) &&
 		    matches(rule->pattern, rule->length, name))
@@ -141,17 +147,24 @@ static const struct rule *search_at(const struct rules *rules, const uint32_t *c
 
 const char *rules_match_function(const struct rules *rules, const char *name)
 {
-	char bare[LONGEST_NAME + 2] = "";
+	char bare[LONGEST_NAME + 1];
+	size_t length;
 	const struct rule *best;
 
 	if (rules->count == 0)
 		return NULL;
 	name += strspn(name, "_.");
-	strncat(bare, name, (size_t)min_u64(length_without_suffixes(name), LONGEST_NAME));
+	length = (size_t)min_u64(length_without_suffixes(name), LONGEST_NAME);
+	if (length == 0)
+		return NULL;
+	memcpy(bare, name, length);
+	bare[length] = '\0';
 	best = search_at(rules, rules->anchored, bare, NULL);
 	best = search_chain(rules, rules->anchored[chain_of('*', '*')], bare, best);
 	for (const char *tail = bare; *tail; tail++)
-		best = search_at(rules, rules->floating, tail, best);
+		if (rules->floating[chain_of(tail[0], tail[1])] |
+		    rules->floating[chain_of(tail[0], '*')])
+			best = search_at(rules, rules->floating, tail, best);
 	return best ? best->subsystem : NULL;
 }
 

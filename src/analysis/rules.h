@@ -10,10 +10,10 @@
 
 struct rule {
 	const char *subsystem;
-	const char *pattern; /* not NUL-terminated; without its leading star */
-	uint32_t length;
-	uint32_t weight; /* of several that match, the heaviest wins */
-	uint32_t next;   /* in its chain: a number plus one, or 0 */
+	const char *pattern;      /* not NUL-terminated; without its leading star */
+	uint32_t length, literal; /* in all, and before the first star */
+	uint32_t weight;          /* of several that match, the heaviest wins */
+	uint32_t next;            /* in its chain: a number plus one, or 0 */
 };
 
 #define RULE_CHAINS 1024
@@ -30,7 +30,8 @@ struct rules {
 extern const char *const builtin_rule_lines[];
 
 void rules_deinit(struct rules *rules);
-void rules_add_builtin(struct rules *rules);
+/* With `idle_only`, just enough to tell busy ticks from idle ones, which is much quicker. */
+void rules_add_builtin(struct rules *rules, bool idle_only);
 bool rules_add_file(struct rules *rules, const char *path, struct error *error);
 
 /* These give NULL if no rule matches. */

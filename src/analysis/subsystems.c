@@ -8,8 +8,8 @@
 #include "system/drivers.h"
 
 /* In addresses. The focus keeps that many, so pruning the map changes no answer. */
-#define REACH (FOCUS_WIDE - 2)
-#define VOTERS 3
+#define REACH (FOCUS_WIDE - 3)
+#define WITNESSES 3
 
 void classifier_deinit(struct classifier *classifier)
 {
@@ -18,60 +18,61 @@ void classifier_deinit(struct classifier *classifier)
 }
 
 /* Idle and copy functions are scattered through other files, and say nothing about them. */
-static const char *evidence_at(const struct rules *rules, const struct symtab *table, size_t index)
+static const char *evidence_at(const struct rules *rules, const struct symtab *table, size_t first)
 {
-	struct region region = symtab_region(table, table->symbols[index].address, 0, UINT64_MAX);
-	const char *subsystem;
+	const char *name = symtab_group_name(table, first);
+	const char *subsystem =
+		name && !padded_function(name) ? rules_match_function(rules, name) : NULL;
 
-	if (!region.name || region.address != region.start)
-		return NULL;
-	subsystem = rules_match_function(rules, region.name);
-	return subsystem && !matches_any("idle copy", subsystem) ? subsystem : NULL;
+	return subsystem && !equal(subsystem, SUBSYSTEM_IDLE) && !equal(subsystem, "copy")
+		       ? subsystem
+		       : NULL;
 }
 
-struct voter {
-	const char *subsystem;
-	size_t distance;
+/* The nearest functions that the rules know, on one side of an address. */
+struct side {
+	size_t index; /* the first symbol at the address last looked at, or past the table's end */
+	const char *known[WITNESSES];
+	size_t count;
 };
 
-/* The nearest functions on one side of symbol `index` that the rules know. */
-static void find_voters(const struct rules *rules, const struct symtab *table, size_t index,
-			bool upwards, struct voter *voters)
+/* Looks one address further. Returns the subsystem found there, if the other side has it too. */
+static const char *look_further(const struct rules *rules, const struct symtab *table,
+				struct side *side, bool upwards, const struct side *other)
 {
-	for (size_t distance = 1, found = 0; distance <= REACH && found < VOTERS; distance++) {
-		index = upwards ? symtab_group_end(table, index)
-				: symtab_group_start(table, index) - 1;
-		if (index >= table->count)
-			return;
-		voters[found] = (struct voter){ evidence_at(rules, table, index), distance };
-		found += voters[found].subsystem != NULL;
-	}
+	const char *subsystem;
+
+	if (side->count == WITNESSES || side->index >= table->count ||
+	    (!upwards && side->index == 0))
+		return NULL;
+	side->index = upwards ? symtab_group_end(table, side->index)
+			      : symtab_group_start(table, side->index - 1);
+	subsystem = side->index < table->count ? evidence_at(rules, table, side->index) : NULL;
+	if (!subsystem)
+		return NULL;
+	side->known[side->count++] = subsystem;
+	for (size_t i = 0; i < other->count; i++)
+		if (other->known[i] == subsystem)
+			return subsystem;
+	return NULL;
 }
 
 /*
  * The linker keeps a source file's functions together, so one that lies between two
- * of a subsystem is very likely of that subsystem. The tightest such pair decides.
+ * of a subsystem is very likely of that subsystem. The nearest such pair decides.
  */
 static const char *ask_neighbours(const struct rules *rules, const struct symtab *table,
 				  uint64_t address)
 {
-	struct voter below[VOTERS] = { { 0 } }, above[VOTERS] = { { 0 } };
-	size_t rank = symtab_rank(table, address), narrowest = SIZE_MAX;
+	size_t rank = symtab_rank(table, address);
+	struct side below = { .index = rank ? symtab_group_start(table, rank - 1) : NOT_FOUND },
+		    above = below;
 	const char *verdict = NULL;
 
-	if (rank == 0)
-		return NULL;
-	find_voters(rules, table, rank - 1, false, below);
-	find_voters(rules, table, rank - 1, true, above);
-	for (size_t i = 0; i < VOTERS && below[i].subsystem; i++) {
-		for (size_t j = 0; j < VOTERS; j++) {
-			size_t width = below[i].distance + above[j].distance;
-
-			if (below[i].subsystem == above[j].subsystem && width < narrowest) {
-				narrowest = width;
-				verdict = below[i].subsystem;
-			}
-		}
+	for (size_t distance = 1; distance <= REACH && !verdict; distance++) {
+		verdict = look_further(rules, table, &below, false, &above);
+		if (!verdict)
+			verdict = look_further(rules, table, &above, true, &below);
 	}
 	return verdict;
 }
@@ -115,7 +116,7 @@ static const char *subsystem_of(const struct evidence *evidence, const struct fu
 	if (table && function_is_in_module(function))
 		table = symbols_find_module(evidence->symbols, function->module);
 	subsystem = rules_match_function(builtin, function->name);
-	if (!subsystem && table && function->size > 0)
+	if (!subsystem && table && function->size > 0 && !evidence->classifier->idle_only)
 		subsystem = ask_neighbours(builtin, table, function->address);
 	return subsystem ? subsystem : SUBSYSTEM_OTHER;
 }
@@ -126,7 +127,7 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 	struct evidence evidence = { .classifier = classifier, .symbols = symbols };
 
 	if (classifier->builtin.count == 0)
-		rules_add_builtin(&classifier->builtin);
+		rules_add_builtin(&classifier->builtin, classifier->idle_only);
 	if (root)
 		find_network_drivers(&evidence.drivers, root);
 	for (size_t i = 0; i < profile->function_count; i++) {

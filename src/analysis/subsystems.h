@@ -12,6 +12,7 @@
 struct classifier {
 	struct rules own; /* the user's, which come first */
 	struct rules builtin;
+	bool idle_only; /* set it first, if no other subsystem will be shown or saved */
 };
 
 void classifier_deinit(struct classifier *classifier);

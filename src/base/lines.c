@@ -12,6 +12,7 @@
 #define END_OF_FILE_MARK '\032'
 /* A serial line adds a few NULs. Many mean a binary file. */
 #define TOLERATED_NULS 64
+#define LOOKAHEAD_BYTES 32768
 
 static void detect_encoding(struct input *input)
 {
@@ -91,6 +92,15 @@ static void decode(struct input *input)
 	input->decoded = limit;
 }
 
+/* /proc gives a page at a time, which would leave too little to look ahead in. */
+static bool read_more(struct input *input)
+{
+	size_t unread = input->end - input->start;
+
+	input_peek(input, unread + LOOKAHEAD_BYTES);
+	return input->end - input->start > unread && !input->failed;
+}
+
 /* Finds the end of the next line, reading as needed. */
 static char *find_line_end(struct input *input)
 {
@@ -106,7 +116,7 @@ static char *find_line_end(struct input *input)
 				   MAX_LINE_BYTES);
 		} else if (end) {
 			return end;
-		} else if (input->end - input->decoded > 1 || input_fill(input) ||
+		} else if (input->end - input->decoded > 1 || read_more(input) ||
 			   (input->encoding == ENCODING_BYTES && input->decoded < input->end)) {
 			decode(input);
 		} else if (input->decoded > input->start && !input->failed) {

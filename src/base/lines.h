@@ -14,6 +14,20 @@
  */
 char *input_line(struct input *input);
 
+/* The text after the last line, as far as it has been read in. Blank lines are still in it. */
+static inline const char *input_lookahead(const struct input *input, size_t *length)
+{
+	*length = input->encoding == ENCODING_UNSEEN ? 0 : input->decoded - input->start;
+	return input->block + input->start;
+}
+
+/* Passes over whole lines of that text. */
+static inline void input_skip(struct input *input, size_t bytes, size_t lines)
+{
+	input->start += bytes;
+	input->line_number += lines;
+}
+
 /*
  * Sets *content, which the caller frees, to the lines of a file under `root`.
  * It is NULL if the file is missing or forbidden, which is not a failure.

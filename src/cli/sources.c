@@ -29,7 +29,7 @@ bool check_proc_is_mounted(const char *root, struct error *error)
 {
 	if (has_histogram(root) || exists_under(root, "proc/version") ||
 	    exists_under(root, "proc/stat") || exists_under(root, "proc/kallsyms") ||
-	    exists_under(root, PROFILING_SWITCH_PATH))
+	    (root[0] && exists_under(root, PROFILING_SWITCH_PATH)))
 		return true;
 	if (root[0])
 		return fail(error,

@@ -194,7 +194,7 @@ static bool resolve(struct run *run, const struct needs *needs, struct opened *n
 	if (newer->is_snapshot)
 		symbols_deinit(&subject->symbols);
 	classify(&run->classifier, &subject->profile,
-		 needs->subsystems && !newer->is_snapshot ? &subject->symbols : NULL,
+		 &subject->symbols,
 		 reading->kind == READING_FOLDER ? reading->path : NULL);
 	return true;
 }
@@ -238,6 +238,7 @@ bool load_what(struct run *run, const char *const *words, size_t count, const st
 	const struct profile *profile = &subject->profile;
 
 	subject->profile.drops_offsets = !needs->offsets;
+	run->classifier.idle_only = !needs->subsystems;
 	if (!check_what(run, words, count))
 		return false;
 	if (count == 0)

@@ -21,6 +21,7 @@ struct hunt {
 	struct map_options options;
 	struct symbols running; /* the kernel's own account, if it is at hand and fits */
 	struct symbols misfit;  /* the first that did not fit, for --force */
+	bool reads_own;
 	struct tally tried;
 	struct error failures;
 	bool broke; /* by a fault that must not be passed over, which `failures` then holds */
@@ -82,7 +83,8 @@ static bool fits(const struct hunt *hunt, const struct symbols *map, struct erro
 	if (symbols_have_kernel(&hunt->running))
 		return verify_kernel(&map->kernel, &hunt->running.kernel, hunt->options.focus,
 				     error);
-	if (ticks->source == SOURCE_SAMPLER && hunt->newer->kernel.may_be_relocated &&
+	if (ticks->source == SOURCE_SAMPLER && !hunt->reads_own &&
+	    hunt->newer->kernel.may_be_relocated &&
 	    exists_under(hunt->newer->path, "proc/kallsyms"))
 		return fail(error,
 			    "%s: cannot be placed: the kernel may have moved at boot, and "
@@ -220,8 +222,10 @@ static void read_own_symbols(struct hunt *hunt, const struct reading *reading)
 	char *path = path_under(reading->path, old ? "proc/ksyms" : "proc/kallsyms");
 	struct symbols own = { 0 };
 
+	hunt->reads_own = true;
 	if (try_file(hunt, path, &own))
 		symbols_take_kernel(&hunt->running, &own);
+	hunt->reads_own = false;
 	symbols_take_modules(hunt->symbols, &own);
 	symbols_deinit(&own);
 	free(path);

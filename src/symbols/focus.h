@@ -1,12 +1,11 @@
 /*
- * A real buffer has ticks in a few hundred of a kernel's 50,000 functions. When
- * the buckets are known before the map is read, the other symbols are dropped on
- * the way, which saves most of the memory and the time spent touching it.
+ * A real buffer has ticks in a few hundred of a kernel's 50,000 functions. When the
+ * buckets are known before the map is read, most of its lines need not even be parsed.
  */
 #ifndef KTICKS_SYMBOLS_FOCUS_H
 #define KTICKS_SYMBOLS_FOCUS_H
 
-#include "symbols/symtab.h"
+#include "base/common.h"
 
 struct focus {
 	uint32_t *buckets; /* ascending; owned */
@@ -16,15 +15,43 @@ struct focus {
 };
 
 /* Enough to size a function whose padding was hit. */
-#define FOCUS_NARROW 3
+#define FOCUS_NARROW 4
 /* Enough to see which source file a function is in. */
-#define FOCUS_WIDE 32
+#define FOCUS_WIDE 24
+
+/* A place in some text, and the number of lines before it. */
+struct mark {
+	uint32_t offset, line;
+};
+
+/* The lines from `first` up to `end` can be left out. Those up to `seen` have been looked at. */
+struct gap {
+	struct mark first, end, seen;
+};
+
+/* Map text that starts at a line. The address of that line is known, and has this many digits. */
+struct map_lines {
+	const char *text;
+	size_t length;
+	uint64_t address;
+	unsigned digits;
+};
 
 /*
- * Drops symbols from number `from` on that are far from every bucket, whatever
- * order the rest will arrive in. table->start must be set. Returns the `from`
- * for the next call.
+ * Finds lines that lie between kept ones, with no bucket among them. Whatever order the
+ * rest of the map is in, leaving them out changes nothing near a bucket.
  */
-size_t focus_prune(const struct focus *focus, struct symtab *table, size_t from);
+struct gap focus_find_gap(const struct focus *focus, uint64_t stext, const struct map_lines *lines);
+/* Finds the kernel's lines above _etext, which are of no use with or without a focus. */
+struct gap find_lines_beyond(uint64_t etext, const struct map_lines *lines);
+
+static inline uint64_t load_big_endian(const char *bytes)
+{
+	const unsigned char *b = (const unsigned char *)bytes;
+
+	return (uint64_t)b[0] << 56 | (uint64_t)b[1] << 48 | (uint64_t)b[2] << 40 |
+	       (uint64_t)b[3] << 32 | (uint64_t)b[4] << 24 | (uint64_t)b[5] << 16 |
+	       (uint64_t)b[6] << 8 | b[7];
+}
 
 #endif

@@ -9,9 +9,6 @@
 #include "base/parse.h"
 #include "symbols/naming.h"
 
-/* Few enough that the symbols awaiting a prune stay in the cache. */
-#define PRUNE_EVERY 512
-
 /* Absolute, undefined and debugging symbols neither start nor end a function. */
 static bool is_placeless(char type)
 {
@@ -57,18 +54,6 @@ static bool is_bound(const char *name, size_t length)
 	       matches_any("_stext _etext __stext __etext", name);
 }
 
-static void prune_now_and_then(struct loader *loader)
-{
-	struct symtab *kernel = &loader->symbols->kernel;
-
-	if (kernel->count >= loader->prune_at && loader->options->focus &&
-	    loader->symbols->has_stext) {
-		loader->prune_from =
-			focus_prune(loader->options->focus, kernel, loader->prune_from);
-		loader->prune_at = 2 * kernel->count - loader->prune_from + PRUNE_EVERY;
-	}
-}
-
 void loader_add_to_kernel(struct loader *loader, uint64_t address, char type, const char *name,
 			  size_t length)
 {
@@ -84,7 +69,6 @@ void loader_add_to_kernel(struct loader *loader, uint64_t address, char type, co
 		   !is_local_label(name)) {
 		symtab_add(&symbols->kernel, address, code ? SYMBOL_CODE : SYMBOL_DATA, name,
 			   length);
-		prune_now_and_then(loader);
 	}
 }
 

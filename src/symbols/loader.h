@@ -12,7 +12,7 @@ struct loader {
 	size_t offered, offered_code; /* symbols met, kept or not */
 	size_t name_bytes;
 	unsigned address_digits; /* of the symbol in hand */
-	size_t prune_from, prune_at;
+
 	struct symtab *last_module;
 };
 

@@ -24,15 +24,6 @@ struct entry {
 	size_t length;
 };
 
-static uint64_t load_big_endian(const char *bytes)
-{
-	const unsigned char *b = (const unsigned char *)bytes;
-
-	return (uint64_t)b[0] << 56 | (uint64_t)b[1] << 48 | (uint64_t)b[2] << 40 |
-	       (uint64_t)b[3] << 32 | (uint64_t)b[4] << 24 | (uint64_t)b[5] << 16 |
-	       (uint64_t)b[6] << 8 | b[7];
-}
-
 /* Eight lower-case hex digits at once: a map has a million and a half of them. */
 static inline bool parse_eight_digits(const char *digits, uint64_t *value)
 {
@@ -54,22 +45,28 @@ static bool is_type(char byte)
 	return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || byte == '?' || byte == '-';
 }
 
+static bool parse_plain_address(const char *line, unsigned *digits, uint64_t *address)
+{
+	*digits = line[8] == ' ' ? 8 : 16;
+	*address = 0;
+	return parse_eight_digits(line, address) &&
+	       (*digits == 8 || parse_eight_digits(line + 8, address));
+}
+
 /* The line exactly as nm and kallsyms write it for the kernel image. */
 static bool parse_plain_line(char *line, size_t length, struct entry *entry)
 {
-	unsigned digits = length > 8 && line[8] == ' ' ? 8 : 16;
+	const char *type;
 
-	entry->address = 0;
-	if (length < digits + 4 || line[digits] != ' ' || line[digits + 2] != ' ' ||
-	    !parse_eight_digits(line, &entry->address) ||
-	    (digits == 16 && !parse_eight_digits(line + 8, &entry->address)))
+	if (!parse_plain_address(line, &entry->digits, &entry->address) ||
+	    length < entry->digits + 4)
 		return false;
-	entry->digits = digits;
-	entry->type = line[digits + 1];
-	entry->name = line + digits + 3;
-	entry->length = length - digits - 3;
-	return is_type(entry->type) && entry->name[0] != '[' && line[length - 1] != ']' &&
-	       !memchr(entry->name, ' ', entry->length);
+	type = line + entry->digits + 1;
+	entry->type = *type;
+	entry->name = line + entry->digits + 3;
+	entry->length = length - entry->digits - 3;
+	return type[-1] == ' ' && is_type(*type) && type[1] == ' ' && entry->name[0] != '[' &&
+	       line[length - 1] != ']' && !memchr(entry->name, ' ', entry->length);
 }
 
 static char *unbracket(char *word, char **rest)
@@ -162,36 +159,96 @@ static bool parse_unusual_line(struct loader *loader, struct load_map *load_map,
 	return false;
 }
 
+struct parser {
+	struct loader *loader;
+	struct load_map load_map;
+	struct skipped skipped;
+};
+
+static void add_entry(struct parser *parser, const struct entry *entry)
+{
+	struct loader *loader = parser->loader;
+
+	parser->skipped.count += parser->skipped.pending;
+	parser->skipped.pending = 0;
+	loader->address_digits = entry->digits;
+	if (entry->module)
+		loader_add_to_module(loader, loader_module(loader, entry->module), entry->address,
+				     entry->type, entry->name);
+	else if (parser->load_map.open)
+		loader_add_to_module(loader, &parser->load_map.table, entry->address, entry->type,
+				     entry->name);
+	else
+		loader_add_to_kernel(loader, entry->address, entry->type, entry->name,
+				     entry->length);
+}
+
+/* Parses at least one line, and goes on until line number `last`. False at the end. */
+static bool parse_lines(struct parser *parser, size_t last)
+{
+	struct input *input = parser->loader->input;
+
+	do {
+		struct entry entry = { 0 };
+		char *line = input_line(input);
+
+		if (!line)
+			return false;
+		if (parse_plain_line(line, input->line_length, &entry) ||
+		    parse_unusual_line(parser->loader, &parser->load_map, &parser->skipped, line,
+				       &entry))
+			add_entry(parser, &entry);
+	} while (input->line_number < last);
+	return true;
+}
+
+/* Looks ahead, among the lines that have been read in, for some that cannot matter. */
+static struct gap find_gap(const struct parser *parser)
+{
+	const struct symbols *symbols = parser->loader->symbols;
+	const struct focus *focus = parser->loader->options->focus;
+	struct map_lines lines = { 0 };
+
+	lines.text = input_lookahead(parser->loader->input, &lines.length);
+	if (parser->load_map.open || !symbols->has_stext || lines.length < 20 ||
+	    !parse_plain_address(lines.text, &lines.digits, &lines.address))
+		return (struct gap){ 0 };
+	if (symbols->has_etext && lines.address > symbols->kernel.end)
+		return find_lines_beyond(symbols->kernel.end, &lines);
+	if (focus && lines.address >= symbols->kernel.start)
+		return focus_find_gap(focus, symbols->kernel.start, &lines);
+	return (struct gap){ 0 };
+}
+
+static bool parse_around_gap(struct parser *parser)
+{
+	struct input *input = parser->loader->input;
+	size_t start = input->line_number;
+	struct gap gap = find_gap(parser);
+	size_t lines = gap.end.line - gap.first.line;
+
+	if (lines > 0) {
+		if (gap.first.line > 0)
+			parse_lines(parser, start + gap.first.line);
+		input_skip(input, gap.end.offset - gap.first.offset, lines);
+		parser->loader->offered_code += gap.first.line > 0 ? lines : 0;
+	}
+	return parse_lines(parser, start + gap.seen.line);
+}
+
 void parse_text_map(struct loader *loader)
 {
-	struct input *input = loader->input;
-	struct load_map load_map = { 0 };
-	struct skipped skipped = { 0 };
-	char *line;
+	struct parser parser = { .loader = loader };
+	const struct skipped *skipped = &parser.skipped;
 
-	while ((line = input_line(input))) {
-		struct entry entry = { 0 };
-
-		if (!parse_plain_line(line, input->line_length, &entry) &&
-		    !parse_unusual_line(loader, &load_map, &skipped, line, &entry))
-			continue;
-		skipped.count += skipped.pending;
-		skipped.pending = 0;
-		loader->address_digits = entry.digits;
-		if (entry.module || load_map.open)
-			loader_add_to_module(loader,
-					     entry.module ? loader_module(loader, entry.module)
-							  : &load_map.table,
-					     entry.address, entry.type, entry.name);
-		else
-			loader_add_to_kernel(loader, entry.address, entry.type, entry.name,
-					     entry.length);
-	}
-	load_map_close(loader, &load_map);
-	if (skipped.count > 0)
+	while (parse_around_gap(&parser))
+		continue;
+	load_map_close(loader, &parser.load_map);
+	if (skipped->count > 0)
 		tally_printf(
 			&loader->symbols->warnings,
 			"%s: %zu line%s among the symbols could not be read, the first at line "
 			"%zu. If a function was there, its ticks went to the one before it.",
-			input->name, skipped.count, skipped.count == 1 ? "" : "s", skipped.first);
+			loader->input->name, skipped->count, skipped->count == 1 ? "" : "s",
+			skipped->first);
 }

@@ -112,9 +112,9 @@ static bool is_better_alias(const struct symtab *table, size_t a, size_t b)
 	return compare_aliases(symtab_name(table, a), symtab_name(table, b)) < 0;
 }
 
-static const char *name_of_group(const struct symtab *table, size_t first, size_t end)
+const char *symtab_group_name(const struct symtab *table, size_t first)
 {
-	size_t best = first;
+	size_t best = first, end = symtab_group_end(table, first);
 	enum symbol_kind kind;
 
 	for (size_t i = first + 1; i < end; i++)
@@ -168,7 +168,7 @@ struct region symtab_region(const struct symtab *table, uint64_t address, uint64
 			first = function;
 		next = symtab_group_end(table, first);
 	}
-	region.name = name_of_group(table, first, next);
+	region.name = symtab_group_name(table, first);
 	if (region.name) {
 		region.address = table->symbols[first].address;
 		region.size = address_or(table, next, end) - region.address;

@@ -68,6 +68,8 @@ size_t symtab_rank(const struct symtab *table, uint64_t address);
 /* The first and the one past the last symbol that share symbol `index`'s address. */
 size_t symtab_group_start(const struct symtab *table, size_t index);
 size_t symtab_group_end(const struct symtab *table, size_t index);
+/* The best name at the address whose first symbol is `first`. NULL if no function is there. */
+const char *symtab_group_name(const struct symtab *table, size_t first);
 /* The first symbol of that name, or NOT_FOUND. */
 size_t symtab_find_name(const struct symtab *table, const char *name);
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "symbols/focus.h"
+#include "symbols/symtab.h"
 
 /*
  * Whether `map` has the functions that `running` has, in the same places: at the

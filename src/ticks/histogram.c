@@ -37,28 +37,45 @@ bool histogram_is_next(struct input *input)
 	return (word & (word - 1)) == 0;
 }
 
-/* A fixed count and no early exit, so that compilers make vector code of it. */
+/* A vector register where the compiler offers one, else a machine word. */
+#if defined(__GNUC__) && (defined(__SSE2__) || defined(__ARM_NEON))
+typedef unsigned long lane __attribute__((vector_size(16)));
+#else
+typedef unsigned long lane;
+#endif
+
+static inline lane four_lanes_at(const char *bytes)
+{
+	lane a, b, c, d;
+
+	memcpy(&a, bytes, sizeof a);
+	memcpy(&b, bytes + sizeof a, sizeof b);
+	memcpy(&c, bytes + 2 * sizeof a, sizeof c);
+	memcpy(&d, bytes + 3 * sizeof a, sizeof d);
+	return a | b | c | d;
+}
+
 static bool is_all_zero(const char *bytes)
 {
-	unsigned long any = 0;
+	unsigned long words[sizeof(lane) / sizeof(unsigned long)], any = 0;
+	lane lanes = { 0 };
 
-	for (size_t at = 0; at < SKIP_BYTES; at += 4 * sizeof any) {
-		unsigned long words[4];
-
-		memcpy(words, bytes + at, sizeof words);
-		any |= words[0] | words[1] | words[2] | words[3];
-	}
+	for (size_t at = 0; at < SKIP_BYTES; at += 8 * sizeof lanes)
+		lanes |= four_lanes_at(bytes + at) | four_lanes_at(bytes + at + 4 * sizeof lanes);
+	memcpy(words, &lanes, sizeof words);
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		any |= words[i];
 	return any == 0;
 }
 
 static void scan_block(struct buffer *buffer, const char *bytes, size_t length)
 {
 	for (size_t at = 0; at < length;) {
-		size_t stop = (size_t)min_u64(at + SKIP_BYTES, length);
+		size_t stop;
 
-		if (stop - at == SKIP_BYTES && is_all_zero(bytes + at))
-			at = stop;
-		for (; at < stop; at += WORD_BYTES)
+		while (length - at >= SKIP_BYTES && is_all_zero(bytes + at))
+			at += SKIP_BYTES;
+		for (stop = (size_t)min_u64(at + SKIP_BYTES, length); at < stop; at += WORD_BYTES)
 			if (word_at(bytes + at) != 0)
 				buffer_add(buffer, (uint32_t)(buffer->buckets + at / WORD_BYTES),
 					   word_at(bytes + at));

@@ -1,0 +1,38 @@
+/* resolve FOLDER ADDRESS...: names each address as the sampler would, for a mirrored folder. */
+#include <stdio.h>
+
+#include "base/parse.h"
+#include "profile/attribute.h"
+#include "profile/search.h"
+
+static void print_name(const struct symbols *symbols, uint64_t address)
+{
+	struct ticks ticks = { .source = SOURCE_SAMPLER };
+	struct profile profile = { 0 };
+
+	tally_add(&ticks.stacks, &address, sizeof address, 1);
+	profile_attribute(&profile, &ticks, symbols, NULL);
+	printf("%s %s\n", profile.functions[0].name, profile.functions[0].module);
+	profile_deinit(&profile);
+	ticks_deinit(&ticks);
+}
+
+int main(int count, char **arguments)
+{
+	struct reading reading = { .ticks.source = SOURCE_SAMPLER };
+	struct search search = { .root = "/nonexistent" };
+	struct symbols symbols = { 0 };
+	struct error error = { 0 };
+	bool ok = count > 1 && reading_describe_root(&reading, READING_FOLDER, arguments[1], &error) &&
+		  symbols_search(&symbols, &search, &reading, NULL, &error);
+	uint64_t address;
+
+	for (int i = 2; ok && i < count; i++)
+		if (parse_hex(arguments[i], &address))
+			print_name(&symbols, address);
+	fputs(text_string(&error.message), stderr);
+	symbols_deinit(&symbols);
+	reading_deinit(&reading);
+	error_deinit(&error);
+	return !ok;
+}

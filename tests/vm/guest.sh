@@ -1,0 +1,77 @@
+# shellcheck shell=sh
+# Boots Debian's kernels under QEMU, with no network card. Source it after lib.sh.
+: "${GUEST_KERNELS:=$top/.cache/kernels}"
+
+need qemu-system-x86_64 busybox cpio modinfo timeout
+[ -f "$GUEST_KERNELS/6.12/package" ] || skip "no kernels; run tests/vm/fetch-kernels $GUEST_KERNELS"
+
+# add_program PATH copies a program into the guest, with the libraries that it needs.
+add_program() {
+	cp "$1" "image/bin/${2:-}"
+	ldd "$1" 2>/dev/null | grep -o '/[^ ]*' | while read -r library; do
+		mkdir -p "image$(dirname "$library")"
+		cp "$library" "image$library"
+	done
+}
+
+# Modules are listed in /modules/order, each after those that it needs.
+add_module() (
+	file=$(find "$tree" -name "$1.ko*" -o -name "$(echo "$1" | tr _ -).ko*" | head -n 1)
+	[ -n "$file" ] && [ ! -e "image/modules/$1.ko" ] || exit 0
+	case $file in
+	*.xz) xz -dc "$file" ;;
+	*) cat "$file" ;;
+	esac >"image/modules/$1.ko"
+	for needed in $(modinfo -F depends "image/modules/$1.ko" | tr ,- ' _'); do
+		add_module "$needed"
+	done
+	echo "$1" >>image/modules/order
+)
+
+# Debian's headers name /usr/src, so their Makefile is bypassed for the common one.
+build_hook() {
+	mkdir -p hook
+	cp "$top/tests/vm/kticks_hook.c" hook/
+	echo 'obj-m := kticks_hook.o' >hook/Kbuild
+	headers=$(echo "$tree"/usr/src/linux-headers-*-amd64)
+	MAKEFLAGS='' make -s -C "$headers" -f "$tree"/usr/src/linux-headers-*-common/Makefile \
+		M="$PWD/hook" CONFIG_DEBUG_INFO_BTF_MODULES= modules >hook/log 2>&1 ||
+		{ cat hook/log; exit 1; }
+	cp hook/kticks_hook.ko image/modules/
+}
+
+# prepare_guest SERIES lays out ./image, which the caller may add to.
+prepare_guest() {
+	tree=$(cd "$GUEST_KERNELS/$1" && pwd)
+	rm -rf image hook
+	mkdir -p image/bin image/modules image/proc image/sys image/dev image/tmp image/results
+	add_program "$(command -v busybox)"
+	add_program "$KTICKS" kticks
+	cp "$top/tests/vm/init" "$top/tests/vm/load.sh" image/
+	for module in crc32c_generic nf_conntrack veth dummy pktgen iptable_filter; do
+		add_module "$module"
+	done
+}
+
+# boot_guest JOB KERNEL_ARGUMENTS runs tests/vm/jobs/JOB, and brings back ./results.
+boot_guest() {
+	cp "$top/tests/vm/jobs/$1" image/job
+	(cd image && find . | cpio --quiet -o -H newc) >initrd
+	rm -rf results results.base64
+	timeout "${GUEST_SECONDS:-400}" qemu-system-x86_64 -accel tcg -smp 2 -m 512 -nic none \
+		-display none -no-reboot -serial file:console -serial file:results.base64 \
+		-kernel "$tree"/boot/vmlinuz-* -initrd initrd -append "console=ttyS0 quiet panic=-1 $2"
+	tr -d '\r' <results.base64 | base64 -d | tar xz
+	holds "the guest finished $1" [ -e results/finished ] || { tail -n 30 console results/log; exit 1; }
+	[ -z "${GUEST_RESULTS:-}" ] || cp -r results "$GUEST_RESULTS/$1-$(basename "$tree")"
+}
+
+# ticks_of NAME gives a function's ticks in the TSV on standard input.
+ticks_of() {
+	columns function ticks | awk -v name="$1" '$1 == name { sum += $2 } END { print sum + 0 }'
+}
+
+# The hottest function that is not idle.
+top_function() {
+	columns subsystem function | awk '$1 != "idle" { print $2; exit }'
+}

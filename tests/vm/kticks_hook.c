@@ -1,0 +1,49 @@
+/*
+ * A packet hook for the guest tests. It spends its time 3:1 in two static functions.
+ * The kernel lets only modules with a compatible licence tag use its symbols.
+ */
+#include <linux/module.h>
+#include <linux/netdevice.h>
+
+#define ROUNDS 20000
+
+static volatile unsigned long sink;
+
+static noinline void hook_heavy(void)
+{
+	for (int i = 0; i < 3 * ROUNDS; i++)
+		sink = sink * 5 + 1;
+}
+
+static noinline void hook_light(void)
+{
+	for (int i = 0; i < ROUNDS; i++)
+		sink = sink * 5 + 3;
+}
+
+static int hook_receive(struct sk_buff *packet, struct net_device *device, struct packet_type *type,
+			struct net_device *origin)
+{
+	hook_heavy();
+	hook_light();
+	consume_skb(packet);
+	return NET_RX_SUCCESS;
+}
+
+static struct packet_type hook = { .type = cpu_to_be16(ETH_P_IP), .func = hook_receive };
+
+static int __init hook_init(void)
+{
+	dev_add_pack(&hook);
+	return 0;
+}
+
+static void __exit hook_exit(void)
+{
+	dev_remove_pack(&hook);
+}
+
+module_init(hook_init);
+module_exit(hook_exit);
+MODULE_DESCRIPTION("A slow packet hook for testing kticks");
+MODULE_LICENSE("Dual MIT/GPL");
