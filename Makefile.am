@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE
-AM_CFLAGS = -std=c99 -Wall -Wextra
+AM_CFLAGS = -std=c99 -Wall
 ARFLAGS = cr
 
 sbin_PROGRAMS = kticks
@@ -122,3 +122,99 @@ libkticks_a_SOURCES = \
 	src/ticks/sampler.c src/ticks/sampler.h \
 	src/ticks/ticks.c src/ticks/ticks.h
 
+dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7
+
+if READPROFILE_LINK
+install-exec-hook:
+	rm -f "$(DESTDIR)$(sbindir)/readprofile"
+	$(LN_S) kticks$(EXEEXT) "$(DESTDIR)$(sbindir)/readprofile"
+
+uninstall-hook:
+	rm -f "$(DESTDIR)$(sbindir)/readprofile"
+endif
+
+EXTRA_DIST = contrib .clang-format .clang-tidy .shellcheckrc \
+	tests/bench tests/builds tests/cmd tests/corpus tests/fixtures tests/fuzz tests/lib.sh \
+	tests/lint tests/old-kernels tests/peers tests/tools tests/unit tests/vm
+
+# Those folders also receive objects when the build is in the source tree.
+dist-hook:
+	find "$(distdir)/tests" \( -name .deps -o -name .dirstamp -o -name '*.o' -o -name '*.log' \
+		-o -name '*.trs' -o -name '*.gc??' -o -name __pycache__ \) -prune -exec rm -rf {} +
+
+# Tests that need only a C compiler, sh and cmocka.
+
+command_tests = \
+	tests/cmd/bad-input.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
+	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/formats.sh \
+	tests/cmd/modules.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
+	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
+	tests/cmd/triage.sh
+
+if HAVE_CMOCKA
+unit_tests = tests/bin/base tests/bin/elf tests/bin/properties tests/bin/sampling
+else
+check-local:
+	@echo 'cmocka was not found, so the unit tests were left out' >&2
+	@test -z "$$KTICKS_NO_SKIP"
+endif
+
+TESTS = $(unit_tests) $(command_tests)
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = $(SHELL)
+test_environment = KTICKS='$(abs_builddir)/kticks$(EXEEXT)' KTICKS_TOOLS='$(abs_builddir)/tests/bin'
+AM_TESTS_ENVIRONMENT = export $(test_environment);
+
+check_PROGRAMS = $(unit_tests) tests/bin/kticks-faulty
+EXTRA_PROGRAMS = tests/bin/measure tests/bin/plain-read tests/bin/resolve
+CLEANFILES = $(EXTRA_PROGRAMS)
+
+unit_support = tests/unit/support.c tests/unit/support.h
+unit_libraries = libkticks.a -lcmocka
+tests_bin_base_SOURCES = tests/unit/base.c $(unit_support)
+tests_bin_base_LDADD = $(unit_libraries)
+tests_bin_elf_SOURCES = tests/unit/elf.c $(unit_support)
+tests_bin_elf_LDADD = $(unit_libraries)
+tests_bin_properties_SOURCES = tests/unit/properties.c $(unit_support)
+tests_bin_properties_LDADD = $(unit_libraries)
+tests_bin_sampling_SOURCES = tests/unit/sampling.c $(unit_support)
+tests_bin_sampling_LDADD = $(unit_libraries)
+
+tests_bin_kticks_faulty_SOURCES = tests/tools/faults.c $(cli_sources)
+tests_bin_kticks_faulty_LDADD = libkticks.a
+tests_bin_kticks_faulty_LDFLAGS = \
+	-Wl,--wrap=calloc,--wrap=realloc,--wrap=read,--wrap=write,--wrap=fsync,--wrap=rename
+tests_bin_resolve_SOURCES = tests/tools/resolve.c
+tests_bin_resolve_LDADD = libkticks.a
+tests_bin_measure_SOURCES = tests/bench/measure.c
+tests_bin_plain_read_SOURCES = tests/bench/plain_read.c
+
+# Tests that need more, and skip without it. The README lists what each needs.
+
+run_each = status=0; \
+	for test in $$scripts; do \
+		$(test_environment) $$test; \
+		case $$? in 0 | 77) ;; *) status=1 ;; esac; \
+	done; \
+	exit $$status
+
+check-corpus: kticks$(EXEEXT) tests/bin/resolve$(EXEEXT)
+	@$(test_environment) $(srcdir)/tests/corpus/run
+check-peers: kticks$(EXEEXT)
+	@scripts='$(srcdir)/tests/peers/*.sh'; $(run_each)
+check-builds: kticks$(EXEEXT)
+	@scripts='$(srcdir)/tests/builds/*.sh'; $(run_each)
+check-vm: kticks$(EXEEXT)
+	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh'; $(run_each)
+check-old-kernels: kticks$(EXEEXT)
+	@$(test_environment) $(srcdir)/tests/old-kernels/run.sh '$(KERNELS)'
+fuzz: kticks$(EXEEXT)
+	@scripts=$(srcdir)/tests/fuzz/run.sh; $(run_each)
+lint:
+	@$(srcdir)/tests/lint
+bench: kticks$(EXEEXT) tests/bin/measure$(EXEEXT) tests/bin/plain-read$(EXEEXT)
+	@$(test_environment) $(srcdir)/tests/bench/host.py $(SECTIONS)
+	@case ' $(SECTIONS) ' in '  ' | *' guest '*) scripts=$(srcdir)/tests/bench/guest.sh ;; esac; \
+		$(run_each)
+
+.PHONY: check-corpus check-peers check-builds check-vm check-old-kernels fuzz lint bench

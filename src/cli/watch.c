@@ -1,6 +1,4 @@
 /* kticks watch. */
-#include <string.h>
-
 #include "base/files.h"
 #include "cli/terminal.h"
 #include "cli/what.h"
@@ -33,7 +31,7 @@ static enum verdict print_interval(struct run *run, void *context, struct profil
 static size_t render(struct text *out, const struct run *run, const struct watch *watch, size_t top)
 {
 	struct document document;
-	size_t lines = 0;
+	size_t lines;
 
 	document_init(&document, run);
 	document.is_periodic = document.top_was_given = true;
@@ -41,9 +39,8 @@ static size_t render(struct text *out, const struct run *run, const struct watch
 	page_ranking(&document, &watch->shown, watch->intervals > 1 ? &watch->previous : NULL);
 	text_truncate(out, 0);
 	run->format->write(out, &document);
+	lines = document_height(&document);
 	document_deinit(&document);
-	for (const char *end = text_string(out); (end = strchr(end, '\n')); end++)
-		lines++;
 	return lines;
 }
 

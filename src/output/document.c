@@ -53,6 +53,18 @@ struct table *document_fact(struct document *document, const char *column)
 	return &document->facts;
 }
 
+size_t document_height(const struct document *document)
+{
+	struct text out = { 0 };
+	size_t lines = 0;
+
+	write_screen(&out, document);
+	for (size_t i = 0; i < out.length; i++)
+		lines += out.bytes[i] == '\n';
+	text_deinit(&out);
+	return lines;
+}
+
 size_t document_limit(const struct document *document, size_t count, size_t screen_default)
 {
 	size_t top = document->top;

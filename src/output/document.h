@@ -71,6 +71,8 @@ static inline bool document_is_for_screen(const struct document *document)
 	return document->format == &formats[FORMAT_TABLE];
 }
 
+/* The number of lines that it has in the table format. */
+size_t document_height(const struct document *document);
 /* How many of `count` rows to show. `screen_default` applies to the table format without -n. */
 size_t document_limit(const struct document *document, size_t count, size_t screen_default);
 

@@ -7,13 +7,7 @@
 #include "base/parse.h"
 #include "output/pages.h"
 
-enum {
-	CPU_ROWS = 4,
-	INTERFACE_ROWS = 3,
-	INTERRUPT_ROWS = 2,
-	SUBSYSTEM_ROWS = 4,
-	CPUS_PER_LINE = 4
-};
+enum { SCREEN_LINES = 24, MOST_ROWS = 8, FEWEST_ROWS = 2, CPUS_PER_LINE = 4 };
 
 struct weighted {
 	size_t row;
@@ -84,10 +78,10 @@ static uint64_t weigh_cpu(const struct traffic *traffic, size_t row)
 	return load.known ? load.busy + 1 : 0;
 }
 
-static void add_cpus(struct document *document, const struct traffic *traffic)
+static void add_cpus(struct document *document, const struct traffic *traffic, size_t most)
 {
 	struct selection cpus =
-		select_rows(document, traffic, traffic->cpus.labels.count, weigh_cpu, CPU_ROWS);
+		select_rows(document, traffic, traffic->cpus.labels.count, weigh_cpu, most);
 	struct table table = { 0 };
 
 	start_table(&table, "CPU", &cpus, "#USER% #SYSTEM% #IRQ% #SOFTIRQ% #IDLE%");
@@ -113,11 +107,11 @@ static uint64_t weigh_interface(const struct traffic *traffic, size_t row)
 	       interface_errors(traffic, row);
 }
 
-static void add_interfaces(struct document *document, const struct traffic *traffic)
+static void add_interfaces(struct document *document, const struct traffic *traffic, size_t most)
 {
 	const struct grid *grid = &traffic->interfaces;
 	struct selection busiest =
-		select_rows(document, traffic, grid->labels.count, weigh_interface, INTERFACE_ROWS);
+		select_rows(document, traffic, grid->labels.count, weigh_interface, most);
 	struct table table = { 0 };
 
 	start_table(&table, "INTERFACE", &busiest,
@@ -160,11 +154,11 @@ static void cell_spread(struct table *table, const struct grid *grid, size_t row
 	free(columns);
 }
 
-static void add_interrupts(struct document *document, const struct traffic *traffic)
+static void add_interrupts(struct document *document, const struct traffic *traffic, size_t most)
 {
 	const struct grid *grid = &traffic->interrupts;
 	struct selection busiest =
-		select_rows(document, traffic, grid->labels.count, weigh_interrupt, INTERRUPT_ROWS);
+		select_rows(document, traffic, grid->labels.count, weigh_interrupt, most);
 	struct table table = { 0 };
 
 	start_table(&table, "IRQ", &busiest, "#PER-S BY-CPU DEVICES");
@@ -216,7 +210,7 @@ static void add_net_profile(struct screen *screen, const struct grid *slots)
 	screen_table(screen, &table);
 }
 
-static void add_subsystems(struct document *document)
+static void add_subsystems(struct document *document, size_t most)
 {
 	struct ranking subsystems, functions;
 	struct selection selection = { 0 };
@@ -227,7 +221,7 @@ static void add_subsystems(struct document *document)
 	rank(&subsystems, document->profile, &(struct view){ .by = BY_SUBSYSTEM });
 	rank(&functions, document->profile, &(struct view){ .by = BY_FUNCTION });
 	active = subsystems.count - (busy < subsystems.ticks);
-	selection.count = document_limit(document, active, SUBSYSTEM_ROWS);
+	selection.count = document_limit(document, active, most);
 	selection.left_out = active - selection.count;
 	start_table(&table, "SUBSYSTEM", &selection, "#BUSY% TOP-FUNCTIONS");
 	for (const struct row *row = subsystems.rows; table_rows(&table) < selection.count; row++) {
@@ -263,12 +257,18 @@ static void add_findings(struct screen *screen, const struct findings *findings)
 
 void screen_triage(struct document *document, const struct traffic *traffic)
 {
-	add_cpus(document, traffic);
-	add_interfaces(document, traffic);
-	add_interrupts(document, traffic);
-	add_summary(&document->screen, traffic);
-	add_net_profile(&document->screen, &traffic->net_profile);
-	add_subsystems(document);
-	screen_blank_line(&document->screen);
-	add_findings(&document->screen, document->findings);
+	size_t rows = MOST_ROWS;
+
+	/* The findings and the notes are never cut. The tables get what room is left. */
+	do {
+		text_truncate(&document->screen.text, 0);
+		add_cpus(document, traffic, rows);
+		add_interfaces(document, traffic, rows);
+		add_interrupts(document, traffic, rows / 2);
+		add_summary(&document->screen, traffic);
+		add_net_profile(&document->screen, &traffic->net_profile);
+		add_subsystems(document, rows);
+		screen_blank_line(&document->screen);
+		add_findings(&document->screen, document->findings);
+	} while (document_height(document) > SCREEN_LINES && --rows >= FEWEST_ROWS);
 }

@@ -44,7 +44,7 @@ def main():
         "kticks": [*KTICKS, "-m", symbols, buffer],
         "kticks -f tsv": [*KTICKS, "-m", symbols, buffer, "-f", "tsv"],
         "readprofile": [shutil.which("readprofile", path=os.environ["PATH"] + ":/usr/sbin"), "-m", symbols, "-p", buffer],
-        "plain read": [TOOLS / "plain_read", symbols, buffer],
+        "plain read": [TOOLS / "plain-read", symbols, buffer],
     }, 101)
     for name, (milliseconds, peak) in ("table", ours), ("tsv", tsv):
         print(f"  {name}: 1/{peer[0] / milliseconds:.1f} of readprofile's time (target 1/8), "

@@ -1,6 +1,8 @@
 #!/bin/sh
 # The main job, reset, enable and log on real kernels.
+# shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/vm/guest.sh
 . "$top/tests/vm/guest.sh"
 
 contains() {

@@ -1,6 +1,8 @@
 #!/bin/sh
 # Modules, call chains and triage, on a guest that forwards its own packets.
+# shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/vm/guest.sh
 . "$top/tests/vm/guest.sh"
 PATH=$PATH:/usr/sbin
 need xtables-legacy-multi

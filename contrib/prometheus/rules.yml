@@ -1,0 +1,21 @@
+# List this under rule_files in prometheus.yml.
+groups:
+  - name: kticks
+    rules:
+      # In CPUs: 0.5 is half of one CPU, whatever the sampling rate.
+      - record: instance_subsystem:kticks_cpus:rate5m
+        expr: >
+          rate(kticks_subsystem_ticks_total[5m])
+          * ignoring (subsystem) group_left () kticks_tick_seconds
+
+      - alert: NetfilterHasDoubled
+        # The floor keeps a nearly idle router from alerting.
+        expr: >
+          instance_subsystem:kticks_cpus:rate5m{subsystem="netfilter"}
+          > 2 * avg_over_time(instance_subsystem:kticks_cpus:rate5m{subsystem="netfilter"}[1h] offset 1h)
+          and instance_subsystem:kticks_cpus:rate5m{subsystem="netfilter"} > 0.05
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: netfilter has doubled on {{ $labels.instance }}; run kticks triage there

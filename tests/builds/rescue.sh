@@ -1,0 +1,55 @@
+#!/bin/sh
+# The static musl builds: their size, and how little they need.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+need musl-gcc i686-linux-gnu-gcc qemu-i386 cpio
+: "${KTICKS_SHARED:=$top/../shared}"
+native=$KTICKS
+capture=$KTICKS_SHARED/corpus/captures/x86_64-6.1.tar.xz
+[ -f "$capture" ] || skip 'there is no corpus'
+tar xf "$capture"
+
+for target in x86_64 i486; do
+	"$top/contrib/build-rescue" $target $target
+	holds "$target is at most 256 KiB" [ "$(wc -c <$target)" -le 262144 ]
+	KTICKS=$PWD/$target KTICKS_EMULATOR=
+	if [ $target = i486 ]; then
+		export QEMU_CPU=486
+		KTICKS_EMULATOR=qemu-i386
+	fi
+	for test in report symbols snapshot compare triage readprofile; do
+		holds "$target: $test" "$tests/cmd/$test.sh"
+	done
+done
+
+KTICKS=$PWD/x86_64 KTICKS_EMULATOR=
+for command in '-f tsv x86_64-6.1/after' 'save -o - x86_64-6.1/after' 'triage x86_64-6.1/before x86_64-6.1/after'; do
+	# shellcheck disable=SC2086,SC3045 # several words; dash and bash have ulimit -v
+	same "in 4 MB: $command" "$("$native" $command 2>&1)" "$(ulimit -v 4096 && kticks $command 2>&1)"
+done
+
+if [ "$(id -u)" -eq 0 ]; then
+	mkdir empty && cp x86_64 "$top/contrib/sample.snap" empty/
+	same 'alone in a root' "$("$native" empty/sample.snap)" "$(env -i "$(command -v chroot)" empty /x86_64 sample.snap)"
+	same 'with no /proc' 'kticks: /proc is not mounted; run: mount -t proc proc /proc' "$(chroot empty /x86_64 2>&1)"
+fi
+
+# The limits hold for the usual build too, under the cap that the manual names.
+KTICKS=$native
+endless() {
+	expected=$1 source=$2
+	shift 2
+	# shellcheck disable=SC3045 # dash and bash have ulimit -v
+	sh -c "$source" 2>/dev/null | (ulimit -v 262144 && kticks "$@") >out 2>err
+	last="$source | kticks $*"
+	says "$expected"
+}
+endless 'limit of 1024 MiB' 'cat /dev/zero' -
+endless 'limit of 16000000 non-zero buckets' "printf '\\4\\0\\0\\0'; yes" -
+endless 'is not a profile' yes -
+endless 'limit of 16000000 lines' "yes ''" -
+endless 'limit of 64 MiB' 'echo kticks-snapshot 1; yes warning again' -
+endless 'limit of 4000000 symbols' 'yes c0000000 T a_function_with_a_name' -m - x86_64-6.1/after
+endless 'limit of 4000000 symbols' "yes c0000000 T $(printf %0200d 0) [m]" -m - x86_64-6.1/after
+endless 'limit of 128 MiB' "head -c 64 '$native'; cat /dev/zero" -m - x86_64-6.1/after
+endless 'limit of 10000 patterns' 'yes mine a b c' --rules - x86_64-6.1/after

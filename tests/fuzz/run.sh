@@ -1,0 +1,58 @@
+#!/bin/sh
+# run.sh [TARGET...]: fuzzes the parsers under ASan and UBSan. By default it is a short,
+# seeded pass; FUZZ_SECONDS=600 runs each for that long. Failing inputs go to FUZZ_FINDINGS.
+: "${FUZZ_FINDINGS:=$PWD}"
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+need clang
+[ $# -gt 0 ] || set -- buffer map elf snapshot records counters rules ring
+
+clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
+	-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -o fuzzer "$tests/fuzz/targets.c" \
+	"$top"/src/base/*.c "$top"/src/[opst]*/*.c "$top"/src/analysis/*.c || exit 1
+
+seed() {
+	mkdir buffer map elf snapshot records counters rules ring
+	buffer buffer/little le 4 256 3:1 64:70000 255:2
+	buffer buffer/big be 0 32 8:10
+
+	cp "$fixtures/System.map" map/kernel
+	{ cat map/kernel && printf '%s\t[%s]\n' 'f8000000 t f' hook 'f8000100 d __this_module' hook 'f8002000 t p' bpf; } >map/kallsyms
+	put map/ksyms 'd0800060 __insmod_m_S.text_L128 [m]' 'd0800000 __insmod_m_O/m.o_M0_V0 [m]' 'd0800080 f_Rsmp_1234abcd [m]'
+	put map/load 'Sections: Size Address Align' '.text 00000080 d0800060 2**2' 'Symbols:' 'd0800000 D __insmod_m_O/m.o_M0_V0' 'd0800060 t f'
+	put map/merged 'd0800060 t [m]f'
+	put map/listing '00000000 T init_module' '00000010 t f' '         U printk'
+	iconv -f ASCII -t UTF-16 map/kernel >map/wide
+
+	put module.c 'void _stext(void) {} static void f(void) {} void g(void) { f(); } void _etext(void) {}'
+	clang -c module.c -o elf/little.ko
+	clang --target=mips-linux-gnu -c module.c -o elf/big.ko
+	clang -nostdlib -static -Wl,-N,-e,g,--no-warn-rwx-segments module.c -o elf/vmlinux
+
+	machine box 10 32:5 145:7 255:1
+	cp "$fixtures/version-1.snap" snapshot/chains
+	kticks save box -o snapshot/histogram
+	for name in chains histogram; do
+		sed '1d; $d' snapshot/$name >records/$name
+	done
+
+	for file in stat interrupts softirqs net/dev net/softnet_stat modules; do
+		awk -v file="proc/$file" '$1 == "file" { wanted = $3 == file } wanted && sub(/^\| /, "")' \
+			"$top/contrib/sample.snap" >"counters/${file#*/}"
+	done
+	put rules/own 'mine my_* *_hook [my-nic] # a comment' 'vmlinux [ipv6]'
+	words le 20 0:9 1:2621441 2:7 4:2 6:7 8:9 10:2 11:1572864 14:5 16:5 17:1048576 18:3 >ring/records
+}
+
+seed
+for target; do
+	if [ -n "${FUZZ_SECONDS:-}" ]; then
+		limit=-max_total_time=$FUZZ_SECONDS
+	else
+		limit=-runs=10000
+	fi
+	KTICKS_FUZZ=$target ./fuzzer -seed=1 "$limit" -max_len=4096 -timeout=10 \
+		-artifact_prefix="$FUZZ_FINDINGS/$target-" "$target" 2>log
+	holds "$target" [ $? -eq 0 ] || grep -v '^#[0-9]' log | tail -n 40
+	echo "$target: $(tail -n 1 log)"
+done

@@ -1,0 +1,243 @@
+/*
+ * libFuzzer targets for every parser; KTICKS_FUZZ picks one. What parses is also carried
+ * through to the output formats, and must keep its total.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "analysis/subsystems.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/parse.h"
+#include "output/pages.h"
+#include "output/readprofile_layout.h"
+#include "profile/attribute.h"
+#include "profile/resolve.h"
+#include "snapshot/envelope.h"
+#include "snapshot/snapshot.h"
+#include "symbols/map.h"
+#include "ticks/histogram.h"
+#include "ticks/ring.h"
+
+static struct error error;
+static struct classifier classifier;
+
+static const char *as_file(const void *data, size_t size)
+{
+	static int descriptor = -1;
+	static char *path;
+
+	if (descriptor < 0) {
+		descriptor = (int)syscall(SYS_memfd_create, "input", 0);
+		path = format_string("/proc/self/fd/%d", descriptor);
+	}
+	if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) != (ssize_t)size)
+		abort();
+	return path;
+}
+
+enum page { RANKING, MODULES, TRIAGE, ANNOTATION };
+
+static void show(const struct profile *profile, size_t format, enum page page)
+{
+	struct document document = { .format = &formats[format], .screen.style = { 80, true, true, true } };
+	struct annotation annotation = { 0 };
+	struct findings findings;
+	struct traffic traffic;
+	struct text out = { 0 };
+
+	traffic_measure(&traffic, profile);
+	diagnose(&findings, profile, &traffic);
+	if (page == ANNOTATION && profile->function_count > 0) {
+		annotate(&annotation, profile, profile->function_count - 1);
+		page_annotations(&document, profile, &annotation, 1);
+	} else if (page == TRIAGE) {
+		page_triage(&document, profile, &traffic, &findings);
+	} else if (page == MODULES) {
+		page_modules(&document, profile);
+	} else {
+		page_ranking(&document, profile, profile);
+	}
+	document.format->write(&out, &document);
+	text_deinit(&out);
+	document_deinit(&document);
+	annotation_deinit(&annotation);
+	findings_deinit(&findings);
+	traffic_deinit(&traffic);
+}
+
+/* The choice follows from the input's size, so that a crash can be replayed. */
+static void use_profile(struct profile *profile, const struct symbols *symbols, size_t choice)
+{
+	struct profile copy = { 0 };
+	struct text saved = { 0 };
+
+	classify(&classifier, profile, symbols, NULL);
+	show(profile, choice % FORMAT_COUNT, RANKING);
+	show(profile, choice % FORMAT_PPROF, (enum page)(1 + choice % 3));
+	snapshot_format(&saved, profile);
+	if (!snapshot_load(&copy, as_file(saved.bytes, saved.length), &error) || copy.total != profile->total)
+		abort();
+	text_deinit(&saved);
+	profile_deinit(&copy);
+}
+
+static void attribute_and_use(struct ticks *ticks, const struct symbols *symbols, size_t choice)
+{
+	struct profile profile = { 0 };
+	uint64_t total = 0;
+
+	for (size_t i = 0; i < ticks->kernel.count; i++)
+		total += ticks->kernel.hits[i].count;
+	for (size_t i = 0; i < ticks->stacks.count; i++)
+		total += ticks->stacks.entries[i].count;
+	profile_attribute(&profile, ticks, symbols, NULL);
+	if (profile.total != total)
+		abort();
+	use_profile(&profile, symbols, choice);
+	profile_deinit(&profile);
+	ticks_deinit(ticks);
+}
+
+static void fuzz_buffer(const uint8_t *data, size_t size)
+{
+	struct symbols symbols = { .kernel = { .start = 0x1000, .end = 0x1400 } };
+	struct ticks ticks = { 0 };
+	struct input input;
+
+	if (!input_open_raw(&input, as_file(data, size), &error))
+		abort();
+	histogram_parse(&ticks, &input);
+	if (input_close(&input)) {
+		symtab_add(&symbols.kernel, 0x1000, SYMBOL_CODE, "one", 3);
+		symtab_add(&symbols.kernel, 0x1103, SYMBOL_CODE, "two", 3);
+		histogram_fits(&ticks, 0x400, "map", &error);
+		histogram_decode(&ticks, 0x400);
+		attribute_and_use(&ticks, &symbols, size / 4);
+	}
+	ticks_deinit(&ticks);
+	symbols_deinit(&symbols);
+}
+
+static void fuzz_map(const uint8_t *data, size_t size)
+{
+	uint32_t buckets[] = { 3, 100, 250 };
+	struct focus focus = { buckets, COUNT_OF(buckets), 4, 1 };
+	struct map_options options = { size % 2 ? &focus : NULL, { .by_hand = size % 3 != 0, .address = 0x8000 } };
+	struct ticks histogram = { .step = 4, .kernel.buckets = 256 }, samples = { .source = SOURCE_SAMPLER };
+	struct symbols symbols = { 0 };
+
+	if (map_read(&symbols, as_file(data, size), &options, &error)) {
+		symbols_lay_out(&symbols);
+		for (size_t i = 0; i < COUNT_OF(buckets); i++)
+			buffer_add(&histogram.kernel, buckets[i], 5);
+		for (size_t i = 0; i < symbols.range_count; i++)
+			tally_add(&samples.stacks, (uint64_t[]){ symbols.ranges[i].end - 1, symbols.ranges[i].start + 1 }, 16, 1);
+		if (symbols_have_kernel(&symbols))
+			attribute_and_use(&histogram, &symbols, size);
+		attribute_and_use(&samples, &symbols, size);
+	}
+	ticks_deinit(&histogram);
+	symbols_deinit(&symbols);
+}
+
+static void subtract_from_itself(const struct profile *snapshot)
+{
+	struct reading newer, older;
+	struct profile window = { 0 };
+	struct symbols symbols = { 0 };
+
+	reading_from_snapshot(&newer, "new", snapshot);
+	reading_from_snapshot(&older, "old", snapshot);
+	older.ticks.kernel.count /= 2;
+	profile_resolve(&window, &symbols, &(struct search){ .root = "" }, &newer, &older, &error);
+	reading_deinit(&newer);
+	reading_deinit(&older);
+	symbols_deinit(&symbols);
+	profile_deinit(&window);
+}
+
+static void fuzz_snapshot(const uint8_t *data, size_t size)
+{
+	struct profile profile = { 0 };
+
+	if (snapshot_load(&profile, as_file(data, size), &error)) {
+		if (profile.facts.etext > profile.facts.stext)
+			subtract_from_itself(&profile);
+		use_profile(&profile, NULL, size);
+	}
+	profile_deinit(&profile);
+}
+
+/* With a checksum that matches, so that the records themselves are reached. */
+static void fuzz_records(const uint8_t *data, size_t size)
+{
+	char *records = format_string("%.*s\n", (int)size, (const char *)data);
+	struct text wrapped = { 0 };
+
+	envelope_wrap(&wrapped, records);
+	fuzz_snapshot((const uint8_t *)wrapped.bytes, wrapped.length);
+	text_deinit(&wrapped);
+	free(records);
+}
+
+/* The two halves are every counter file, at the start and at the end. */
+static void fuzz_counters(const uint8_t *data, size_t size)
+{
+	struct profile profile = { .facts.span = size % 4 ? SPAN_WINDOW : SPAN_CUMULATIVE };
+	struct symbols modules = { 0 };
+
+	for (size_t file = 0; file < FILE_COUNT; file++) {
+		profile.start.files[file] = copy_bytes(data, size / 2);
+		profile.end.files[file] = copy_bytes(data + size / 2, size - size / 2);
+	}
+	module_list_parse(&modules, profile.end.files[FILE_MODULES]);
+	symbols_lay_out(&modules);
+	show(&profile, size % FORMAT_PPROF, TRIAGE);
+	symbols_deinit(&modules);
+	profile_deinit(&profile);
+}
+
+static void fuzz_rules(const uint8_t *data, size_t size)
+{
+	static struct rules rules;
+	char *name = copy_bytes(data + size / 2, size - size / 2);
+
+	rules_add_file(&rules, as_file(data, size), &error);
+	rules_match_function(&rules, name);
+	rules_match_module(&rules, name);
+	rules_deinit(&rules);
+	free(name);
+}
+
+static void fuzz_ring(const uint8_t *data, size_t size)
+{
+	static unsigned char bytes[4096];
+	struct ring ring = { bytes, sizeof bytes, true, 1000, 0 };
+	struct ticks ticks = { .source = SOURCE_SAMPLER };
+	uint32_t tail = 0U - (uint32_t)size / 2;
+
+	for (size_t i = 0; i < size; i++)
+		bytes[(tail + i) % sizeof bytes] = data[i];
+	ring_consume(&ring, tail, tail + (uint32_t)size, &ticks);
+	attribute_and_use(&ticks, &(struct symbols){ 0 }, size / 8);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const char *const names[] = { "buffer", "map", "elf", "snapshot", "records", "counters", "rules", "ring" };
+	static void (*const targets[])(const uint8_t *, size_t) = {
+		fuzz_buffer, fuzz_map, fuzz_map, fuzz_snapshot, fuzz_records, fuzz_counters, fuzz_rules, fuzz_ring,
+	};
+	size_t target = find_word(names, COUNT_OF(names), getenv("KTICKS_FUZZ"));
+
+	if (target == NOT_FOUND)
+		abort();
+	/* Compressed input is for the system's own tools to parse. */
+	if (size < 3 || !matches_any("\x1f\x8b\x08 \xfd" "7z BZh (\xb5/", (char[]){ (char)data[0], (char)data[1], (char)data[2], 0 }))
+		targets[target](data, size);
+	error_deinit(&error);
+	return 0;
+}
