@@ -127,7 +127,7 @@ joined() {
 }
 
 total() {
-	columns "${1:-ticks}" | awk '{ sum += $1 } END { printf "%.0f\n", sum }'
+	columns ticks | awk '{ sum += $1 } END { printf "%.0f\n", sum }'
 }
 
 between() {

@@ -233,8 +233,10 @@ static void add_instructions(struct annotation *annotation, const struct object 
 		add_instruction(&code, line, object);
 	if (code.count > 0) {
 		move_ticks(&code, annotation, max_u64(step, 1));
-		annotation_deinit(annotation);
-		*annotation = code;
+		/* No line has any text yet. */
+		free(annotation->lines);
+		annotation->lines = code.lines;
+		annotation->count = code.count;
 	}
 	free(output);
 }

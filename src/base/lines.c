@@ -55,7 +55,8 @@ static size_t decode_utf16(struct input *input)
 	return to;
 }
 
-/* Makes block[decoded..limit) free of NULs and lone CRs, and returns its new limit. */
+/* Makes block[decoded..limit) free of NULs, lone CRs and no-break spaces, and returns its new
+ * limit. */
 static size_t clean_up(struct input *input, size_t limit)
 {
 	char *block = input->block;
@@ -66,6 +67,8 @@ static size_t clean_up(struct input *input, size_t limit)
 			input->nul_count++;
 		else if (block[from] == '\r' && input->cr_ends_lines)
 			block[to++] = '\n';
+		else if (block[from] == '\xa0' && to > input->start && block[to - 1] == '\xc2')
+			block[to - 1] = ' ';
 		else
 			block[to++] = block[from];
 	}
@@ -87,7 +90,7 @@ static void decode(struct input *input)
 	if (input->line_number == 0 && length > 1 && !memchr(fresh, '\n', length) &&
 	    memchr(fresh, '\r', length - 1))
 		input->cr_ends_lines = true;
-	if (input->cr_ends_lines || memchr(fresh, '\0', length))
+	if (input->cr_ends_lines || memchr(fresh, '\0', length) || memchr(fresh, '\xa0', length))
 		limit = clean_up(input, limit);
 	input->decoded = limit;
 }

@@ -90,6 +90,11 @@ size_t tally_find_string(const struct tally *tally, const char *key)
 	return tally_find(tally, key, strlen(key));
 }
 
+const char *tally_string(const struct tally *tally, size_t number)
+{
+	return tally->entries[number].key;
+}
+
 const char *tally_intern(struct tally *tally, const char *string)
 {
 	return tally_string(tally, tally_add_string(tally, string, 0));

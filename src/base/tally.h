@@ -36,9 +36,6 @@ struct tally_entry *tally_sorted(const struct tally *tally);
 /* The number of the key with the largest count, or NOT_FOUND if all are 0. */
 size_t tally_largest(const struct tally *tally);
 
-static inline const char *tally_string(const struct tally *tally, size_t number)
-{
-	return tally->entries[number].key;
-}
+const char *tally_string(const struct tally *tally, size_t number);
 
 #endif

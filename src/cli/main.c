@@ -74,7 +74,7 @@ static bool check_usage(struct run *run)
 	if (run->word_count < command->fewest_words)
 		return misuse(run, "%s needs %s", command->name, command->operands);
 	if (run->word_count > command->most_words)
-		return misuse(run, "'%s' is one word too many for %s, which takes at most %zu",
+		return misuse(run, "'%s' is one word too many for %s, which takes at most %" PRIu32,
 			      run->words[command->most_words], command->name, command->most_words);
 	return true;
 }

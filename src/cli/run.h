@@ -13,7 +13,7 @@ struct command {
 	const char *name, *operands, *summary, *example;
 	int (*perform)(struct run *run);
 	uint32_t options; /* those that it takes */
-	size_t fewest_words, most_words;
+	uint32_t fewest_words, most_words;
 	bool takes_child, shows_profile;
 };
 

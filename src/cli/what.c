@@ -193,8 +193,7 @@ static bool resolve(struct run *run, const struct needs *needs, struct opened *n
 	}
 	if (newer->is_snapshot)
 		symbols_deinit(&subject->symbols);
-	classify(&run->classifier, &subject->profile,
-		 &subject->symbols,
+	classify(&run->classifier, &subject->profile, &subject->symbols,
 		 reading->kind == READING_FOLDER ? reading->path : NULL);
 	return true;
 }

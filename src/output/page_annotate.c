@@ -72,6 +72,24 @@ static void add_title(struct screen *screen, const struct profile *profile,
 	text_deinit(&title);
 }
 
+static void add_screen_row(struct table *table, const struct function *function,
+			   const struct annotated_line *line)
+{
+	bool in_padding = function->size > 0 && line->offset >> 63;
+	const char *lead = in_padding ? "-0x" : function->size ? "+0x" : "";
+
+	cell_text(table, line->ticks ? fixed_point(line->ticks, 0).text : " ");
+	cell_text(table, line->ticks ? percent_digits(line->ticks, function->ticks, 1).text : " ");
+	cell_printf(table, "%s%" PRIx64 "%s", lead, in_padding ? 0 - line->offset : line->offset,
+		    line->shared ? " shared" : "");
+	if (tally_find_string(&table->columns, "SOURCE") != NOT_FOUND)
+		cell_text(table, line->source ? base_name(line->source) : NULL);
+	if (tally_find_string(&table->columns, "INSTRUCTION") != NOT_FOUND)
+		cell_text(table, line->instruction);
+	else
+		cell_number(table, scale(line->ticks, 1000, function->ticks));
+}
+
 static void add_screen(struct document *document, const struct profile *profile,
 		       const struct annotation *annotation)
 {
@@ -87,28 +105,9 @@ static void add_screen(struct document *document, const struct profile *profile,
 	table_add_columns(&table, function->size ? "#TICKS #% OFFSET" : "#TICKS #% ADDRESS");
 	table_add_columns(&table, sources ? "SOURCE" : "");
 	table_add_columns(&table, instructions ? "INSTRUCTION" : BAR_COLUMN);
-	for (size_t i = 0; i < annotation->count; i++) {
-		const struct annotated_line *line = &annotation->lines[i];
-		bool in_padding = function->size > 0 && line->offset >> 63;
-
-		if (line->ticks < least)
-			continue;
-		cell_text(&table, line->ticks ? fixed_point(line->ticks, 0).text : " ");
-		cell_text(&table,
-			  line->ticks ? percent_digits(line->ticks, function->ticks, 1).text : " ");
-		cell_printf(&table, "%s%" PRIx64 "%s",
-			    in_padding       ? "-0x"
-			    : function->size ? "+0x"
-					     : "",
-			    in_padding ? 0 - line->offset : line->offset,
-			    line->shared ? " shared" : "");
-		if (sources)
-			cell_text(&table, line->source ? base_name(line->source) : NULL);
-		if (instructions)
-			cell_text(&table, line->instruction);
-		else
-			cell_number(&table, scale(line->ticks, 1000, function->ticks));
-	}
+	for (size_t i = 0; i < annotation->count; i++)
+		if (annotation->lines[i].ticks >= least)
+			add_screen_row(&table, function, &annotation->lines[i]);
 	add_title(&document->screen, profile, function);
 	screen_table(&document->screen, &table);
 }

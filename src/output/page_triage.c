@@ -156,7 +156,12 @@ static void add_net_profile(struct document *document, const struct grid *slots)
 
 static void add_data(struct document *document, const struct traffic *traffic)
 {
-	cell_rate(document_fact(document, "#packets_per_second"), traffic, traffic->packets);
+	struct table *facts = document_fact(document, "#packets_per_second");
+
+	if (traffic->interfaces.labels.count > 0)
+		cell_rate(facts, traffic, traffic->packets);
+	else
+		cell_text(facts, NULL);
 	cell_number_if(document_fact(document, "#kernel_ns_per_packet"),
 		       traffic->packets && traffic->cpus.labels.count,
 		       scale(traffic->kernel_ms, 1000000, traffic->packets));

@@ -92,9 +92,8 @@ static inline bool starts_a_function(const struct map_lines *lines, const char *
 	return (type == 't' || type == 'w') && initial != '$' && initial != '.' && initial != 'L';
 }
 
-struct gap focus_find_gap(const struct focus *focus, uint64_t stext, const struct map_lines *given)
+struct gap focus_find_gap(const struct focus *focus, uint64_t stext, const struct map_lines lines)
 {
-	const struct map_lines lines = *given;
 	uint64_t bucket = next_bucket(focus, stext, lines.address), previous = 0;
 	uint64_t limit = bucket >> 32 == lines.address >> 32 ? low_digits_of(bucket) : UINT64_MAX;
 	struct mark recent[RECENT_MARKS], at = { 0, 0 }, first = at;
@@ -121,9 +120,8 @@ struct gap focus_find_gap(const struct focus *focus, uint64_t stext, const struc
 	return (struct gap){ first, recent[(addresses - margin) % RECENT_MARKS], at };
 }
 
-struct gap find_lines_beyond(uint64_t etext, const struct map_lines *given)
+struct gap find_lines_beyond(uint64_t etext, const struct map_lines lines)
 {
-	const struct map_lines lines = *given;
 	uint64_t limit = etext >> 32 == lines.address >> 32 ? low_digits_of(etext) : 0;
 	struct mark start = { 0, 0 }, at = start;
 	const char *line = lines.text, *next;

@@ -41,9 +41,9 @@ struct map_lines {
  * Finds lines that lie between kept ones, with no bucket among them. Whatever order the
  * rest of the map is in, leaving them out changes nothing near a bucket.
  */
-struct gap focus_find_gap(const struct focus *focus, uint64_t stext, const struct map_lines *lines);
+struct gap focus_find_gap(const struct focus *focus, uint64_t stext, struct map_lines lines);
 /* Finds the kernel's lines above _etext, which are of no use with or without a focus. */
-struct gap find_lines_beyond(uint64_t etext, const struct map_lines *lines);
+struct gap find_lines_beyond(uint64_t etext, struct map_lines lines);
 
 static inline uint64_t load_big_endian(const char *bytes)
 {

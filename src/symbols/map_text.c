@@ -214,9 +214,9 @@ static struct gap find_gap(const struct parser *parser)
 	    !parse_plain_address(lines.text, &lines.digits, &lines.address))
 		return (struct gap){ 0 };
 	if (symbols->has_etext && lines.address > symbols->kernel.end)
-		return find_lines_beyond(symbols->kernel.end, &lines);
+		return find_lines_beyond(symbols->kernel.end, lines);
 	if (focus && lines.address >= symbols->kernel.start)
-		return focus_find_gap(focus, symbols->kernel.start, &lines);
+		return focus_find_gap(focus, symbols->kernel.start, lines);
 	return (struct gap){ 0 };
 }
 

@@ -117,18 +117,17 @@ static void parse_interface_line(struct grid *grid, char *line)
 	add_row(grid, line, row, NET_DEV_COLUMNS);
 }
 
-/* Before 5.10 a row does not name its CPU: it is the next one that is online. */
+/* On older kernels a row does not name its CPU: it is the next one that is online. */
 static void parse_softnet_line(struct grid *grid, const char *line, const struct grid *online)
 {
 	struct grid_row row = parse_numbers(line, MOST_COLUMNS, true);
 	size_t position = grid->labels.count;
-	struct digits cpu = fixed_point(position, 0);
-	const char *label = cpu.text;
+	bool names_cpu = row.count > SOFTNET_CPU_COLUMN;
+	struct digits cpu = fixed_point(names_cpu ? row.values[SOFTNET_CPU_COLUMN] : position, 0);
+	const char *label = !names_cpu && position < online->labels.count
+				    ? tally_string(&online->labels, position)
+				    : cpu.text;
 
-	if (row.count > SOFTNET_CPU_COLUMN)
-		cpu = fixed_point(row.values[SOFTNET_CPU_COLUMN], 0);
-	else if (position < online->labels.count)
-		label = tally_string(&online->labels, position);
 	/* Later columns include queue lengths, which are not counters. */
 	row.count = (size_t)min_u64(row.count, SOFTNET_SQUEEZED + 1);
 	add_row(grid, label, row, SOFTNET_SQUEEZED + 1);
@@ -185,7 +184,7 @@ void grid_parse(struct grid *grid, const struct moment *moment, enum counter_fil
 	struct grid online = { 0 };
 
 	if (file == FILE_SOFTNET)
-		parse_file(&online, moment, FILE_STAT, NULL);
+		parse_file(&online, moment, FILE_STAT, &(struct grid){ 0 });
 	parse_file(grid, moment, file, &online);
 	grid_deinit(&online);
 }

@@ -25,7 +25,8 @@ int main(int count, char **arguments)
 	if (child < 0 || wait4(child, &status, 0, &usage) < 0)
 		return 1;
 	printf("%lld %ld %d\n",
-	       (long long)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 + usage.ru_utime.tv_usec + usage.ru_stime.tv_usec,
+	       (long long)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
+		       usage.ru_utime.tv_usec + usage.ru_stime.tv_usec,
 	       usage.ru_maxrss, status);
 	return 0;
 }

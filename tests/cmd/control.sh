@@ -37,7 +37,7 @@ run check --root box
 says "run 'kticks enable'"
 same 'no source' 1 "$status"
 
-run enable --root box 0
+run --root box enable 0
 says 'shift 0 takes 4 KiB of kernel memory. Only a reboot undoes it'
 says 'is a saved copy'
 same 'the switch is unchanged' '1 0' "$status $(cat box/sys/kernel/profiling)"

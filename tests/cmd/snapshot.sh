@@ -22,10 +22,10 @@ whole=$(rows new)
 same 'through a console' "$whole" "$(rows console)"
 sed 's/^/> /' new.snap >quoted
 same 'quoted in a mail' "$whole" "$(rows quoted)"
-sed '$d' new.snap >cut
-refuse 1 'cut off here' cut
-sed 1d new.snap >cut
-refuse 1 'whose start is cut off' cut
+sed '$d' new.snap >partial
+refuse 1 'cut off here' partial
+sed 1d new.snap >partial
+refuse 1 'whose start is cut off' partial
 sed 's/:25/:26/' new.snap >altered
 refuse 1 'checksum does not match' altered
 sed '1s/1/2/' new.snap >newer

@@ -66,6 +66,7 @@ for order in '%c\\000' '\\000%c'; do
 	variant UTF-16 <wide
 done
 { printf '\376\377' && cat wide; } >edited && variant 'UTF-16 and its BOM' <edited
+sed "s/ /$(printf '\302\240')/g" "$map" >edited && variant 'no-break spaces' <edited
 tr ' ' '\t' <"$map" >edited && variant tabs <edited
 awk '{ print "  0x" toupper($1), $2, $3 "  \n" }' "$map" >edited && variant '0x, upper case and blank lines' <edited
 printf '%s' "$(sed '$d' "$map")" >edited && variant 'no final newline' <edited

@@ -42,7 +42,8 @@ enum page { RANKING, MODULES, TRIAGE, ANNOTATION };
 
 static void show(const struct profile *profile, size_t format, enum page page)
 {
-	struct document document = { .format = &formats[format], .screen.style = { 80, true, true, true } };
+	struct document document = { .format = &formats[format],
+				     .screen.style = { 80, true, true, true } };
 	struct annotation annotation = { 0 };
 	struct findings findings;
 	struct traffic traffic;
@@ -78,7 +79,8 @@ static void use_profile(struct profile *profile, const struct symbols *symbols, 
 	show(profile, choice % FORMAT_COUNT, RANKING);
 	show(profile, choice % FORMAT_PPROF, (enum page)(1 + choice % 3));
 	snapshot_format(&saved, profile);
-	if (!snapshot_load(&copy, as_file(saved.bytes, saved.length), &error) || copy.total != profile->total)
+	if (!snapshot_load(&copy, as_file(saved.bytes, saved.length), &error) ||
+	    copy.total != profile->total)
 		abort();
 	text_deinit(&saved);
 	profile_deinit(&copy);
@@ -125,8 +127,10 @@ static void fuzz_map(const uint8_t *data, size_t size)
 {
 	uint32_t buckets[] = { 3, 100, 250 };
 	struct focus focus = { buckets, COUNT_OF(buckets), 4, 1 };
-	struct map_options options = { size % 2 ? &focus : NULL, { .by_hand = size % 3 != 0, .address = 0x8000 } };
-	struct ticks histogram = { .step = 4, .kernel.buckets = 256 }, samples = { .source = SOURCE_SAMPLER };
+	struct map_options options = { size % 2 ? &focus : NULL,
+				       { .by_hand = size % 3 != 0, .address = 0x8000 } };
+	struct ticks histogram = { .step = 4, .kernel.buckets = 256 },
+		     samples = { .source = SOURCE_SAMPLER };
 	struct symbols symbols = { 0 };
 
 	if (map_read(&symbols, as_file(data, size), &options, &error)) {
@@ -134,7 +138,10 @@ static void fuzz_map(const uint8_t *data, size_t size)
 		for (size_t i = 0; i < COUNT_OF(buckets); i++)
 			buffer_add(&histogram.kernel, buckets[i], 5);
 		for (size_t i = 0; i < symbols.range_count; i++)
-			tally_add(&samples.stacks, (uint64_t[]){ symbols.ranges[i].end - 1, symbols.ranges[i].start + 1 }, 16, 1);
+			tally_add(&samples.stacks,
+				  (uint64_t[]){ symbols.ranges[i].end - 1,
+						symbols.ranges[i].start + 1 },
+				  16, 1);
 		if (symbols_have_kernel(&symbols))
 			attribute_and_use(&histogram, &symbols, size);
 		attribute_and_use(&samples, &symbols, size);
@@ -227,16 +234,20 @@ static void fuzz_ring(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const char *const names[] = { "buffer", "map", "elf", "snapshot", "records", "counters", "rules", "ring" };
+	static const char *const names[] = { "buffer",  "map",      "elf",   "snapshot",
+					     "records", "counters", "rules", "ring" };
 	static void (*const targets[])(const uint8_t *, size_t) = {
-		fuzz_buffer, fuzz_map, fuzz_map, fuzz_snapshot, fuzz_records, fuzz_counters, fuzz_rules, fuzz_ring,
+		fuzz_buffer,  fuzz_map,      fuzz_map,   fuzz_snapshot,
+		fuzz_records, fuzz_counters, fuzz_rules, fuzz_ring,
 	};
 	size_t target = find_word(names, COUNT_OF(names), getenv("KTICKS_FUZZ"));
 
 	if (target == NOT_FOUND)
 		abort();
 	/* Compressed input is for the system's own tools to parse. */
-	if (size < 3 || !matches_any("\x1f\x8b\x08 \xfd" "7z BZh (\xb5/", (char[]){ (char)data[0], (char)data[1], (char)data[2], 0 }))
+	if (size < 3 || !matches_any("\x1f\x8b\x08 \xfd"
+				     "7z BZh (\xb5/",
+				     (char[]){ (char)data[0], (char)data[1], (char)data[2], 0 }))
 		targets[target](data, size);
 	error_deinit(&error);
 	return 0;

@@ -25,7 +25,8 @@ make_images() {
 	gzip -1f ext2
 }
 
-# boot KERNEL CPU IMAGE succeeds if init started. A kernel that refuses the CPU just halts.
+# boot KERNEL CPU IMAGE succeeds if init started and the CPU suited the kernel. One that was
+# built for a later CPU halts at once, or hits an invalid opcode of its own later on.
 boot() {
 	case $2 in
 	qemu64) emulator=qemu-system-x86_64 ;;
@@ -35,7 +36,7 @@ boot() {
 	timeout 200 $emulator -accel tcg -cpu "$2" -m 128 -nic none -display none -no-reboot \
 		-serial file:console -kernel "$1" -initrd "$3.gz" \
 		-append 'console=ttyS0 profile=2 panic=1 root=/dev/ram0 rw init=/init' &
-	for _ in $(seq 30); do
+	for _ in $(seq 15); do
 		if grep -q @started console || ! kill -0 $! 2>/dev/null; then
 			break
 		fi
@@ -43,7 +44,7 @@ boot() {
 	done
 	grep -q @started console || kill $! 2>/dev/null
 	wait $!
-	grep -q @started console
+	grep -q @started console && ! grep -q 'invalid opcode: 0000' console
 }
 
 output_of() {

@@ -15,7 +15,8 @@ struct builder {
 	bool big_endian;
 };
 
-static const char strings[] = "\0.text\0.init.text\0.text.unlikely\0_stext\0_etext\0one\0two\0boot\0cold";
+static const char strings[] =
+	"\0.text\0.init.text\0.text.unlikely\0_stext\0_etext\0one\0two\0boot\0cold";
 
 static size_t string_at(const char *name)
 {
@@ -29,7 +30,8 @@ static size_t string_at(const char *name)
 static void put(struct builder *builder, uint64_t value, size_t bytes)
 {
 	for (size_t i = 0; i < bytes; i++)
-		text_add_char(&builder->file, (char)(value >> 8 * (builder->big_endian ? bytes - 1 - i : i)));
+		text_add_char(&builder->file,
+			      (char)(value >> 8 * (builder->big_endian ? bytes - 1 - i : i)));
 }
 
 static void put_symbol(struct builder *builder, const char *name, unsigned section, uint64_t value)
@@ -48,7 +50,8 @@ static void put_symbol(struct builder *builder, const char *name, unsigned secti
 	}
 }
 
-static void put_section(struct builder *builder, const char *name, unsigned type, size_t offset, size_t size)
+static void put_section(struct builder *builder, const char *name, unsigned type, size_t offset,
+			size_t size)
 {
 	put(builder, string_at(name), 4);
 	put(builder, type, 4);
@@ -64,7 +67,8 @@ static void put_section(struct builder *builder, const char *name, unsigned type
 
 static void build(struct builder *builder, unsigned type, unsigned machine)
 {
-	size_t word = builder->word, header = 40 + 3 * word, sections = SECTION_COUNT * (16 + 6 * word);
+	size_t word = builder->word, header = 40 + 3 * word,
+	       sections = SECTION_COUNT * (16 + 6 * word);
 	uint64_t base = type == EXECUTABLE ? 0xc0000000 : 0;
 
 	text_printf(&builder->file, "\177ELF%c%c\1", (int)word / 4, 1 + builder->big_endian);
@@ -85,7 +89,8 @@ static void build(struct builder *builder, unsigned type, unsigned machine)
 	text_add_bytes(&builder->file, strings, sizeof strings);
 	put_symbol(builder, "two", TEXT, base + 0x20 + (machine == ARM));
 	put_symbol(builder, base ? "_stext" : "one", TEXT, base);
-	put_symbol(builder, base ? "_etext" : "boot", base ? TEXT : INIT_TEXT, base ? base + 0x64 : 0);
+	put_symbol(builder, base ? "_etext" : "boot", base ? TEXT : INIT_TEXT,
+		   base ? base + 0x64 : 0);
 	put_symbol(builder, "cold", UNLIKELY, base ? base + 0x70 : 0);
 }
 
@@ -101,7 +106,8 @@ static bool load(struct symbols *symbols, const struct text *file)
 	return ok;
 }
 
-static void assert_function(const struct symbols *symbols, uint64_t address, const char *name, uint64_t size)
+static void assert_function(const struct symbols *symbols, uint64_t address, const char *name,
+			    uint64_t size)
 {
 	struct range range;
 	struct region region;
@@ -115,7 +121,8 @@ static void assert_function(const struct symbols *symbols, uint64_t address, con
 static void kernels_and_modules_load_in_every_layout(void **state)
 {
 	for (unsigned layout = 0; layout < 4; layout++) {
-		struct builder kernel = { .word = layout & 1 ? 8 : 4, .big_endian = layout & 2 }, module = kernel;
+		struct builder kernel = { .word = layout & 1 ? 8 : 4, .big_endian = layout & 2 },
+			       module = kernel;
 		struct symbols symbols = { 0 };
 
 		build(&kernel, EXECUTABLE, layout & 1 ? X86 : ARM);
@@ -153,7 +160,11 @@ static void a_file_cut_anywhere_is_refused(void **state)
 
 static void another_build_of_a_module_is_refused(void **state)
 {
-	struct symtab file = { .origin = "m.ko", .module = "m", .start = 0x1000, .end = 0x1100, .bounds = BOUNDS_SECTIONS };
+	struct symtab file = { .origin = "m.ko",
+			       .module = "m",
+			       .start = 0x1000,
+			       .end = 0x1100,
+			       .bounds = BOUNDS_SECTIONS };
 	struct symtab loaded = { .origin = "kallsyms" };
 	struct error error = { 0 };
 

@@ -22,7 +22,8 @@ struct kernel {
 static void add_ticks(struct kernel *kernel, uint32_t most)
 {
 	for (int i = 0; i < HITS; i++)
-		kernel->counts[random_below(&kernel->seed, kernel->buckets)] += random_below(&kernel->seed, most);
+		kernel->counts[random_below(&kernel->seed, kernel->buckets)] +=
+			random_below(&kernel->seed, most);
 }
 
 /* Mostly functions, with aliases, padding, data, absolute symbols and repeated names among them. */
@@ -37,9 +38,14 @@ static void make_kernel(struct kernel *kernel, uint64_t seed)
 
 		address += kind < 20 ? 0 : 1 + random_below(&kernel->seed, 100);
 		if (kind > 180)
-			kernel->lines[i] = format_string("%08x t __pfx_f%zu\n", address, (i + 1) % 2000);
+			kernel->lines[i] =
+				format_string("%08x t __pfx_f%zu\n", address, (i + 1) % 2000);
 		else
-			kernel->lines[i] = format_string("%08x %c f%zu\n", address, kind == 50 ? 'A' : kind == 51 ? 'r' : 'T', i % 2000);
+			kernel->lines[i] = format_string("%08x %c f%zu\n", address,
+							 kind == 50   ? 'A'
+							 : kind == 51 ? 'r'
+								      : 'T',
+							 i % 2000);
 	}
 	kernel->size = address + 7 - STEXT;
 	kernel->lines[SYMBOLS + 1] = format_string("%08x T _etext\n", STEXT + kernel->size);
@@ -75,7 +81,9 @@ static void take_reading(struct reading *reading, const struct kernel *kernel, b
 
 	for (uint32_t i = 0; i <= kernel->buckets; i++)
 		for (int byte = 0; byte < 4; byte++)
-			text_add_char(&bytes, (char)((i ? kernel->counts[i - 1] : 1U << kernel->shift) >> 8 * (big_endian ? 3 - byte : byte)));
+			text_add_char(&bytes,
+				      (char)((i ? kernel->counts[i - 1] : 1U << kernel->shift) >>
+					     8 * (big_endian ? 3 - byte : byte)));
 	*reading = (struct reading){ .kind = READING_FILE, .path = "-" };
 	assert_true(input_open(&input, scratch_file(0, &bytes), &error));
 	histogram_parse(&reading->ticks, &input);
@@ -84,7 +92,8 @@ static void take_reading(struct reading *reading, const struct kernel *kernel, b
 }
 
 /* Uses up `older`, which may be NULL. */
-static struct profile profile_of(const struct kernel *kernel, bool big_endian, size_t margin, struct reading *older)
+static struct profile profile_of(const struct kernel *kernel, bool big_endian, size_t margin,
+				 struct reading *older)
 {
 	struct text map = { 0 };
 	const char *path;
@@ -145,7 +154,8 @@ static void rows_add_up_to_the_total(void **state)
 		profile = profile_of(&kernel, false, FOCUS_NARROW, NULL);
 		for (uint32_t i = 0; i < kernel.buckets; i++)
 			left += kernel.counts[i];
-		rank(&ranking, &profile, &(struct view){ .by = (enum grouping)(seed % GROUPING_COUNT) });
+		rank(&ranking, &profile,
+		     &(struct view){ .by = (enum grouping)(seed % GROUPING_COUNT) });
 		for (size_t i = 0; i < ranking.count; i++)
 			left -= ranking.rows[i].ticks;
 		assert_true(left == 0 && ranking.count > 0);
@@ -241,12 +251,18 @@ static struct profile draw(uint64_t *seed, uint32_t ticks, uint32_t hot_percent)
 	uint64_t counts[301] = { 0 };
 
 	while (ticks-- > 0)
-		counts[random_below(seed, 100) < hot_percent ? 0 : 1 + random_below(seed, 1 + random_below(seed, 1 + random_below(seed, 300)))]++;
+		counts[random_below(seed, 100) < hot_percent
+			       ? 0
+			       : 1 + random_below(seed,
+						  1 + random_below(seed,
+								   1 + random_below(seed, 300)))]++;
 	for (size_t i = 0; i < COUNT_OF(counts); i++) {
 		char *name = format_string(i ? "f%zu" : "hot", i);
-		uint32_t function = profile_add_function(&profile, &(struct function){ .name = name, .module = KERNEL_MODULE });
+		uint32_t function = profile_add_function(
+			&profile, &(struct function){ .name = name, .module = KERNEL_MODULE });
 
-		profile_add_spot(&profile, (struct spot){ .function = function, .count = counts[i] });
+		profile_add_spot(&profile,
+				 (struct spot){ .function = function, .count = counts[i] });
 		free(name);
 	}
 	return profile;
@@ -265,7 +281,8 @@ static int marked_trials(uint32_t ticks_b, uint32_t hot_percent_b)
 
 		compare_profiles(&comparison, &a, &b, &(struct view){ 0 });
 		for (size_t i = 0; i < comparison.count; i++)
-			any |= comparison.changes[i].significant && (hot_percent_b == 5 || comparison.changes[i].label[0] == 'h');
+			any |= comparison.changes[i].significant &&
+			       (hot_percent_b == 5 || comparison.changes[i].label[0] == 'h');
 		marked += any;
 		comparison_deinit(&comparison);
 		profile_deinit(&a);
@@ -278,7 +295,8 @@ static void compare_marks_changes_but_not_noise(void **state)
 {
 	int equal_sizes = marked_trials(5000, 5), unequal_sizes = marked_trials(200, 5);
 
-	print_message("false alarms in 200 trials: %d, and %d with unequal totals\n", equal_sizes, unequal_sizes);
+	print_message("false alarms in 200 trials: %d, and %d with unequal totals\n", equal_sizes,
+		      unequal_sizes);
 	assert_in_range(equal_sizes, 0, 10);
 	assert_in_range(unequal_sizes, 0, 10);
 	assert_int_equal(marked_trials(5000, 10), 200);

@@ -21,7 +21,8 @@ static void put_bytes(struct writer *writer, const void *bytes, size_t length)
 		writer->data[writer->head++ % RING_BYTES] = ((const unsigned char *)bytes)[i];
 }
 
-static void put_record(struct writer *writer, uint32_t type, uint16_t misc, size_t count, const uint64_t *words)
+static void put_record(struct writer *writer, uint32_t type, uint16_t misc, size_t count,
+		       const uint64_t *words)
 {
 	uint16_t size = (uint16_t)(8 + 8 * count);
 
@@ -41,7 +42,9 @@ static void records_are_read_from_any_position(void **state)
 		struct ring ring = { writer.data, RING_BYTES, true, 1000, 0 };
 		struct ticks ticks = { 0 };
 
-		put_record(&writer, SAMPLE, KERNEL, 8, (uint64_t[]){ 0x100, 6, (uint64_t)-128, 0x100, 0x200, 0x300, (uint64_t)-512, 0x400 });
+		put_record(&writer, SAMPLE, KERNEL, 8,
+			   (uint64_t[]){ 0x100, 6, (uint64_t)-128, 0x100, 0x200, 0x300,
+					 (uint64_t)-512, 0x400 });
 		put_record(&writer, SAMPLE, USER, 2, (uint64_t[]){ 0x500, 0 });
 		put_record(&writer, 77, KERNEL, 1, (uint64_t[]){ 0x600 });
 		put_record(&writer, LOST, 0, 2, (uint64_t[]){ 1, 42 });
@@ -75,8 +78,8 @@ static void add_module(struct symbols *symbols, const char *name, uint64_t start
 	symbols_lay_out(symbols);
 }
 
-static void assert_named(const struct symbols *symbols, const struct symbols *departed, uint64_t address,
-			 const char *name, uint64_t shared)
+static void assert_named(const struct symbols *symbols, const struct symbols *departed,
+			 uint64_t address, const char *name, uint64_t shared)
 {
 	struct ticks ticks = { .source = SOURCE_SAMPLER };
 	struct profile profile = { 0 };
@@ -92,7 +95,9 @@ static void assert_named(const struct symbols *symbols, const struct symbols *de
 
 static void addresses_find_their_owner(void **state)
 {
-	struct symbols symbols = { .kernel = { .start = 0xffffffff80001000, .end = 0xffffffff80002000 }, .slide = 0x100000 };
+	struct symbols symbols = { .kernel = { .start = 0xffffffff80001000,
+					       .end = 0xffffffff80002000 },
+				   .slide = 0x100000 };
 	struct symbols departed = { 0 };
 
 	symtab_add(&symbols.kernel, symbols.kernel.start, SYMBOL_CODE, "core", 4);
