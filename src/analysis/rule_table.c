@@ -101,7 +101,7 @@ const char *const builtin_rule_lines[] = {
 	"*skcipher_* "
 	"ahash_* shash_* aead_* *akcipher_* scatterwalk_* rsa_* ecc_* ecdsa_* vli_* mpi_* mpih* "
 	"x509_* pkcs7_* pkcs1pad_* alg_test* drbg_* jent_* cryptomgr_* crc32c* chksum_* "
-	"extract_buf extract_entropy* *mix_pool_bytes* add_entropy_words "
+	"get_random_* crng_* extract_buf extract_entropy* *mix_pool_bytes* add_entropy_words "
 	"[aes*] [sha*] [md5] [des_*] [crypt*] [ghash*] [chacha*] [libchacha*] [poly1305*] [gcm] "
 	"[cbc] [ctr] [hmac] [authenc*] [crc32*] [libcrc32c] [caam*] [ccp*] [qat_*] [wireguard]",
 

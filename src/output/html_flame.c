@@ -7,8 +7,8 @@
 #include "output/html.h"
 
 #define ROW_PIXELS 22
-/* Narrower than a pixel. */
-#define SMALLEST_SHARE 2000
+/* About two pixels. */
+#define SMALLEST_SHARE 500
 /* Too narrow for a word. */
 #define SMALLEST_LABELLED_SHARE 60
 
@@ -21,7 +21,7 @@ struct node {
 struct tree {
 	struct tally labels, keys; /* a label's count is its function's number plus one */
 	struct node *nodes;
-	size_t count, depth;
+	size_t count;
 };
 
 static size_t add_node(struct tree *tree, size_t parent, const char *label, size_t depth,
@@ -34,7 +34,6 @@ static size_t add_node(struct tree *tree, size_t parent, const char *label, size
 		tree->nodes = grow(tree->nodes, tree->count++, sizeof *tree->nodes);
 		tree->nodes[index] = (struct node){ tally_string(&tree->labels, key[1]), index + 1,
 						    parent, depth, 0 };
-		tree->depth = (size_t)max_u64(tree->depth, depth + 1);
 	}
 	tree->nodes[index].ticks += ticks;
 	return index + 1;
@@ -84,6 +83,16 @@ static int compare_nodes(const void *left, const void *right)
 	return a->ticks != b->ticks ? compare_u64(b->ticks, a->ticks) : strcmp(a->label, b->label);
 }
 
+static size_t rows_drawn(const struct tree *tree, uint64_t total)
+{
+	size_t rows = 0;
+
+	for (size_t i = 0; i < tree->count; i++)
+		if (tree->nodes[i].ticks >= total / SMALLEST_SHARE)
+			rows = (size_t)max_u64(rows, tree->nodes[i].depth + 1);
+	return rows;
+}
+
 /* The inner <svg> clips the label to the box. */
 static void add_box(struct text *out, const struct node *node, uint64_t left, uint64_t total,
 		    const char *class)
@@ -123,7 +132,7 @@ void add_flame_graph(struct text *out, const struct document *document,
 	text_printf(out,
 		    "<svg class=\"graph flame\" height=\"%zu\" role=\"img\" aria-label=\"Icicle "
 		    "graph\">\n",
-		    tree.depth * ROW_PIXELS);
+		    rows_drawn(&tree, total) * ROW_PIXELS);
 	for (size_t i = 0; i < tree.count; i++) {
 		const struct node *node = &tree.nodes[i];
 		struct placed *parent = &placed[node->parent], *own = &placed[node->number];

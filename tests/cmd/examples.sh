@@ -1,2 +1,43 @@
 #!/bin/sh
-exit 77
+# Runs the examples in the README, the guide and --help, on a mirrored machine.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+machine box 10 32:50 96:200
+put box/proc/interrupts '  CPU0' ' 9: 5  XT-PIC  eth0'
+cp "$fixtures/System.map" vmlinux && cp vmlinux System.map
+sed "s,root=\${2:-},root=box," "$top/contrib/kticks-collect" >kticks-collect
+mkdir routers && cp "$top/contrib/sample.snap" routers/
+
+# An example is changed only to suit a mirror: times are short, system paths are local, and
+# there is no sampler. A saved window needs ticks, and a time of day must be in the log.
+adapt() {
+	sed -e 's/ *#.*//; s/ --source sampler//; s/ --callers//; s,/var/log/kticks,journal,; s,/boot/,,' \
+		-e 's/save -d [0-9]*/save/; s/ -d [0-9]*/ -d 0.01/; s/ -i [0-9]*/ -i 0.01 -c 2/' \
+		-e 's/kticks log journal$/& -i 0.01 -c 2/; s/--since 03:00 --until 03:20/--since 1h/' \
+		-e '/^kticks help/!s/^kticks /&--root box /'
+}
+
+{
+	sed -n 's/^    \(kticks .*\)/\1/p' "$top/README"
+	sed -n 's/^# //p' "$top/man/kticks-guide.7"
+	# enable can only be run on a real kernel, and so can reset.
+	for command in $(kticks --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p' | grep -v -e enable -e reset -e readprofile); do
+		kticks help "$command" | sed -n '/^Example/{n;s/^ *//p;}'
+	done
+} | adapt >examples
+
+holds 'there are examples' [ "$(wc -l <examples)" -gt 40 ]
+while read -r example; do
+	eval "$example" >out 2>err </dev/null
+	holds "$example" [ $? -eq 0 ] || cat err
+done <examples
+
+sed -n '/^kticks-snapshot 1/,/^end-of-snapshot/p' "$top/man/kticks-snapshot.5" >example.snap
+same 'the snapshot in the manual' 'memset 28' "$(rows example.snap)"
+
+for command in report log triage; do
+	for option in $(kticks help $command | sed -n 's/^  ... --\([a-z-]*\).*/\1/p'); do
+		holds "the manual has --$option" grep -qF -- "Fl \\-$option" "$top/man/kticks.8"
+	done
+done

@@ -53,10 +53,12 @@ prepare_guest() {
 	done
 }
 
-# boot_guest JOB KERNEL_ARGUMENTS runs tests/vm/jobs/JOB, and brings back ./results.
+# boot_guest JOB KERNEL_ARGUMENTS runs tests/vm/jobs/JOB, and brings back ./results. If
+# there is a ./rescue, the guest has that too, as /kticks.
 boot_guest() {
 	cp "$top/tests/vm/jobs/$1" image/job
-	(cd image && find . | cpio --quiet -o -H newc) >initrd
+	(cd image && find . | cpio --quiet -o -H newc | gzip -1) >initrd
+	[ ! -f rescue ] || "$top/contrib/add-to-initramfs" rescue initrd initrd
 	rm -rf results results.base64
 	timeout "${GUEST_SECONDS:-400}" qemu-system-x86_64 -accel tcg -smp 2 -m 512 -nic none \
 		-display none -no-reboot -serial file:console -serial file:results.base64 \

@@ -53,9 +53,12 @@ check_without_profile() {
 	contains enable.txt 'MiB of kernel memory'
 	same "$series: enable" 0 "$(cat results/enable.status)"
 	same "$series: ticks after enable" chacha_permute "$(top_function <results/enabled.tsv)"
+	same "$series: the rescue build, added to the initramfs" chacha_permute "$(top_function <results/rescue.tsv)"
 	contains no-proc.txt '/proc is not mounted'
 }
 
+need musl-gcc
+"$top/contrib/build-rescue" x86_64 rescue
 for series in 6.1 6.12; do
 	prepare_guest $series
 	boot_guest histogram profile=2
