@@ -4,6 +4,7 @@
 #include "cli/what.h"
 #include "output/pages.h"
 #include "output/prometheus.h"
+#include "profile/sum.h"
 
 #define DEFAULT_INTERVAL_MS 2000
 #define FEWEST_ROWS 3
@@ -11,15 +12,33 @@
 struct watch {
 	struct series series;
 	struct exporter exporter;
-	struct profile shown, previous; /* kept for redrawing */
+	struct profile shown, previous;
 	size_t intervals;
 };
+
+static bool add_to_total(struct profile *total, const struct profile *interval, bool is_first,
+			 struct error *error)
+{
+	struct sum sum = { 0 };
+	bool ok = (is_first || sum_add(&sum, total, "the total", error)) &&
+		  sum_add(&sum, interval, "an interval", error);
+
+	profile_deinit(total);
+	ok = ok && sum_finish(&sum, total, error);
+	sum_deinit(&sum);
+	return ok;
+}
 
 static enum verdict print_interval(struct run *run, void *context, struct profile *profile)
 {
 	struct watch *watch = context;
 	struct document document;
 
+	if (run->format->shows_running_sum) {
+		if (!add_to_total(&watch->shown, profile, watch->intervals++ == 0, &run->error))
+			return GIVE_UP;
+		profile = &watch->shown;
+	}
 	document_init(&document, run);
 	document.is_periodic = true;
 	document.exporter = &watch->exporter;

@@ -22,9 +22,10 @@ const struct format formats[FORMAT_COUNT] = {
 	{ "json", ".json", write_json, .is_for_people = false },
 	{ "html", ".html", write_html, .is_for_people = true, .is_whole_file = true },
 	{ "pprof", ".pb.gz", write_pprof, .needs_profile = true, .needs_offsets = true,
-	  .is_binary = true },
+	  .is_binary = true, .shows_running_sum = true, .is_whole_file = true },
 	{ "folded", ".folded", write_folded, .needs_profile = true },
-	{ "callgrind", ".callgrind", write_callgrind, .needs_profile = true },
+	{ "callgrind", ".callgrind", write_callgrind, .needs_profile = true,
+	  .shows_running_sum = true, .is_whole_file = true },
 	{ "prometheus", ".prom", write_prometheus, .needs_profile = true, .is_whole_file = true },
 };
 

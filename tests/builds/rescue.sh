@@ -15,7 +15,7 @@ for target in x86_64 i486; do
 	KTICKS=$PWD/$target KTICKS_EMULATOR=
 	if [ $target = i486 ]; then
 		export QEMU_CPU=486
-		KTICKS_EMULATOR=qemu-i386
+		KTICKS_EMULATOR=$(command -v qemu-i386)
 	fi
 	for test in report symbols snapshot compare triage readprofile; do
 		holds "$target: $test" "$tests/cmd/$test.sh"

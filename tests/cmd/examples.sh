@@ -15,7 +15,7 @@ adapt() {
 	sed -e 's/ *#.*//; s/ --source sampler//; s/ --callers//; s,/var/log/kticks,journal,; s,/boot/,,' \
 		-e 's/save -d [0-9]*/save/; s/ -d [0-9]*/ -d 0.01/; s/ -i [0-9]*/ -i 0.01 -c 2/' \
 		-e 's/kticks log journal$/& -i 0.01 -c 2/; s/--since 03:00 --until 03:20/--since 1h/' \
-		-e '/^kticks help/!s/^kticks /&--root box /'
+		-e '/^kticks help/!s/^kticks/& --root box/'
 }
 
 {

@@ -51,6 +51,15 @@ stop
 same 'counters only grow' '{function="[other]",module=""} 104, {function="memset",module="vmlinux"} 11' \
 	"$(sed -n 's/^kticks_function_ticks_total//p' metrics.prom | joined)"
 
+step
+spawn watch --root box -i 0.05 -o total.callgrind
+eventually [ -s total.callgrind ]
+step 32:10
+eventually grep -q '^summary: 10' total.callgrind
+step 32:15
+holds 'a format that cannot be appended to has the total' eventually grep -q '^summary: 15' total.callgrind
+stop
+
 step 32:100
 spawn log journal --root box -i 0.05
 eventually has_files journal 1
