@@ -40,6 +40,10 @@ enum {
 	"*_spin_lock *_spin_lock_bh *_spin_lock_irq *_spin_lock_irqsave *_spin_lock_wait "       \
 	"*_raw_read_lock* *_raw_write_lock* pv_wait_* kvm_wait"
 
+/* In the place of advice that names one of the sampler's options. */
+#define ADVICE_WITHOUT_SAMPLER \
+	"read the full table; build modules into the kernel to see inside them"
+
 struct diagnosis {
 	struct findings *findings;
 	const struct profile *profile;
@@ -55,6 +59,8 @@ static struct finding *add_alarm(struct diagnosis *diagnosis, const char *id, un
 {
 	struct finding *finding = &diagnosis->findings->list[diagnosis->findings->count++];
 
+	if (strstr(advice, "--") && predates_sampler(&diagnosis->profile->facts.kernel))
+		advice = ADVICE_WITHOUT_SAMPLER;
 	*finding =
 		(struct finding){ .id = id, .is_alarm = true, .weight = weight, .advice = advice };
 	return finding;
@@ -368,10 +374,8 @@ static void measure_load(struct diagnosis *diagnosis)
 		struct cpu_load load = traffic_cpu_load(traffic, row);
 
 		most_kernel = (unsigned)max_u64(most_kernel, load.kernel);
-		if (load.known &&
-		    (!diagnosis->busiest.known ||
-		     load.busy + load.kernel / 4 >
-			     diagnosis->busiest.busy + diagnosis->busiest.kernel / 4)) {
+		if (load.known && (!diagnosis->busiest.known ||
+				   cpu_weight(&load) > cpu_weight(&diagnosis->busiest))) {
 			diagnosis->busiest = load;
 			diagnosis->busiest_cpu = tally_string(&traffic->cpus.labels, row);
 		}

@@ -9,6 +9,7 @@
 #include "symbols/naming.h"
 
 #define FEW_TICKS 100
+#define MANY_UNCHAINED_PERCENT 10
 #define MANY_SHARED_PERCENT 5
 
 /* The tick is held back while interrupts are off, and lands in these. */
@@ -36,12 +37,11 @@ static enum modules_loaded modules_loaded(const struct profile *profile)
 
 static void add_sampler_advice(struct text *note, const struct profile *profile)
 {
-	const char *release = profile->facts.kernel.release;
 	uint64_t seconds = scale(profile->facts.duration_ms, 1, 1000);
 
 	if (!counts_time(profile))
 		return;
-	if (release[0] && !release_at_least(release, 2, 6, 32))
+	if (predates_sampler(&profile->facts.kernel))
 		text_add(note,
 			 " This kernel has no sampler; build the module into the kernel to see "
 			 "inside it.");
@@ -74,9 +74,11 @@ static void explain_outside(struct text *note, const struct profile *profile)
 	} else if (strays == STRAYS_DROPPED) {
 		text_add(note, ", beyond the end of a map that does not fit.");
 	} else if (modules == MODULES_NONE) {
-		text_add(note,
-			 ", in boot-time or generated code. Measure a window with -d to leave "
-			 "the boot out.");
+		text_add(note, profile->facts.span == SPAN_CUMULATIVE
+				       ? ", in boot-time or generated code. Measure a window with "
+					 "-d to leave the boot out."
+				       : ", though no module is loaded: in generated code, or at "
+					 "an address that the kernel could not tell.");
 	} else {
 		text_add(note, modules == MODULES_SOME
 				       ? ", most likely in modules."
@@ -180,6 +182,22 @@ static void note_top_function(struct tally *notes, const struct profile *profile
 			     top->name);
 }
 
+static void note_chains(struct tally *notes, const struct profile *profile)
+{
+	uint64_t without = 0;
+
+	for (size_t i = 0; i < profile->spot_count; i++)
+		without += profile->spots[i].chain ? 0 : profile->spots[i].count;
+	if (profile->total > 0 && without == profile->total)
+		tally_intern(notes, "This kernel gave no call chains: it cannot unwind its stack. "
+				    "Build it with frame pointers or an unwinder.");
+	else if (percent_of(without, profile->total) >= MANY_UNCHAINED_PERCENT)
+		tally_printf(notes,
+			     "%u%% of the ticks have no call chain, and are missing from their "
+			     "callers' totals.",
+			     percent_of(without, profile->total));
+}
+
 void add_source_notes(struct tally *notes, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
@@ -191,10 +209,8 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 			     "%" PRIu64 " samples were lost and about %" PRIu64 " throttled; they "
 			     "are not in the table. Use a lower --rate.",
 			     facts->lost, facts->throttled);
-	if (facts->wants_chains && profile->total > 0 && profile->chains.count == 0)
-		tally_intern(notes,
-			     "This kernel gave no call chains: it cannot unwind its stack. Build "
-			     "it with frame pointers or an unwinder.");
+	if (facts->wants_chains)
+		note_chains(notes, profile);
 	if (facts->kernel.mode == MODE_KVM)
 		tally_intern(notes,
 			     "VM exits are counted at the guest's addresses, so the names hold "
@@ -228,8 +244,12 @@ void add_view_notes(struct tally *notes, const struct profile *profile, const st
 		if (view_shows(view, &profile->functions[i]))
 			return;
 	for (size_t i = 0; i < profile->module_count; i++) {
-		if (same_module_name(view->module, profile->modules[i].name))
+		if (same_module_name(view->module, profile->modules[i].name)) {
+			if (!sees_into_modules(&profile->facts))
+				tally_printf(notes, "/proc/profile cannot see inside %s.",
+					     view->module);
 			return;
+		}
 		suggestions_offer(&near, profile->modules[i].name);
 	}
 	phrase = suggestions_phrase(&near, "");

@@ -23,6 +23,12 @@ struct cpu_load {
 	bool known;
 };
 
+/* Of CPUs that are about as busy, the one that is more in the kernel matters more. */
+static inline unsigned cpu_weight(const struct cpu_load *load)
+{
+	return load->busy + load->kernel / 4;
+}
+
 void traffic_measure(struct traffic *traffic, const struct profile *profile);
 void traffic_deinit(struct traffic *traffic);
 

@@ -63,6 +63,14 @@ bool is_regular_file(const char *path)
 	return S_ISREG(mode_of(path));
 }
 
+bool is_same_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 bool visit_folder(const char *path, bool (*visit)(void *context, const char *name), void *context,
 		  struct error *error)
 {

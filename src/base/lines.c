@@ -75,9 +75,10 @@ static size_t clean_up(struct input *input, size_t limit)
 	block[to] = block[limit];
 	input->end -= limit - to;
 	if (input->nul_count > TOLERATED_NULS)
-		input_fail(input, "is binary data, not text; check that it is the right file. A "
-				  "buffer that went through a text-mode transfer must be copied "
-				  "again in binary mode");
+		input_fail(
+			input,
+			"is binary data that kticks does not know. Unpack an archive first; copy a "
+			"buffer again in binary mode if it went through a text-mode transfer");
 	return to;
 }
 

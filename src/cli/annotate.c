@@ -84,7 +84,7 @@ static bool explain_absence(struct run *run, const struct subject *subject, stru
 		exists |= offer_names(&near, symbols->modules[i]);
 	if (exists) {
 		tally_printf(notes, "%s has no ticks here.%s", near.typed,
-			     subject->profile.facts.strays == STRAYS_EXACT
+			     sees_into_modules(&subject->profile.facts)
 				     ? ""
 				     : " If it is in a module, use --source sampler.");
 		return true;
@@ -132,6 +132,10 @@ static void add_code(struct annotation *annotation, const struct profile *profil
 			done = annotate_from_elf(annotation, profile, path, notes);
 		free(module);
 	}
+	if (!done && files->count > 0 && notes->count == 0)
+		tally_printf(notes,
+			     "For instructions and source lines, give -m the ELF file of %s.",
+			     annotation->function->module);
 }
 
 static bool show(struct run *run, const struct subject *subject)
@@ -158,11 +162,31 @@ static bool show(struct run *run, const struct subject *subject)
 	return ok;
 }
 
+/* With a snapshot, nothing else would open the files of -m until they were quietly passed over. */
+static bool check_operands(struct run *run)
+{
+	bool ok = true;
+
+	if (run->word_count == 2 && path_exists(run->words[0]) && !path_exists(run->words[1]) &&
+	    !equal(run->words[1], "-"))
+		return misuse(run, "the function comes first: kticks annotate %s %s", run->words[1],
+			      run->words[0]);
+	for (size_t i = 0; ok && i < run->options.maps.count; i++) {
+		struct placement placement;
+		char *path = split_map_argument(run->options.maps.arguments[i], &placement);
+
+		ok = path_exists(path) || equal(path, "-") || fail_errno(&run->error, path, "open");
+		free(path);
+	}
+	return ok;
+}
+
 int command_annotate(struct run *run)
 {
 	const struct needs needs = { .offsets = true, .all_symbols = true };
 	struct subject subject = { 0 };
-	bool ok = load_what(run, run->words + 1, run->word_count - 1, &needs, &subject);
+	bool ok = check_operands(run) &&
+		  load_what(run, run->words + 1, run->word_count - 1, &needs, &subject);
 
 	if (ok && subject.profile.facts.etext == 0)
 		ok = fail(&run->error, "a sum of several kernels' profiles keeps no addresses; "

@@ -92,7 +92,7 @@ static bool check_histogram(struct checkup *checkup)
 		describe_histogram(checkup, path);
 	if (usable)
 		report(checkup, "symbols:",
-		       format_string("%s, and %zu modules", symbols.kernel.origin,
+		       format_string("%s; modules: %zu", symbols.kernel.origin,
 				     symbols_module_count(&symbols)));
 	else
 		report_failure(checkup, "symbols:");
@@ -120,6 +120,15 @@ static bool check_sampler(struct checkup *checkup)
 	return usable;
 }
 
+static char *next_step(const struct run *run, bool histogram, bool sampler)
+{
+	if (!histogram && !sampler)
+		return format_string("no source is usable; see the steps above");
+	if (!is_live_root(run->root))
+		return format_string("kticks --root %s", run->root);
+	return format_string("kticks -d 5%s", histogram ? "" : ", which will use the sampler");
+}
+
 int command_check(struct run *run)
 {
 	struct checkup checkup = { .run = run, .screen.style.width = 80 };
@@ -134,10 +143,7 @@ int command_check(struct run *run)
 		       format_string("Linux %s", *release ? release : "of an unknown version"));
 		histogram = check_histogram(&checkup);
 		sampler = check_sampler(&checkup);
-		report(&checkup, "next:",
-		       format_string(histogram ? "kticks -d 5"
-				     : sampler ? "kticks -d 5, which will use the sampler"
-					       : "no source is usable; see the steps above"));
+		report(&checkup, "next:", next_step(run, histogram, sampler));
 		run->status = histogram || sampler ? EXIT_DONE : EXIT_FAILED;
 		ok = print_text(run, &checkup.screen.text);
 	}

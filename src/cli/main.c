@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -37,7 +38,11 @@ static bool fail_unknown_word(struct run *run, const char *word)
 	for (const struct command *command = commands; command->name; command++)
 		suggestions_offer(&near, command->name);
 	phrase = suggestions_phrase(&near, "");
-	(void)misuse(run, "'%s' is neither a command nor a file%s", word, phrase);
+	(void)misuse(run, "'%s' is neither a command nor a file%s", word,
+		     *phrase               ? phrase
+		     : is_digit(word[0])   ? "; a time goes after -d"
+		     : strpbrk(word, "./") ? ""
+					   : "; a program to run goes after --");
 	free(phrase);
 	return false;
 }
@@ -58,6 +63,15 @@ static bool choose_command(struct run *run)
 	       fail_unknown_word(run, first);
 }
 
+static const char *hint_for_extra_word(const struct command *command, const char *word)
+{
+	if (ends_with(word, ".snap"))
+		return "; name a log by its folder, or add snapshots up with 'kticks merge'";
+	return is_digit(word[0]) && command->options & OPTION(INTERVAL)
+		       ? "; an interval goes after -i"
+		       : "";
+}
+
 static bool check_usage(struct run *run)
 {
 	const struct command *command = run->command;
@@ -74,8 +88,26 @@ static bool check_usage(struct run *run)
 	if (run->word_count < command->fewest_words)
 		return misuse(run, "%s needs %s", command->name, command->operands);
 	if (run->word_count > command->most_words)
-		return misuse(run, "'%s' is one word too many for %s, which takes at most %" PRIu32,
-			      run->words[command->most_words], command->name, command->most_words);
+		return misuse(run, "'%s' is one word too many for %s%s",
+			      run->words[command->most_words], command->name,
+			      hint_for_extra_word(command, run->words[command->most_words]));
+	return true;
+}
+
+/* A table in the place of a snapshot, or of its own input, would lose the measurement. */
+static bool check_table_file(struct run *run)
+{
+	if (ends_with(run->output, ".snap"))
+		return misuse(run, "%s writes a table, not a snapshot; use 'kticks save -o %s'",
+			      run->command->name, run->output);
+	for (size_t i = 0; i < run->word_count; i++)
+		if (!equal(run->output, "-") && is_same_file(run->output, run->words[i]))
+			return misuse(run, "-o would overwrite the input %s; name another file",
+				      run->words[i]);
+	if (!has_option(run, OPTION(FORMAT)) &&
+	    matches_any("*.svg *.csv *.png *.pdf *.htm *.pprof", run->output))
+		say("note: no format has the extension of %s, so it gets a table; see -f",
+		    run->output);
 	return true;
 }
 
@@ -98,7 +130,7 @@ static bool choose_output(struct run *run)
 	    isatty(STDOUT_FILENO))
 		return misuse(run, "%s is a binary format; send it to a file with -o, or to a pipe",
 			      run->format->name);
-	return outfile_check(run->output, &run->error);
+	return (!has_formats || check_table_file(run)) && outfile_check(run->output, &run->error);
 }
 
 static bool load_rules(struct run *run)

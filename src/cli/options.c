@@ -85,8 +85,10 @@ static bool add_limit(struct options *options, const char *value)
 	const char *sign = strrchr(value, '='), *number = sign ? sign + 1 : "";
 	uint64_t thousandths;
 
-	if (!scan_thousandths(&number, &thousandths) || (*number && !equal(number, "%")))
+	if (!scan_thousandths(&number, &thousandths) || (*number && !matches_any("% k M", number)))
 		return false;
+	/* As triage prints rates. */
+	thousandths = scale(thousandths, *number == 'k' ? 1000 : *number == 'M' ? 1000000 : 1, 1);
 	options->limits = grow(options->limits, options->limit_count, sizeof *options->limits);
 	options->limits[options->limit_count++] =
 		(struct limit){ copy_bytes(value, (size_t)(sign - value)), thousandths };
@@ -122,8 +124,9 @@ static const char *take_value(struct options *options, enum option_id option, co
 			       ? NULL
 			       : "a whole number from 1 to 100000";
 	case OPTION_MAX_SIZE:
-		return parse_size(value, number) && *number > 0 ? NULL
-								: "a size such as 500K or 2M";
+		return parse_size(value, number) && *number >= 1024
+			       ? NULL
+			       : "a size of 1K or more, such as 500K or 2M";
 	case OPTION_CPU:
 		return is_cpu_list(value) ? NULL : "a list such as 0,2-3";
 	case OPTION_SINCE:

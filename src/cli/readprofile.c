@@ -25,6 +25,7 @@ static const char help_text[] =
 	"  -s, --counters          every bucket of each function\n"
 	"  -r, --reset             zero the live buffer\n"
 	"  -n, --no-auto           no effect: the byte order is never guessed\n"
+	"      --force             use a map that does not fit\n"
 	"      --root DIR          look for /proc and /boot under DIR\n"
 	"  -h, --help              show this help\n"
 	"  -V, --version           show the version\n"
@@ -48,7 +49,8 @@ static bool parse_request(struct request *request, struct run *run)
 		{ "histbin", 0, NULL, 'b' },    { "counters", 0, NULL, 's' },
 		{ "reset", 0, NULL, 'r' },      { "no-auto", 0, NULL, 'n' },
 		{ "help", 0, NULL, 'h' },       { "version", 0, NULL, 'V' },
-		{ "root", 1, NULL, 'R' },       { NULL, 0, NULL, 0 },
+		{ "root", 1, NULL, 'R' },       { "force", 0, NULL, 'F' },
+		{ NULL, 0, NULL, 0 },
 	};
 	char **arguments = run->options.readprofile;
 	int count = 0, letter;
@@ -62,6 +64,7 @@ static bool parse_request(struct request *request, struct run *run)
 		request->buffer = letter == 'p' ? optarg : request->buffer;
 		request->multiplier = letter == 'M' ? optarg : request->multiplier;
 		run->root = letter == 'R' ? optarg : run->root;
+		run->options.maps.force |= letter == 'F';
 		request->info |= letter == 'i';
 		request->reset |= letter == 'r';
 		request->flags.verbose |= letter == 'v';
@@ -73,6 +76,9 @@ static bool parse_request(struct request *request, struct run *run)
 			return fail(&run->error, "readprofile: an option is unknown, or lacks its "
 						 "value; see 'readprofile --help'");
 	}
+	if (!request->immediate && optind < count)
+		say("note: '%s' is ignored; a buffer goes after -p, and a map after -m",
+		    arguments[optind]);
 	return true;
 }
 
@@ -115,7 +121,10 @@ static bool read_buffer(struct run *run, const struct request *request, const ch
 static bool try_map(struct run *run, const char *map, const struct reading *reading,
 		    struct symbols *symbols, struct error *error)
 {
-	struct search search = { .root = run->root, .maps = { .arguments = &map, .count = 1 } };
+	struct search search = {
+		.root = run->root,
+		.maps = { .arguments = &map, .count = 1, .force = run->options.maps.force }
+	};
 
 	symbols_deinit(symbols);
 	return symbols_search(symbols, &search, reading, NULL, error);
@@ -162,6 +171,8 @@ static bool print(struct run *run, const struct request *request, struct reading
 			    histogram_evident_step(&reading->ticks));
 		ok = print_text(run, &info);
 	} else if (ok) {
+		if (symbols.forced)
+			say("note: forced: the map does not fit, and names may be wrong");
 		symbols.kernel.literal_padding = true;
 		profile_attribute(&profile, &reading->ticks, &symbols, NULL);
 		for (size_t i = 0; i < profile.warnings.count; i++)

@@ -31,8 +31,8 @@ static bool check_limits(struct run *run, const struct traffic *traffic)
 
 		if (!traffic_metric(traffic, limit->metric, &value))
 			return fail(&run->error,
-				    "the counter files do not give '%s'; 'kticks triage -f json' "
-				    "shows what they do give",
+				    "the counter files do not give '%s'; names are those in "
+				    "/proc/interrupts and /proc/net/dev",
 				    limit->metric);
 		if (value > limit->thousandths) {
 			say("%s is %s, which is above the limit", limit->metric,

@@ -98,10 +98,15 @@ static bool open_folder(struct run *run, const char *path, const struct needs *n
 			struct opened *opened)
 {
 	opened->has_ticks = has_histogram(path);
-	if (!opened->has_ticks && !(needs->ticks_optional && exists_under(path, "proc")))
+	if (!opened->has_ticks && !exists_under(path, "proc"))
 		return fail(&run->error,
-			    "%s: holds neither proc/profile nor a kticks log; name a folder that "
-			    "mirrors /, or a file in this one",
+			    "%s: holds neither proc/profile nor a kticks log; name the folder that "
+			    "has proc in it, or a file",
+			    path);
+	if (!opened->has_ticks && !needs->ticks_optional)
+		return fail(&run->error,
+			    "%s: has no proc/profile, so only 'kticks triage' can use it; boot "
+			    "that machine with profile=2",
 			    path);
 	return (!opened->has_ticks ||
 		histogram_read_root(&opened->reading.ticks, path, &run->error)) &&

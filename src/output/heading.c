@@ -47,7 +47,7 @@ static char *summary_of(const struct profile *profile)
 	if (facts->kernel.release[0])
 		text_printf(&line, "Linux %s, ", facts->kernel.release);
 	add_source(&line, facts);
-	if (facts->duration_ms)
+	if (facts->duration_ms && facts->span != SPAN_MERGED)
 		text_printf(&line, ", %s s",
 			    facts->duration_ms < 1000
 				    ? fixed_point(scale(facts->duration_ms, 1, 10), 2).text

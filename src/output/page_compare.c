@@ -101,11 +101,7 @@ static void add_notes_of(struct document *document, const struct profile *profil
 /* Whether module ticks are named, lumped together or missing. */
 static int sight_of_modules(const struct profile *profile)
 {
-	enum strays strays = profile->facts.strays;
-
-	return strays == STRAYS_DROPPED                                    ? 0
-	       : strays == STRAYS_EXACT || strays == STRAYS_MODULE_BUFFERS ? 2
-									   : 1;
+	return sees_into_modules(&profile->facts) ? 2 : profile->facts.strays != STRAYS_DROPPED;
 }
 
 void page_comparison(struct document *document, const struct profile *a, const struct profile *b,

@@ -54,7 +54,7 @@ static int compare_rows(const void *left, const void *right)
 static void list_modules(struct module_rows *list, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
-	bool sees_modules = facts->strays == STRAYS_EXACT || facts->strays == STRAYS_MODULE_BUFFERS;
+	bool sees_modules = sees_into_modules(facts);
 
 	if (facts->etext)
 		add_row(list,

@@ -29,14 +29,15 @@ static void add_path(struct screen *screen, const struct profile *profile,
 {
 	struct text line = { 0 };
 
-	text_printf(&line, "%3u%% %s", percent_of(path->ticks, ticks),
-		    context_names[path->context]);
+	text_printf(&line, "%3u%%", percent_of(path->ticks, ticks));
 	for (size_t i = 0; i < path->depth; i++) {
 		if (i < FRAMES_SHOWN - 1 || i + 1 == path->depth)
 			text_printf(&line, " < %s", profile->functions[path->callers[i]].name);
 		else if (i == FRAMES_SHOWN - 1)
 			text_add(&line, " < ...");
 	}
+	if (path->context != CONTEXT_OTHER)
+		text_printf(&line, " (%s)", context_names[path->context]);
 	screen_paragraph(screen, text_string(&line), 2, 5, PLAIN);
 	text_deinit(&line);
 }

@@ -75,7 +75,7 @@ static uint64_t weigh_cpu(const struct traffic *traffic, size_t row)
 {
 	struct cpu_load load = traffic_cpu_load(traffic, row);
 
-	return load.known ? load.busy + 1 : 0;
+	return load.known ? cpu_weight(&load) + 1 : 0;
 }
 
 static void add_cpus(struct document *document, const struct traffic *traffic, size_t most)

@@ -113,6 +113,11 @@ size_t profile_callers(const struct profile *profile, const struct spot *spot,
 /* The first range of that name, or NULL. */
 const struct module_range *profile_find_module(const struct profile *profile, const char *name);
 
+static inline bool sees_into_modules(const struct facts *facts)
+{
+	return facts->strays == STRAYS_EXACT || facts->strays == STRAYS_MODULE_BUFFERS;
+}
+
 static inline bool function_is_outside(const struct function *function)
 {
 	return function->module[0] == '\0';

@@ -77,7 +77,9 @@ static void explain_other_text(struct input *input, size_t symbol_lines, bool sa
 			   input->bytes_read ? "is not a profile" : "is empty");
 }
 
-static bool find_start(struct input *input, uint32_t *crc, bool *quoted)
+/* `lead` becomes the first character of the first line, which shows how all of them are prefixed.
+ */
+static bool find_start(struct input *input, uint32_t *crc, char *lead)
 {
 	size_t symbol_lines = 0;
 	bool saw_end = false;
@@ -93,7 +95,7 @@ static bool find_start(struct input *input, uint32_t *crc, bool *quoted)
 				   "reads only version %d; use a newer kticks",
 				   version, SNAPSHOT_VERSION);
 		if (word) {
-			*quoted = *skip_blanks(line) == '>';
+			*lead = *skip_blanks(line);
 			*crc = sum_line(0, word);
 			return !input->failed;
 		}
@@ -131,22 +133,32 @@ static void add_line(struct text *records, size_t *lines, size_t number, const c
 	text_add(records, line);
 }
 
+/* Passes over a mail's quoting, or the time that a terminal's log puts on each line. */
+static char *skip_prefix(char *line, char lead)
+{
+	line += strspn(line, lead == '>' ? "> \t" : " \t");
+	if (lead == '[' && line[0] == '[' && strchr(line, ']'))
+		line = skip_blanks(strchr(line, ']') + 1);
+	return line;
+}
+
 void envelope_unwrap(struct text *records, struct input *input)
 {
 	size_t lines = 0;
 	uint32_t crc;
-	bool quoted;
+	char lead;
 	char *line;
 
-	if (!find_start(input, &crc, &quoted))
+	if (!find_start(input, &crc, &lead))
 		return;
 	while ((line = input_line(input))) {
-		line += strspn(line, quoted ? "> \t" : " \t");
+		line = skip_prefix(line, lead);
 		if (matches_any("end-of-snapshot*", line)) {
 			check_end(input, line + strlen(LAST_WORD) - 1, crc);
 			return;
 		}
-		if (*line == '\0')
+		/* No record starts with a bracket, but a kernel message on the console does. */
+		if (*line == '\0' || matches_any("[*.*]*", line))
 			continue;
 		crc = sum_line(crc, line);
 		add_line(records, &lines, input->line_number, line);

@@ -29,39 +29,50 @@ static bool load_interval(struct profile *profile, const char *path, struct erro
 	       (profile->facts.span == SPAN_WINDOW || fail(error, "%s: is not a window", path));
 }
 
-static uint64_t end_of_log(const struct walk *walk)
+/* The end of the last readable interval, or the start of the first. */
+static uint64_t edge_of_log(const struct walk *walk, bool last)
 {
-	uint64_t end = 0;
+	size_t count = walk->listing.count;
+	uint64_t edge = 0;
 	bool found = false;
 
-	for (size_t i = walk->listing.count; !found && i-- > 0;) {
-		char *path = log_file_path(walk->folder, walk->listing.numbers[i]);
+	for (size_t i = 0; !found && i < count; i++) {
+		char *path = log_file_path(walk->folder,
+					   walk->listing.numbers[last ? count - 1 - i : i]);
 		struct profile profile = { 0 };
 		struct error ignored = { 0 };
 
 		found = load_interval(&profile, path, &ignored);
-		end = found ? profile.end.wall_ms : 0;
+		if (found)
+			edge = last ? profile.end.wall_ms : interval_start_ms(&profile);
 		profile_deinit(&profile);
 		error_deinit(&ignored);
 		free(path);
 	}
-	return end;
+	return edge;
 }
 
-/* Times count back from the end of the log, not from now: logs are carried away and read later. */
+/*
+ * Times count back from the end of the log, not from now, because logs are carried away and
+ * read later. A time of day that the log does not reach is taken on the day nearest to it.
+ */
+static uint64_t time_in_log(const struct walk *walk, const char *word)
+{
+	uint64_t end = edge_of_log(walk, true), start = edge_of_log(walk, false), time = 0;
+
+	parse_time(word, end, &time);
+	if (is_time_of_day(word) && time < start && time + DAY_MS - end < start - time)
+		parse_time(word, end + DAY_MS, &time);
+	return time;
+}
+
 static void choose_span(struct walk *walk, const char *since, const char *until)
 {
-	uint64_t end = since || until ? end_of_log(walk) : 0;
-
-	walk->until = UINT64_MAX;
-	if (since)
-		parse_time(since, end, &walk->since);
-	/* "--since 03:00 --until 03:20" means the 03:20 that follows, even if the log ends first.
-	 */
-	if (until && since && is_time_of_day(until))
-		end = walk->since + DAY_MS - 1;
-	if (until)
-		parse_time(until, end, &walk->until);
+	walk->since = since ? time_in_log(walk, since) : 0;
+	walk->until = until ? time_in_log(walk, until) : UINT64_MAX;
+	/* "--since 03:00 --until 03:20" means the 03:20 that follows. */
+	if (since && until && is_time_of_day(until))
+		parse_time(until, walk->since + DAY_MS - 1, &walk->until);
 }
 
 static void report_gaps(struct walk *walk, uint64_t next_start)

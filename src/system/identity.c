@@ -106,6 +106,11 @@ bool release_at_least(const char *release, uint64_t major, uint64_t minor, uint6
 	return its_minor != minor ? its_minor > minor : its_patch >= patch;
 }
 
+bool predates_sampler(const struct identity *identity)
+{
+	return identity->release[0] && !release_at_least(identity->release, 2, 6, 32);
+}
+
 uint64_t running_tick_ns(void)
 {
 	struct timespec resolution;

@@ -28,6 +28,14 @@ for command in '-f tsv x86_64-6.1/after' 'save -o - x86_64-6.1/after' 'triage x8
 	same "in 4 MB: $command" "$("$native" $command 2>&1)" "$(ulimit -v 4096 && kticks $command 2>&1)"
 done
 
+echo x86_64-6.1/sampled.tsv | cpio --quiet -o -H newc | gzip >old.img
+"$top/contrib/add-to-initramfs" i486 old.img twice.img
+"$top/contrib/add-to-initramfs" x86_64 twice.img twice.img
+"$top/contrib/add-to-initramfs" x86_64 old.img once.img
+same 'a second addition replaces the first' "$(wc -c <once.img) $(cksum <x86_64)" \
+	"$(wc -c <twice.img) $(cpio --quiet -i --to-stdout kticks <twice.img | cksum)"
+holds 'swapped arguments are refused' not "$top/contrib/add-to-initramfs" old.img x86_64 wrong.img 2>err
+
 if [ "$(id -u)" -eq 0 ]; then
 	mkdir empty && cp x86_64 "$top/contrib/sample.snap" empty/
 	same 'alone in a root' "$("$native" empty/sample.snap)" "$(env -i "$(command -v chroot)" empty /x86_64 sample.snap)"

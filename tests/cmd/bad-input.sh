@@ -57,6 +57,11 @@ refuse 2 'brings its own source' box --source sampler
 refuse 2 'need the sampler' --root box --source histogram --callers
 refuse 2 'has no folded format' modules box -f folded
 refuse 2 'is not a command' help nothing
+refuse 2 "use 'kticks save -o table.snap'" box -o table.snap
+refuse 2 'would overwrite the input' -m "$map" raw -o ./raw
+refuse 2 'a time goes after -d' 10
+refuse 2 'an interval goes after -i' watch 1
+refuse 2 'the function comes first' annotate box ip_rcv
 cp -r box log
 same 'a folder named like a command' 'ip_rcv 200, memset 10' "$(rows ./log)"
 

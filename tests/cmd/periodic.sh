@@ -107,12 +107,14 @@ for minute in 1 2 3 4 5; do
 	kticks save -o dated/kticks-000000000$minute.snap from to
 done
 for span in '31 --since=1970-01-01' '24 --since=2m' '7 --until=2m' '6 --since=22:15:20 --until=22:17' \
-	'28 --since=22:17 --until=22:30' '3 --until=2023-11-14T23:16:20+01:00' '16 --since=@1700000300'; do
+	'31 --until=22:20' '28 --since=22:17 --until=22:30' '3 --until=2023-11-14T23:16:20+01:00' '16 --since=@1700000300'; do
 	# shellcheck disable=SC2086 # several words
 	same "span $span" "memset ${span%% *}" "$(rows dated ${span#* })"
 done
 same 'local time' 'memset 16' "$(TZ=XXX-2 && rows dated --since '2023-11-15 00:18:30')"
 refuse 1 'the log runs from 2023-11-14 22:14:20 to 2023-11-14 22:19:20' dated --since 2024-02-29
+
+refuse 1 'no interval is in that span' dated --since 22:20
 
 echo damaged >dated/kticks-0000000002.snap
 rm dated/kticks-0000000004.snap

@@ -22,6 +22,9 @@ whole=$(rows new)
 same 'through a console' "$whole" "$(rows console)"
 sed 's/^/> /' new.snap >quoted
 same 'quoted in a mail' "$whole" "$(rows quoted)"
+sed 's/^/[09:00:01] /; 9i\
+[09:00:01] [   12.345678] eth0: link up' new.snap >stamped
+same 'with times and a kernel message' "$whole" "$(rows stamped)"
 sed '$d' new.snap >partial
 refuse 1 'cut off here' partial
 sed 1d new.snap >partial
@@ -63,7 +66,7 @@ ticks percent function module address size shared subsystem total softirq syscal
 END
 run "$fixtures/version-1.snap"
 says 'Time under: syscall 8.3%, softirq 62.5%, idle 25.0%, other 4.2%'
-says 'Callers of memset 86% softirq < a hook < net_rx_action 14% syscall < sys_read'
+says 'Callers of memset 86% < a hook < net_rx_action (softirq) 14% < sys_read (syscall)'
 says '2 samples were lost and about 3 throttled'
 
 machine other 10 32:100 48:1 80:2

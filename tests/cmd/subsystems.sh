@@ -48,4 +48,5 @@ run annotate ip_forward box
 says 'ip_forward has no ticks'
 refuse 1 'did you mean ip_forward?' annotate ip_forwrad box
 kticks save -o box.snap box
+refuse 1 'missing.ko: cannot open' annotate memset box.snap -m missing.ko
 refuse 1 'a snapshot knows only the functions that had ticks); did you mean memset?' annotate memste box.snap

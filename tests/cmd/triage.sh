@@ -69,7 +69,7 @@ says '{"line": "16", "cpu": 1, "rate": 100.00, "devices": "eth0, usb1", "shared"
 run triage old new -f html
 says '<b>The CPU is not the bottleneck</b>'
 
-for gate in 'irq=399 3' 'irq=400 0' 'irq:16=399 3' 'irq:eth0=399.5 3' 'irq:eth01=0 0' 'drops=0 0' 'drops:eth0=0 0' \
+for gate in 'irq=399 3' 'irq=0.4k 0' 'irq:16=399 3' 'irq:eth0=399.5 3' 'irq:eth01=0 0' 'drops=0 0' 'drops:eth0=0 0' \
 	'softirq=3.9% 3' 'softirq=4 0' 'irq:eth7=1 1' 'load=1 2'; do
 	run triage old new --fail-above "${gate% *}"
 	same "$last" "${gate#* }" "$status"
