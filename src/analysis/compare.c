@@ -99,6 +99,14 @@ static int compare_changes(const void *left, const void *right)
 	return order ? order : strcmp(a->module, b->module);
 }
 
+/* In a sum of different rates, one real sample may have become this many counts. */
+static double inflation(const struct facts *facts)
+{
+	return facts->period_ns && facts->longest_period_ns > facts->period_ns
+		       ? (double)facts->longest_period_ns / (double)facts->period_ns
+		       : 1;
+}
+
 void compare_profiles(struct comparison *comparison, const struct profile *a,
 		      const struct profile *b, const struct view *view)
 {
@@ -111,6 +119,7 @@ void compare_profiles(struct comparison *comparison, const struct profile *a,
 	add_side(comparison, &keys, b, 1, view);
 	/* By chance the evidence passes e with probability under exp(-e), for each row tested. */
 	needed = natural_log((double)max_u64(comparison->count, 1) / FALSE_ALARM_CHANCE);
+	needed *= inflation(inflation(&a->facts) > inflation(&b->facts) ? &a->facts : &b->facts);
 	for (size_t i = 0; i < comparison->count; i++) {
 		struct change *change = &comparison->changes[i];
 

@@ -31,6 +31,7 @@ enum {
 	WEIGHT_BUDGET = 90,
 	WEIGHT_INTERFACE = 80,
 	WEIGHT_SATURATED = 70,
+	WEIGHT_NO_ALARM = 0,
 };
 
 #define SLOW_CLOCK_READERS \
@@ -54,15 +55,16 @@ struct diagnosis {
 	bool kernel_is_loaded; /* enough for its profile to matter */
 };
 
-static struct finding *add_alarm(struct diagnosis *diagnosis, const char *id, unsigned weight,
-				 const char *advice)
+static struct finding *add_finding(struct diagnosis *diagnosis, const char *id, unsigned weight,
+				   const char *advice)
 {
 	struct finding *finding = &diagnosis->findings->list[diagnosis->findings->count++];
 
 	if (strstr(advice, "--") && predates_sampler(&diagnosis->profile->facts.kernel))
 		advice = ADVICE_WITHOUT_SAMPLER;
-	*finding =
-		(struct finding){ .id = id, .is_alarm = true, .weight = weight, .advice = advice };
+	*finding = (struct finding){
+		.id = id, .is_alarm = weight > WEIGHT_NO_ALARM, .weight = weight, .advice = advice
+	};
 	return finding;
 }
 
@@ -78,8 +80,8 @@ static void check_conntrack(struct diagnosis *diagnosis)
 
 	if (percent_of(traffic->conntrack_count, traffic->conntrack_max) < FULL_PERCENT)
 		return;
-	finding = add_alarm(diagnosis, "conntrack-full", WEIGHT_CONNTRACK,
-			    "raise net.netfilter.nf_conntrack_max, or shorten the timeouts");
+	finding = add_finding(diagnosis, "conntrack-full", WEIGHT_CONNTRACK,
+			      "raise net.netfilter.nf_conntrack_max, or shorten the timeouts");
 	finding->title = copy_string("The conntrack table is full");
 	finding->evidence =
 		format_string("%" PRIu64 " of %" PRIu64 " entries; new connections are dropped",
@@ -103,10 +105,10 @@ static bool check_backlog(struct diagnosis *diagnosis)
 
 	if (!is_real_loss(drops, passed))
 		return false;
-	finding =
-		add_alarm(diagnosis, "backlog", small ? WEIGHT_SMALL_BACKLOG : WEIGHT_BACKLOG,
-			  small ? "raise net.core.netdev_max_backlog; 1000 is usual"
-				: "cut the work per packet; for bursts, raise netdev_max_backlog");
+	finding = add_finding(
+		diagnosis, "backlog", small ? WEIGHT_SMALL_BACKLOG : WEIGHT_BACKLOG,
+		small ? "raise net.core.netdev_max_backlog; 1000 is usual"
+		      : "cut the work per packet; for bursts, raise netdev_max_backlog");
 	finding->title = copy_string("The backlog overflows");
 	text_printf(&evidence, "%s drops/s, %s%% of packets", rate_of(diagnosis, drops).text,
 		    percent_digits(drops, drops + passed, 1).text);
@@ -122,7 +124,8 @@ static void check_budget(struct diagnosis *diagnosis)
 
 	if (traffic_rate(diagnosis->traffic, diagnosis->traffic->squeezes) < MANY_SQUEEZES)
 		return;
-	finding = add_alarm(diagnosis, "budget", WEIGHT_BUDGET,
+	finding =
+		add_finding(diagnosis, "budget", WEIGHT_BUDGET,
 			    "raise net.core.netdev_budget and netdev_budget_usecs, or add queues");
 	finding->title = copy_string("The softirq budget runs out");
 	finding->evidence = format_string("%s squeezes/s left packets waiting",
@@ -143,7 +146,10 @@ static void check_interfaces(struct diagnosis *diagnosis, bool backlog_explains_
 		uint64_t lost = interface_errors(traffic, row) +
 				(backlog_explains_drops ? 0 : interface_drops(traffic, row));
 
-		if (passed > 0 && lost > most && lost >= passed / 100 &&
+		/* Some drivers start a dead interface's counters at nonsense, which only a window
+		 * hides. */
+		if ((passed > 0 || diagnosis->profile->facts.span != SPAN_CUMULATIVE) &&
+		    lost > most && lost >= passed / 100 &&
 		    traffic_rate(traffic, lost) >= FEWEST_DROPS) {
 			most = lost;
 			worst = row;
@@ -151,8 +157,8 @@ static void check_interfaces(struct diagnosis *diagnosis, bool backlog_explains_
 	}
 	if (worst == NOT_FOUND)
 		return;
-	finding = add_alarm(diagnosis, "interface-loss", WEIGHT_INTERFACE,
-			    "check the link, and the rings with ethtool -S and ethtool -g");
+	finding = add_finding(diagnosis, "interface-loss", WEIGHT_INTERFACE,
+			      "check the link, and the rings with ethtool -S and ethtool -g");
 	finding->title =
 		format_string("%s loses packets", tally_string(&traffic->interfaces.labels, worst));
 	finding->evidence =
@@ -181,9 +187,9 @@ static void check_storm(struct diagnosis *diagnosis)
 	if (rate < CERTAIN_STORM &&
 	    !(rate >= STORM && (most / 2 > packets || diagnosis->busiest.irq >= 300)))
 		return;
-	finding =
-		add_alarm(diagnosis, "irq-storm", WEIGHT_STORM,
-			  "coalesce with ethtool -C, unshare the line, or look for a stuck device");
+	finding = add_finding(
+		diagnosis, "irq-storm", WEIGHT_STORM,
+		"coalesce with ethtool -C, unshare the line, or look for a stuck device");
 	finding->title = format_string("Interrupt storm on line %s",
 				       tally_string(&traffic->interrupts.labels, worst));
 	finding->evidence = format_string("%s/s from %s, for %s packets/s", short_number(rate).text,
@@ -222,8 +228,8 @@ static void check_balance(struct diagnosis *diagnosis)
 	interrupts = interrupt_share(traffic, diagnosis->busiest_cpu);
 	if (others > MOSTLY_IDLE || hot->kernel < LOADED || (interrupts < 90 && handling < 300))
 		return;
-	finding = add_alarm(diagnosis, "one-cpu", WEIGHT_IMBALANCE,
-			    "spread them with /proc/irq/N/smp_affinity, more queues, or RPS");
+	finding = add_finding(diagnosis, "one-cpu", WEIGHT_IMBALANCE,
+			      "spread them with /proc/irq/N/smp_affinity, more queues, or RPS");
 	finding->title =
 		format_string("CPU%s takes all the %s while others idle", diagnosis->busiest_cpu,
 			      interrupts >= 90 ? "interrupts" : "softirqs");
@@ -272,7 +278,7 @@ static void check_share(struct diagnosis *diagnosis, struct share share, unsigne
 		free(title);
 		return;
 	}
-	finding = add_alarm(diagnosis, id, WEIGHT_TIME + percent, advice);
+	finding = add_finding(diagnosis, id, WEIGHT_TIME + percent, advice);
 	finding->title = title;
 	finding->evidence =
 		format_string("%u%% of busy time, most in %s", percent, share.top->name);
@@ -335,28 +341,26 @@ static void add_verdict(struct diagnosis *diagnosis, bool cpu_is_explained)
 	if (cpu_is_explained)
 		return;
 	if (!load->known) {
-		finding = add_alarm(diagnosis, "unknown-load", 0,
-				    "run it live, or on two snapshots from one boot");
+		finding = add_finding(diagnosis, "unknown-load", WEIGHT_NO_ALARM,
+				      "run it live, or on two snapshots from one boot");
 		finding->title = copy_string("The load is not known");
 		finding->evidence = copy_string("/proc/stat is missing, or shows no time passing");
-		finding->is_alarm = false;
 		return;
 	}
 	if (load->busy < SATURATED) {
-		finding = add_alarm(diagnosis, "not-cpu", 0,
-				    "look at link speed, shaping, loss and the far end");
+		finding = add_finding(diagnosis, "not-cpu", WEIGHT_NO_ALARM,
+				      "look at link speed, shaping, loss and the far end");
 		finding->title = copy_string("The CPU is not the bottleneck");
-		finding->is_alarm = false;
 	} else if (load->kernel >= load->busy / 2) {
-		finding =
-			add_alarm(diagnosis, "saturated", WEIGHT_SATURATED,
-				  "start with the top subsystem; --callers shows what leads there");
+		finding = add_finding(
+			diagnosis, "saturated", WEIGHT_SATURATED,
+			"start with the top subsystem; --callers shows what leads there");
 		finding->title = copy_string("The kernel fills a CPU");
 	} else {
-		finding =
-			add_alarm(diagnosis, "not-kernel", WEIGHT_SATURATED,
-				  load->steal > load->user ? "ask the hypervisor for more CPU time"
-							   : "find the process with top");
+		finding = add_finding(diagnosis, "not-kernel", WEIGHT_SATURATED,
+				      load->steal > load->user
+					      ? "ask the hypervisor for more CPU time"
+					      : "find the process with top");
 		finding->title = format_string(
 			"%s fills a CPU", load->steal > load->user ? "Steal time" : "User space");
 	}

@@ -102,20 +102,23 @@ static const char *subsystem_of(const struct evidence *evidence, const struct fu
 {
 	const struct rules *own = &evidence->classifier->own,
 			   *builtin = &evidence->classifier->builtin;
-	const char *subsystem = rules_match_function(own, function->name);
+	const char *subsystem = rules_match_function(own, function->name), *by_name;
 	const struct symtab *table = evidence->symbols ? &evidence->symbols->kernel : NULL;
 
 	if (!subsystem && own->count > 0 && function_is_in_module(function))
 		subsystem = rules_match_module(own, function->module);
 	if (!subsystem && function->subsystem[0])
 		return function->subsystem;
-	if (!subsystem && function_is_in_module(function))
+	by_name = rules_match_function(builtin, function->name);
+	/* Old kernels idle in the "processor" module. */
+	if (!subsystem && function_is_in_module(function) &&
+	    !(by_name && equal(by_name, SUBSYSTEM_IDLE)))
 		subsystem = subsystem_of_module(builtin, function->module, &evidence->drivers);
 	if (subsystem && !equal(subsystem, LIKE_THE_KERNEL))
 		return subsystem;
 	if (table && function_is_in_module(function))
 		table = symbols_find_module(evidence->symbols, function->module);
-	subsystem = rules_match_function(builtin, function->name);
+	subsystem = by_name;
 	if (!subsystem && table && function->size > 0 && !evidence->classifier->idle_only)
 		subsystem = ask_neighbours(builtin, table, function->address);
 	return subsystem ? subsystem : SUBSYSTEM_OTHER;

@@ -3,11 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
-
-#define USER_HZ_MS 10
 
 void traffic_deinit(struct traffic *traffic)
 {

@@ -7,8 +7,6 @@
 
 #include "base/parse.h"
 
-#define USER_HZ_MS 10
-
 static uint64_t to_ms(const struct timespec *time)
 {
 	return (uint64_t)time->tv_sec * 1000 + (uint64_t)time->tv_nsec / 1000000;
@@ -166,6 +164,12 @@ static bool parse_time_of_day(const char *word, uint64_t latest, uint64_t *wall)
 	return *wall <= latest || to_wall(parts, milliseconds, "", wall);
 }
 
+/* A bare number could be a year, an hour or an age, so the unit is required. */
+bool parse_age(const char *word, uint64_t *milliseconds)
+{
+	return *word && !is_digit(word[strlen(word) - 1]) && parse_duration(word, milliseconds);
+}
+
 bool parse_time(const char *word, uint64_t latest, uint64_t *wall)
 {
 	struct tm parts = { 0 };
@@ -175,8 +179,7 @@ bool parse_time(const char *word, uint64_t latest, uint64_t *wall)
 		return parse_thousandths(word + 1, wall);
 	if (is_time_of_day(word))
 		return parse_time_of_day(word, latest, wall);
-	/* A bare number could be a year, an hour or an age, so the unit is required. */
-	if (*word && !is_digit(word[strlen(word) - 1]) && parse_duration(word, &milliseconds)) {
+	if (parse_age(word, &milliseconds)) {
 		*wall = latest - min_u64(latest, milliseconds);
 		return true;
 	}

@@ -7,6 +7,9 @@
 /* The end of the year 9999. No stored time or duration is larger. */
 #define LATEST_TIME_MS UINT64_C(253402300799000)
 
+/* The unit of times() and of /proc/stat. */
+#define USER_HZ_MS 10
+
 /* Never jumps, even on kernels that have no monotonic clock. */
 uint64_t steady_ms(void);
 /* Since 1970. */
@@ -23,5 +26,6 @@ struct digits utc_time(uint64_t wall);
  */
 bool parse_time(const char *word, uint64_t latest, uint64_t *wall);
 bool is_time_of_day(const char *word);
+bool parse_age(const char *word, uint64_t *milliseconds);
 
 #endif

@@ -18,11 +18,12 @@
 #define MAX_CHAINS UINT32_C(1000000)
 #define MAX_PLACES UINT32_C(4200000)
 #define MAX_MODULES UINT32_C(20000)
+#define MAX_MODULE_BUFFERS UINT32_C(1000)
 #define MAX_CHAIN_DEPTH UINT32_C(256)
 #define MAX_CPUS UINT32_C(8192)
 #define MAX_RULES UINT32_C(10000)
 #define MAX_INPUTS UINT32_C(1000000)
-#define MAX_WARNINGS UINT32_C(20)
+#define MAX_WARNINGS UINT32_C(100000)
 /* Keeps every sum of counts, and every count times 10000, inside 64 bits. */
 #define MAX_TICKS (UINT64_C(1) << 56)
 

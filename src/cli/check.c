@@ -87,7 +87,7 @@ static bool check_histogram(struct checkup *checkup)
 	}
 	usable = find_symbols(checkup, &checkup->now, &symbols);
 	if (usable && readable)
-		histogram_decode(&checkup->now.ticks, symbols.kernel.end - symbols.kernel.start);
+		histogram_decode(&checkup->now.ticks, symbols_text_size(&symbols));
 	if (readable)
 		describe_histogram(checkup, path);
 	if (usable)

@@ -52,9 +52,11 @@ int command_compare(struct run *run)
 	struct subject sides[2] = { 0 };
 	struct comparison comparison = { 0 };
 	struct document document;
-	bool ok = check_limits(run) && load_what(run, run->words, 1, &needs, &sides[0]) &&
-		  load_what(run, run->words + 1, 1, &needs, &sides[1]) &&
-		  check_comparable(run, sides);
+	bool ok;
+
+	needs.is_one_of_many = true;
+	ok = check_limits(run) && load_what(run, run->words, 1, &needs, &sides[0]) &&
+	     load_what(run, run->words + 1, 1, &needs, &sides[1]) && check_comparable(run, sides);
 
 	if (ok) {
 		document_init(&document, run);

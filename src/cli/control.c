@@ -21,7 +21,7 @@ static uint64_t size_of_text(const struct run *run)
 
 	if (reading_describe_root(&now, READING_LIVE, run->root, &ignored) &&
 	    symbols_search(&symbols, &search, &now, NULL, &ignored))
-		size = symbols.kernel.end - symbols.kernel.start;
+		size = symbols_text_size(&symbols);
 	symbols_deinit(&symbols);
 	reading_deinit(&now);
 	error_deinit(&ignored);

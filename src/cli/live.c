@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "profile/resolve.h"
-#include "ticks/control.h"
 #include "ticks/histogram.h"
 
 #define SAMPLER_OPTIONS (OPTION(RATE) | OPTION(CPU) | OPTION(CALLERS))
@@ -170,8 +169,6 @@ static bool measure_since_boot(struct run *run, const struct needs *needs, struc
 		  reading_describe_root(&now, READING_LIVE, run->root, &run->error) &&
 		  profile_resolve(profile, &subject->symbols, &search, &now, NULL, &run->error);
 
-	if (ok && is_live_root(run->root) && profile->facts.kernel.mode <= MODE_TIMER)
-		profile->facts.period_ns = running_tick_ns();
 	if (ok)
 		classify(&run->classifier, profile, &subject->symbols, run->root);
 	reading_deinit(&now);

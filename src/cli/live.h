@@ -11,6 +11,7 @@ struct needs {
 	bool subsystems;  /* all of them right, not just idle */
 	bool all_symbols; /* left in the subject afterwards */
 	bool timeline;
+	bool is_one_of_many; /* inputs, which share -m, --since and --until */
 	bool prefers_sampler;
 	bool ticks_optional; /* go on with the counter files alone if need be */
 	uint64_t default_window_ms;

@@ -165,7 +165,7 @@ static bool print(struct run *run, const struct request *request, struct reading
 				: try_default_maps(run, reading, &symbols));
 
 	if (ok && needs_map)
-		histogram_decode(&reading->ticks, symbols.kernel.end - symbols.kernel.start);
+		histogram_decode(&reading->ticks, symbols_text_size(&symbols));
 	if (ok && request->info) {
 		text_printf(&info, "Sampling_step: %" PRIu64 "\n",
 			    histogram_evident_step(&reading->ticks));

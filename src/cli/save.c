@@ -31,7 +31,7 @@ int command_save(struct run *run)
 
 int command_merge(struct run *run)
 {
-	const struct needs needs = { .subsystems = true };
+	const struct needs needs = { .subsystems = true, .is_one_of_many = true };
 	struct sum sum = { .by_name = true };
 	struct profile merged = { 0 };
 	bool ok = check_output_given(run);

@@ -1,4 +1,6 @@
 /* kticks triage. */
+#include <errno.h>
+
 #include "base/parse.h"
 #include "cli/what.h"
 #include "output/pages.h"
@@ -58,9 +60,11 @@ static bool triage(struct run *run, const struct profile *profile, bool is_perio
 	if (has_option(run, OPTION(NET_PROFILE)) && !profile->end.files[FILE_NET_PROFILE])
 		tally_intern(&document.notes, "There is no /proc/net/profile; it needs "
 					      "CONFIG_NET_PROFILE in Linux 2.2 or 2.4.");
-	/* What Ctrl-C leaves of an interval is too short to raise an alarm on. */
-	ok = emit(run, &document) &&
-	     ((is_periodic && stop_signal()) || check_limits(run, &traffic));
+	ok = emit(run, &document);
+	/* The status matters with no reader too. What Ctrl-C leaves of an interval is too short to
+	 * judge. */
+	if ((ok || run->error.number == EPIPE) && !(is_periodic && stop_signal()))
+		ok = check_limits(run, &traffic) && ok;
 	findings_deinit(&findings);
 	traffic_deinit(&traffic);
 	return ok;

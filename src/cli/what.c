@@ -1,5 +1,6 @@
 #include "cli/what.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/files.h"
@@ -174,7 +175,8 @@ static bool use_counters_alone(struct run *run, struct profile *profile, struct 
 	}
 	profile->facts.kernel = newer->kernel;
 	moment_copy(&profile->end, &newer->moment);
-	tally_intern(&profile->warnings, "There is no proc/profile, so there are no subsystems.");
+	tally_intern(&profile->warnings,
+		     "There are no ticks with names, so no subsystems; 'kticks report' says why.");
 	return true;
 }
 
@@ -187,14 +189,16 @@ static bool resolve(struct run *run, const struct needs *needs, struct opened *n
 
 	if (!newer->has_ticks || (older && !older->has_ticks))
 		return use_counters_alone(run, &subject->profile, reading, earlier);
+	if (older && (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer)))
+		return false;
 	if (newer->is_snapshot && !older) {
 		subject->profile = newer->snapshot;
 		newer->snapshot = (struct profile){ 0 };
-	} else if ((older &&
-		    (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer))) ||
-		   !profile_resolve(&subject->profile, &subject->symbols, &search, reading, earlier,
+	} else if (!profile_resolve(&subject->profile, &subject->symbols, &search, reading, earlier,
 				    &run->error)) {
-		return false;
+		return needs->ticks_optional && reading->kind == READING_FOLDER &&
+		       run->error.number == ENOENT && !has_option(run, OPTION(MAP)) &&
+		       use_counters_alone(run, &subject->profile, reading, earlier);
 	}
 	if (newer->is_snapshot)
 		symbols_deinit(&subject->symbols);
@@ -211,7 +215,7 @@ static bool load_inputs(struct run *run, const char *const *words, size_t count,
 		  open_input(run, words[count - 1], needs, &newer) &&
 		  resolve(run, needs, &newer, count == 2 ? &older : NULL, subject);
 
-	if (ok && newer.is_snapshot && has_option(run, OPTION(MAP)) && run->command->takes_child &&
+	if (ok && newer.is_snapshot && has_option(run, OPTION(MAP)) && !needs->is_one_of_many &&
 	    !needs->all_symbols)
 		say("note: %s carries its own symbols, so -m is not used", words[count - 1]);
 	close_input(&older);
@@ -219,7 +223,17 @@ static bool load_inputs(struct run *run, const char *const *words, size_t count,
 	return ok;
 }
 
-static bool check_what(struct run *run, const char *const *words, size_t count)
+/* A path that is missing gets a better message later. */
+static bool has_log(const char *const *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (is_log(words[i]) || !path_exists(words[i]))
+			return true;
+	return false;
+}
+
+static bool check_what(struct run *run, const char *const *words, size_t count,
+		       const struct needs *needs)
 {
 	if (run->options.child && (count > 0 || has_option(run, OPTION(DURATION))))
 		return misuse(run, "-- COMMAND cannot be mixed with an INPUT or -d");
@@ -229,9 +243,9 @@ static bool check_what(struct run *run, const char *const *words, size_t count)
 				   "kernel, and cannot be mixed with an INPUT");
 	if (count == 2 && equal(words[0], "-") && equal(words[1], "-"))
 		return misuse(run, "only one INPUT can be standard input");
-	/* compare and merge apply a span to whichever of their inputs are logs. */
-	if (has_option(run, LOG_OPTIONS) && run->command->takes_child &&
-	    !(count == 1 && (is_log(words[0]) || !path_exists(words[0]))))
+	if (has_option(run, LOG_OPTIONS) &&
+	    !(needs->is_one_of_many ? words != run->words || has_log(words, run->word_count)
+				    : count == 1 && has_log(words, 1)))
 		return misuse(run, "--since, --until and --timeline need one log folder");
 	return true;
 }
@@ -243,7 +257,7 @@ bool load_what(struct run *run, const char *const *words, size_t count, const st
 
 	subject->profile.drops_offsets = !needs->offsets;
 	run->classifier.idle_only = !needs->subsystems;
-	if (!check_what(run, words, count))
+	if (!check_what(run, words, count, needs))
 		return false;
 	if (count == 0)
 		return measure_live(run, needs, subject);

@@ -23,18 +23,22 @@ static struct module_row *add_row(struct module_rows *list, struct module_range 
 	return &list->rows[list->count++];
 }
 
-/* One name may have several ranges, as BPF programs do. */
-static struct module_row *row_for(struct module_rows *list, const struct function *function)
+/* The rows start with the profile's own ranges. BPF programs have several to one name. */
+static struct module_row *row_for(struct module_rows *list, const struct profile *profile,
+				  const struct function *function)
 {
 	const char *name = group_label(function, BY_MODULE);
+	const struct module_range *range = profile_find_module(profile, name);
 	struct module_row *first = NULL;
 
-	for (size_t i = 0; i < list->count; i++) {
+	for (size_t i = range ? (size_t)(range - profile->modules) : profile->module_count;
+	     i < list->count; i++) {
 		struct module_row *row = &list->rows[i];
 
 		if (strcmp(row->range.name, name) != 0)
 			continue;
-		if (function->address >= row->range.start && function->address < row->range.end)
+		if (function->size == 0 ||
+		    (function->address >= row->range.start && function->address < row->range.end))
 			return row;
 		first = first ? first : row;
 	}
@@ -56,16 +60,17 @@ static void list_modules(struct module_rows *list, const struct profile *profile
 	const struct facts *facts = &profile->facts;
 	bool sees_modules = sees_into_modules(facts);
 
+	for (size_t i = 0; i < profile->module_count; i++)
+		add_row(list, profile->modules[i], sees_modules);
 	if (facts->etext)
 		add_row(list,
 			(struct module_range){ KERNEL_MODULE, profile->symbols_origin, facts->stext,
 					       facts->etext },
 			facts->step || sees_modules);
-	for (size_t i = 0; i < profile->module_count; i++)
-		add_row(list, profile->modules[i], sees_modules);
 	for (size_t i = 0; i < profile->function_count; i++)
 		if (profile->functions[i].ticks > 0)
-			row_for(list, &profile->functions[i])->ticks += profile->functions[i].ticks;
+			row_for(list, profile, &profile->functions[i])->ticks +=
+				profile->functions[i].ticks;
 	sort(list->rows, list->count, sizeof *list->rows, compare_rows);
 }
 

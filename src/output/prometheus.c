@@ -7,6 +7,7 @@
 #define OTHER_FUNCTIONS "function=\"[other]\",module=\"\""
 /* In a series of intervals, slots are spent only on functions that matter at the time. */
 #define ADMISSION_PERCENT 1
+#define ADMISSION_TICKS 5
 
 void exporter_deinit(struct exporter *exporter)
 {
@@ -42,7 +43,8 @@ static bool has_own_series(const struct tally *series, const char *labels, const
 		return true;
 	return series->count <= most &&
 	       (!document->exporter ||
-		row->ticks >= scale(document->profile->total, ADMISSION_PERCENT, 100));
+		row->ticks >= max_u64(scale(document->profile->total, ADMISSION_PERCENT, 100),
+				      ADMISSION_TICKS));
 }
 
 static void count_rows(struct tally *series, const struct document *document, enum grouping by)

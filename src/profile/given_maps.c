@@ -50,10 +50,13 @@ static bool take_kernel(struct loading *loading, struct symbols *file, const cha
 		return true;
 	}
 	/* System.map and kallsyms may both be given: the first names the kernel's functions. */
-	return (file->kernel.end - file->kernel.start ==
-		kernel->kernel.end - kernel->kernel.start) ||
-	       fail(loading->error, "%s: is a second kernel's map, after %s; give only one", path,
-		    kernel->kernel.origin);
+	if (symbols_text_size(file) == symbols_text_size(kernel) &&
+	    verify_kernel(&kernel->kernel, &file->kernel, loading->options.focus, loading->error))
+		return true;
+	return fail(loading->error,
+		    "%s: is a second kernel's map, after %s; give only one. To compare or merge "
+		    "two builds, first save each with its own map",
+		    path, kernel->kernel.origin);
 }
 
 static bool load_file(struct loading *loading, const char *path)

@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "profile/attribute.h"
 #include "profile/delta.h"
-#include "ticks/control.h"
 #include "ticks/histogram.h"
 
 /* Often enough to catch a module that comes and goes within one window. */
@@ -184,8 +183,7 @@ static bool attribute_histogram(struct meter *meter, struct profile *profile, st
 	}
 	if (ok)
 		profile_attribute(profile, &ticks, &meter->symbols, NULL);
-	if (is_live_root(meter->options.search.root) && profile->facts.kernel.mode <= MODE_TIMER)
-		profile->facts.period_ns = running_tick_ns();
+	profile->facts.period_ns = reading_tick_ns(&meter->end);
 	ticks_deinit(&ticks);
 	return ok;
 }

@@ -24,6 +24,7 @@ void profile_deinit(struct profile *profile)
 	tally_deinit(&profile->chains);
 	tally_deinit(&profile->strings);
 	tally_deinit(&profile->function_keys);
+	tally_deinit(&profile->module_names);
 	free(profile->functions);
 	free(profile->spots);
 	free(profile->modules);
@@ -138,6 +139,8 @@ size_t profile_callers(const struct profile *profile, const struct spot *spot,
 
 void profile_add_module(struct profile *profile, struct module_range range)
 {
+	if (!profile_find_module(profile, range.name))
+		tally_add_string(&profile->module_names, range.name, profile->module_count);
 	range.name = tally_intern(&profile->strings, range.name);
 	range.origin = tally_intern(&profile->strings, range.origin ? range.origin : "");
 	profile->modules = grow(profile->modules, profile->module_count, sizeof *profile->modules);
@@ -146,10 +149,10 @@ void profile_add_module(struct profile *profile, struct module_range range)
 
 const struct module_range *profile_find_module(const struct profile *profile, const char *name)
 {
-	for (size_t i = 0; i < profile->module_count; i++)
-		if (equal(profile->modules[i].name, name))
-			return &profile->modules[i];
-	return NULL;
+	size_t number = tally_find_string(&profile->module_names, name);
+
+	return number == NOT_FOUND ? NULL
+				   : &profile->modules[profile->module_names.entries[number].count];
 }
 
 bool function_is_in_module(const struct function *function)

@@ -40,6 +40,7 @@ struct facts {
 	uint64_t stext, etext, step, buckets;
 	uint64_t address_digits; /* how wide the symbol source writes addresses */
 	uint64_t period_ns;
+	uint64_t longest_period_ns; /* among the inputs of a sum, before they were scaled */
 	uint64_t duration_ms;
 	uint64_t lost, throttled;
 	uint64_t inputs;       /* of a sum */
@@ -91,7 +92,8 @@ struct profile {
 	bool drops_offsets;
 
 	struct tally strings, function_keys;
-	size_t tidy_spots; /* how many spots profile_tidy() left */
+	struct tally module_names; /* a name's count is the number of its first range */
+	size_t tidy_spots;         /* how many spots profile_tidy() left */
 };
 
 void profile_deinit(struct profile *profile);

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "ticks/control.h"
 
 void reading_deinit(struct reading *reading)
 {
@@ -25,6 +26,16 @@ bool reading_describe_root(struct reading *reading, enum reading_kind kind, cons
 	if (kind == READING_LIVE)
 		reading->moment.wall_ms = wall_ms();
 	return true;
+}
+
+uint64_t reading_tick_ns(const struct reading *reading)
+{
+	if (reading->snapshot)
+		return reading->snapshot->facts.period_ns;
+	return reading->kind != READING_FILE && reading->kernel.mode <= MODE_TIMER &&
+			       is_live_root(reading->path)
+		       ? running_tick_ns()
+		       : 0;
 }
 
 static int compare_hits(const void *left, const void *right)

@@ -20,6 +20,8 @@ void reading_deinit(struct reading *reading);
 /* Reads the identity and the counter files under `path`, but not the ticks. */
 bool reading_describe_root(struct reading *reading, enum reading_kind kind, const char *path,
 			   struct error *error);
+/* The time that a count stands for, or 0 if that is not known. */
+uint64_t reading_tick_ns(const struct reading *reading);
 /* Turns a cumulative snapshot back into the buffers that it was made from. */
 void reading_from_snapshot(struct reading *reading, const char *path,
 			   const struct profile *snapshot);

@@ -6,7 +6,7 @@
 
 static bool decode(struct reading *reading, const struct symbols *symbols, struct error *error)
 {
-	uint64_t text_size = symbols->kernel.end - symbols->kernel.start;
+	uint64_t text_size = symbols_text_size(symbols);
 
 	if (!symbols->forced &&
 	    !histogram_fits(&reading->ticks, text_size, symbols->kernel.origin, error))
@@ -28,7 +28,6 @@ static void keep_subsystems(struct profile *profile, const struct profile *snaps
 
 static void inherit_from_snapshot(struct profile *profile, const struct profile *snapshot)
 {
-	profile->facts.period_ns = max_u64(profile->facts.period_ns, snapshot->facts.period_ns);
 	for (size_t i = 0; i < snapshot->warnings.count; i++)
 		tally_intern(&profile->warnings, tally_string(&snapshot->warnings, i));
 	keep_subsystems(profile, snapshot);
@@ -56,8 +55,8 @@ bool profile_resolve(struct profile *profile, struct symbols *symbols, const str
 	if (older && !subtract(profile, symbols, newer, older, error))
 		return false;
 	profile_attribute(profile, &newer->ticks, symbols, NULL);
-	if (older && older->snapshot && !newer->snapshot)
-		profile->facts.period_ns = older->snapshot->facts.period_ns;
+	profile->facts.period_ns =
+		max_u64(reading_tick_ns(newer), older ? reading_tick_ns(older) : 0);
 	if (newer->snapshot)
 		inherit_from_snapshot(profile, newer->snapshot);
 	return true;

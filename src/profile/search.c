@@ -47,6 +47,8 @@ static void set_focus(struct hunt *hunt)
 {
 	const struct buffer *buffer = &hunt->newer->ticks.kernel;
 	size_t count = buffer->count + (hunt->older ? hunt->older->ticks.kernel.count : 0);
+	bool may_verify =
+		has_root(hunt->newer) || has_root(hunt->older) || hunt->search->maps.count > 1;
 	struct focus *focus = &hunt->focus;
 
 	focus->step = histogram_evident_step(&hunt->newer->ticks);
@@ -58,16 +60,11 @@ static void set_focus(struct hunt *hunt)
 	add_to_focus(focus, buffer);
 	if (hunt->older)
 		add_to_focus(focus, &hunt->older->ticks.kernel);
-	for (uint64_t i = 0; i < PROBES && (has_root(hunt->newer) || has_root(hunt->older)); i++)
+	for (uint64_t i = 0; i < PROBES && may_verify; i++)
 		focus->buckets[focus->count++] = (uint32_t)(buffer->buckets * i / PROBES);
 	if (focus->count > buffer->count)
 		sort(focus->buckets, focus->count, sizeof *focus->buckets, compare_buckets);
 	hunt->options.focus = focus;
-}
-
-static uint64_t text_size(const struct symbols *symbols)
-{
-	return symbols->kernel.end - symbols->kernel.start;
 }
 
 static bool fits(const struct hunt *hunt, const struct symbols *map, struct error *error)
@@ -78,7 +75,7 @@ static bool fits(const struct hunt *hunt, const struct symbols *map, struct erro
 		return fail(error, "%s: has no _stext, so it is not the kernel's map",
 			    map->kernel.origin);
 	if (ticks->kernel.buckets &&
-	    !histogram_fits(ticks, text_size(map), map->kernel.origin, error))
+	    !histogram_fits(ticks, symbols_text_size(map), map->kernel.origin, error))
 		return false;
 	if (symbols_have_kernel(&hunt->running))
 		return verify_kernel(&map->kernel, &hunt->running.kernel, hunt->options.focus,
@@ -281,6 +278,7 @@ static bool find_kernel(struct hunt *hunt, struct error *error)
 	error_set(error, "found no symbols that fit this kernel; pass its System.map, kallsyms or "
 			 "vmlinux to -m. Tried:");
 	text_add(&error->message, text_string(&hunt->failures.message));
+	error->number = ENOENT;
 	return false;
 }
 

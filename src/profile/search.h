@@ -14,7 +14,8 @@ struct search {
 
 /*
  * `older` may be NULL. With no buckets in newer's ticks and no sampler, any kernel fits.
- * If nothing fits, the error lists each place that was tried and why it failed.
+ * If nothing fits, the error lists each place that was tried and why it failed, and
+ * its number is ENOENT.
  */
 bool symbols_search(struct symbols *symbols, const struct search *search,
 		    const struct reading *newer, const struct reading *older, struct error *error);

@@ -9,6 +9,10 @@
 #include "base/ratio.h"
 #include "symbols/naming.h"
 
+/* A log of months must not bury its table under notes. */
+#define MOST_INHERITED_WARNINGS 20
+#define CLOCK_SLACK_MS 2000
+
 void sum_deinit(struct sum *sum)
 {
 	for (size_t i = 0; i < sum->group_count; i++)
@@ -140,6 +144,8 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	if (whole->strays != part->strays)
 		whole->strays = STRAYS_UNKNOWN;
 	whole->step = max_u64(whole->step, part->step);
+	whole->longest_period_ns = max_u64(whole->longest_period_ns,
+					   max_u64(part->longest_period_ns, part->period_ns));
 	whole->duration_ms += part->duration_ms;
 	whole->lost += part->lost;
 	whole->throttled += part->throttled;
@@ -154,6 +160,14 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 	struct profile *whole = &sum->whole;
 	uint64_t first_wall = sum->parts ? whole->start.wall_ms : part->start.wall_ms;
 
+	if (sum->parts > 0 && !same_boot(whole, part))
+		tally_intern(&whole->warnings,
+			     "The span includes a reboot. The ticks are from all of it, but "
+			     "triage's counters only from the last boot.");
+	if (part->end.wall_ms + CLOCK_SLACK_MS < whole->end.wall_ms)
+		tally_intern(&whole->warnings,
+			     "The clock went back within this span, so a date may match several "
+			     "intervals. Ages such as --since 10m are not affected.");
 	if (sum->parts == 0 || !same_boot(whole, part))
 		moment_copy(&whole->start, &part->start);
 	whole->start.wall_ms = first_wall;
@@ -166,7 +180,8 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 		if (!held || held >= whole->modules + known)
 			profile_add_module(whole, part->modules[i]);
 	}
-	for (size_t i = 0; i < part->warnings.count && whole->warnings.count < MAX_WARNINGS; i++)
+	for (size_t i = 0;
+	     i < part->warnings.count && whole->warnings.count < MOST_INHERITED_WARNINGS; i++)
 		tally_intern(&whole->warnings, tally_string(&part->warnings, i));
 }
 
@@ -187,7 +202,7 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 	if (!same_meaning(&sum->whole.facts, &part->facts))
 		return fail(error,
 			    "%s: counts %s, but the inputs before it count %s; add up each kind "
-			    "apart",
+			    "apart, in a log with --since or --until",
 			    name, unit_of(part->facts.kernel.mode),
 			    unit_of(sum->whole.facts.kernel.mode));
 	sum->ticks += part->total;
@@ -232,6 +247,9 @@ static void explain_sum(const struct sum *sum, struct profile *profile)
 		tally_intern(&profile->warnings,
 			     "The tick rate of some inputs is not known, so their "
 			     "counts are added unscaled.");
+	if (!sum->by_name && sum->mixes_builds)
+		tally_intern(&profile->warnings, "The span includes different kernels, whose "
+						 "functions are added up by name.");
 	if (sum->by_name && sum->warned_parts > 0)
 		tally_printf(&profile->warnings,
 			     "%" PRIu64 " of the inputs came with warnings; report "

@@ -17,6 +17,7 @@ const struct fact_field fact_fields[] = {
 	{ "step", FIELD_DECIMAL, AT(facts.step), UINT32_C(1) << 31 },
 	{ "buckets", FIELD_DECIMAL, AT(facts.buckets), UINT32_MAX },
 	{ "period-ns", FIELD_DECIMAL, AT(facts.period_ns), 1000000000 },
+	{ "longest-period-ns", FIELD_DECIMAL, AT(facts.longest_period_ns), 1000000000 },
 	{ "start-ms", FIELD_DECIMAL, AT(start.wall_ms), LATEST_TIME_MS },
 	{ "end-ms", FIELD_DECIMAL, AT(end.wall_ms), LATEST_TIME_MS },
 	{ "duration-ms", FIELD_DECIMAL, AT(facts.duration_ms), UINT64_MAX },

@@ -65,7 +65,7 @@ bool log_list(struct log_listing *listing, const char *folder, struct error *err
 	return ok;
 }
 
-static bool is_foreign(void *context, const char *name)
+static bool stop_at_own_file(void *context, const char *name)
 {
 	uint64_t number;
 	bool *found = context;
@@ -79,7 +79,7 @@ bool is_log_folder(const char *folder)
 	struct error ignored = { 0 };
 	bool found = false;
 
-	visit_folder(folder, is_foreign, &found, &ignored);
+	visit_folder(folder, stop_at_own_file, &found, &ignored);
 	error_deinit(&ignored);
 	return found;
 }

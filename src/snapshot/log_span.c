@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "profile/sum.h"
 #include "snapshot/log_folder.h"
 #include "snapshot/snapshot.h"
 
@@ -14,8 +15,9 @@ struct walk {
 	const char *folder;
 	const struct log_visitor *visitor;
 	struct log_listing listing;
-	uint64_t since, until;
-	uint64_t earliest, latest; /* of the intervals read */
+	size_t first, end;     /* the files that ages allow */
+	uint64_t since, until; /* the times that dates allow */
+
 	uint64_t previous_end;
 	size_t visited;
 	struct tally gaps; /* since the last good file; its neighbours say when they were */
@@ -29,27 +31,65 @@ static bool load_interval(struct profile *profile, const char *path, struct erro
 	       (profile->facts.span == SPAN_WINDOW || fail(error, "%s: is not a window", path));
 }
 
+/* For finding the span. A file that does not load is reported later, if it lies within. */
+static bool peek_at(const struct walk *walk, size_t index, struct profile *profile)
+{
+	char *path = log_file_path(walk->folder, walk->listing.numbers[index]);
+	struct error ignored = { 0 };
+	bool ok;
+
+	profile_deinit(profile);
+	ok = load_interval(profile, path, &ignored);
+	error_deinit(&ignored);
+	free(path);
+	return ok;
+}
+
 /* The end of the last readable interval, or the start of the first. */
 static uint64_t edge_of_log(const struct walk *walk, bool last)
 {
-	size_t count = walk->listing.count;
-	uint64_t edge = 0;
-	bool found = false;
+	size_t count = walk->listing.count, tried = 0;
+	struct profile profile = { 0 };
+	uint64_t edge;
 
-	for (size_t i = 0; !found && i < count; i++) {
-		char *path = log_file_path(walk->folder,
-					   walk->listing.numbers[last ? count - 1 - i : i]);
-		struct profile profile = { 0 };
-		struct error ignored = { 0 };
-
-		found = load_interval(&profile, path, &ignored);
-		if (found)
-			edge = last ? profile.end.wall_ms : interval_start_ms(&profile);
-		profile_deinit(&profile);
-		error_deinit(&ignored);
-		free(path);
-	}
+	while (tried < count && !peek_at(walk, last ? count - 1 - tried : tried, &profile))
+		tried++;
+	edge = tried == count ? 0 : last ? profile.end.wall_ms : interval_start_ms(&profile);
+	profile_deinit(&profile);
 	return edge;
+}
+
+/* By the uptime where it can be. A clock that went back says nothing, so that counts as none. */
+static uint64_t time_between(const struct profile *earlier, const struct profile *later)
+{
+	if (same_boot(earlier, later))
+		return moment_uptime_ms(&later->start) - moment_uptime_ms(&earlier->end);
+	return interval_start_ms(later) - min_u64(interval_start_ms(later), earlier->end.wall_ms);
+}
+
+/*
+ * Counts back through the files, so that it does not matter what the clock did. Returns how
+ * many ended, or else how many started, at least `wanted` before the end of the log.
+ */
+static size_t files_older_than(const struct walk *walk, uint64_t wanted, bool by_their_end)
+{
+	struct profile profiles[2] = { 0 };
+	size_t count = walk->listing.count, loaded = 0;
+	uint64_t age = 0;
+
+	for (; count > 0; count--) {
+		struct profile *profile = &profiles[loaded % 2];
+
+		if (!peek_at(walk, count - 1, profile))
+			continue;
+		age += loaded++ ? time_between(profile, &profiles[loaded % 2]) : 0;
+		if (by_their_end ? age >= wanted : age + profile->facts.duration_ms > wanted)
+			break;
+		age += profile->facts.duration_ms;
+	}
+	profile_deinit(&profiles[0]);
+	profile_deinit(&profiles[1]);
+	return count;
 }
 
 /*
@@ -68,10 +108,20 @@ static uint64_t time_in_log(const struct walk *walk, const char *word)
 
 static void choose_span(struct walk *walk, const char *since, const char *until)
 {
-	walk->since = since ? time_in_log(walk, since) : 0;
-	walk->until = until ? time_in_log(walk, until) : UINT64_MAX;
+	uint64_t age;
+
+	walk->end = walk->listing.count;
+	walk->until = UINT64_MAX;
+	if (since && parse_age(since, &age))
+		walk->first = files_older_than(walk, age, true);
+	else if (since)
+		walk->since = time_in_log(walk, since);
+	if (until && parse_age(until, &age))
+		walk->end = files_older_than(walk, age, false);
+	else if (until)
+		walk->until = time_in_log(walk, until);
 	/* "--since 03:00 --until 03:20" means the 03:20 that follows. */
-	if (since && until && is_time_of_day(until))
+	if (walk->since && until && is_time_of_day(until))
 		parse_time(until, walk->since + DAY_MS - 1, &walk->until);
 }
 
@@ -90,8 +140,6 @@ static bool visit_interval(struct walk *walk, struct profile *profile, const cha
 
 	report_gaps(walk, start + (walk->since == 0));
 	walk->previous_end = end;
-	walk->earliest = min_u64(walk->earliest, start);
-	walk->latest = max_u64(walk->latest, end);
 	if ((walk->since > 0 && end <= walk->since) || start >= walk->until)
 		return true;
 	walk->visited++;
@@ -121,10 +169,11 @@ static bool visit_file(struct walk *walk, size_t index, struct error *error)
 
 static bool explain_empty_span(const struct walk *walk, struct error *error)
 {
-	if (walk->earliest <= walk->latest)
+	uint64_t start = edge_of_log(walk, false), end = edge_of_log(walk, true);
+
+	if (end > 0)
 		return fail(error, "%s: no interval is in that span; the log runs from %s to %s",
-			    walk->folder, local_time(walk->earliest).text,
-			    local_time(walk->latest).text);
+			    walk->folder, local_time(start).text, local_time(end).text);
 	error_set(error, "%s: holds no readable interval; give 'kticks log' time to write one",
 		  walk->folder);
 	if (walk->gaps.count > 0)
@@ -135,11 +184,11 @@ static bool explain_empty_span(const struct walk *walk, struct error *error)
 bool log_visit_span(const char *folder, const char *since, const char *until,
 		    const struct log_visitor *visitor, struct error *error)
 {
-	struct walk walk = { .folder = folder, .visitor = visitor, .earliest = UINT64_MAX };
+	struct walk walk = { .folder = folder, .visitor = visitor };
 	bool ok = log_list(&walk.listing, folder, error);
 
 	choose_span(&walk, since, until);
-	for (size_t i = 0; ok && i < walk.listing.count; i++)
+	for (size_t i = walk.first; ok && i < walk.end; i++)
 		ok = visit_file(&walk, i, error);
 	ok = ok && (walk.visited > 0 || explain_empty_span(&walk, error));
 	report_gaps(&walk, UINT64_MAX);

@@ -161,8 +161,8 @@ static bool read_file_line(struct reader *reader, char *rest)
 
 static bool read_warning(struct reader *reader, char *rest)
 {
-	return unescape(rest) && (reader->profile->warnings.count >= MAX_MODULES ||
-				  tally_intern(&reader->profile->warnings, rest));
+	return unescape(rest) && reader->profile->warnings.count < MAX_WARNINGS &&
+	       tally_intern(&reader->profile->warnings, rest);
 }
 
 static bool read_symbols(struct reader *reader, char *rest)

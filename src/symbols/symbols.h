@@ -32,6 +32,11 @@ static inline bool symbols_have_kernel(const struct symbols *symbols)
 	return symbols->has_stext && symbols->has_etext;
 }
 
+static inline uint64_t symbols_text_size(const struct symbols *symbols)
+{
+	return symbols->kernel.end - symbols->kernel.start;
+}
+
 static inline size_t symbols_module_count(const struct symbols *symbols)
 {
 	return symbols->module_names.count;

@@ -154,11 +154,11 @@ static bool read_module_buffer(void *context, const char *name)
 
 	if (!matches_any("*" MODULE_SUFFIX, name) || equal(name, MODULE_SUFFIX))
 		return true;
-	if (folder->ticks->module_count >= MAX_MODULES)
+	if (folder->ticks->module_count >= MAX_MODULE_BUFFERS)
 		return fail(folder->error,
 			    "%s: is over the limit of %" PRIu32 " modules; check that "
 			    "it is the right folder",
-			    folder->path, MAX_MODULES);
+			    folder->path, MAX_MODULE_BUFFERS);
 	path = path_under(folder->path, name);
 	module = copy_bytes(name, strlen(name) - strlen(MODULE_SUFFIX));
 	ok = input_open_raw(&input, path, folder->error);

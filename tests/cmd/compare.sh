@@ -36,6 +36,7 @@ machine few2 10 32:3 64:7
 gate few few2 1 0
 
 refuse 2 "no metric 'irq'" compare a b --fail-above irq=1
+refuse 2 'need one log folder' compare a b --since 5m
 machine none 10
 refuse 1 'has no ticks' compare a none
 put b/proc/version 'Linux version 6.12.0'

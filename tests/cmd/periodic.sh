@@ -116,6 +116,17 @@ refuse 1 'the log runs from 2023-11-14 22:14:20 to 2023-11-14 22:19:20' dated --
 
 refuse 1 'no interval is in that span' dated --since 22:20
 
+cp -r dated rebooted
+machine from 1 && machine to 61 64:3
+for root in from to; do
+	put $root/proc/stat 'btime 1'
+	put $root/proc/sys/kernel/random/boot_id boot-two
+done
+kticks save -o rebooted/kticks-0000000006.snap from to
+same 'an age, after a reboot into 1970' 'memset 16, ip_rcv 3' "$(rows rebooted --since 2m)"
+holds 'with a note' grep -q 'The clock went back' err
+same 'and until' 'memset 15' "$(rows rebooted --until 2m)"
+
 echo damaged >dated/kticks-0000000002.snap
 rm dated/kticks-0000000004.snap
 run dated --timeline

@@ -49,6 +49,8 @@ same 'addresses are as the source has them' 'c0001080 d7a01080' \
 	"$(kticks -m "$map" box -f tsv -n 1 2>err | columns address) $(kticks box -f tsv -n 1 2>err | columns address)"
 sed 's/ip_rcv/something_else/' "$map" >renamed.map
 refuse 1 'has ip_rcv at _stext+0x100' -m renamed.map box
+refuse 1 "a second kernel's map" -m renamed.map -m "$map" copy/raw
+same 'two maps of one kernel' "$right" "$(rows -m "$map" -m box/proc/kallsyms copy/raw)"
 refuse 1 "a second kernel's map" -m "$map" -m larger.map box
 
 variant() {

@@ -86,6 +86,8 @@ busy 64:99 && cpus '1000 0 0 0 0' '0 0 1000 0 0' && finds not-kernel
 scene && interrupts new 300000 0 && finds irq-storm
 scene && softnet new 10000 9000 9100 && finds 'budget, not-cpu'
 scene && interface new 999704 10000 200 9000 && finds 'interface-loss, not-cpu'
+scene && interface new 4294967000 0 500 9000 && finds 'interface-loss, not-cpu'
+scene 64:99 && rm old/proc/kallsyms new/proc/kallsyms && finds not-cpu
 scene && put new/proc/sys/net/netfilter/nf_conntrack_count 999 && put new/proc/sys/net/netfilter/nf_conntrack_max 1000
 finds 'conntrack-full, not-cpu'
 busy 64:50 116:50 && softnet new 10000 12000 9000 && finds 'netfilter, backlog'

@@ -302,6 +302,37 @@ static void compare_marks_changes_but_not_noise(void **state)
 	assert_int_equal(marked_trials(5000, 10), 200);
 }
 
+static struct profile slow_and_fast(uint64_t *seed)
+{
+	struct profile parts[] = { draw(seed, 3000, 5), draw(seed, 100, 5) }, merged;
+
+	parts[0].facts.period_ns = 10000000;
+	parts[1].facts.period_ns = 1000000;
+	merged = sum_of(parts, 2, 0, true);
+	profile_deinit(&parts[0]);
+	profile_deinit(&parts[1]);
+	return merged;
+}
+
+static void scaled_counts_are_not_taken_for_samples(void **state)
+{
+	uint64_t seed = 1;
+	size_t marked = 0;
+
+	for (int trial = 0; trial < 40; trial++) {
+		struct profile a = slow_and_fast(&seed), b = slow_and_fast(&seed);
+		struct comparison comparison;
+
+		compare_profiles(&comparison, &a, &b, &(struct view){ 0 });
+		for (size_t i = 0; i < comparison.count; i++)
+			marked += comparison.changes[i].significant;
+		comparison_deinit(&comparison);
+		profile_deinit(&a);
+		profile_deinit(&b);
+	}
+	assert_in_range(marked, 0, 2);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -310,6 +341,7 @@ int main(void)
 		cmocka_unit_test(deltas_add_up_through_wraps),
 		cmocka_unit_test(merge_does_not_depend_on_order),
 		cmocka_unit_test(compare_marks_changes_but_not_noise),
+		cmocka_unit_test(scaled_counts_are_not_taken_for_samples),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
