@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -56,6 +57,19 @@ static bool close_after(int descriptor, bool ok)
 		return false;
 	errno = number;
 	return ok;
+}
+
+/* An interval with no rows writes nothing, and so would never learn that its reader has gone. */
+static bool write_to_standard_output(const struct text *content)
+{
+	struct pollfd output = { .fd = STDOUT_FILENO };
+
+	if (content->length > 0)
+		return write_all(STDOUT_FILENO, content->bytes, content->length);
+	if (poll(&output, 1, 0) <= 0 || !(output.revents & POLLERR))
+		return true;
+	errno = EPIPE;
+	return false;
 }
 
 static bool write_in_place(const char *path, int flags, const struct text *content)
@@ -130,7 +144,7 @@ bool outfile_write(const char *path, const struct text *content, enum outfile_mo
 	int flags;
 
 	if (is_standard_output(path))
-		return write_all(STDOUT_FILENO, content->bytes, content->length) ||
+		return write_to_standard_output(content) ||
 		       fail_errno(error, "standard output", "write");
 	flags = in_place_flags(path);
 	if (flags == 0 && mode == OUTFILE_APPEND)

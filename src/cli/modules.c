@@ -3,22 +3,30 @@
 #include "output/pages.h"
 #include "profile/attribute.h"
 
-/* Ranges need no ticks. Maps that were named are listed alone, since they may be any machine's. */
-static bool list_without_ticks(struct run *run, struct subject *subject)
+static bool list_ranges(struct run *run, const struct reading *reading, struct subject *subject)
 {
 	struct search search = search_for(run, &(struct needs){ .all_symbols = true });
-	bool named = has_option(run, OPTION(MAP));
-	struct reading now = { .kind = READING_FILE, .path = "-" };
-	bool ok = (named && !has_option(run, OPTION(ROOT))) ||
-		  ((named || check_proc_is_mounted(run->root, &run->error)) &&
-		   reading_describe_root(&now, READING_LIVE, run->root, &run->error));
 
 	search.kernel_optional = true;
-	ok = ok && symbols_search(&subject->symbols, &search, &now, NULL, &run->error);
-	if (ok) {
-		subject->profile.facts.kernel = now.kernel;
-		profile_list_modules(&subject->profile, &subject->symbols);
-	}
+	symbols_deinit(&subject->symbols);
+	if (!symbols_search(&subject->symbols, &search, reading, NULL, &run->error))
+		return false;
+	subject->profile.facts.kernel = reading->kernel;
+	profile_list_modules(&subject->profile, &subject->symbols);
+	return true;
+}
+
+/* Maps that were named may be any machine's, so this one is asked only if they need placing. */
+static bool list_without_ticks(struct run *run, struct subject *subject)
+{
+	struct reading now = { .kind = READING_FILE, .path = "-" };
+	bool named = has_option(run, OPTION(MAP)), ok;
+
+	if (named && !has_option(run, OPTION(ROOT)) && list_ranges(run, &now, subject))
+		return true;
+	ok = (named || check_proc_is_mounted(run->root, &run->error)) &&
+	     reading_describe_root(&now, READING_LIVE, run->root, &run->error) &&
+	     list_ranges(run, &now, subject);
 	reading_deinit(&now);
 	return ok;
 }

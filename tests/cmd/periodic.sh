@@ -27,6 +27,8 @@ same 'a JSON line per interval' 3 "$(grep -c '^{"kernel.*"time": "2.*}$' out)"
 run watch --root box -i 0.01 -c 2
 same 'a timestamped block per interval' 2 "$(grep -c '^2...-..-.. ..:..:..$' out)"
 
+same 'a quiet watch ends when its reader does' ticks "$(kticks watch --root box -i 0.01 -f tsv 2>err | head -n 1 | cut -f 1)"
+
 spawn watch --root box -i 0.05 -o watched.tsv
 eventually [ -s watched.tsv ]
 step 32:107 64:3

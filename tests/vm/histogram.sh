@@ -50,6 +50,7 @@ check_without_profile() {
 	contains forbidden.txt perf_event_paranoid
 	holds "$series: small rings" [ "$(fact total small-rings.json)" -gt 100 ]
 	holds "$series: throttling is counted" [ "$(fact throttled throttled.json)" -gt 100 ]
+	same "$series: a .ko is placed with no buffer" "dummy $(cut -c 3- results/loaded-at)" "$(columns module start <results/placed.tsv | grep '^dummy')"
 	contains enable.txt 'MiB of kernel memory'
 	same "$series: enable" 0 "$(cat results/enable.status)"
 	same "$series: ticks after enable" chacha_permute "$(top_function <results/enabled.tsv)"
