@@ -24,7 +24,7 @@ const struct option_spec option_specs[OPTIONS_IN_ALL] = {
 	{ 0, "module", "NAME", "keep one module; vmlinux is the kernel image" },
 	{ 0, "rules", "FILE", "more subsystem rules; repeatable" },
 	{ 0, "source", "histogram|sampler", "/proc/profile, or the CPU clock, which sees modules" },
-	{ 0, "rate", "HZ", "samples per second and CPU (997)" },
+	{ 0, "rate", "HZ", "samples per second and CPU (491)" },
 	{ 0, "cpu", "LIST", "sample only these CPUs, as in 0,2-3" },
 	{ 0, "callers", NULL, "sample call chains too" },
 	{ 0, "since", "TIME", "in a log folder: a date, 03:10, or an age such as 10m" },

@@ -4,8 +4,11 @@
 
 #include "ticks/ring.h"
 
-/* A prime, so that it drifts against every HZ instead of beating with it. */
-#define DEFAULT_RATE_HZ 997
+/*
+ * A prime, so that it drifts against every HZ instead of beating with it. A higher rate costs
+ * more, and under-counts code that holds up interrupts for longer than a period.
+ */
+#define DEFAULT_RATE_HZ 491
 #define HIGHEST_RATE_HZ 100000
 
 struct sampler_options {

@@ -23,4 +23,4 @@ run --cpu 0 -d 0.1
 says 'Only CPU 0 was sampled'
 refuse 1 'CPU 8000 is not online' --cpu 8000 -d 1
 run triage -d 0.1
-says 'sampler at 997 Hz'
+says 'sampler at 491 Hz'

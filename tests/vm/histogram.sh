@@ -45,7 +45,7 @@ check_without_profile() {
 	contains no-buffer.txt "kticks enable"
 	contains unasked.txt 'no /proc/profile, so sampling'
 	same "$series: the sampler, unasked" chacha_permute "$(top_function <results/unasked.tsv)"
-	holds "$series: one CPU is sampled" between 100 "$(fact total one-cpu.json)" 1300
+	holds "$series: one CPU is sampled" between 100 "$(fact total one-cpu.json)" 700
 	contains offline.txt 'CPU 1 is not online'
 	contains forbidden.txt perf_event_paranoid
 	holds "$series: small rings" [ "$(fact total small-rings.json)" -gt 100 ]
