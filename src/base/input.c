@@ -14,8 +14,11 @@
 #include "base/memory.h"
 #include "base/parse.h"
 
-/* Large, because each read of /proc/profile interrupts every CPU; small enough to stay cached. */
-#define BLOCK_BYTES 65536
+/*
+ * Large, because each read of /proc/profile interrupts every CPU. Small enough to stay in the
+ * cache, and for malloc to reuse it instead of mapping it afresh for each file.
+ */
+#define BLOCK_BYTES (124 << 10)
 
 void input_fail(struct input *input, const char *format, ...)
 {

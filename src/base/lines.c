@@ -55,7 +55,7 @@ static size_t decode_utf16(struct input *input)
 	return to;
 }
 
-/* Makes block[decoded..limit) free of NULs, lone CRs and no-break spaces, and returns its new
+/* Makes block[decoded..limit) free of NULs and lone CRs, and returns its new
  * limit. */
 static size_t clean_up(struct input *input, size_t limit)
 {
@@ -67,8 +67,6 @@ static size_t clean_up(struct input *input, size_t limit)
 			input->nul_count++;
 		else if (block[from] == '\r' && input->cr_ends_lines)
 			block[to++] = '\n';
-		else if (block[from] == '\xa0' && to > input->start && block[to - 1] == '\xc2')
-			block[to - 1] = ' ';
 		else
 			block[to++] = block[from];
 	}
@@ -91,7 +89,7 @@ static void decode(struct input *input)
 	if (input->line_number == 0 && length > 1 && !memchr(fresh, '\n', length) &&
 	    memchr(fresh, '\r', length - 1))
 		input->cr_ends_lines = true;
-	if (input->cr_ends_lines || memchr(fresh, '\0', length) || memchr(fresh, '\xa0', length))
+	if (input->cr_ends_lines || memchr(fresh, '\0', length))
 		limit = clean_up(input, limit);
 	input->decoded = limit;
 }
@@ -150,6 +148,20 @@ static char *skip_lead_in(char *line)
 	}
 }
 
+/* Mail and web pages turn spaces into these. Returns the line's new end. */
+static char *replace_no_break_spaces(char *line, const char *end)
+{
+	char *to = line;
+
+	for (; line < end; line++) {
+		bool is_space = line + 1 < end && line[0] == '\xc2' && line[1] == '\xa0';
+
+		*to++ = is_space ? ' ' : *line;
+		line += is_space;
+	}
+	return to;
+}
+
 char *input_line(struct input *input)
 {
 	char *end;
@@ -167,6 +179,8 @@ char *input_line(struct input *input)
 				   MAX_LINES);
 			break;
 		}
+		if (memchr(line, '\xa0', (size_t)(end - line)))
+			end = replace_no_break_spaces(line, end);
 		while (end > line && (is_blank(end[-1]) || end[-1] == END_OF_FILE_MARK))
 			end--;
 		*end = '\0';

@@ -16,10 +16,10 @@ done
 
 echo 'The cost of looking: packets per second, and CPU time of the watcher'
 for name in nothing profile=2 watch sampler callers perf; do
-	awk -v name=$name '$1 == name { print ($7 - $4) / ($6 - $3), ($5 - $2) / ($6 - $3) / 1e7 }' trials | sort -n |
-		awk -v name=$name '{ rate[NR] = $1; own += $2 }
-			END { printf "  %-10s median %6.0f, from %6.0f to %6.0f; itself %.2f%% of a CPU\n",
-				name, (rate[int((NR + 1) / 2)] + rate[int(NR / 2) + 1]) / 2, rate[1], rate[NR], own / NR }'
+	awk -v name=$name '$1 == name { print ($7 - $4) / ($6 - $3), ($5 - $2) / ($6 - $3) / 1e7, $2 / 1e9 }' trials | sort -n |
+		awk -v name=$name '{ rate[NR] = $1; own += $2; start += $3 }
+			END { printf "  %-10s median %6.0f, from %6.0f to %6.0f; itself %.2f%% of a CPU, after %.2f s to start\n",
+				name, (rate[int((NR + 1) / 2)] + rate[int(NR / 2) + 1]) / 2, rate[1], rate[NR], own / NR, start / NR }'
 done
 
 echo "The top functions, in percent, by kticks and by perf"

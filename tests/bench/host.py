@@ -2,6 +2,7 @@
 """host.py [SECTION...]: the benchmarks that need no guest. kticks(8) has the figures."""
 import os
 import pathlib
+import random
 import signal
 import statistics
 import subprocess
@@ -17,9 +18,10 @@ TOOLS = pathlib.Path(os.environ.get("KTICKS_TOOLS", "tests/bin"))
 
 def measure(commands, rounds):
     """Runs the commands in turn. Gives each one's median CPU milliseconds and peak KiB."""
-    samples = [[] for _ in commands]
+    samples, order = [[] for _ in commands], random.Random(1)
     for _ in range(rounds):
-        for command, taken in zip(commands, samples):
+        # What ran just before changes the state of the caches, so the order varies.
+        for command, taken in order.sample(list(zip(commands, samples)), len(commands)):
             microseconds, peak, status = map(int, subprocess.check_output([TOOLS / "measure", *map(str, command)]).split())
             assert status == 0, command
             taken.append((microseconds / 1000, peak))

@@ -4,7 +4,7 @@
 
 int main(int count, char **paths)
 {
-	static char block[65536];
+	static char block[124 << 10];
 
 	for (int i = 1; i < count; i++) {
 		int descriptor = open(paths[i], O_RDONLY);

@@ -78,7 +78,7 @@ static void utf16_lines_survive_block_boundaries(void **state)
 	const char *line;
 	uint64_t expected = 0, number;
 
-	for (int i = 0; i < 40000; i++)
+	for (int i = 0; i < 90000; i++)
 		text_printf(&plain, "%d\r\n", i);
 	text_add(&wide, "\xff\xfe");
 	for (size_t i = 0; i + 2 < plain.length; i++)
@@ -86,7 +86,7 @@ static void utf16_lines_survive_block_boundaries(void **state)
 	assert_true(input_open(&input, scratch_file(0, &wide), &error));
 	while ((line = input_line(&input)))
 		assert_true(parse_decimal(line, &number) && number == expected++);
-	assert_true(input_close(&input) && expected == 40000);
+	assert_true(input_close(&input) && expected == 90000);
 	text_deinit(&plain);
 	text_deinit(&wide);
 }
