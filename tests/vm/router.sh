@@ -13,15 +13,18 @@ share_outside_image() {
 		awk '$1 != "idle" { busy += $3; if ($2 != "vmlinux") outside += $3 } END { print 100 * outside / busy }'
 }
 
+# A stall of the emulator distorts the window that it falls in, so the median of three counts.
 check_modules() {
-	run results/sampler.snap -n 0
+	run results/sampler1.snap -n 0
 	says 'nf_conntrack_in [nf_conntrack]'
-	sampled=$(share_outside_image results/sampler.snap) lumped=$(share_outside_image results/histogram.snap)
-	echo "$series: modules have $sampled% by the sampler, and $lumped% by the histogram"
 	if [ "$series" = 6.1 ]; then
-		holds 'the two sources agree' between -5 "$(awk "BEGIN { print $sampled - $lumped }")" 5
+		for round in 1 2 3; do
+			echo "$(share_outside_image results/sampler$round.snap) $(share_outside_image results/histogram$round.snap)"
+		done >shares
+		echo "modules' percent by the sampler and by the histogram: $(joined <shares)"
+		holds 'the two sources agree' between -5 "$(awk '{ printf "%.2f\n", $1 - $2 }' shares | sort -n | sed -n 2p)" 5
 	else
-		run results/histogram.snap
+		run results/histogram1.snap
 		says 'time in modules is missing'
 	fi
 }
