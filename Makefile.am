@@ -8,39 +8,37 @@ kticks_LDADD = libkticks.a
 noinst_LIBRARIES = libkticks.a
 
 cli_sources = \
-	src/cli/annotate.c \
-	src/cli/check.c \
-	src/cli/commands.c \
-	src/cli/compare.c \
-	src/cli/control.c \
 	src/cli/live.c src/cli/live.h \
-	src/cli/log.c \
-	src/cli/main.c \
-	src/cli/modules.c \
 	src/cli/options.c src/cli/options.h \
-	src/cli/readprofile.c \
-	src/cli/report.c \
 	src/cli/run.c src/cli/run.h \
-	src/cli/save.c \
 	src/cli/sources.c \
 	src/cli/terminal.c src/cli/terminal.h \
-	src/cli/triage.c \
 	src/cli/waiting.c src/cli/waiting.h \
-	src/cli/watch.c \
-	src/cli/what.c src/cli/what.h
+	src/cli/what.c src/cli/what.h \
+	src/commands/annotate.c \
+	src/commands/check.c \
+	src/commands/commands.c src/commands/commands.h \
+	src/commands/compare.c \
+	src/commands/control.c \
+	src/commands/log.c \
+	src/commands/main.c \
+	src/commands/modules.c \
+	src/commands/readprofile.c \
+	src/commands/report.c \
+	src/commands/save.c \
+	src/commands/triage.c \
+	src/commands/watch.c
 
 libkticks_a_SOURCES = \
 	src/analysis/annotate.c src/analysis/annotate.h \
 	src/analysis/callers.c src/analysis/callers.h \
 	src/analysis/compare.c src/analysis/compare.h \
-	src/analysis/findings.c src/analysis/findings.h \
 	src/analysis/notes.c src/analysis/notes.h \
 	src/analysis/rank.c src/analysis/rank.h \
 	src/analysis/rule_table.c \
 	src/analysis/rules.c src/analysis/rules.h \
 	src/analysis/subsystems.c src/analysis/subsystems.h \
 	src/analysis/timeline.c src/analysis/timeline.h \
-	src/analysis/traffic.c src/analysis/traffic.h \
 	src/base/child.c src/base/child.h \
 	src/base/clock.c src/base/clock.h \
 	src/base/common.h \
@@ -58,30 +56,33 @@ libkticks_a_SOURCES = \
 	src/base/suggest.c src/base/suggest.h \
 	src/base/tally.c src/base/tally.h \
 	src/base/text.c src/base/text.h \
-	src/output/callgrind.c \
-	src/output/document.c src/output/document.h \
-	src/output/folded.c \
-	src/output/heading.c \
-	src/output/html.c src/output/html.h \
-	src/output/html_assets.c \
-	src/output/html_flame.c \
-	src/output/html_timeline.c \
-	src/output/json.c \
-	src/output/page_annotate.c \
-	src/output/page_compare.c \
-	src/output/page_modules.c \
-	src/output/page_ranking.c \
-	src/output/page_timeline.c \
-	src/output/page_triage.c \
-	src/output/pages.h \
-	src/output/pprof.c \
-	src/output/prometheus.c src/output/prometheus.h \
-	src/output/readprofile_layout.c src/output/readprofile_layout.h \
-	src/output/screen.c src/output/screen.h \
-	src/output/screen_callers.c \
-	src/output/screen_triage.c \
-	src/output/table.c src/output/table.h \
-	src/output/tsv.c \
+	src/document/document.c src/document/document.h \
+	src/document/screen.c src/document/screen.h \
+	src/document/table.c src/document/table.h \
+	src/formats/callgrind.c \
+	src/formats/folded.c \
+	src/formats/formats.c src/formats/formats.h \
+	src/formats/html.c src/formats/html.h \
+	src/formats/html_assets.c \
+	src/formats/html_flame.c \
+	src/formats/html_timeline.c \
+	src/formats/json.c \
+	src/formats/pprof.c \
+	src/formats/prometheus.c src/formats/prometheus.h \
+	src/formats/readprofile_layout.c src/formats/readprofile_layout.h \
+	src/formats/stacks.h \
+	src/formats/tsv.c \
+	src/formats/writers.h \
+	src/pages/annotate.c \
+	src/pages/callers.c \
+	src/pages/compare.c \
+	src/pages/heading.c \
+	src/pages/modules.c \
+	src/pages/pages.h \
+	src/pages/ranking.c \
+	src/pages/timeline.c \
+	src/pages/triage.c \
+	src/pages/triage_screen.c \
 	src/profile/attribute.c src/profile/attribute.h \
 	src/profile/delta.c src/profile/delta.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
@@ -98,6 +99,11 @@ libkticks_a_SOURCES = \
 	src/snapshot/read.c \
 	src/snapshot/snapshot.h \
 	src/snapshot/write.c \
+	src/sources/control.c src/sources/control.h \
+	src/sources/histogram.c src/sources/histogram.h \
+	src/sources/ring.c src/sources/ring.h \
+	src/sources/sampler.c src/sources/sampler.h \
+	src/sources/ticks.c src/sources/ticks.h \
 	src/symbols/elf.c src/symbols/elf.h \
 	src/symbols/focus.c src/symbols/focus.h \
 	src/symbols/insmod.c \
@@ -116,11 +122,8 @@ libkticks_a_SOURCES = \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \
 	src/system/moment.c src/system/moment.h \
-	src/ticks/control.c src/ticks/control.h \
-	src/ticks/histogram.c src/ticks/histogram.h \
-	src/ticks/ring.c src/ticks/ring.h \
-	src/ticks/sampler.c src/ticks/sampler.h \
-	src/ticks/ticks.c src/ticks/ticks.h
+	src/triage/findings.c src/triage/findings.h \
+	src/triage/traffic.c src/triage/traffic.h
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7
 

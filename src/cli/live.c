@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "profile/resolve.h"
-#include "ticks/histogram.h"
+#include "sources/histogram.h"
 
 #define SAMPLER_OPTIONS (OPTION(RATE) | OPTION(CPU) | OPTION(CALLERS))
 #define UNASKED_WINDOW_MS 3000
@@ -116,8 +116,8 @@ static bool child_ends_by(struct run *run, struct meter *meter, pid_t child, uin
 static bool run_child(struct run *run, struct meter *meter)
 {
 	bool results_need_stdout =
-		equal(run->output, "-") &&
-		(run->format != &formats[FORMAT_TABLE] || run->command->perform == command_save);
+		equal(run->output, "-") && (run->format != &formats[FORMAT_TABLE] ||
+					    !(run->command->options & OPTION(FORMAT)));
 	struct child_streams streams = { INHERIT, results_need_stdout ? STDERR_FILENO : INHERIT,
 					 INHERIT };
 	pid_t child;

@@ -2,7 +2,7 @@
 #ifndef KTICKS_CLI_OPTIONS_H
 #define KTICKS_CLI_OPTIONS_H
 
-#include "output/document.h"
+#include "formats/formats.h"
 #include "profile/given_maps.h"
 
 enum option_id {

@@ -50,6 +50,16 @@ int finish(struct run *run, bool ok)
 	return run->is_misused ? EXIT_USAGE : EXIT_FAILED;
 }
 
+/* Results are built in memory and written in one go, so there is never half a file to clear up. */
+void die_of_memory(void)
+{
+	static const char message[] =
+		"kticks: out of memory; free some, or read this input on a larger machine\n";
+
+	write_all(STDERR_FILENO, message, sizeof message - 1);
+	exit(EXIT_FAILED);
+}
+
 void show_progress(const char *doing, uint64_t done)
 {
 	static uint64_t due_ms;
@@ -129,6 +139,14 @@ bool print_text(struct run *run, struct text *text)
 
 	text_deinit(text);
 	return ok;
+}
+
+int show_version(struct run *run)
+{
+	struct text version = { 0 };
+
+	text_add(&version, "kticks " PACKAGE_VERSION "\n");
+	return finish(run, print_text(run, &version));
 }
 
 static bool has_content(const char *path)

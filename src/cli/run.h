@@ -17,9 +17,6 @@ struct command {
 	bool takes_child, shows_profile;
 };
 
-/* Ends with a NULL name. */
-extern const struct command commands[];
-
 struct run {
 	const struct command *command;
 	struct options options;
@@ -61,25 +58,8 @@ void terminal_size(size_t *columns, size_t *rows);
 /* Whether results go to a terminal that can do more than print lines. */
 bool has_smart_terminal(const struct run *run);
 
-int command_report(struct run *run);
-int command_save(struct run *run);
-int command_merge(struct run *run);
-int command_compare(struct run *run);
-int command_watch(struct run *run);
-int command_log(struct run *run);
-int command_modules(struct run *run);
-int command_annotate(struct run *run);
-int command_triage(struct run *run);
-int command_check(struct run *run);
-int command_enable(struct run *run);
-int command_reset(struct run *run);
-int command_readprofile(struct run *run);
-int command_help(struct run *run);
-
-/* NULL if there is none. */
-const struct command *find_command(const char *name);
-/* With no command, the list of them all. */
-int show_help(struct run *run, const struct command *command);
 int show_version(struct run *run);
+/* Reports that memory has run out, and exits. */
+void die_of_memory(void);
 
 #endif

@@ -5,9 +5,9 @@
 #include "base/lines.h"
 #include "base/parse.h"
 #include "cli/live.h"
+#include "sources/control.h"
+#include "sources/histogram.h"
 #include "symbols/focus.h"
-#include "ticks/control.h"
-#include "ticks/histogram.h"
 
 struct search search_for(const struct run *run, const struct needs *needs)
 {

@@ -11,8 +11,8 @@
 #include "snapshot/log_folder.h"
 #include "snapshot/log_span.h"
 #include "snapshot/snapshot.h"
-#include "ticks/control.h"
-#include "ticks/histogram.h"
+#include "sources/control.h"
+#include "sources/histogram.h"
 
 #define LOG_OPTIONS (OPTION(SINCE) | OPTION(UNTIL) | OPTION(TIMELINE))
 

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "profile/attribute.h"
 #include "profile/delta.h"
-#include "ticks/histogram.h"
+#include "sources/histogram.h"
 
 /* Often enough to catch a module that comes and goes within one window. */
 #define LIST_CHECK_MS 500

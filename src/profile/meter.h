@@ -3,7 +3,7 @@
 #define KTICKS_PROFILE_METER_H
 
 #include "profile/search.h"
-#include "ticks/sampler.h"
+#include "sources/sampler.h"
 
 struct meter_options {
 	struct search search;

@@ -155,6 +155,20 @@ const struct module_range *profile_find_module(const struct profile *profile, co
 				   : &profile->modules[profile->module_names.entries[number].count];
 }
 
+const char *meaning_of_counts(const struct facts *facts)
+{
+	static const char *const meanings[MODE_COUNT] = {
+		"timer ticks, unless profile= named another mode",
+		"timer ticks in kernel mode",
+		"scheduler calls, not time (profile=schedule)",
+		"sleep time, uninterruptible, in units of about 1 ms (profile=sleep)",
+		"VM exits, not time (profile=kvm)",
+	};
+
+	return facts->source == SOURCE_SAMPLER ? "CPU clock ticks in kernel mode"
+					       : meanings[facts->kernel.mode];
+}
+
 bool function_is_in_module(const struct function *function)
 {
 	return !function_is_outside(function) && !equal(function->module, KERNEL_MODULE);

@@ -5,9 +5,9 @@
 #ifndef KTICKS_PROFILE_PROFILE_H
 #define KTICKS_PROFILE_PROFILE_H
 
+#include "sources/ticks.h"
 #include "system/identity.h"
 #include "system/moment.h"
-#include "ticks/ticks.h"
 
 #define KERNEL_MODULE "vmlinux"
 #define OUTSIDE_TEXT "[outside-text]"
@@ -124,6 +124,9 @@ static inline bool function_is_outside(const struct function *function)
 {
 	return function->module[0] == '\0';
 }
+
+/* What one count is, in a sentence. */
+const char *meaning_of_counts(const struct facts *facts);
 
 bool function_is_in_module(const struct function *function);
 /* By name, then address, then module. */

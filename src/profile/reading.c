@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "ticks/control.h"
+#include "sources/control.h"
 
 void reading_deinit(struct reading *reading)
 {

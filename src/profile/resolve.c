@@ -2,7 +2,7 @@
 
 #include "profile/attribute.h"
 #include "profile/delta.h"
-#include "ticks/histogram.h"
+#include "sources/histogram.h"
 
 static bool decode(struct reading *reading, const struct symbols *symbols, struct error *error)
 {

@@ -7,8 +7,8 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "sources/histogram.h"
 #include "symbols/verify.h"
-#include "ticks/histogram.h"
 
 /* A wrong map is looked for at this many places besides those with ticks. */
 #define PROBES 128

@@ -11,15 +11,16 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "output/pages.h"
-#include "output/readprofile_layout.h"
+#include "formats/formats.h"
+#include "formats/readprofile_layout.h"
+#include "pages/pages.h"
 #include "profile/attribute.h"
 #include "profile/resolve.h"
 #include "snapshot/envelope.h"
 #include "snapshot/snapshot.h"
+#include "sources/histogram.h"
+#include "sources/ring.h"
 #include "symbols/map.h"
-#include "ticks/histogram.h"
-#include "ticks/ring.h"
 
 static struct error error;
 static struct classifier classifier;

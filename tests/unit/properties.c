@@ -8,7 +8,7 @@
 #include "profile/resolve.h"
 #include "profile/sum.h"
 #include "snapshot/snapshot.h"
-#include "ticks/histogram.h"
+#include "sources/histogram.h"
 
 enum { TRIALS = 40, SYMBOLS = 3000, HITS = 40, STEXT = 0x100000 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "profile/attribute.h"
-#include "ticks/ring.h"
+#include "sources/ring.h"
 
 #define RING_BYTES 256
 

@@ -1,0 +1,153 @@
+/* kticks check: what this machine offers, and the next step for whatever it lacks. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/parse.h"
+#include "cli/live.h"
+#include "commands/commands.h"
+#include "sources/control.h"
+#include "sources/histogram.h"
+
+#define LABEL_WIDTH 9
+
+struct checkup {
+	struct run *run;
+	struct screen screen;
+	struct reading now;
+};
+
+/* Frees `finding`, which may have several lines. */
+static void report(struct checkup *checkup, const char *label, char *finding)
+{
+	char *cursor = finding, *line;
+
+	for (; (line = next_line(&cursor)); label = "") {
+		char *labelled = format_string("%-*s%s", LABEL_WIDTH, label, line);
+
+		screen_paragraph(&checkup->screen, labelled, 0,
+				 *label ? LABEL_WIDTH : LABEL_WIDTH + 4, PLAIN);
+		free(labelled);
+	}
+	free(finding);
+}
+
+static bool report_failure(struct checkup *checkup, const char *label)
+{
+	report(checkup, label, format_string("no: %s", text_string(&checkup->run->error.message)));
+	return false;
+}
+
+static bool find_symbols(struct checkup *checkup, const struct reading *reading,
+			 struct symbols *symbols)
+{
+	struct search search = search_for(checkup->run, &(struct needs){ 0 });
+
+	return symbols_search(symbols, &search, reading, NULL, &checkup->run->error);
+}
+
+static void describe_histogram(struct checkup *checkup, const char *path)
+{
+	const struct ticks *ticks = &checkup->now.ticks;
+	const struct identity *kernel = &checkup->now.kernel;
+	uint64_t step = histogram_evident_step(ticks);
+	struct text line = { 0 };
+	unsigned shift = 0;
+
+	while (UINT64_C(2) << shift <= step)
+		shift++;
+	text_printf(&line, "%s, %" PRIu64 " buckets", path, ticks->kernel.buckets);
+	if (step)
+		text_printf(&line, " of %" PRIu64 " bytes (shift %u)", step, shift);
+	if (release_at_least(kernel->release, 6, 11, 0))
+		text_add(&line, "; this kernel drops ticks in modules");
+	report(checkup, "buffer:", text_release(&line));
+	report(checkup, "mode:",
+	       format_string("%s", meaning_of_counts(&(struct facts){ .kernel = *kernel })));
+	report(checkup, "reset:",
+	       format_string(!is_kernel_file(path) ? "no: this is a saved copy"
+			     : access(path, W_OK) == 0
+				     ? "allowed"
+				     : "no: it needs root, but -d measures a window without it"));
+}
+
+static bool check_histogram(struct checkup *checkup)
+{
+	struct run *run = checkup->run;
+	struct symbols symbols = { 0 };
+	char *path = path_under(run->root, HISTOGRAM_PATH);
+	bool readable = has_histogram(run->root)
+				? histogram_read_root(&checkup->now.ticks, run->root, &run->error)
+				: fail(&run->error, "there is no %s; %s", path,
+				       histogram_advice(run->root));
+	bool usable;
+
+	if (!readable) {
+		report_failure(checkup, "buffer:");
+		ticks_deinit(&checkup->now.ticks);
+	}
+	usable = find_symbols(checkup, &checkup->now, &symbols);
+	if (usable && readable)
+		histogram_decode(&checkup->now.ticks, symbols_text_size(&symbols));
+	if (readable)
+		describe_histogram(checkup, path);
+	if (usable)
+		report(checkup, "symbols:",
+		       format_string("%s; modules: %zu", symbols.kernel.origin,
+				     symbols_module_count(&symbols)));
+	else
+		report_failure(checkup, "symbols:");
+	symbols_deinit(&symbols);
+	free(path);
+	return readable && usable;
+}
+
+static bool check_sampler(struct checkup *checkup)
+{
+	struct reading sampled = checkup->now;
+	struct symbols symbols = { 0 };
+	bool usable = sampler_is_usable(checkup->run, &checkup->run->error) ||
+		      report_failure(checkup, "sampler:");
+
+	sampled.ticks = (struct ticks){ .source = SOURCE_SAMPLER };
+	if (usable) {
+		usable = find_symbols(checkup, &sampled, &symbols);
+		report(checkup, "sampler:",
+		       format_string(usable ? "usable; it sees inside modules"
+					    : "no: it needs the addresses in /proc/kallsyms; run "
+					      "as root, with kernel.kptr_restrict at 0 or 1"));
+	}
+	symbols_deinit(&symbols);
+	return usable;
+}
+
+static char *next_step(const struct run *run, bool histogram, bool sampler)
+{
+	if (!histogram && !sampler)
+		return format_string("no source is usable; see the steps above");
+	if (!is_live_root(run->root))
+		return format_string("kticks --root %s", run->root);
+	return format_string("kticks -d 5%s", histogram ? "" : ", which will use the sampler");
+}
+
+int command_check(struct run *run)
+{
+	struct checkup checkup = { .run = run, .screen.style.width = 80 };
+	bool ok = check_proc_is_mounted(run->root, &run->error) &&
+		  reading_describe_root(&checkup.now, READING_LIVE, run->root, &run->error);
+
+	if (ok) {
+		const char *release = checkup.now.kernel.release;
+		bool histogram, sampler;
+
+		report(&checkup, "kernel:",
+		       format_string("Linux %s", *release ? release : "of an unknown version"));
+		histogram = check_histogram(&checkup);
+		sampler = check_sampler(&checkup);
+		report(&checkup, "next:", next_step(run, histogram, sampler));
+		run->status = histogram || sampler ? EXIT_DONE : EXIT_FAILED;
+		ok = print_text(run, &checkup.screen.text);
+	}
+	reading_deinit(&checkup.now);
+	return finish(run, ok);
+}

@@ -1,0 +1,73 @@
+/* kticks compare. */
+#include "base/parse.h"
+#include "cli/what.h"
+#include "commands/commands.h"
+#include "pages/pages.h"
+#include "profile/sum.h"
+
+static bool check_limits(struct run *run)
+{
+	for (size_t i = 0; i < run->options.limit_count; i++)
+		if (!equal(run->options.limits[i].metric, "share"))
+			return misuse(run,
+				      "compare has no metric '%s'; use --fail-above share=POINTS",
+				      run->options.limits[i].metric);
+	return true;
+}
+
+static bool check_comparable(struct run *run, const struct subject *sides)
+{
+	for (size_t side = 0; side < 2; side++)
+		if (sides[side].profile.total == 0)
+			return fail(&run->error, "%s: has no ticks to compare; measure for longer",
+				    run->words[side]);
+	return same_meaning(&sides[0].profile.facts, &sides[1].profile.facts) ||
+	       fail(&run->error, "%s counts %s, but %s counts %s; compare profiles of one mode",
+		    run->words[0], unit_of(sides[0].profile.facts.kernel.mode), run->words[1],
+		    unit_of(sides[1].profile.facts.kernel.mode));
+}
+
+static bool passes_limit(const struct run *run, const struct comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->count; i++) {
+		const struct change *change = &comparison->changes[i];
+
+		for (size_t j = 0;
+		     j < run->options.limit_count && change->significant && change->change > 0;
+		     j++) {
+			/* The change is in millionths, and the limit in thousandths of a point. */
+			if ((uint64_t)change->change >
+			    scale(run->options.limits[j].thousandths, 10, 1)) {
+				say("%s rose by %s points, which is above the limit", change->label,
+				    percent_digits((uint64_t)change->change, 1000000, 2).text);
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+int command_compare(struct run *run)
+{
+	struct needs needs = needs_of_output(run);
+	struct subject sides[2] = { 0 };
+	struct comparison comparison = { 0 };
+	struct document document;
+	bool ok;
+
+	needs.is_one_of_many = true;
+	ok = check_limits(run) && load_what(run, run->words, 1, &needs, &sides[0]) &&
+	     load_what(run, run->words + 1, 1, &needs, &sides[1]) && check_comparable(run, sides);
+
+	if (ok) {
+		document_init(&document, run);
+		compare_profiles(&comparison, &sides[0].profile, &sides[1].profile, &document.view);
+		page_comparison(&document, &sides[0].profile, &sides[1].profile, &comparison);
+		ok = emit(run, &document);
+		run->status = passes_limit(run, &comparison) ? EXIT_LIMIT : EXIT_DONE;
+	}
+	comparison_deinit(&comparison);
+	subject_deinit(&sides[0]);
+	subject_deinit(&sides[1]);
+	return finish(run, ok);
+}

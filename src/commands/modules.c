@@ -1,0 +1,59 @@
+/* kticks modules. */
+#include "cli/what.h"
+#include "commands/commands.h"
+#include "pages/pages.h"
+#include "profile/attribute.h"
+
+static bool list_ranges(struct run *run, const struct reading *reading, struct subject *subject)
+{
+	struct search search = search_for(run, &(struct needs){ .all_symbols = true });
+
+	search.kernel_optional = true;
+	symbols_deinit(&subject->symbols);
+	if (!symbols_search(&subject->symbols, &search, reading, NULL, &run->error))
+		return false;
+	subject->profile.facts.kernel = reading->kernel;
+	profile_list_modules(&subject->profile, &subject->symbols);
+	return true;
+}
+
+/* Maps that were named may be any machine's, so this one is asked only if they need placing. */
+static bool list_without_ticks(struct run *run, struct subject *subject)
+{
+	struct reading now = { .kind = READING_FILE, .path = "-" };
+	bool named = has_option(run, OPTION(MAP)), ok;
+
+	if (named && !has_option(run, OPTION(ROOT)) && list_ranges(run, &now, subject))
+		return true;
+	ok = (named || check_proc_is_mounted(run->root, &run->error)) &&
+	     reading_describe_root(&now, READING_LIVE, run->root, &run->error) &&
+	     list_ranges(run, &now, subject);
+	reading_deinit(&now);
+	return ok;
+}
+
+static bool has_no_ticks(struct run *run)
+{
+	if (run->word_count > 0 || run->options.child || has_histogram(run->root) ||
+	    has_option(run, ~(OPTION(MAP) | OPTION(FORCE) | OPTION(ROOT) | OPTION(FORMAT) |
+			      OPTION(OUTPUT) | OPTION(TOP) | OPTION(MODULE))))
+		return false;
+	return has_option(run, OPTION(MAP)) || !sampler_is_usable(run, &run->error);
+}
+
+int command_modules(struct run *run)
+{
+	const struct needs needs = { 0 };
+	struct subject subject = { 0 };
+	struct document document;
+	bool ok = has_no_ticks(run) ? list_without_ticks(run, &subject)
+				    : load_what(run, run->words, run->word_count, &needs, &subject);
+
+	if (ok) {
+		document_init(&document, run);
+		page_modules(&document, &subject.profile);
+		ok = emit(run, &document);
+	}
+	subject_deinit(&subject);
+	return finish(run, ok);
+}

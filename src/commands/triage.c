@@ -1,0 +1,101 @@
+/* kticks triage. */
+#include <errno.h>
+
+#include "base/parse.h"
+#include "cli/what.h"
+#include "commands/commands.h"
+#include "pages/pages.h"
+
+#define DEFAULT_WINDOW_MS 5000
+
+static bool check_usage(struct run *run)
+{
+	for (size_t i = 0; i < run->options.limit_count; i++)
+		if (!matches_any("irq irq:* drops drops:* softirq", run->options.limits[i].metric))
+			return misuse(
+				run,
+				"triage has no metric '%s'; use irq, irq:LINE, irq:DEVICE, drops, "
+				"drops:INTERFACE or softirq",
+				run->options.limits[i].metric);
+	if (has_option(run, OPTION(INTERVAL) | OPTION(COUNT)) &&
+	    (run->word_count > 0 || run->options.child ||
+	     has_option(run, OPTION(DURATION) | OPTION(SINCE) | OPTION(UNTIL))))
+		return misuse(run, "-i and -c repeat on the running kernel, and cannot be mixed "
+				   "with another WHAT");
+	return true;
+}
+
+/* A limit that cannot be measured is a failure: a script must not take it for "all is well". */
+static bool check_limits(struct run *run, const struct traffic *traffic)
+{
+	for (size_t i = 0; i < run->options.limit_count; i++) {
+		const struct limit *limit = &run->options.limits[i];
+		uint64_t value;
+
+		if (!traffic_metric(traffic, limit->metric, &value))
+			return fail(&run->error,
+				    "the counter files do not give '%s'; names are those in "
+				    "/proc/interrupts and /proc/net/dev",
+				    limit->metric);
+		if (value > limit->thousandths) {
+			say("%s is %s, which is above the limit", limit->metric,
+			    fixed_point(scale(value, 1, 100), 1).text);
+			run->status = EXIT_LIMIT;
+		}
+	}
+	return true;
+}
+
+static bool triage(struct run *run, const struct profile *profile, bool is_periodic)
+{
+	struct findings findings;
+	struct traffic traffic;
+	struct document document;
+	bool ok;
+
+	traffic_measure(&traffic, profile);
+	diagnose(&findings, profile, &traffic);
+	document_init(&document, run);
+	document.is_periodic = is_periodic;
+	page_triage(&document, profile, &traffic, &findings);
+	if (has_option(run, OPTION(NET_PROFILE)) && !profile->end.files[FILE_NET_PROFILE])
+		tally_intern(&document.notes, "There is no /proc/net/profile; it needs "
+					      "CONFIG_NET_PROFILE in Linux 2.2 or 2.4.");
+	ok = emit(run, &document);
+	/* The status matters with no reader too. What Ctrl-C leaves of an interval is too short to
+	 * judge. */
+	if ((ok || run->error.number == EPIPE) && !(is_periodic && stop_signal()))
+		ok = check_limits(run, &traffic) && ok;
+	findings_deinit(&findings);
+	traffic_deinit(&traffic);
+	return ok;
+}
+
+static enum verdict triage_interval(struct run *run, void *context, struct profile *profile)
+{
+	(void)context;
+	if (!triage(run, profile, true))
+		return GIVE_UP;
+	return run->status == EXIT_LIMIT ? ALL_DONE : GO_ON;
+}
+
+int command_triage(struct run *run)
+{
+	const struct needs needs = { .subsystems = true,
+				     .prefers_sampler = true,
+				     .ticks_optional = true,
+				     .default_window_ms = DEFAULT_WINDOW_MS };
+	struct series series = { .default_interval_ms = DEFAULT_WINDOW_MS,
+				 .take = triage_interval,
+				 .keyboard = NO_KEYBOARD };
+	struct subject subject = { 0 };
+	bool ok = check_usage(run);
+
+	if (ok && has_option(run, OPTION(INTERVAL) | OPTION(COUNT)))
+		ok = measure_series(run, &needs, &series);
+	else if (ok)
+		ok = load_what(run, run->words, run->word_count, &needs, &subject) &&
+		     triage(run, &subject.profile, false);
+	subject_deinit(&subject);
+	return finish(run, ok);
+}

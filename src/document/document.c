@@ -1,0 +1,63 @@
+#include "document/document.h"
+
+void write_screen(struct text *out, const struct document *document)
+{
+	struct screen screen = { .text = *out, .style = document->screen.style };
+
+	if (document->continues)
+		screen_blank_line(&screen);
+	for (size_t i = 0; i < document->heading.count; i++)
+		screen_paragraph(&screen, tally_string(&document->heading, i), 0, 2, PLAIN);
+	text_add(&screen.text, text_string(&document->screen.text));
+	if (document->notes.count > 0 && !document->findings)
+		screen_blank_line(&screen);
+	for (size_t i = 0; i < document->notes.count; i++)
+		screen_paragraph(&screen, tally_string(&document->notes, i), 0, 2, PLAIN);
+	*out = screen.text;
+}
+
+void document_deinit(struct document *document)
+{
+	text_deinit(&document->screen.text);
+	tally_deinit(&document->heading);
+	tally_deinit(&document->notes);
+	table_deinit(&document->facts);
+	while (document->table_count > 0)
+		table_deinit(&document->tables[--document->table_count]);
+}
+
+struct table *document_add_table(struct document *document, const char *name, const char *columns)
+{
+	struct table *table = &document->tables[document->table_count++];
+
+	table->name = name;
+	table_add_columns(table, columns);
+	return table;
+}
+
+struct table *document_fact(struct document *document, const char *column)
+{
+	table_add_columns(&document->facts, column);
+	return &document->facts;
+}
+
+size_t document_height(const struct document *document)
+{
+	struct text out = { 0 };
+	size_t lines = 0;
+
+	write_screen(&out, document);
+	for (size_t i = 0; i < out.length; i++)
+		lines += out.bytes[i] == '\n';
+	text_deinit(&out);
+	return lines;
+}
+
+size_t document_limit(const struct document *document, size_t count, size_t screen_default)
+{
+	size_t top = document->top;
+
+	if (!document->top_was_given)
+		top = document_is_for_screen(document) ? screen_default : 0;
+	return top > 0 && top < count ? top : count;
+}

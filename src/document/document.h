@@ -1,0 +1,69 @@
+/*
+ * A command's result, ready for any format. The pages in pages.h fill one in, and a
+ * format writes it out.
+ */
+#ifndef KTICKS_DOCUMENT_DOCUMENT_H
+#define KTICKS_DOCUMENT_DOCUMENT_H
+
+#include "analysis/timeline.h"
+#include "document/screen.h"
+#include "triage/findings.h"
+
+#define MOST_TABLES 8
+
+struct exporter;
+struct document;
+
+struct format {
+	const char *name, *extension;
+	void (*write)(struct text *out, const struct document *document);
+	bool needs_profile; /* it shows a profile, not tables, so only some commands have it */
+	bool is_screen;
+	bool is_for_people; /* otherwise notes go to standard error as well */
+	bool needs_offsets;
+	bool is_binary;
+	bool shows_running_sum; /* in a series, because it cannot be appended to */
+	bool is_whole_file;     /* so a periodic command replaces the file instead of appending */
+};
+
+struct document {
+	/* The caller sets these. */
+	const struct format *format;
+	struct screen screen; /* its style; its text is the body of the table format */
+	struct view view;
+	size_t top; /* 0 for all */
+	bool top_was_given;
+	bool is_periodic;          /* one of a series, each with its time */
+	bool continues;            /* not the first of that series */
+	struct exporter *exporter; /* Prometheus counters that go on growing; may be NULL */
+
+	const char *title;
+	struct tally heading, notes;
+	struct table facts;               /* one row */
+	struct table tables[MOST_TABLES]; /* TSV shows the first */
+	size_t table_count;
+
+	/* Borrowed, and NULL where the page has none. */
+	const struct profile *profile;
+	const struct timeline *timeline;
+	const struct findings *findings;
+};
+
+void document_deinit(struct document *document);
+struct table *document_add_table(struct document *document, const char *name, const char *columns);
+/* Adds a column to the facts, and returns the table so that its cell can be filled. */
+struct table *document_fact(struct document *document, const char *column);
+
+static inline bool document_is_for_screen(const struct document *document)
+{
+	return document->format->is_screen;
+}
+
+/* The number of lines that it has in the table format. */
+size_t document_height(const struct document *document);
+/* How many of `count` rows to show. `screen_default` applies to the table format without -n. */
+size_t document_limit(const struct document *document, size_t count, size_t screen_default);
+
+void write_screen(struct text *out, const struct document *document);
+
+#endif

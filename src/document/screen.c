@@ -1,0 +1,218 @@
+#include "document/screen.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "base/parse.h"
+
+enum { GAP = 2, NARROWEST_NUMBER = 5, NARROWEST_TEXT = 12, LONGEST_BAR = 24, SHORTEST_BAR = 6 };
+
+static bool starts_character(char byte)
+{
+	return ((unsigned char)byte & 0xc0) != 0x80;
+}
+
+/* Characters from U+1100 on may take two columns. Counting them so can only leave room over. */
+static size_t width_of(const char *text, size_t length)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; i < length; i++)
+		width += (size_t)starts_character(text[i]) + ((unsigned char)text[i] >= 0xe1);
+	return width;
+}
+
+/* The number of bytes at the start of the text that fit in `width`. */
+static size_t fitting_bytes(const char *text, size_t width)
+{
+	size_t length = 0;
+
+	for (size_t used = 0; text[length]; length++) {
+		used += width_of(text + length, 1);
+		if (used > width)
+			break;
+	}
+	return length;
+}
+
+static void set_escaped(struct text *safe, const struct style *style, const char *text,
+			const char *also)
+{
+	text_truncate(safe, 0);
+	(style->utf8 ? text_escape : text_escape_to_ascii)(safe, text, also);
+}
+
+static void set_emphasis(struct screen *screen, enum emphasis emphasis)
+{
+	static const char *const codes[] = { "\033[m", "\033[1m", "\033[1;31m", "\033[1;32m" };
+
+	if (screen->style.colour)
+		text_add(&screen->text, codes[emphasis]);
+}
+
+static size_t line_break(const char *text, size_t width)
+{
+	size_t length = fitting_bytes(text, width), space = length;
+
+	while (text[length] && space > 0 && text[space] != ' ')
+		space--;
+	return space > 0 ? space : length;
+}
+
+void screen_paragraph(struct screen *screen, const char *text, size_t indent, size_t hang,
+		      enum emphasis emphasis)
+{
+	struct text safe = { 0 };
+
+	set_escaped(&safe, &screen->style, text, "");
+	for (const char *rest = text_string(&safe); *rest; rest += strspn(rest, " ")) {
+		size_t length = line_break(rest, screen->style.width - indent);
+
+		text_repeat(&screen->text, ' ', indent);
+		if (emphasis != PLAIN)
+			set_emphasis(screen, emphasis);
+		text_add_bytes(&screen->text, rest, length);
+		if (emphasis != PLAIN)
+			set_emphasis(screen, PLAIN);
+		text_add_char(&screen->text, '\n');
+		rest += length;
+		indent += hang;
+		hang = 0;
+	}
+	text_deinit(&safe);
+}
+
+void screen_blank_line(struct screen *screen)
+{
+	text_add_char(&screen->text, '\n');
+}
+
+struct layout {
+	struct screen *screen;
+	const struct table *table;
+	size_t *widths;
+	size_t columns; /* without the bars */
+	size_t bar_width;
+	struct text cell;
+};
+
+/* Row 0 is the header. */
+static void load_cell(struct layout *layout, size_t row, size_t column)
+{
+	const char *text = row ? table_cell(layout->table, row - 1, column)
+			       : tally_string(&layout->table->columns, column);
+
+	set_escaped(&layout->cell, &layout->screen->style, text ? text : "-", "\\");
+}
+
+static size_t total_width(const struct layout *layout)
+{
+	size_t total = GAP * (layout->columns - 1);
+
+	for (size_t column = 0; column < layout->columns; column++)
+		total += layout->widths[column];
+	return total;
+}
+
+static void measure(struct layout *layout)
+{
+	for (size_t column = 0; column < layout->columns; column++) {
+		size_t width = table_type(layout->table, column) == COLUMN_NUMBER
+				       ? NARROWEST_NUMBER + (column == 0)
+				       : 0;
+
+		for (size_t row = 0; row <= table_rows(layout->table); row++) {
+			load_cell(layout, row, column);
+			width = (size_t)max_u64(width,
+						width_of(layout->cell.bytes, layout->cell.length));
+		}
+		layout->widths[column] = (size_t)min_u64(width, layout->screen->style.width);
+	}
+}
+
+static void shrink_to_fit(struct layout *layout)
+{
+	while (total_width(layout) > layout->screen->style.width) {
+		size_t *widest = NULL;
+
+		for (size_t column = 0; column < layout->columns; column++)
+			if (table_type(layout->table, column) == COLUMN_TEXT &&
+			    layout->widths[column] > (widest ? *widest : NARROWEST_TEXT))
+				widest = &layout->widths[column];
+		if (!widest)
+			return;
+		--*widest;
+	}
+}
+
+/* Cuts a module's function in the middle, so that the module stays in sight. */
+static void shorten(struct text *cell, size_t width)
+{
+	const char *module = ends_with(cell->bytes, "]") ? strrchr(cell->bytes, ' ') : NULL;
+	char *tail = copy_string(module && strlen(module) < width / 2 ? module : "");
+
+	text_truncate(cell, fitting_bytes(cell->bytes, width - 3 - strlen(tail)));
+	text_printf(cell, "...%s", tail);
+	free(tail);
+}
+
+static void add_bar(struct layout *layout, size_t row)
+{
+	uint64_t thousandths = 0, length;
+
+	parse_decimal(table_cell(layout->table, row, layout->columns), &thousandths);
+	length = scale(thousandths, layout->bar_width, 1000);
+	text_repeat(&layout->screen->text, ' ', GAP);
+	while (length-- > 0)
+		text_add(&layout->screen->text, layout->screen->style.utf8 ? "\xe2\x96\x88" : "#");
+}
+
+static void add_row(struct layout *layout, size_t row)
+{
+	struct text *out = &layout->screen->text, *cell = &layout->cell;
+
+	if (row == 0)
+		set_emphasis(layout->screen, BOLD);
+	for (size_t column = 0; column < layout->columns; column++) {
+		bool right = table_type(layout->table, column) == COLUMN_NUMBER;
+		size_t width = layout->widths[column], padding;
+
+		load_cell(layout, row, column);
+		if (width_of(cell->bytes, cell->length) > width)
+			shorten(cell, width);
+		padding = width - width_of(cell->bytes, cell->length);
+		text_repeat(out, ' ', (column ? GAP : 0) + (right ? padding : 0));
+		text_add(out, text_string(cell));
+		text_repeat(out, ' ', right ? 0 : padding);
+	}
+	if (row > 0 && layout->bar_width > 0)
+		add_bar(layout, row - 1);
+	while (out->length > 0 && out->bytes[out->length - 1] == ' ')
+		text_truncate(out, out->length - 1);
+	if (row == 0)
+		set_emphasis(layout->screen, PLAIN);
+	text_add_char(out, '\n');
+}
+
+void screen_table(struct screen *screen, struct table *table)
+{
+	bool has_bars = tally_find_string(&table->columns, BAR_COLUMN) != NOT_FOUND;
+	struct layout layout = { .screen = screen,
+				 .table = table,
+				 .columns = table->columns.count - has_bars };
+	size_t used;
+
+	layout.widths = allocate(layout.columns, sizeof *layout.widths);
+	measure(&layout);
+	shrink_to_fit(&layout);
+	used = total_width(&layout) + GAP + 1;
+	if (has_bars && screen->style.bars && used + SHORTEST_BAR <= screen->style.width)
+		layout.bar_width = (size_t)min_u64(screen->style.width - used, LONGEST_BAR);
+	for (size_t row = 0; row <= table_rows(table); row++)
+		add_row(&layout, row);
+	free(layout.widths);
+	text_deinit(&layout.cell);
+	table_deinit(table);
+}

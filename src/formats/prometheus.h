@@ -1,0 +1,17 @@
+/* Counters for Prometheus that only ever grow. A zeroed struct has none. */
+#ifndef KTICKS_FORMATS_PROMETHEUS_H
+#define KTICKS_FORMATS_PROMETHEUS_H
+
+#include "document/document.h"
+
+/* Functions that get a series of their own, unless -n says otherwise. */
+#define DEFAULT_FUNCTION_SERIES 100
+
+struct exporter {
+	struct tally series[GROUPING_COUNT]; /* the keys are label lists */
+	uint64_t ticks, lost;
+};
+
+void exporter_deinit(struct exporter *exporter);
+
+#endif

@@ -1,0 +1,76 @@
+/* Under the table: time by context, and the paths that lead to the hottest functions. */
+#include "analysis/callers.h"
+#include "analysis/subsystems.h"
+#include "pages/pages.h"
+
+enum { HOT_FUNCTIONS = 5, PATHS_EACH = 2, FRAMES_SHOWN = 9, SMALLEST_PATH_PERCENT = 10 };
+
+static void add_contexts(struct screen *screen, const struct profile *profile,
+			 const struct call_analysis *calls)
+{
+	struct text line = { 0 };
+
+	for (size_t i = 1; i <= CONTEXT_COUNT; i++) {
+		size_t context = i % CONTEXT_COUNT;
+
+		if (calls->by_context[context] > 0)
+			text_printf(
+				&line, "%s%s %s%%",
+				line.length ? ", " : "Time under: ", context_names[context],
+				percent_digits(calls->by_context[context], profile->total, 1).text);
+	}
+	screen_paragraph(screen, text_string(&line), 0, 2, PLAIN);
+	text_deinit(&line);
+}
+
+/* A long path keeps its nearest callers and its origin. */
+static void add_path(struct screen *screen, const struct profile *profile,
+		     const struct call_path *path, uint64_t ticks)
+{
+	struct text line = { 0 };
+
+	text_printf(&line, "%3u%%", percent_of(path->ticks, ticks));
+	for (size_t i = 0; i < path->depth; i++) {
+		if (i < FRAMES_SHOWN - 1 || i + 1 == path->depth)
+			text_printf(&line, " < %s", profile->functions[path->callers[i]].name);
+		else if (i == FRAMES_SHOWN - 1)
+			text_add(&line, " < ...");
+	}
+	if (path->context != CONTEXT_OTHER)
+		text_printf(&line, " (%s)", context_names[path->context]);
+	screen_paragraph(screen, text_string(&line), 2, 5, PLAIN);
+	text_deinit(&line);
+}
+
+void screen_callers(struct document *document, const struct ranking *ranking,
+		    const struct call_analysis *calls)
+{
+	const struct profile *profile = document->profile;
+	struct screen *screen = &document->screen;
+
+	if (profile->chains.count == 0)
+		return;
+	screen_blank_line(screen);
+	add_contexts(screen, profile, calls);
+	for (size_t i = 0, shown = 0; i < ranking->count && shown < HOT_FUNCTIONS; i++) {
+		const struct function *function = ranking->rows[i].function;
+		struct call_path paths[PATHS_EACH];
+		struct text title = { 0 };
+		size_t count;
+
+		if (function->ticks == 0 || function_is_idle(function))
+			continue;
+		shown++;
+		count = heaviest_paths(calls, profile, (uint32_t)(function - profile->functions),
+				       paths, PATHS_EACH);
+		text_add(&title, "Callers of ");
+		add_function_label(&title, function);
+		if (count > 0)
+			screen_paragraph(screen, title.bytes, 0, 2, BOLD);
+		for (size_t j = 0; j < count; j++)
+			if (j == 0 ||
+			    percent_of(paths[j].ticks, function->ticks) >= SMALLEST_PATH_PERCENT)
+				add_path(screen, profile, &paths[j], function->ticks);
+		text_deinit(&title);
+	}
+}

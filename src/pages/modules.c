@@ -1,0 +1,119 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/notes.h"
+#include "base/memory.h"
+#include "pages/pages.h"
+
+struct module_row {
+	struct module_range range;
+	uint64_t ticks;
+	bool counted; /* false where the source cannot see into it */
+};
+
+struct module_rows {
+	struct module_row *rows;
+	size_t count;
+};
+
+static struct module_row *add_row(struct module_rows *list, struct module_range range, bool counted)
+{
+	list->rows = grow(list->rows, list->count, sizeof *list->rows);
+	list->rows[list->count] = (struct module_row){ .range = range, .counted = counted };
+	return &list->rows[list->count++];
+}
+
+/* The rows start with the profile's own ranges. BPF programs have several to one name. */
+static struct module_row *row_for(struct module_rows *list, const struct profile *profile,
+				  const struct function *function)
+{
+	const char *name = group_label(function, BY_MODULE);
+	const struct module_range *range = profile_find_module(profile, name);
+	struct module_row *first = NULL;
+
+	for (size_t i = range ? (size_t)(range - profile->modules) : profile->module_count;
+	     i < list->count; i++) {
+		struct module_row *row = &list->rows[i];
+
+		if (strcmp(row->range.name, name) != 0)
+			continue;
+		if (function->size == 0 ||
+		    (function->address >= row->range.start && function->address < row->range.end))
+			return row;
+		first = first ? first : row;
+	}
+	return first ? first : add_row(list, (struct module_range){ .name = name }, true);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct module_row *a = left, *b = right;
+	int order = compare_u64(b->ticks, a->ticks);
+
+	if (order == 0)
+		order = strcmp(a->range.name, b->range.name);
+	return order ? order : compare_u64(a->range.start, b->range.start);
+}
+
+static void list_modules(struct module_rows *list, const struct profile *profile)
+{
+	const struct facts *facts = &profile->facts;
+	bool sees_modules = sees_into_modules(facts);
+
+	for (size_t i = 0; i < profile->module_count; i++)
+		add_row(list, profile->modules[i], sees_modules);
+	if (facts->etext)
+		add_row(list,
+			(struct module_range){ KERNEL_MODULE, profile->symbols_origin, facts->stext,
+					       facts->etext },
+			facts->step || sees_modules);
+	for (size_t i = 0; i < profile->function_count; i++)
+		if (profile->functions[i].ticks > 0)
+			row_for(list, profile, &profile->functions[i])->ticks +=
+				profile->functions[i].ticks;
+	sort(list->rows, list->count, sizeof *list->rows, compare_rows);
+}
+
+static void add_cells(struct table *table, const struct profile *profile,
+		      const struct module_row *row, bool for_screen)
+{
+	bool counted = row->counted || row->ticks > 0, placed = row->range.end > row->range.start;
+	const char *origin = row->range.origin;
+
+	cell_text(table, row->range.name);
+	cell_address_if(table, profile, placed, row->range.start);
+	cell_address_if(table, profile, placed, row->range.end);
+	/* A screen has no room for a path, and its end says most. */
+	cell_text(table,
+		  origin && for_screen && strrchr(origin, '/') ? strrchr(origin, '/') + 1 : origin);
+	cell_number_if(table, counted, row->ticks);
+	if (!for_screen)
+		cell_text(table,
+			  counted ? percent_digits(row->ticks, profile->total, 2).text : NULL);
+}
+
+void page_modules(struct document *document, const struct profile *profile)
+{
+	bool for_screen = document_is_for_screen(document);
+	struct table *table =
+		document_add_table(document, "rows",
+				   for_screen ? "MODULE START END SYMBOLS #TICKS"
+					      : "module start end symbols #ticks #percent");
+	struct module_rows list = { 0 };
+
+	document->title = "Kernel modules";
+	describe_profile(document, profile, NULL);
+	add_source_notes(&document->notes, profile);
+	add_view_notes(&document->notes, profile, &document->view);
+	list_modules(&list, profile);
+	for (size_t i = 0;
+	     i < list.count && table_rows(table) < document_limit(document, list.count, 0); i++)
+		if (view_shows(&document->view,
+			       &(struct function){ .module = list.rows[i].range.name }))
+			add_cells(table, profile, &list.rows[i], for_screen);
+	if (for_screen) {
+		screen_blank_line(&document->screen);
+		screen_table(&document->screen, table);
+	}
+	free(list.rows);
+}

@@ -1,0 +1,284 @@
+#include "sources/histogram.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/parse.h"
+
+#define WORD_BYTES 4
+#define SKIP_BYTES 256
+#define MODULE_SUFFIX "_profile"
+/* No kernel's text comes near 4 GiB. */
+#define LARGEST_TEXT (UINT64_C(1) << 32)
+
+static uint32_t swap_bytes(uint32_t word)
+{
+	return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+}
+
+static uint32_t word_at(const char *bytes)
+{
+	uint32_t word;
+
+	memcpy(&word, bytes, sizeof word);
+	return word;
+}
+
+bool histogram_is_next(struct input *input)
+{
+	uint32_t word;
+
+	if (!input_peek(input, WORD_BYTES))
+		return false;
+	word = word_at(input->block + input->start);
+	return (word & (word - 1)) == 0;
+}
+
+/* A vector register where the compiler offers one, else a machine word. */
+#if defined(__GNUC__) && (defined(__SSE2__) || defined(__ARM_NEON))
+typedef unsigned long lane __attribute__((vector_size(16)));
+#else
+typedef unsigned long lane;
+#endif
+
+static inline lane four_lanes_at(const char *bytes)
+{
+	lane a, b, c, d;
+
+	memcpy(&a, bytes, sizeof a);
+	memcpy(&b, bytes + sizeof a, sizeof b);
+	memcpy(&c, bytes + 2 * sizeof a, sizeof c);
+	memcpy(&d, bytes + 3 * sizeof a, sizeof d);
+	return a | b | c | d;
+}
+
+static bool is_all_zero(const char *bytes)
+{
+	unsigned long words[sizeof(lane) / sizeof(unsigned long)], any = 0;
+	lane lanes = { 0 };
+
+	for (size_t at = 0; at < SKIP_BYTES; at += 8 * sizeof lanes)
+		lanes |= four_lanes_at(bytes + at) | four_lanes_at(bytes + at + 4 * sizeof lanes);
+	memcpy(words, &lanes, sizeof words);
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		any |= words[i];
+	return any == 0;
+}
+
+static void scan_block(struct buffer *buffer, const char *bytes, size_t length)
+{
+	for (size_t at = 0; at < length;) {
+		size_t stop;
+
+		while (length - at >= SKIP_BYTES && is_all_zero(bytes + at))
+			at += SKIP_BYTES;
+		for (stop = (size_t)min_u64(at + SKIP_BYTES, length); at < stop; at += WORD_BYTES)
+			if (word_at(bytes + at) != 0)
+				buffer_add(buffer, (uint32_t)(buffer->buckets + at / WORD_BYTES),
+					   word_at(bytes + at));
+	}
+	buffer->buckets += length / WORD_BYTES;
+}
+
+static void scan_words(struct buffer *buffer, struct input *input)
+{
+	do {
+		size_t length = (input->end - input->start) / WORD_BYTES * WORD_BYTES;
+
+		scan_block(buffer, input->block + input->start, length);
+		input->start += length;
+		if (buffer->count > MAX_HIT_BUCKETS)
+			input_fail(input,
+				   "is over the limit of %" PRIu32 " non-zero buckets; check "
+				   "that it is a copy of /proc/profile",
+				   MAX_HIT_BUCKETS);
+	} while (input_fill(input));
+	if (input->start != input->end)
+		input_fail(input,
+			   "its %" PRIu64 " bytes are not a whole number of 4-byte words, so "
+			   "it is cut off or was damaged by a text-mode transfer; copy it "
+			   "again in binary mode",
+			   input->bytes_read);
+}
+
+static bool looks_translated(const struct buffer *buffer)
+{
+	unsigned char previous = 0;
+	size_t pairs = 0;
+
+	for (size_t i = 0; i < buffer->count; i++) {
+		unsigned char bytes[WORD_BYTES];
+
+		memcpy(bytes, &buffer->hits[i].count, sizeof bytes);
+		if (i > 0 && buffer->hits[i - 1].bucket + 1 != buffer->hits[i].bucket)
+			previous = 0;
+		for (size_t j = 0; j < sizeof bytes; previous = bytes[j++]) {
+			if (bytes[j] == '\n' && previous != '\r')
+				return false;
+			pairs += bytes[j] == '\n';
+		}
+	}
+	return pairs > 0;
+}
+
+void histogram_parse(struct ticks *ticks, struct input *input)
+{
+	if (!histogram_is_next(input)) {
+		input_fail(input, "%s; copy /proc/profile again with cat, in binary mode",
+			   input->bytes_read ? "is not a profile buffer" : "is empty");
+		return;
+	}
+	ticks->step_word = word_at(input->block + input->start);
+	input->start += WORD_BYTES;
+	scan_words(&ticks->kernel, input);
+	if (ticks->kernel.buckets == 0)
+		input_fail(input, "is cut off after its first word; copy /proc/profile again");
+	ticks->looks_translated = looks_translated(&ticks->kernel);
+}
+
+struct module_folder {
+	struct ticks *ticks;
+	char *path;
+	struct error *error;
+};
+
+static bool read_module_buffer(void *context, const char *name)
+{
+	struct module_folder *folder = context;
+	struct input input;
+	char *path, *module;
+	bool ok;
+
+	if (!matches_any("*" MODULE_SUFFIX, name) || equal(name, MODULE_SUFFIX))
+		return true;
+	if (folder->ticks->module_count >= MAX_MODULE_BUFFERS)
+		return fail(folder->error,
+			    "%s: is over the limit of %" PRIu32 " modules; check that "
+			    "it is the right folder",
+			    folder->path, MAX_MODULE_BUFFERS);
+	path = path_under(folder->path, name);
+	module = copy_bytes(name, strlen(name) - strlen(MODULE_SUFFIX));
+	ok = input_open_raw(&input, path, folder->error);
+	if (ok) {
+		scan_words(ticks_module(folder->ticks, module), &input);
+		ok = input_close(&input);
+	}
+	free(module);
+	free(path);
+	return ok;
+}
+
+static int compare_buffers(const void *left, const void *right)
+{
+	return strcmp(((const struct buffer *)left)->module,
+		      ((const struct buffer *)right)->module);
+}
+
+static bool read_module_buffers(struct ticks *ticks, const char *root, struct error *error)
+{
+	struct module_folder folder = { ticks, path_under(root, "proc/mprof"), error };
+	bool ok;
+
+	ticks->has_module_buffers = is_folder(folder.path);
+	ok = !ticks->has_module_buffers ||
+	     visit_folder(folder.path, read_module_buffer, &folder, error);
+	sort(ticks->modules, ticks->module_count, sizeof *ticks->modules, compare_buffers);
+	free(folder.path);
+	return ok;
+}
+
+bool histogram_read_root(struct ticks *ticks, const char *root, struct error *error)
+{
+	char *path = path_under(root, HISTOGRAM_PATH);
+	struct input input;
+	bool ok = input_open(&input, path, error);
+
+	if (ok) {
+		histogram_parse(ticks, &input);
+		ok = input_close(&input);
+	}
+	free(path);
+	return ok && read_module_buffers(ticks, root, error);
+}
+
+uint64_t histogram_evident_step(const struct ticks *ticks)
+{
+	uint64_t swapped = swap_bytes(ticks->step_word);
+
+	if (ticks->step)
+		return ticks->step;
+	if (max_u64(ticks->step_word, swapped) * ticks->kernel.buckets < LARGEST_TEXT)
+		return 0;
+	return min_u64(ticks->step_word, swapped);
+}
+
+static bool header_allows(const struct ticks *ticks, uint32_t step)
+{
+	if (ticks->step)
+		return step == ticks->step;
+	return ticks->step_word == 0 || ticks->step_word == step ||
+	       ticks->step_word == swap_bytes(step);
+}
+
+/* Of the steps that the header allows, the one that comes nearest to the bucket count. */
+static uint32_t nearest_step(const struct ticks *ticks, uint64_t text_size)
+{
+	uint64_t least_error = UINT64_MAX, buckets = ticks->kernel.buckets;
+	uint32_t best = 1;
+
+	for (uint32_t step = 1; step != 0; step <<= 1) {
+		uint64_t needed = text_size / step;
+		uint64_t error = max_u64(needed, buckets) - min_u64(needed, buckets);
+
+		if (header_allows(ticks, step) && error < least_error &&
+		    (!histogram_evident_step(ticks) || step == histogram_evident_step(ticks))) {
+			least_error = error;
+			best = step;
+		}
+	}
+	return best;
+}
+
+bool histogram_fits(const struct ticks *ticks, uint64_t text_size, const char *map,
+		    struct error *error)
+{
+	uint64_t step = nearest_step(ticks, text_size), buckets = ticks->kernel.buckets;
+
+	if (text_size / step == buckets)
+		return true;
+	return fail(
+		error,
+		"%s: does not fit the buffer: its text is %" PRIu64 " bytes (%" PRIu64
+		" buckets), but the buffer covers %" PRIu64 " bytes (%" PRIu64
+		" buckets of %" PRIu64 "); %s",
+		map, text_size, text_size / step, buckets * step, buckets, step,
+		ticks->looks_translated
+			? "the buffer looks damaged by a text-mode transfer, so copy it again in "
+			  "binary mode"
+			: "it is another kernel's, or the buffer is cut off. Use the right map, or "
+			  "--force");
+}
+
+static void swap_counts(struct buffer *buffer)
+{
+	for (size_t i = 0; i < buffer->count; i++)
+		buffer->hits[i].count = swap_bytes(buffer->hits[i].count);
+}
+
+void histogram_decode(struct ticks *ticks, uint64_t text_size)
+{
+	bool host_is_little_endian = word_at("\1\0\0\0") == 1;
+
+	if (ticks->step)
+		return;
+	ticks->step = nearest_step(ticks, text_size);
+	/* Only 64-bit big-endian kernels write a step of 0. */
+	if (ticks->step_word == 0 ? host_is_little_endian : ticks->step_word != ticks->step) {
+		swap_counts(&ticks->kernel);
+		for (size_t i = 0; i < ticks->module_count; i++)
+			swap_counts(&ticks->modules[i]);
+	}
+}

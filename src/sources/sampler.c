@@ -1,0 +1,248 @@
+#include "sources/sampler.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/lines.h"
+#include "base/memory.h"
+#include "base/parse.h"
+
+enum { TYPE_SOFTWARE = 1, CONFIG_CPU_CLOCK = 0, SAMPLE_IP = 1, SAMPLE_CALLCHAIN = 32 };
+enum { HEAD_OFFSET = 1024, TAIL_OFFSET = 1032 };
+enum { SAMPLE_BYTES = 16, CHAIN_SAMPLE_BYTES = 256, LARGEST_RING = 512 << 10 };
+
+#define EVENT_ENABLE _IO('$', 0)
+
+/*
+ * The 64 bytes of perf_event_attr that every kernel knows. The flags are bit-fields there
+ * too, so the compiler places them correctly in both byte orders.
+ */
+struct event_attributes {
+	uint32_t type, size;
+	uint64_t config, period, sample_type, read_format;
+	unsigned disabled : 1, inherit : 1, pinned : 1, exclusive : 1, exclude_user : 1,
+		exclude_kernel : 1, exclude_hv : 1, other_flags : 25;
+	uint32_t more_flags;
+	uint32_t wakeup_events, breakpoint_type;
+	uint64_t breakpoint_address;
+};
+
+bool parse_cpu_list(const char *list, bool *members)
+{
+	do {
+		uint64_t first, last;
+
+		if (!scan_decimal(&list, &first))
+			return false;
+		last = first;
+		if (*list == '-') {
+			list++;
+			if (!scan_decimal(&list, &last))
+				return false;
+		}
+		if (first > last || last >= MAX_CPUS)
+			return false;
+		while (first <= last)
+			members[first++] = true;
+	} while (*list++ == ',');
+	return list[-1] == '\0';
+}
+
+static void mark_cpus_of_stat(char *stat, bool *online)
+{
+	const char *line;
+
+	while (stat && (line = next_line(&stat))) {
+		uint64_t cpu;
+
+		if (!starts_with(line, "cpu"))
+			continue;
+		line += 3;
+		if (scan_decimal(&line, &cpu) && cpu < MAX_CPUS)
+			online[cpu] = true;
+	}
+}
+
+/* /proc/stat lists the online CPUs too, for systems with no /sys. */
+static bool find_online_cpus(const char *root, bool *online, struct error *error)
+{
+	char *content;
+	bool ok = read_small_file(root, "sys/devices/system/cpu/online", &content, error);
+
+	if (ok && !(content && parse_cpu_list(content, online))) {
+		free(content);
+		ok = read_small_file(root, "proc/stat", &content, error);
+		mark_cpus_of_stat(content, online);
+	}
+	free(content);
+	return ok;
+}
+
+static int open_event(const struct sampler *sampler, bool callers, int cpu)
+{
+	struct event_attributes attributes = {
+		.type = TYPE_SOFTWARE,
+		.size = sizeof attributes,
+		.config = CONFIG_CPU_CLOCK,
+		.period = sampler->period_ns,
+		.sample_type = SAMPLE_IP | (callers ? SAMPLE_CALLCHAIN : 0),
+		.disabled = 1,
+		.exclude_user = 1,
+		.exclude_hv = 1,
+	};
+
+#ifdef SYS_perf_event_open
+	return (int)syscall(SYS_perf_event_open, &attributes, -1, cpu, -1, 0UL);
+#else
+	errno = ENOSYS;
+	return -1;
+#endif
+}
+
+static bool explain_open_failure(struct error *error)
+{
+	int number = errno;
+	const char *advice = "this kernel lacks it (it needs Linux 2.6.32 and CONFIG_PERF_EVENTS)";
+
+	if (number == EACCES || number == EPERM)
+		advice = "run as root, or set kernel.perf_event_paranoid to 0; a container needs "
+			 "CAP_PERFMON";
+	else if (number == EMFILE || number == ENFILE || number == ENOMEM)
+		advice = "it takes a file per CPU, so raise ulimit -n or choose fewer with --cpu";
+	error_set(error, "the sampler cannot start (perf_event_open: %s); %s", strerror(number),
+		  advice);
+	error->number = number;
+	return false;
+}
+
+static void unmap_rings(struct sampler *sampler)
+{
+	for (size_t i = 0; i < sampler->count; i++) {
+		if (sampler->events[i].mapping)
+			munmap(sampler->events[i].mapping, sampler->events[i].mapped_bytes);
+		sampler->events[i].mapping = NULL;
+	}
+}
+
+static bool map_rings(struct sampler *sampler, size_t page, size_t ring_bytes)
+{
+	for (size_t i = 0; i < sampler->count; i++) {
+		struct cpu_event *event = &sampler->events[i];
+		/* Writable, or the kernel would overwrite unread records without a word. */
+		void *mapping = mmap(NULL, page + ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED,
+				     event->descriptor, 0);
+
+		if (mapping == MAP_FAILED)
+			return false;
+		event->mapping = mapping;
+		event->mapped_bytes = page + ring_bytes;
+		event->ring.data = event->mapping + page;
+		event->ring.size = (uint32_t)ring_bytes;
+	}
+	return true;
+}
+
+/* Aims at four seconds of samples. All CPUs share one locked-memory limit, so all shrink alike. */
+static bool size_rings(struct sampler *sampler, const struct sampler_options *options,
+		       struct error *error)
+{
+	uint64_t per_second =
+		options->rate_hz * (options->callers ? CHAIN_SAMPLE_BYTES : SAMPLE_BYTES);
+	size_t page = (size_t)sysconf(_SC_PAGESIZE), bytes = page;
+
+	while (bytes < 4 * per_second && bytes < LARGEST_RING)
+		bytes *= 2;
+	while (!map_rings(sampler, page, bytes)) {
+		if (bytes == page)
+			return fail(error,
+				    "the sampler cannot map its rings (%s); raise ulimit -l or "
+				    "kernel.perf_event_mlock_kb",
+				    strerror(errno));
+		unmap_rings(sampler);
+		bytes /= 2;
+	}
+	sampler->drain_ms = max_u64(1, min_u64(500, (uint64_t)bytes * 250 / per_second));
+	return true;
+}
+
+static bool open_events(struct sampler *sampler, const struct sampler_options *options,
+			const bool *online, struct error *error)
+{
+	bool chosen[MAX_CPUS] = { false };
+
+	if (options->cpus)
+		parse_cpu_list(options->cpus, chosen);
+	for (int cpu = 0; cpu < (int)MAX_CPUS; cpu++) {
+		int descriptor;
+
+		if (chosen[cpu] && !online[cpu])
+			return fail(error, "CPU %d is not online; leave it out of --cpu", cpu);
+		if (options->cpus ? !chosen[cpu] : !online[cpu])
+			continue;
+		descriptor = open_event(sampler, options->callers, cpu);
+		/* A CPU may have gone offline since the list was read. */
+		if (descriptor < 0 && errno == ENODEV && !chosen[cpu])
+			continue;
+		if (descriptor < 0)
+			return explain_open_failure(error);
+		fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+		sampler->events = grow(sampler->events, sampler->count, sizeof *sampler->events);
+		sampler->events[sampler->count++] = (struct cpu_event){
+			.descriptor = descriptor,
+			.ring = { .has_chains = options->callers, .period_ns = sampler->period_ns },
+		};
+	}
+	return sampler->count > 0 ||
+	       fail(error, "the sampler found no online CPU; check that /proc is mounted");
+}
+
+bool sampler_open(struct sampler *sampler, const struct sampler_options *options,
+		  struct error *error)
+{
+	bool online[MAX_CPUS] = { false };
+
+	*sampler = (struct sampler){ .period_ns = 1000000000 / options->rate_hz };
+	if (find_online_cpus(options->root, online, error) &&
+	    open_events(sampler, options, online, error) && size_rings(sampler, options, error))
+		return true;
+	sampler_deinit(sampler);
+	return false;
+}
+
+void sampler_start(struct sampler *sampler)
+{
+	for (size_t i = 0; i < sampler->count; i++)
+		ioctl(sampler->events[i].descriptor, EVENT_ENABLE, 0);
+}
+
+void sampler_drain(struct sampler *sampler, struct ticks *ticks)
+{
+	for (size_t i = 0; i < sampler->count; i++) {
+		struct cpu_event *event = &sampler->events[i];
+		volatile uint64_t *head = (void *)(event->mapping + HEAD_OFFSET);
+		volatile uint64_t *tail = (void *)(event->mapping + TAIL_OFFSET);
+		uint64_t end = *head;
+
+		/* The records must be read after the head, and before the kernel may reuse them. */
+		__sync_synchronize();
+		ring_consume(&event->ring, (uint32_t)*tail, (uint32_t)end, ticks);
+		__sync_synchronize();
+		*tail = end;
+	}
+}
+
+void sampler_deinit(struct sampler *sampler)
+{
+	unmap_rings(sampler);
+	for (size_t i = 0; i < sampler->count; i++)
+		close(sampler->events[i].descriptor);
+	free(sampler->events);
+	*sampler = (struct sampler){ 0 };
+}

@@ -1,0 +1,46 @@
+/* What the counter files say happened during a profile's span. */
+#ifndef KTICKS_TRIAGE_TRAFFIC_H
+#define KTICKS_TRIAGE_TRAFFIC_H
+
+#include "profile/profile.h"
+#include "system/grid.h"
+
+struct traffic {
+	uint64_t duration_ms; /* 0 if unknown; then so are all rates */
+	struct grid cpus, interfaces, interrupts, softirqs, softnet, net_profile;
+	uint64_t conntrack_count, conntrack_max, max_backlog, budget; /* 0 if unknown */
+	const char *clocksource;                                      /* borrowed; may be NULL */
+	bool has_softnet;
+	uint64_t backlog_drops, squeezes;
+	uint64_t packets;   /* received */
+	uint64_t kernel_ms; /* system, irq and softirq time on all CPUs */
+};
+
+/* In tenths of a percent of one CPU's time. */
+struct cpu_load {
+	unsigned user, system, irq, softirq, idle, steal;
+	unsigned kernel, busy;
+	bool known;
+};
+
+/* Of CPUs that are about as busy, the one that is more in the kernel matters more. */
+static inline unsigned cpu_weight(const struct cpu_load *load)
+{
+	return load->busy + load->kernel / 4;
+}
+
+void traffic_measure(struct traffic *traffic, const struct profile *profile);
+void traffic_deinit(struct traffic *traffic);
+
+struct cpu_load traffic_cpu_load(const struct traffic *traffic, size_t row);
+uint64_t traffic_rate(const struct traffic *traffic, uint64_t count);
+uint64_t interface_drops(const struct traffic *traffic, size_t row);
+uint64_t interface_errors(const struct traffic *traffic, size_t row);
+/* A numbered line that is not a timer's or an interprocessor interrupt. */
+bool is_device_interrupt(const struct traffic *traffic, size_t row);
+bool is_shared_interrupt(const struct traffic *traffic, size_t row);
+
+/* Reads METRIC of --fail-above, in thousandths. False if these counters do not have it. */
+bool traffic_metric(const struct traffic *traffic, const char *metric, uint64_t *value);
+
+#endif
