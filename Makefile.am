@@ -106,8 +106,9 @@ libkticks_a_SOURCES = \
 	src/sources/ticks.c src/sources/ticks.h \
 	src/symbols/elf.c src/symbols/elf.h \
 	src/symbols/focus.c src/symbols/focus.h \
-	src/symbols/insmod.c \
+	src/symbols/insmod_markers.c src/symbols/insmod_markers.h \
 	src/symbols/listing.c \
+	src/symbols/load_map.c \
 	src/symbols/loader.c src/symbols/loader.h \
 	src/symbols/map.c src/symbols/map.h \
 	src/symbols/map_elf.c \

@@ -7,6 +7,7 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "symbols/insmod_markers.h"
 #include "symbols/naming.h"
 
 /* Absolute, undefined and debugging symbols neither start nor end a function. */
@@ -84,7 +85,7 @@ void loader_add_to_module(struct loader *loader, struct symtab *module, uint64_t
 		return;
 	if (type == '\0')
 		module->completeness = NAMES_EXPORTED;
-	if (starts_with(name, "__insmod_"))
+	if (starts_with(name, INSMOD_MARKER_PREFIX))
 		insmod_marker(module, address, name);
 	else
 		symtab_add(module, address, code ? SYMBOL_CODE : SYMBOL_DATA, name, length);

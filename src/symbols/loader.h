@@ -49,7 +49,5 @@ struct load_map {
 /* True if the line was a load map's own: a heading or a section. */
 bool load_map_line(struct loader *loader, struct load_map *map, char *line);
 void load_map_close(struct loader *loader, struct load_map *map);
-/* Learns a range or a name from one of insmod's __insmod_ symbols. */
-void insmod_marker(struct symtab *module, uint64_t address, const char *name);
 
 #endif
