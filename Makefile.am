@@ -105,7 +105,7 @@ libkticks_a_SOURCES = \
 	src/sources/sampler.c src/sources/sampler.h \
 	src/sources/ticks.c src/sources/ticks.h \
 	src/symbols/elf.c src/symbols/elf.h \
-	src/symbols/focus.c src/symbols/focus.h \
+	src/symbols/hot_buckets.c src/symbols/hot_buckets.h \
 	src/symbols/insmod_markers.c src/symbols/insmod_markers.h \
 	src/symbols/listing.c \
 	src/symbols/load_map.c \

@@ -60,18 +60,18 @@ static const struct function *outside_of(const struct profile *profile)
 
 static void explain_outside(struct text *note, const struct profile *profile)
 {
-	enum strays strays = profile->facts.strays;
+	enum outside_ticks outside_ticks = profile->facts.outside_ticks;
 	enum modules_loaded modules = modules_loaded(profile);
 
-	if (strays == STRAYS_EXACT) {
+	if (outside_ticks == OUTSIDE_EXACT) {
 		text_add(note, " and every known module: in generated code, or in a module that is "
 			       "gone or whose addresses are hidden. Check /proc/kallsyms as root.");
-	} else if (strays == STRAYS_MODULE_BUFFERS) {
+	} else if (outside_ticks == OUTSIDE_MODULE_BUFFERS) {
 		text_add(note,
 			 " and every module, in the last two buckets. The last holds those below "
 			 "_stext (in 2.6, in init code) and the one before it the rest; "
 			 "'kticks annotate' splits them.");
-	} else if (strays == STRAYS_DROPPED) {
+	} else if (outside_ticks == OUTSIDE_DROPPED) {
 		text_add(note, ", beyond the end of a map that does not fit.");
 	} else if (modules == MODULES_NONE) {
 		text_add(note, profile->facts.span == SPAN_CUMULATIVE
@@ -83,7 +83,7 @@ static void explain_outside(struct text *note, const struct profile *profile)
 		text_add(note, modules == MODULES_SOME
 				       ? ", most likely in modules."
 				       : ": in modules, if any are loaded, or in boot-time code.");
-		if (strays == STRAYS_UNKNOWN && profile->facts.span != SPAN_MERGED)
+		if (outside_ticks == OUTSIDE_UNKNOWN && profile->facts.span != SPAN_MERGED)
 			text_add(
 				note,
 				" (Linux 6.11 and later drop such ticks instead; there this row is "
@@ -92,10 +92,10 @@ static void explain_outside(struct text *note, const struct profile *profile)
 	}
 }
 
-static void note_strays(struct tally *notes, const struct profile *profile)
+static void note_outside_ticks(struct tally *notes, const struct profile *profile)
 {
 	const struct function *outside = outside_of(profile);
-	enum strays strays = profile->facts.strays;
+	enum outside_ticks outside_ticks = profile->facts.outside_ticks;
 	struct text note = { 0 };
 
 	if (outside) {
@@ -107,10 +107,10 @@ static void note_strays(struct tally *notes, const struct profile *profile)
 		explain_outside(&note, profile);
 	} else if (counts_time(profile) && profile->total > 0 &&
 		   modules_loaded(profile) != MODULES_NONE &&
-		   (strays == STRAYS_DROPPED || strays == STRAYS_UNKNOWN)) {
+		   (outside_ticks == OUTSIDE_DROPPED || outside_ticks == OUTSIDE_UNKNOWN)) {
 		text_add(
 			&note,
-			strays == STRAYS_DROPPED
+			outside_ticks == OUTSIDE_DROPPED
 				? "This kernel drops ticks outside its image, so time in modules "
 				  "is "
 				  "missing from the table."
@@ -215,7 +215,7 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 		tally_intern(notes,
 			     "VM exits are counted at the guest's addresses, so the names hold "
 			     "only if the guest runs this very kernel at the same address.");
-	note_strays(notes, profile);
+	note_outside_ticks(notes, profile);
 }
 
 void add_notes(struct tally *notes, const struct profile *profile)

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "base/parse.h"
-#include "symbols/focus.h"
+#include "symbols/hot_buckets.h"
 #include "symbols/naming.h"
 #include "system/drivers.h"
 
-/* In addresses. The focus keeps that many, so pruning the map changes no answer. */
-#define REACH (FOCUS_WIDE - 3)
+/* In addresses. A wide margin keeps that many, so pruning the map changes no answer. */
+#define REACH (MARGIN_WIDE - 3)
 #define WITNESSES 3
 
 void classifier_deinit(struct classifier *classifier)

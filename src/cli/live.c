@@ -137,7 +137,7 @@ static bool run_child(struct run *run, struct meter *meter)
 	return true;
 }
 
-static bool measure_window(struct run *run, const struct needs *needs, struct subject *subject,
+static bool measure_window(struct run *run, const struct needs *needs, struct loaded *loaded,
 			   uint64_t window_ms)
 {
 	struct meter meter = { 0 };
@@ -153,29 +153,29 @@ static bool measure_window(struct run *run, const struct needs *needs, struct su
 		ok = run_child(run, &meter);
 	else if (ok)
 		wait_until(meter.start_ms + window_ms, &meter, NO_KEYBOARD);
-	ok = ok && read_meter(run, needs, &meter, &subject->profile);
-	subject->symbols = meter.symbols;
+	ok = ok && read_meter(run, needs, &meter, &loaded->profile);
+	loaded->symbols = meter.symbols;
 	meter.symbols = (struct symbols){ 0 };
 	meter_deinit(&meter);
 	return ok;
 }
 
-static bool measure_since_boot(struct run *run, const struct needs *needs, struct subject *subject)
+static bool measure_since_boot(struct run *run, const struct needs *needs, struct loaded *loaded)
 {
 	struct search search = search_for(run, needs);
-	struct profile *profile = &subject->profile;
+	struct profile *profile = &loaded->profile;
 	struct reading now = { 0 };
 	bool ok = histogram_read_root(&now.ticks, run->root, &run->error) &&
 		  reading_describe_root(&now, READING_LIVE, run->root, &run->error) &&
-		  profile_resolve(profile, &subject->symbols, &search, &now, NULL, &run->error);
+		  profile_resolve(profile, &loaded->symbols, &search, &now, NULL, &run->error);
 
 	if (ok)
-		classify(&run->classifier, profile, &subject->symbols, run->root);
+		classify(&run->classifier, profile, &loaded->symbols, run->root);
 	reading_deinit(&now);
 	return ok;
 }
 
-bool measure_live(struct run *run, const struct needs *needs, struct subject *subject)
+bool measure_live(struct run *run, const struct needs *needs, struct loaded *loaded)
 {
 	uint64_t window_ms = has_option(run, OPTION(DURATION))
 				     ? run->options.number[OPTION_DURATION]
@@ -184,8 +184,8 @@ bool measure_live(struct run *run, const struct needs *needs, struct subject *su
 
 	if (window_ms == 0 && !run->options.child && !choose_source(run, needs, &source))
 		return false;
-	return source == METER_HISTOGRAM ? measure_since_boot(run, needs, subject)
-					 : measure_window(run, needs, subject, window_ms);
+	return source == METER_HISTOGRAM ? measure_since_boot(run, needs, loaded)
+					 : measure_window(run, needs, loaded, window_ms);
 }
 
 /* False if the series is to end without another interval. */

@@ -9,7 +9,7 @@
 struct needs {
 	bool offsets;     /* inside functions */
 	bool subsystems;  /* all of them right, not just idle */
-	bool all_symbols; /* left in the subject afterwards */
+	bool all_symbols; /* left in the loaded afterwards */
 	bool timeline;
 	bool is_one_of_many; /* inputs, which share -m, --since and --until */
 	bool prefers_sampler;
@@ -18,7 +18,7 @@ struct needs {
 };
 
 /* A WHAT, loaded. A zeroed struct is empty. */
-struct subject {
+struct loaded {
 	struct profile profile;
 	struct symbols symbols; /* empty for a snapshot or a log */
 	struct timeline timeline;
@@ -32,7 +32,7 @@ const char *histogram_advice(const char *root);
 bool sampler_is_usable(const struct run *run, struct error *error);
 
 /* With nothing, -d or a COMMAND on the command line. */
-bool measure_live(struct run *run, const struct needs *needs, struct subject *subject);
+bool measure_live(struct run *run, const struct needs *needs, struct loaded *loaded);
 
 enum verdict { GO_ON, TRY_AGAIN_LATER, ALL_DONE, GIVE_UP };
 

@@ -7,7 +7,7 @@
 #include "cli/live.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
-#include "symbols/focus.h"
+#include "symbols/hot_buckets.h"
 
 struct search search_for(const struct run *run, const struct needs *needs)
 {
@@ -15,8 +15,8 @@ struct search search_for(const struct run *run, const struct needs *needs)
 		.root = run->root,
 		.maps = run->options.maps,
 		.margin = needs->all_symbols  ? 0
-			  : needs->subsystems ? FOCUS_WIDE
-					      : FOCUS_NARROW,
+			  : needs->subsystems ? MARGIN_WIDE
+					      : MARGIN_NARROW,
 	};
 }
 

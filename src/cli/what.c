@@ -32,11 +32,11 @@ struct needs needs_of_output(const struct run *run)
 	};
 }
 
-void subject_deinit(struct subject *subject)
+void loaded_deinit(struct loaded *loaded)
 {
-	profile_deinit(&subject->profile);
-	symbols_deinit(&subject->symbols);
-	timeline_deinit(&subject->timeline);
+	profile_deinit(&loaded->profile);
+	symbols_deinit(&loaded->symbols);
+	timeline_deinit(&loaded->timeline);
 }
 
 static bool is_log(const char *path)
@@ -47,7 +47,7 @@ static bool is_log(const char *path)
 struct log_reader {
 	struct run *run;
 	const struct needs *needs;
-	struct subject *subject;
+	struct loaded *loaded;
 	struct sum sum;
 	struct tally problems;
 };
@@ -63,7 +63,7 @@ static bool add_interval(void *context, struct profile *profile, const char *pat
 	if (options->rule_file_count > 0)
 		classify(&reader->run->classifier, profile, NULL, NULL);
 	if (reader->needs->timeline)
-		timeline_add(&reader->subject->timeline, profile, &view);
+		timeline_add(&reader->loaded->timeline, profile, &view);
 	show_progress("intervals read", reader->sum.parts);
 	return sum_add(&reader->sum, profile, path, error);
 }
@@ -73,23 +73,23 @@ static void add_gap(void *context, const char *problem)
 	struct log_reader *reader = context;
 
 	if (reader->needs->timeline)
-		timeline_add_gap(&reader->subject->timeline, problem);
+		timeline_add_gap(&reader->loaded->timeline, problem);
 	tally_printf(&reader->problems, "A gap in the log: %s.", problem);
 }
 
 static bool load_log(struct run *run, const char *folder, const struct needs *needs,
-		     struct subject *subject)
+		     struct loaded *loaded)
 {
 	struct log_reader reader = {
-		run, needs, subject, { .drops_offsets = !needs->offsets }, { 0 }
+		run, needs, loaded, { .drops_offsets = !needs->offsets }, { 0 }
 	};
 	struct log_visitor visitor = { &reader, add_interval, add_gap };
 	bool ok = log_visit_span(folder, run->options.text[OPTION_SINCE],
 				 run->options.text[OPTION_UNTIL], &visitor, &run->error) &&
-		  sum_finish(&reader.sum, &subject->profile, &run->error);
+		  sum_finish(&reader.sum, &loaded->profile, &run->error);
 
 	for (size_t i = 0; i < reader.problems.count; i++)
-		tally_intern(&subject->profile.warnings, tally_string(&reader.problems, i));
+		tally_intern(&loaded->profile.warnings, tally_string(&reader.problems, i));
 	tally_deinit(&reader.problems);
 	sum_deinit(&reader.sum);
 	return ok;
@@ -182,38 +182,38 @@ static bool use_counters_alone(struct run *run, struct profile *profile, struct 
 
 /* `older` may be NULL. */
 static bool resolve(struct run *run, const struct needs *needs, struct opened *newer,
-		    struct opened *older, struct subject *subject)
+		    struct opened *older, struct loaded *loaded)
 {
 	struct search search = search_for(run, needs);
 	struct reading *reading = &newer->reading, *earlier = older ? &older->reading : NULL;
 
 	if (!newer->has_ticks || (older && !older->has_ticks))
-		return use_counters_alone(run, &subject->profile, reading, earlier);
+		return use_counters_alone(run, &loaded->profile, reading, earlier);
 	if (older && (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer)))
 		return false;
 	if (newer->is_snapshot && !older) {
-		subject->profile = newer->snapshot;
+		loaded->profile = newer->snapshot;
 		newer->snapshot = (struct profile){ 0 };
-	} else if (!profile_resolve(&subject->profile, &subject->symbols, &search, reading, earlier,
+	} else if (!profile_resolve(&loaded->profile, &loaded->symbols, &search, reading, earlier,
 				    &run->error)) {
 		return needs->ticks_optional && reading->kind == READING_FOLDER &&
 		       run->error.number == ENOENT && !has_option(run, OPTION(MAP)) &&
-		       use_counters_alone(run, &subject->profile, reading, earlier);
+		       use_counters_alone(run, &loaded->profile, reading, earlier);
 	}
 	if (newer->is_snapshot)
-		symbols_deinit(&subject->symbols);
-	classify(&run->classifier, &subject->profile, &subject->symbols,
+		symbols_deinit(&loaded->symbols);
+	classify(&run->classifier, &loaded->profile, &loaded->symbols,
 		 reading->kind == READING_FOLDER ? reading->path : NULL);
 	return true;
 }
 
 static bool load_inputs(struct run *run, const char *const *words, size_t count,
-			const struct needs *needs, struct subject *subject)
+			const struct needs *needs, struct loaded *loaded)
 {
 	struct opened older = { 0 }, newer = { 0 };
 	bool ok = (count == 1 || open_input(run, words[0], needs, &older)) &&
 		  open_input(run, words[count - 1], needs, &newer) &&
-		  resolve(run, needs, &newer, count == 2 ? &older : NULL, subject);
+		  resolve(run, needs, &newer, count == 2 ? &older : NULL, loaded);
 
 	if (ok && newer.is_snapshot && has_option(run, OPTION(MAP)) && !needs->is_one_of_many &&
 	    !needs->all_symbols)
@@ -251,18 +251,18 @@ static bool check_what(struct run *run, const char *const *words, size_t count,
 }
 
 bool load_what(struct run *run, const char *const *words, size_t count, const struct needs *needs,
-	       struct subject *subject)
+	       struct loaded *loaded)
 {
-	const struct profile *profile = &subject->profile;
+	const struct profile *profile = &loaded->profile;
 
-	subject->profile.drops_offsets = !needs->offsets;
+	loaded->profile.drops_offsets = !needs->offsets;
 	run->classifier.idle_only = !needs->subsystems;
 	if (!check_what(run, words, count, needs))
 		return false;
 	if (count == 0)
-		return measure_live(run, needs, subject);
-	if (!(count == 1 && is_log(words[0]) ? load_log(run, words[0], needs, subject)
-					     : load_inputs(run, words, count, needs, subject)))
+		return measure_live(run, needs, loaded);
+	if (!(count == 1 && is_log(words[0]) ? load_log(run, words[0], needs, loaded)
+					     : load_inputs(run, words, count, needs, loaded)))
 		return false;
 	if (has_option(run, OPTION(SOURCE)) &&
 	    run->options.number[OPTION_SOURCE] != profile->facts.source)

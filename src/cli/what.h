@@ -7,9 +7,9 @@
 /* What a report in the chosen format and grouping needs. */
 struct needs needs_of_output(const struct run *run);
 
-/* With no words, the running kernel. Call subject_deinit() either way. */
+/* With no words, the running kernel. Call loaded_deinit() either way. */
 bool load_what(struct run *run, const char *const *words, size_t count, const struct needs *needs,
-	       struct subject *subject);
-void subject_deinit(struct subject *subject);
+	       struct loaded *loaded);
+void loaded_deinit(struct loaded *loaded);
 
 #endif

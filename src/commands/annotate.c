@@ -37,17 +37,17 @@ static bool is_alias(const struct symbols *symbols, const struct function *funct
 	return false;
 }
 
-static void collect(struct annotations *found, const struct subject *subject,
-		    const struct view *view, const char *wanted)
+static void collect(struct annotations *found, const struct loaded *loaded, const struct view *view,
+		    const char *wanted)
 {
-	const struct profile *profile = &subject->profile;
+	const struct profile *profile = &loaded->profile;
 
 	for (size_t i = 0; i < profile->function_count; i++) {
 		const struct function *function = &profile->functions[i];
 
 		if (function->ticks > 0 && view_shows(view, function) &&
 		    (is_called(function->name, wanted) ||
-		     is_alias(&subject->symbols, function, wanted))) {
+		     is_alias(&loaded->symbols, function, wanted))) {
 			found->list = grow(found->list, found->count, sizeof *found->list);
 			annotate(&found->list[found->count++], profile, i);
 		}
@@ -69,23 +69,23 @@ static bool offer_names(struct suggestions *near, const struct symtab *table)
 }
 
 /* A function without ticks is an answer; a name that nothing has is a failure. */
-static bool explain_absence(struct run *run, const struct subject *subject, struct tally *notes)
+static bool explain_absence(struct run *run, const struct loaded *loaded, struct tally *notes)
 {
-	const struct symbols *symbols = &subject->symbols;
+	const struct symbols *symbols = &loaded->symbols;
 	struct suggestions near = { .typed = run->words[0] };
 	bool exists = false;
 	char *phrase;
 
-	for (size_t i = 0; i < subject->profile.function_count; i++) {
-		exists |= is_called(subject->profile.functions[i].name, near.typed);
-		suggestions_offer(&near, subject->profile.functions[i].name);
+	for (size_t i = 0; i < loaded->profile.function_count; i++) {
+		exists |= is_called(loaded->profile.functions[i].name, near.typed);
+		suggestions_offer(&near, loaded->profile.functions[i].name);
 	}
 	exists |= offer_names(&near, &symbols->kernel);
 	for (size_t i = 0; i < symbols_module_count(symbols); i++)
 		exists |= offer_names(&near, symbols->modules[i]);
 	if (exists) {
 		tally_printf(notes, "%s has no ticks here.%s", near.typed,
-			     sees_into_modules(&subject->profile.facts)
+			     sees_into_modules(&loaded->profile.facts)
 				     ? ""
 				     : " If it is in a module, use --source sampler.");
 		return true;
@@ -139,17 +139,17 @@ static void add_code(struct annotation *annotation, const struct profile *profil
 			     annotation->function->module);
 }
 
-static bool show(struct run *run, const struct subject *subject)
+static bool show(struct run *run, const struct loaded *loaded)
 {
-	const struct profile *profile = &subject->profile;
+	const struct profile *profile = &loaded->profile;
 	struct annotations found = { 0 };
 	struct tally files = { 0 };
 	struct document document;
 	bool ok;
 
 	document_init(&document, run);
-	collect(&found, subject, &document.view, run->words[0]);
-	ok = found.count > 0 || explain_absence(run, subject, &document.notes);
+	collect(&found, loaded, &document.view, run->words[0]);
+	ok = found.count > 0 || explain_absence(run, loaded, &document.notes);
 	list_files(&files, &run->options.maps);
 	for (size_t i = 0; i < found.count; i++)
 		add_code(&found.list[i], profile, &files, &document.notes);
@@ -185,14 +185,14 @@ static bool check_operands(struct run *run)
 int command_annotate(struct run *run)
 {
 	const struct needs needs = { .offsets = true, .all_symbols = true };
-	struct subject subject = { 0 };
+	struct loaded loaded = { 0 };
 	bool ok = check_operands(run) &&
-		  load_what(run, run->words + 1, run->word_count - 1, &needs, &subject);
+		  load_what(run, run->words + 1, run->word_count - 1, &needs, &loaded);
 
-	if (ok && subject.profile.facts.etext == 0)
+	if (ok && loaded.profile.facts.etext == 0)
 		ok = fail(&run->error, "a sum of several kernels' profiles keeps no addresses; "
 				       "annotate one of its inputs");
-	ok = ok && show(run, &subject);
-	subject_deinit(&subject);
+	ok = ok && show(run, &loaded);
+	loaded_deinit(&loaded);
 	return finish(run, ok);
 }

@@ -15,7 +15,7 @@ static bool check_limits(struct run *run)
 	return true;
 }
 
-static bool check_comparable(struct run *run, const struct subject *sides)
+static bool check_comparable(struct run *run, const struct loaded *sides)
 {
 	for (size_t side = 0; side < 2; side++)
 		if (sides[side].profile.total == 0)
@@ -50,7 +50,7 @@ static bool passes_limit(const struct run *run, const struct comparison *compari
 int command_compare(struct run *run)
 {
 	struct needs needs = needs_of_output(run);
-	struct subject sides[2] = { 0 };
+	struct loaded sides[2] = { 0 };
 	struct comparison comparison = { 0 };
 	struct document document;
 	bool ok;
@@ -67,7 +67,7 @@ int command_compare(struct run *run)
 		run->status = passes_limit(run, &comparison) ? EXIT_LIMIT : EXIT_DONE;
 	}
 	comparison_deinit(&comparison);
-	subject_deinit(&sides[0]);
-	subject_deinit(&sides[1]);
+	loaded_deinit(&sides[0]);
+	loaded_deinit(&sides[1]);
 	return finish(run, ok);
 }

@@ -4,30 +4,30 @@
 #include "pages/pages.h"
 #include "profile/attribute.h"
 
-static bool list_ranges(struct run *run, const struct reading *reading, struct subject *subject)
+static bool list_ranges(struct run *run, const struct reading *reading, struct loaded *loaded)
 {
 	struct search search = search_for(run, &(struct needs){ .all_symbols = true });
 
 	search.kernel_optional = true;
-	symbols_deinit(&subject->symbols);
-	if (!symbols_search(&subject->symbols, &search, reading, NULL, &run->error))
+	symbols_deinit(&loaded->symbols);
+	if (!symbols_search(&loaded->symbols, &search, reading, NULL, &run->error))
 		return false;
-	subject->profile.facts.kernel = reading->kernel;
-	profile_list_modules(&subject->profile, &subject->symbols);
+	loaded->profile.facts.kernel = reading->kernel;
+	profile_list_modules(&loaded->profile, &loaded->symbols);
 	return true;
 }
 
 /* Maps that were named may be any machine's, so this one is asked only if they need placing. */
-static bool list_without_ticks(struct run *run, struct subject *subject)
+static bool list_without_ticks(struct run *run, struct loaded *loaded)
 {
 	struct reading now = { .kind = READING_FILE, .path = "-" };
 	bool named = has_option(run, OPTION(MAP)), ok;
 
-	if (named && !has_option(run, OPTION(ROOT)) && list_ranges(run, &now, subject))
+	if (named && !has_option(run, OPTION(ROOT)) && list_ranges(run, &now, loaded))
 		return true;
 	ok = (named || check_proc_is_mounted(run->root, &run->error)) &&
 	     reading_describe_root(&now, READING_LIVE, run->root, &run->error) &&
-	     list_ranges(run, &now, subject);
+	     list_ranges(run, &now, loaded);
 	reading_deinit(&now);
 	return ok;
 }
@@ -44,16 +44,16 @@ static bool has_no_ticks(struct run *run)
 int command_modules(struct run *run)
 {
 	const struct needs needs = { 0 };
-	struct subject subject = { 0 };
+	struct loaded loaded = { 0 };
 	struct document document;
-	bool ok = has_no_ticks(run) ? list_without_ticks(run, &subject)
-				    : load_what(run, run->words, run->word_count, &needs, &subject);
+	bool ok = has_no_ticks(run) ? list_without_ticks(run, &loaded)
+				    : load_what(run, run->words, run->word_count, &needs, &loaded);
 
 	if (ok) {
 		document_init(&document, run);
-		page_modules(&document, &subject.profile);
+		page_modules(&document, &loaded.profile);
 		ok = emit(run, &document);
 	}
-	subject_deinit(&subject);
+	loaded_deinit(&loaded);
 	return finish(run, ok);
 }

@@ -7,20 +7,20 @@ int command_report(struct run *run)
 {
 	bool shows_timeline = has_option(run, OPTION(TIMELINE)), ok;
 	struct needs needs = needs_of_output(run);
-	struct subject subject = { 0 };
+	struct loaded loaded = { 0 };
 	struct document document;
 
 	needs.timeline = shows_timeline || run->format == &formats[FORMAT_HTML];
-	ok = load_what(run, run->words, run->word_count, &needs, &subject);
+	ok = load_what(run, run->words, run->word_count, &needs, &loaded);
 	if (ok) {
 		document_init(&document, run);
-		document.timeline = subject.timeline.count > 0 ? &subject.timeline : NULL;
+		document.timeline = loaded.timeline.count > 0 ? &loaded.timeline : NULL;
 		if (shows_timeline)
-			page_timeline(&document, &subject.profile, &subject.timeline);
+			page_timeline(&document, &loaded.profile, &loaded.timeline);
 		else
-			page_ranking(&document, &subject.profile, NULL);
+			page_ranking(&document, &loaded.profile, NULL);
 		ok = emit(run, &document);
 	}
-	subject_deinit(&subject);
+	loaded_deinit(&loaded);
 	return finish(run, ok);
 }

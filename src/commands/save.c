@@ -21,12 +21,12 @@ static bool save(struct run *run, const struct profile *profile)
 int command_save(struct run *run)
 {
 	const struct needs needs = { .offsets = true, .subsystems = true };
-	struct subject subject = { 0 };
+	struct loaded loaded = { 0 };
 	bool ok = check_output_given(run) &&
-		  load_what(run, run->words, run->word_count, &needs, &subject) &&
-		  save(run, &subject.profile);
+		  load_what(run, run->words, run->word_count, &needs, &loaded) &&
+		  save(run, &loaded.profile);
 
-	subject_deinit(&subject);
+	loaded_deinit(&loaded);
 	return finish(run, ok);
 }
 
@@ -38,11 +38,11 @@ int command_merge(struct run *run)
 	bool ok = check_output_given(run);
 
 	for (size_t i = 0; ok && i < run->word_count; i++) {
-		struct subject subject = { 0 };
+		struct loaded loaded = { 0 };
 
-		ok = load_what(run, &run->words[i], 1, &needs, &subject) &&
-		     sum_add(&sum, &subject.profile, run->words[i], &run->error);
-		subject_deinit(&subject);
+		ok = load_what(run, &run->words[i], 1, &needs, &loaded) &&
+		     sum_add(&sum, &loaded.profile, run->words[i], &run->error);
+		loaded_deinit(&loaded);
 		show_progress("inputs merged", i + 1);
 	}
 	ok = ok && sum_finish(&sum, &merged, &run->error) && save(run, &merged);

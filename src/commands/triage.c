@@ -88,14 +88,14 @@ int command_triage(struct run *run)
 	struct series series = { .default_interval_ms = DEFAULT_WINDOW_MS,
 				 .take = triage_interval,
 				 .keyboard = NO_KEYBOARD };
-	struct subject subject = { 0 };
+	struct loaded loaded = { 0 };
 	bool ok = check_usage(run);
 
 	if (ok && has_option(run, OPTION(INTERVAL) | OPTION(COUNT)))
 		ok = measure_series(run, &needs, &series);
 	else if (ok)
-		ok = load_what(run, run->words, run->word_count, &needs, &subject) &&
-		     triage(run, &subject.profile, false);
-	subject_deinit(&subject);
+		ok = load_what(run, run->words, run->word_count, &needs, &loaded) &&
+		     triage(run, &loaded.profile, false);
+	loaded_deinit(&loaded);
 	return finish(run, ok);
 }

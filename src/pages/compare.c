@@ -101,7 +101,8 @@ static void add_notes_of(struct document *document, const struct profile *profil
 /* Whether module ticks are named, lumped together or missing. */
 static int sight_of_modules(const struct profile *profile)
 {
-	return sees_into_modules(&profile->facts) ? 2 : profile->facts.strays != STRAYS_DROPPED;
+	return sees_into_modules(&profile->facts) ? 2
+						  : profile->facts.outside_ticks != OUTSIDE_DROPPED;
 }
 
 void page_comparison(struct document *document, const struct profile *a, const struct profile *b,

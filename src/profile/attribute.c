@@ -142,26 +142,28 @@ static void attribute_module_buffer(struct profile *profile, const struct buffer
 	attribute_buffer(profile, buffer, range, UINT64_MAX);
 }
 
-static enum strays strays_of(const struct identity *kernel, const struct ticks *ticks)
+static enum outside_ticks outside_ticks_of(const struct identity *kernel, const struct ticks *ticks)
 {
 	if (ticks->source == SOURCE_SAMPLER)
-		return STRAYS_EXACT;
+		return OUTSIDE_EXACT;
 	if (ticks->has_module_buffers)
-		return STRAYS_MODULE_BUFFERS;
+		return OUTSIDE_MODULE_BUFFERS;
 	if (!release_at_least(kernel->release, 0, 0, 0))
-		return STRAYS_UNKNOWN;
+		return OUTSIDE_UNKNOWN;
 	if (release_at_least(kernel->release, 6, 11, 0) ||
 	    !release_at_least(kernel->release, 2, 1, 0))
-		return STRAYS_DROPPED;
-	return STRAYS_LAST_BUCKET;
+		return OUTSIDE_DROPPED;
+	return OUTSIDE_LAST_BUCKET;
 }
 
 static void attribute_histogram(struct profile *profile, const struct ticks *ticks,
 				const struct symbols *symbols)
 {
 	const struct symtab *kernel = &symbols->kernel;
-	enum strays strays = profile->facts.strays;
-	uint64_t reserved = strays == STRAYS_DROPPED ? 0 : strays == STRAYS_MODULE_BUFFERS ? 2 : 1;
+	enum outside_ticks outside_ticks = profile->facts.outside_ticks;
+	uint64_t reserved = outside_ticks == OUTSIDE_DROPPED          ? 0
+			    : outside_ticks == OUTSIDE_MODULE_BUFFERS ? 2
+								      : 1;
 	uint64_t buckets = ticks->kernel.buckets;
 
 	profile->facts.step = ticks->step;
@@ -261,7 +263,7 @@ void profile_attribute(struct profile *profile, const struct ticks *ticks,
 	struct facts *facts = &profile->facts;
 
 	facts->source = ticks->source;
-	facts->strays = strays_of(&facts->kernel, ticks);
+	facts->outside_ticks = outside_ticks_of(&facts->kernel, ticks);
 	facts->lost = ticks->lost;
 	facts->throttled = ticks->throttled;
 	profile_list_modules(profile, symbols);

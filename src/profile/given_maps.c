@@ -51,7 +51,7 @@ static bool take_kernel(struct loading *loading, struct symbols *file, const cha
 	}
 	/* System.map and kallsyms may both be given: the first names the kernel's functions. */
 	if (symbols_text_size(file) == symbols_text_size(kernel) &&
-	    verify_kernel(&kernel->kernel, &file->kernel, loading->options.focus, loading->error))
+	    verify_kernel(&kernel->kernel, &file->kernel, loading->options.hot, loading->error))
 		return true;
 	return fail(loading->error,
 		    "%s: is a second kernel's map, after %s; give only one. To compare or merge "

@@ -139,7 +139,7 @@ bool meter_open(struct meter *meter, const struct meter_options *options, enum m
 	const char *list;
 
 	*meter = (struct meter){ .options = *options, .source = source };
-	/* No focus: later windows may have ticks anywhere. */
+	/* Every symbol is kept: later windows may have ticks anywhere. */
 	meter->options.search.margin = 0;
 	if (source == METER_SAMPLER) {
 		meter->start.ticks.source = meter->end.ticks.source = SOURCE_SAMPLER;

@@ -7,8 +7,8 @@
 #include "base/parse.h"
 
 const char *const span_names[SPAN_COUNT] = { "cumulative", "window", "merged" };
-const char *const stray_names[STRAYS_COUNT] = { "unknown", "last-bucket", "dropped",
-						"module-buffers", "exact" };
+const char *const outside_names[OUTSIDE_COUNT] = { "unknown", "last-bucket", "dropped",
+						   "module-buffers", "exact" };
 const char *const source_names[SOURCE_MIXED + 1] = { "histogram", "sampler", "mixed" };
 
 struct function_key {

@@ -19,16 +19,16 @@
 enum span { SPAN_CUMULATIVE, SPAN_WINDOW, SPAN_MERGED, SPAN_COUNT };
 
 /* What became of ticks outside the kernel image. */
-enum strays {
-	STRAYS_UNKNOWN, /* in the last bucket, or dropped: the version is not known */
-	STRAYS_LAST_BUCKET,
-	STRAYS_DROPPED,
-	STRAYS_MODULE_BUFFERS, /* what no module took is in the last two buckets */
-	STRAYS_EXACT,
-	STRAYS_COUNT
+enum outside_ticks {
+	OUTSIDE_UNKNOWN, /* in the last bucket, or dropped: the version is not known */
+	OUTSIDE_LAST_BUCKET,
+	OUTSIDE_DROPPED,
+	OUTSIDE_MODULE_BUFFERS, /* what no module took is in the last two buckets */
+	OUTSIDE_EXACT,
+	OUTSIDE_COUNT
 };
 
-extern const char *const span_names[SPAN_COUNT], *const stray_names[STRAYS_COUNT],
+extern const char *const span_names[SPAN_COUNT], *const outside_names[OUTSIDE_COUNT],
 							 *const source_names[SOURCE_MIXED + 1];
 
 /* Numbers are 0 where they are unknown or do not apply. */
@@ -36,7 +36,7 @@ struct facts {
 	struct identity kernel;
 	enum source source;
 	enum span span;
-	enum strays strays;
+	enum outside_ticks outside_ticks;
 	uint64_t stext, etext, step, buckets;
 	uint64_t address_digits; /* how wide the symbol source writes addresses */
 	uint64_t period_ns;
@@ -117,7 +117,8 @@ const struct module_range *profile_find_module(const struct profile *profile, co
 
 static inline bool sees_into_modules(const struct facts *facts)
 {
-	return facts->strays == STRAYS_EXACT || facts->strays == STRAYS_MODULE_BUFFERS;
+	return facts->outside_ticks == OUTSIDE_EXACT ||
+	       facts->outside_ticks == OUTSIDE_MODULE_BUFFERS;
 }
 
 static inline bool function_is_outside(const struct function *function)

@@ -77,7 +77,7 @@ void reading_from_snapshot(struct reading *reading, const char *path,
 	moment_copy(&reading->moment, &snapshot->end);
 	ticks->step = max_u64(snapshot->facts.step, 1);
 	ticks->kernel.buckets = snapshot->facts.buckets;
-	ticks->has_module_buffers = snapshot->facts.strays == STRAYS_MODULE_BUFFERS;
+	ticks->has_module_buffers = snapshot->facts.outside_ticks == OUTSIDE_MODULE_BUFFERS;
 	for (size_t i = 0; i < snapshot->spot_count; i++)
 		restore_hit(ticks, snapshot, &snapshot->spots[i]);
 	sort_hits(&ticks->kernel);

@@ -8,7 +8,7 @@
 struct search {
 	const char *root; /* this machine */
 	struct given_maps maps;
-	size_t margin;        /* of the focus; 0 keeps every symbol */
+	size_t margin;        /* symbols kept on each side of a bucket with ticks; 0 keeps all */
 	bool kernel_optional; /* modules alone will do */
 };
 

@@ -141,8 +141,8 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	whole->kernel.mode = (enum mode)max_u64(whole->kernel.mode, part->kernel.mode);
 	if (whole->source != part->source)
 		whole->source = SOURCE_MIXED;
-	if (whole->strays != part->strays)
-		whole->strays = STRAYS_UNKNOWN;
+	if (whole->outside_ticks != part->outside_ticks)
+		whole->outside_ticks = OUTSIDE_UNKNOWN;
 	whole->step = max_u64(whole->step, part->step);
 	whole->longest_period_ns = max_u64(whole->longest_period_ns,
 					   max_u64(part->longest_period_ns, part->period_ns));

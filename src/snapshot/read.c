@@ -214,7 +214,8 @@ static bool read_fact(struct reader *reader, const char *name, char *rest)
 	} else if (equal(name, "mode")) {
 		facts->kernel.mode = (enum mode)choice(mode_names, MODE_COUNT, rest, &ok);
 	} else if (equal(name, "strays")) {
-		facts->strays = (enum strays)choice(stray_names, STRAYS_COUNT, rest, &ok);
+		facts->outside_ticks =
+			(enum outside_ticks)choice(outside_names, OUTSIDE_COUNT, rest, &ok);
 	}
 	for (const struct fact_field *field = fact_fields; field->name; field++)
 		if (equal(name, field->name))

@@ -35,7 +35,7 @@ static void write_facts(struct text *out, const struct profile *profile)
 
 	text_printf(out, "span %s\nsource %s\nmode %s\nstrays %s\n", span_names[facts->span],
 		    source_names[facts->source], mode_names[facts->kernel.mode],
-		    stray_names[facts->strays]);
+		    outside_names[facts->outside_ticks]);
 	for (const struct fact_field *field = fact_fields; field->name; field++) {
 		const char *place = (const char *)profile + field->offset;
 		uint64_t value;

@@ -3,7 +3,7 @@
 #define KTICKS_SYMBOLS_MAP_H
 
 #include "base/input.h"
-#include "symbols/focus.h"
+#include "symbols/hot_buckets.h"
 #include "symbols/symbols.h"
 
 /* What can tell where a module was loaded, for files that do not say. */
@@ -15,7 +15,7 @@ struct placement {
 };
 
 struct map_options {
-	const struct focus *focus; /* NULL keeps every symbol */
+	const struct hot_buckets *hot; /* NULL keeps every symbol */
 	struct placement placement;
 };
 

@@ -206,7 +206,7 @@ static bool parse_lines(struct parser *parser, size_t last)
 static struct gap find_gap(const struct parser *parser)
 {
 	const struct symbols *symbols = parser->loader->symbols;
-	const struct focus *focus = parser->loader->options->focus;
+	const struct hot_buckets *hot = parser->loader->options->hot;
 	struct map_lines lines = { 0 };
 
 	lines.text = input_lookahead(parser->loader->input, &lines.length);
@@ -215,8 +215,8 @@ static struct gap find_gap(const struct parser *parser)
 		return (struct gap){ 0 };
 	if (symbols->has_etext && lines.address > symbols->kernel.end)
 		return find_lines_beyond(symbols->kernel.end, lines);
-	if (focus && lines.address >= symbols->kernel.start)
-		return focus_find_gap(focus, symbols->kernel.start, lines);
+	if (hot && lines.address >= symbols->kernel.start)
+		return find_cold_lines(hot, symbols->kernel.start, lines);
 	return (struct gap){ 0 };
 }
 

@@ -54,17 +54,17 @@ static bool check_offset(const struct symtab *map, const struct symtab *running,
 }
 
 bool verify_kernel(const struct symtab *map, const struct symtab *running,
-		   const struct focus *focus, struct error *error)
+		   const struct hot_buckets *hot, struct error *error)
 {
 	bool ok = true;
 
-	for (size_t i = 0; focus && ok && i < focus->count; i++) {
-		uint64_t offset = focus->buckets[i] * focus->step;
+	for (size_t i = 0; hot && ok && i < hot->count; i++) {
+		uint64_t offset = hot->buckets[i] * hot->step;
 
 		ok = check_offset(map, running, offset, error) &&
-		     check_offset(map, running, offset + focus->step - 1, error);
+		     check_offset(map, running, offset + hot->step - 1, error);
 	}
-	for (size_t i = 0; !focus && ok && i < running->count; i = symtab_group_end(running, i))
+	for (size_t i = 0; !hot && ok && i < running->count; i = symtab_group_end(running, i))
 		ok = check_offset(map, running, running->symbols[i].address - running->start,
 				  error);
 	return ok;

@@ -3,15 +3,15 @@
 #define KTICKS_SYMBOLS_VERIFY_H
 
 #include "base/error.h"
-#include "symbols/focus.h"
+#include "symbols/hot_buckets.h"
 #include "symbols/symtab.h"
 
 /*
  * Whether `map` has the functions that `running` has, in the same places: at the
- * buckets of `focus` if the tables were pruned to one, else everywhere.
+ * `hot` buckets if the tables were pruned to those, else everywhere.
  */
 bool verify_kernel(const struct symtab *map, const struct symtab *running,
-		   const struct focus *focus, struct error *error);
+		   const struct hot_buckets *hot, struct error *error);
 
 /* Whether a module's file agrees with what the kernel says about the loaded module. */
 bool verify_module(const struct symtab *file, const struct symtab *loaded, struct error *error);

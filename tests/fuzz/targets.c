@@ -127,8 +127,8 @@ static void fuzz_buffer(const uint8_t *data, size_t size)
 static void fuzz_map(const uint8_t *data, size_t size)
 {
 	uint32_t buckets[] = { 3, 100, 250 };
-	struct focus focus = { buckets, COUNT_OF(buckets), 4, 1 };
-	struct map_options options = { size % 2 ? &focus : NULL,
+	struct hot_buckets hot = { buckets, COUNT_OF(buckets), 4, 1 };
+	struct map_options options = { size % 2 ? &hot : NULL,
 				       { .by_hand = size % 3 != 0, .address = 0x8000 } };
 	struct ticks histogram = { .step = 4, .kernel.buckets = 256 },
 		     samples = { .source = SOURCE_SAMPLER };

@@ -151,7 +151,7 @@ static void rows_add_up_to_the_total(void **state)
 		uint64_t left = 0;
 
 		make_kernel(&kernel, seed);
-		profile = profile_of(&kernel, false, FOCUS_NARROW, NULL);
+		profile = profile_of(&kernel, false, MARGIN_NARROW, NULL);
 		for (uint32_t i = 0; i < kernel.buckets; i++)
 			left += kernel.counts[i];
 		rank(&ranking, &profile,
@@ -173,11 +173,11 @@ static void form_changes_nothing(void **state)
 
 		make_kernel(&kernel, seed);
 		whole = profile_of(&kernel, false, 0, NULL);
-		assert_same(&whole, profile_of(&kernel, false, FOCUS_NARROW, NULL));
-		assert_same(&whole, profile_of(&kernel, true, FOCUS_WIDE, NULL));
+		assert_same(&whole, profile_of(&kernel, false, MARGIN_NARROW, NULL));
+		assert_same(&whole, profile_of(&kernel, true, MARGIN_WIDE, NULL));
 		assert_same(&whole, through_snapshot(&whole));
 		shuffle_map(&kernel);
-		assert_same(&whole, profile_of(&kernel, false, FOCUS_NARROW, NULL));
+		assert_same(&whole, profile_of(&kernel, false, MARGIN_NARROW, NULL));
 		profile_deinit(&whole);
 		free_kernel(&kernel);
 	}
@@ -210,9 +210,9 @@ static void deltas_add_up_through_wraps(void **state)
 			for (uint32_t bucket = 0; bucket < kernel.buckets; bucket++)
 				kernel.counts[bucket] += kernel.counts[bucket] ? 1U << 29 : 0;
 			add_ticks(&kernel, 1000);
-			parts[i] = profile_of(&kernel, false, FOCUS_NARROW, &previous);
+			parts[i] = profile_of(&kernel, false, MARGIN_NARROW, &previous);
 		}
-		whole = profile_of(&kernel, false, FOCUS_NARROW, &first);
+		whole = profile_of(&kernel, false, MARGIN_NARROW, &first);
 		whole.facts.inputs = COUNT_OF(parts);
 		assert_same(&whole, sum_of(parts, COUNT_OF(parts), 0, false));
 		for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -231,7 +231,7 @@ static void merge_does_not_depend_on_order(void **state)
 		struct kernel kernel;
 
 		make_kernel(&kernel, i);
-		parts[i] = profile_of(&kernel, false, FOCUS_NARROW, NULL);
+		parts[i] = profile_of(&kernel, false, MARGIN_NARROW, NULL);
 		parts[i].facts.period_ns = periods[i];
 		free_kernel(&kernel);
 	}

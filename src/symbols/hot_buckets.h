@@ -2,12 +2,13 @@
  * A real buffer has ticks in a few hundred of a kernel's 50,000 functions. When the
  * buckets are known before the map is read, most of its lines need not even be parsed.
  */
-#ifndef KTICKS_SYMBOLS_FOCUS_H
-#define KTICKS_SYMBOLS_FOCUS_H
+#ifndef KTICKS_SYMBOLS_HOT_BUCKETS_H
+#define KTICKS_SYMBOLS_HOT_BUCKETS_H
 
 #include "base/common.h"
 
-struct focus {
+/* The buckets whose neighbourhood in the map is needed. */
+struct hot_buckets {
 	uint32_t *buckets; /* ascending; owned */
 	size_t count;
 	uint64_t step;
@@ -15,9 +16,9 @@ struct focus {
 };
 
 /* Enough to size a function whose padding was hit. */
-#define FOCUS_NARROW 4
+#define MARGIN_NARROW 4
 /* Enough to see which source file a function is in. */
-#define FOCUS_WIDE 24
+#define MARGIN_WIDE 24
 
 /* A place in some text, and the number of lines before it. */
 struct mark {
@@ -41,8 +42,8 @@ struct map_lines {
  * Finds lines that lie between kept ones, with no bucket among them. Whatever order the
  * rest of the map is in, leaving them out changes nothing near a bucket.
  */
-struct gap focus_find_gap(const struct focus *focus, uint64_t stext, struct map_lines lines);
-/* Finds the kernel's lines above _etext, which are of no use with or without a focus. */
+struct gap find_cold_lines(const struct hot_buckets *hot, uint64_t stext, struct map_lines lines);
+/* Finds the kernel's lines above _etext, which are of no use whatever the buckets. */
 struct gap find_lines_beyond(uint64_t etext, struct map_lines lines);
 
 static inline uint64_t load_big_endian(const char *bytes)

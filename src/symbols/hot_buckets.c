@@ -1,5 +1,5 @@
 /* Hex of one width sorts as text, so addresses are compared here without being converted. */
-#include "symbols/focus.h"
+#include "symbols/hot_buckets.h"
 
 #include <string.h>
 
@@ -8,7 +8,7 @@
 #endif
 
 #define LOWER_CASE UINT64_C(0x2020202020202020)
-/* A power of two above FOCUS_WIDE. */
+/* A power of two above MARGIN_WIDE. */
 #define RECENT_MARKS 32
 
 /* The last eight digits of an address, as text. */
@@ -22,20 +22,20 @@ static uint64_t low_digits_of(uint64_t address)
 }
 
 /* The address of the first bucket that ends above `address`. */
-static uint64_t next_bucket(const struct focus *focus, uint64_t stext, uint64_t address)
+static uint64_t next_bucket(const struct hot_buckets *hot, uint64_t stext, uint64_t address)
 {
-	uint64_t bucket = (address - stext) / focus->step;
-	size_t low = 0, high = focus->count;
+	uint64_t bucket = (address - stext) / hot->step;
+	size_t low = 0, high = hot->count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (focus->buckets[middle] < bucket)
+		if (hot->buckets[middle] < bucket)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return low < focus->count ? stext + focus->buckets[low] * focus->step : UINT64_MAX;
+	return low < hot->count ? stext + hot->buckets[low] * hot->step : UINT64_MAX;
 }
 
 #ifdef __SSE2__
@@ -92,13 +92,14 @@ static inline bool starts_a_function(const struct map_lines *lines, const char *
 	return (type == 't' || type == 'w') && initial != '$' && initial != '.' && initial != 'L';
 }
 
-struct gap focus_find_gap(const struct focus *focus, uint64_t stext, const struct map_lines lines)
+struct gap find_cold_lines(const struct hot_buckets *hot, uint64_t stext,
+			   const struct map_lines lines)
 {
-	uint64_t bucket = next_bucket(focus, stext, lines.address), previous = 0;
+	uint64_t bucket = next_bucket(hot, stext, lines.address), previous = 0;
 	uint64_t limit = bucket >> 32 == lines.address >> 32 ? low_digits_of(bucket) : UINT64_MAX;
 	struct mark recent[RECENT_MARKS], at = { 0, 0 }, first = at;
 	const char *line = lines.text, *next;
-	size_t addresses = 0, margin = focus->margin;
+	size_t addresses = 0, margin = hot->margin;
 
 	if (bucket <= lines.address)
 		return (struct gap){ at, at, at };
