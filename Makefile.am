@@ -56,6 +56,7 @@ libkticks_a_SOURCES = \
 	src/base/suggest.c src/base/suggest.h \
 	src/base/tally.c src/base/tally.h \
 	src/base/text.c src/base/text.h \
+	src/base/warnings.c src/base/warnings.h \
 	src/document/document.c src/document/document.h \
 	src/document/screen.c src/document/screen.h \
 	src/document/table.c src/document/table.h \

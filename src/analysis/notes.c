@@ -202,8 +202,7 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
 
-	for (size_t i = 0; i < profile->warnings.count; i++)
-		tally_intern(notes, tally_string(&profile->warnings, i));
+	warnings_put_in_words(notes, &profile->warnings, "");
 	if (facts->lost || facts->throttled)
 		tally_printf(notes,
 			     "%" PRIu64 " samples were lost and about %" PRIu64 " throttled; they "

@@ -85,7 +85,7 @@ static const char *event_before(const struct timeline *timeline, const struct pr
 
 	if (timeline->has_previous && !same_boot(previous, profile))
 		return "reboot";
-	if (tally_find_string(&profile->warnings, RESET_WARNING) != NOT_FOUND)
+	if (warnings_have(&profile->warnings, WARNING_RESET))
 		return "reset";
 	if (timeline->has_previous && !interval_is_gap(&timeline->intervals[timeline->count - 1]) &&
 	    moment_uptime_ms(&previous->end) != moment_uptime_ms(&profile->start))

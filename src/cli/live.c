@@ -93,11 +93,9 @@ static bool read_meter(struct run *run, const struct needs *needs, struct meter 
 	if (!meter_read(meter, profile, &run->error))
 		return false;
 	if (meter->source == METER_COUNTERS_ONLY)
-		tally_intern(&profile->warnings,
-			     "There are no ticks, so no subsystems; 'kticks check' says why.");
+		add_warning(&profile->warnings, WARNING_NO_SOURCE, NULL);
 	if (run->options.text[OPTION_CPU])
-		tally_printf(&profile->warnings, "Only CPU %s was sampled.",
-			     run->options.text[OPTION_CPU]);
+		add_warning(&profile->warnings, WARNING_SOME_CPUS, run->options.text[OPTION_CPU]);
 	classify(&run->classifier, profile, &meter->symbols, run->root);
 	return true;
 }

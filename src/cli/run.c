@@ -37,6 +37,16 @@ void say(const char *format, ...)
 	error_deinit(&message);
 }
 
+void say_warnings(const struct warnings *warnings)
+{
+	struct tally sentences = { 0 };
+
+	warnings_put_in_words(&sentences, warnings, "note: ");
+	for (size_t i = 0; i < sentences.count; i++)
+		say("%s", tally_string(&sentences, i));
+	tally_deinit(&sentences);
+}
+
 int finish(struct run *run, bool ok)
 {
 	if (ok || run->error.number == EPIPE)
@@ -159,18 +169,17 @@ static bool has_content(const char *path)
 /* A command that runs for months says its notes once, and after that only new warnings. */
 static void say_notes(struct run *run, const struct document *document)
 {
-	const struct tally *notes =
-		run->has_printed ? &document->profile->warnings : &document->notes;
-	struct tally said = { 0 };
+	struct tally due = { 0 };
 
-	for (size_t i = 0; i < notes->count; i++) {
-		const char *note = tally_intern(&said, tally_string(notes, i));
-
-		if (tally_find_string(&run->said_notes, note) == NOT_FOUND)
-			say("note: %s", note);
-	}
+	if (run->has_printed)
+		warnings_put_in_words(&due, &document->profile->warnings, "");
+	for (size_t i = 0; !run->has_printed && i < document->notes.count; i++)
+		tally_intern(&due, tally_string(&document->notes, i));
+	for (size_t i = 0; i < due.count; i++)
+		if (tally_find_string(&run->said_notes, tally_string(&due, i)) == NOT_FOUND)
+			say("note: %s", tally_string(&due, i));
 	tally_deinit(&run->said_notes);
-	run->said_notes = said;
+	run->said_notes = due;
 }
 
 bool emit(struct run *run, struct document *document)

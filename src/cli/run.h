@@ -46,6 +46,7 @@ static inline bool has_option(const struct run *run, uint32_t options)
 int finish(struct run *run, bool ok);
 /* A line on standard error. */
 void say(const char *format, ...) PRINTF_LIKE(1);
+void say_warnings(const struct warnings *warnings);
 /* Shows "DOING: N" on a terminal once work has taken a while. NULL takes it away. */
 void show_progress(const char *doing, uint64_t done);
 

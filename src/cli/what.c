@@ -49,7 +49,7 @@ struct log_reader {
 	const struct needs *needs;
 	struct loaded *loaded;
 	struct sum sum;
-	struct tally problems;
+	struct warnings problems;
 };
 
 static bool add_interval(void *context, struct profile *profile, const char *path,
@@ -74,23 +74,22 @@ static void add_gap(void *context, const char *problem)
 
 	if (reader->needs->timeline)
 		timeline_add_gap(&reader->loaded->timeline, problem);
-	tally_printf(&reader->problems, "A gap in the log: %s.", problem);
+	add_warning(&reader->problems, WARNING_GAP, problem);
 }
 
 static bool load_log(struct run *run, const char *folder, const struct needs *needs,
 		     struct loaded *loaded)
 {
 	struct log_reader reader = {
-		run, needs, loaded, { .drops_offsets = !needs->offsets }, { 0 }
+		run, needs, loaded, { .drops_offsets = !needs->offsets }, { { 0 } }
 	};
 	struct log_visitor visitor = { &reader, add_interval, add_gap };
 	bool ok = log_visit_span(folder, run->options.text[OPTION_SINCE],
 				 run->options.text[OPTION_UNTIL], &visitor, &run->error) &&
 		  sum_finish(&reader.sum, &loaded->profile, &run->error);
 
-	for (size_t i = 0; i < reader.problems.count; i++)
-		tally_intern(&loaded->profile.warnings, tally_string(&reader.problems, i));
-	tally_deinit(&reader.problems);
+	warnings_add_all(&loaded->profile.warnings, &reader.problems);
+	warnings_deinit(&reader.problems);
 	sum_deinit(&reader.sum);
 	return ok;
 }
@@ -175,8 +174,7 @@ static bool use_counters_alone(struct run *run, struct profile *profile, struct 
 	}
 	profile->facts.kernel = newer->kernel;
 	moment_copy(&profile->end, &newer->moment);
-	tally_intern(&profile->warnings,
-		     "There are no ticks with names, so no subsystems; 'kticks report' says why.");
+	add_warning(&profile->warnings, WARNING_NO_NAMES, NULL);
 	return true;
 }
 

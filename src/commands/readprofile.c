@@ -176,8 +176,7 @@ static bool print(struct run *run, const struct request *request, struct reading
 			say("note: forced: the map does not fit, and names may be wrong");
 		symbols.kernel.literal_padding = true;
 		profile_attribute(&profile, &reading->ticks, &symbols, NULL);
-		for (size_t i = 0; i < profile.warnings.count; i++)
-			say("note: %s", tally_string(&profile.warnings, i));
+		say_warnings(&profile.warnings);
 		ok = write_readprofile(&profile, &symbols.kernel, &request->flags, &run->error);
 	}
 	profile_deinit(&profile);

@@ -13,8 +13,7 @@ static bool check_output_given(struct run *run)
 static bool save(struct run *run, const struct profile *profile)
 {
 	show_progress(NULL, 0);
-	for (size_t i = 0; i < profile->warnings.count; i++)
-		say("note: %s", tally_string(&profile->warnings, i));
+	say_warnings(&profile->warnings);
 	return snapshot_save(run->output, profile, &run->error);
 }
 

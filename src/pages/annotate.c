@@ -119,8 +119,7 @@ void page_annotations(struct document *document, const struct profile *profile,
 
 	document->title = "Inside a kernel function";
 	describe_profile(document, profile, NULL);
-	for (size_t i = 0; i < profile->warnings.count; i++)
-		tally_intern(&document->notes, tally_string(&profile->warnings, i));
+	warnings_put_in_words(&document->notes, &profile->warnings, "");
 	for (size_t i = 0; i < count; i++) {
 		if (document_is_for_screen(document))
 			add_screen(document, profile, &annotations[i]);

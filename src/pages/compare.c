@@ -92,12 +92,6 @@ static void add_screen(struct document *document, const struct comparison *compa
 	free(summary);
 }
 
-static void add_notes_of(struct document *document, const struct profile *profile, const char *side)
-{
-	for (size_t i = 0; i < profile->warnings.count; i++)
-		tally_printf(&document->notes, "%s: %s", side, tally_string(&profile->warnings, i));
-}
-
 /* Whether module ticks are named, lumped together or missing. */
 static int sight_of_modules(const struct profile *profile)
 {
@@ -111,8 +105,8 @@ void page_comparison(struct document *document, const struct profile *a, const s
 	document->title = "Two kernel profiles compared";
 	describe_profile(document, a, "a");
 	describe_profile(document, b, "b");
-	add_notes_of(document, a, "A");
-	add_notes_of(document, b, "B");
+	warnings_put_in_words(&document->notes, &a->warnings, "A: ");
+	warnings_put_in_words(&document->notes, &b->warnings, "B: ");
 	add_view_notes(&document->notes, b, &document->view);
 	if (sight_of_modules(a) != sight_of_modules(b))
 		tally_intern(&document->notes,

@@ -21,16 +21,9 @@ static uint32_t add_nameless(struct profile *profile, const char *module)
 static void warn_of_doubtful_names(struct profile *profile, const struct symtab *table)
 {
 	if (table->completeness == NAMES_EXPORTED)
-		tally_intern(
-			&profile->warnings,
-			"Only the exported symbols of some modules are known, so their function "
-			"names may be wrong. For a full map, load the module with "
-			"'insmod -m NAME >NAME.map' and pass -m NAME.map.");
+		add_warning(&profile->warnings, WARNING_EXPORTED_ONLY, NULL);
 	else if (table->completeness == NAMES_UNSECTIONED)
-		tally_printf(&profile->warnings,
-			     "nm does not say which section a symbol is in, so names in %s may be "
-			     "wrong. Pass its .ko to -m instead.",
-			     table->module);
+		add_warning(&profile->warnings, WARNING_UNSECTIONED, table->module);
 }
 
 static uint32_t add_region(struct profile *profile, const struct symtab *table,
@@ -134,11 +127,7 @@ static void attribute_module_buffer(struct profile *profile, const struct buffer
 	if (range.table && range.table->bounds == BOUNDS_NONE && !range.table->header)
 		range.end = range.start;
 	if (range.start == range.end && buffer->count > 0)
-		tally_printf(
-			&profile->warnings,
-			"Nothing says where %s was loaded, so its ticks have no function names. "
-			"Pass its load map to -m.",
-			buffer->module);
+		add_warning(&profile->warnings, WARNING_UNPLACED_MODULE, buffer->module);
 	attribute_buffer(profile, buffer, range, UINT64_MAX);
 }
 
@@ -252,8 +241,7 @@ void profile_list_modules(struct profile *profile, const struct symbols *symbols
 	}
 	profile->facts.forced = symbols->forced;
 	list_ranges(profile, symbols);
-	for (size_t i = 0; i < symbols->warnings.count; i++)
-		tally_intern(&profile->warnings, tally_string(&symbols->warnings, i));
+	warnings_add_all(&profile->warnings, &symbols->warnings);
 }
 
 void profile_attribute(struct profile *profile, const struct ticks *ticks,

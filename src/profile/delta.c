@@ -131,7 +131,7 @@ void find_changed_modules(struct tally *changed, const char *older_list, const c
 
 /* A module's buffer is made when it loads, so a reloaded one counts from 0. */
 static void subtract_modules(struct ticks *ticks, const struct reading *newer,
-			     const struct reading *older, struct tally *warnings)
+			     const struct reading *older, struct warnings *warnings)
 {
 	struct tally changed = { 0 };
 
@@ -147,26 +147,19 @@ static void subtract_modules(struct ticks *ticks, const struct reading *newer,
 			tally_intern(&changed, then->module);
 	}
 	for (size_t i = 0; i < changed.count; i++)
-		tally_printf(warnings,
-			     "Module %s was loaded or unloaded during the window. Only its "
-			     "ticks since it was last loaded are shown, and none if it is "
-			     "gone.",
-			     tally_string(&changed, i));
+		add_warning(warnings, WARNING_MODULE_RESTARTED, tally_string(&changed, i));
 	tally_deinit(&changed);
 }
 
 bool delta_subtract(struct ticks *ticks, const struct reading *newer, const struct reading *older,
-		    struct tally *warnings, struct error *error)
+		    struct warnings *warnings, struct error *error)
 {
 	size_t fallen = buffer_subtract(&ticks->kernel, &older->ticks.kernel);
 
 	if (fallen > 0)
 		return explain_fall(newer, older, fallen, error);
 	if (ticks->has_module_buffers && !older->ticks.has_module_buffers)
-		tally_printf(warnings,
-			     "%s has no module buffers, so the modules' ticks are since "
-			     "they were loaded.",
-			     older->path);
+		add_warning(warnings, WARNING_NO_MODULE_BUFFERS, older->path);
 	if (ticks->has_module_buffers)
 		subtract_modules(ticks, newer, older, warnings);
 	return true;

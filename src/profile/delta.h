@@ -13,7 +13,7 @@ bool delta_check(const struct reading *newer, const struct reading *older, bool 
  * decoded. If counters fell it returns false, and `ticks` are unchanged.
  */
 bool delta_subtract(struct ticks *ticks, const struct reading *newer, const struct reading *older,
-		    struct tally *warnings, struct error *error);
+		    struct warnings *warnings, struct error *error);
 
 /* Makes the profile a window, with the counter files from both ends. */
 void profile_set_window(struct profile *profile, const struct moment *start,

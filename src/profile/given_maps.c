@@ -151,8 +151,7 @@ static bool load_folder(struct loading *loading, const char *folder)
 		}
 	}
 	if (!any)
-		tally_printf(&loading->symbols->warnings,
-			     "%s holds no map, and no module that is known to be loaded.", folder);
+		add_warning(&loading->symbols->warnings, WARNING_EMPTY_MAP_FOLDER, folder);
 	tally_deinit(&paths);
 	return ok;
 }

@@ -178,7 +178,7 @@ static bool attribute_histogram(struct meter *meter, struct profile *profile, st
 	ticks_copy_histogram(&ticks, &meter->end.ticks);
 	ok = delta_subtract(&ticks, &meter->end, &meter->start, &profile->warnings, error);
 	if (!ok && meter->options.survives_reset) {
-		tally_intern(&profile->warnings, RESET_WARNING);
+		add_warning(&profile->warnings, WARNING_RESET, NULL);
 		ok = true;
 	}
 	if (ok)
@@ -194,10 +194,8 @@ static void attribute_samples(struct meter *meter, struct profile *profile)
 	profile->facts.period_ns = meter->sampler.period_ns;
 	profile->facts.wants_chains = meter->options.sampler.callers;
 	for (size_t i = 0; i < meter->changed.count; i++)
-		tally_printf(&profile->warnings,
-			     "Module %s was loaded or unloaded during the window. Ticks at its "
-			     "addresses may belong to a module that had them before or after it.",
-			     tally_string(&meter->changed, i));
+		add_warning(&profile->warnings, WARNING_MODULE_CHANGED,
+			    tally_string(&meter->changed, i));
 }
 
 bool meter_read(struct meter *meter, struct profile *profile, struct error *error)

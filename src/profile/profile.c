@@ -20,7 +20,7 @@ void profile_deinit(struct profile *profile)
 {
 	moment_deinit(&profile->start);
 	moment_deinit(&profile->end);
-	tally_deinit(&profile->warnings);
+	warnings_deinit(&profile->warnings);
 	tally_deinit(&profile->chains);
 	tally_deinit(&profile->strings);
 	tally_deinit(&profile->function_keys);

@@ -5,6 +5,7 @@
 #ifndef KTICKS_PROFILE_PROFILE_H
 #define KTICKS_PROFILE_PROFILE_H
 
+#include "base/warnings.h"
 #include "sources/ticks.h"
 #include "system/identity.h"
 #include "system/moment.h"
@@ -12,9 +13,6 @@
 #define KERNEL_MODULE "vmlinux"
 #define OUTSIDE_TEXT "[outside-text]"
 #define UNKNOWN_FUNCTION "[unknown]"
-
-#define RESET_WARNING \
-	"The buffer was reset during an interval, whose ticks before the reset are lost."
 
 enum span { SPAN_CUMULATIVE, SPAN_WINDOW, SPAN_MERGED, SPAN_COUNT };
 
@@ -77,7 +75,7 @@ struct profile {
 	struct facts facts;
 	const char *symbols_origin; /* may be NULL */
 	struct moment start, end;   /* `start` is empty for cumulative ticks */
-	struct tally warnings;
+	struct warnings warnings;
 	uint64_t total;
 
 	struct function *functions; /* some have no ticks: callers, and neighbours in a bucket */

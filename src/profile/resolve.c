@@ -28,8 +28,7 @@ static void keep_subsystems(struct profile *profile, const struct profile *snaps
 
 static void inherit_from_snapshot(struct profile *profile, const struct profile *snapshot)
 {
-	for (size_t i = 0; i < snapshot->warnings.count; i++)
-		tally_intern(&profile->warnings, tally_string(&snapshot->warnings, i));
+	warnings_add_all(&profile->warnings, &snapshot->warnings);
 	keep_subsystems(profile, snapshot);
 }
 

@@ -205,11 +205,7 @@ static void try_this_machine(struct finder *finder)
 	try_place(finder, root, "proc/kallsyms", NULL, ours.release);
 	try_installed_maps(finder, root, ours.release);
 	if (symbols_have_kernel(finder->symbols) && version[0] == '\0')
-		tally_intern(
-			&finder->symbols->warnings,
-			"The symbols are this machine's, and only their size was checked against "
-			"the buffer. If it came from another kernel, pass that kernel's map to "
-			"-m.");
+		add_warning(&finder->symbols->warnings, WARNING_OWN_SYMBOLS, NULL);
 }
 
 /* The kernel's own symbols: they name its modules, and are the measure of any other map. */
@@ -247,11 +243,7 @@ static void fall_back_on_snapshot(struct finder *finder)
 	symbols_add_snapshot(&saved, finder->older->snapshot);
 	symbols_take_kernel(finder->symbols, &saved);
 	symbols_deinit(&saved);
-	tally_printf(
-		&finder->symbols->warnings,
-		"The symbols are from %s, which knows only the functions that had ticks by then. "
-		"The rest are " UNKNOWN_FUNCTION "; pass the kernel's map to -m to name them.",
-		finder->older->path);
+	add_warning(&finder->symbols->warnings, WARNING_SNAPSHOT_SYMBOLS, finder->older->path);
 }
 
 static bool find_kernel(struct finder *finder, struct error *error)
@@ -290,10 +282,7 @@ static void place_sampled_kernel(struct finder *finder)
 	if (symbols_have_kernel(&finder->running))
 		symbols->slide = finder->running.kernel.start - symbols->kernel.start;
 	else if (!ends_with(symbols->kernel.origin, "proc/kallsyms"))
-		tally_printf(&symbols->warnings,
-			     "Without /proc/kallsyms, nothing shows that %s is "
-			     "this kernel's map.",
-			     symbols->kernel.origin);
+		add_warning(&symbols->warnings, WARNING_UNCHECKED_MAP, symbols->kernel.origin);
 }
 
 static bool find_all(struct finder *finder, struct error *error)

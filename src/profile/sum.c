@@ -161,13 +161,9 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 	uint64_t first_wall = sum->parts ? whole->start.wall_ms : part->start.wall_ms;
 
 	if (sum->parts > 0 && !same_boot(whole, part))
-		tally_intern(&whole->warnings,
-			     "The span includes a reboot. The ticks are from all of it, but "
-			     "triage's counters only from the last boot.");
+		add_warning(&whole->warnings, WARNING_REBOOT, NULL);
 	if (part->end.wall_ms + CLOCK_SLACK_MS < whole->end.wall_ms)
-		tally_intern(&whole->warnings,
-			     "The clock went back within this span, so a date may match several "
-			     "intervals. Ages such as --since 10m are not affected.");
+		add_warning(&whole->warnings, WARNING_CLOCK_WENT_BACK, NULL);
 	if (sum->parts == 0 || !same_boot(whole, part))
 		moment_copy(&whole->start, &part->start);
 	whole->start.wall_ms = first_wall;
@@ -180,9 +176,13 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 		if (!held || held >= whole->modules + known)
 			profile_add_module(whole, part->modules[i]);
 	}
-	for (size_t i = 0;
-	     i < part->warnings.count && whole->warnings.count < MOST_INHERITED_WARNINGS; i++)
-		tally_intern(&whole->warnings, tally_string(&part->warnings, i));
+	for (size_t i = 0; i < warnings_count(&part->warnings) &&
+			   warnings_count(&whole->warnings) < MOST_INHERITED_WARNINGS;
+	     i++) {
+		struct warning warning = warnings_get(&part->warnings, i);
+
+		warnings_add(&whole->warnings, &warning);
+	}
 }
 
 static void start_with(struct sum *sum, const struct facts *part)
@@ -212,7 +212,7 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 	if (!sum->by_name)
 		add_interval_details(sum, part);
 	add_facts(sum, &part->facts);
-	sum->warned_parts += part->warnings.count > 0;
+	sum->warned_parts += warnings_count(&part->warnings) > 0;
 	sum->parts++;
 	transfer_ticks(group_for(sum, part->facts.period_ns), part, &transfer);
 	return true;
@@ -239,22 +239,15 @@ static void explain_sum(const struct sum *sum, struct profile *profile)
 	for (size_t i = 0; i < sum->group_count; i++)
 		unknown += sum->groups[i].facts.period_ns == 0;
 	if (sum->group_count - unknown > 1)
-		tally_printf(&profile->warnings,
-			     "The inputs were sampled at different rates, so their "
-			     "counts are scaled to %" PRIu64 " Hz.",
-			     scale(1000000000, 1, period));
+		add_warning(&profile->warnings, WARNING_MIXED_RATES,
+			    fixed_point(scale(1000000000, 1, period), 0).text);
 	if (unknown > 0 && period)
-		tally_intern(&profile->warnings,
-			     "The tick rate of some inputs is not known, so their "
-			     "counts are added unscaled.");
+		add_warning(&profile->warnings, WARNING_UNKNOWN_RATES, NULL);
 	if (!sum->by_name && sum->mixes_builds)
-		tally_intern(&profile->warnings, "The span includes different kernels, whose "
-						 "functions are added up by name.");
+		add_warning(&profile->warnings, WARNING_MIXED_KERNELS, NULL);
 	if (sum->by_name && sum->warned_parts > 0)
-		tally_printf(&profile->warnings,
-			     "%" PRIu64 " of the inputs came with warnings; report "
-			     "one alone to read them.",
-			     sum->warned_parts);
+		add_warning(&profile->warnings, WARNING_WARNED_INPUTS,
+			    fixed_point(sum->warned_parts, 0).text);
 }
 
 bool sum_finish(struct sum *sum, struct profile *profile, struct error *error)

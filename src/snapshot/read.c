@@ -159,10 +159,20 @@ static bool read_file_line(struct reader *reader, char *rest)
 	return true;
 }
 
+/* Version 1 has only sentences. This one, as it was worded then, also marks an event in a log. */
 static bool read_warning(struct reader *reader, char *rest)
 {
-	return unescape(rest) && reader->profile->warnings.count < MAX_WARNINGS &&
-	       tally_intern(&reader->profile->warnings, rest);
+	static const char reset[] =
+		"The buffer was reset during an interval, whose ticks before the reset are lost.";
+	struct warnings *warnings = &reader->profile->warnings;
+
+	if (!unescape(rest) || warnings_count(warnings) >= MAX_WARNINGS)
+		return false;
+	if (equal(rest, reset))
+		add_warning(warnings, WARNING_RESET, NULL);
+	else
+		add_warning(warnings, WARNING_TEXT, rest);
+	return true;
 }
 
 static bool read_symbols(struct reader *reader, char *rest)

@@ -29,6 +29,16 @@ static void add_text_record(struct text *out, const char *name, const char *text
 	text_add_char(out, '\n');
 }
 
+static void write_warnings(struct text *out, const struct warnings *warnings)
+{
+	struct tally sentences = { 0 };
+
+	warnings_put_in_words(&sentences, warnings, "");
+	for (size_t i = 0; i < sentences.count; i++)
+		add_text_record(out, "warning", tally_string(&sentences, i));
+	tally_deinit(&sentences);
+}
+
 static void write_facts(struct text *out, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
@@ -50,8 +60,7 @@ static void write_facts(struct text *out, const struct profile *profile)
 				    field->name, value);
 	}
 	add_text_record(out, "symbols", profile->symbols_origin);
-	for (size_t i = 0; i < profile->warnings.count; i++)
-		add_text_record(out, "warning", tally_string(&profile->warnings, i));
+	write_warnings(out, &profile->warnings);
 }
 
 static void write_modules(struct text *out, const struct profile *profile)

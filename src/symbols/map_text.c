@@ -10,6 +10,7 @@
 
 #include "base/lines.h"
 #include "base/parse.h"
+#include "base/ratio.h"
 #include "symbols/loader.h"
 
 #define ONES UINT64_C(0x0101010101010101)
@@ -245,10 +246,8 @@ void parse_text_map(struct loader *loader)
 		continue;
 	load_map_close(loader, &parser.load_map);
 	if (skipped->count > 0)
-		tally_printf(
-			&loader->symbols->warnings,
-			"%s: %zu line%s among the symbols could not be read, the first at line "
-			"%zu. If a function was there, its ticks went to the one before it.",
-			loader->input->name, skipped->count, skipped->count == 1 ? "" : "s",
-			skipped->first);
+		add_warning(&loader->symbols->warnings,
+			    skipped->count == 1 ? WARNING_UNREAD_LINE : WARNING_UNREAD_LINES,
+			    loader->input->name, fixed_point(skipped->first, 0).text,
+			    fixed_point(skipped->count, 0).text);
 }

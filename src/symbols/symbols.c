@@ -17,7 +17,7 @@ void symbols_deinit(struct symbols *symbols)
 	free(symbols->modules);
 	free(symbols->ranges);
 	tally_deinit(&symbols->module_names);
-	tally_deinit(&symbols->warnings);
+	warnings_deinit(&symbols->warnings);
 	*symbols = (struct symbols){ 0 };
 }
 
@@ -54,12 +54,6 @@ void symtab_offer_bounds(struct symtab *table, uint64_t start, uint64_t end, enu
 	}
 }
 
-static void take_warnings(struct symbols *symbols, const struct symbols *from)
-{
-	for (size_t i = 0; i < from->warnings.count; i++)
-		tally_intern(&symbols->warnings, tally_string(&from->warnings, i));
-}
-
 void symbols_take_kernel(struct symbols *symbols, struct symbols *from)
 {
 	symtab_deinit(&symbols->kernel);
@@ -68,7 +62,7 @@ void symbols_take_kernel(struct symbols *symbols, struct symbols *from)
 	symbols->has_etext = from->has_etext;
 	from->kernel = (struct symtab){ 0 };
 	from->has_stext = from->has_etext = false;
-	take_warnings(symbols, from);
+	warnings_add_all(&symbols->warnings, &from->warnings);
 }
 
 static void take_module(struct symtab *table, struct symtab *from)
@@ -88,7 +82,7 @@ void symbols_take_modules(struct symbols *symbols, struct symbols *from)
 {
 	for (size_t i = 0; i < symbols_module_count(from); i++)
 		take_module(symbols_module(symbols, from->modules[i]->module), from->modules[i]);
-	take_warnings(symbols, from);
+	warnings_add_all(&symbols->warnings, &from->warnings);
 }
 
 static bool locate_exactly(const struct symbols *symbols, uint64_t *address, struct range *range)

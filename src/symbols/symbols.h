@@ -3,6 +3,7 @@
 #define KTICKS_SYMBOLS_SYMBOLS_H
 
 #include "base/tally.h"
+#include "base/warnings.h"
 #include "symbols/symtab.h"
 
 struct range {
@@ -22,7 +23,7 @@ struct symbols {
 	struct range *ranges; /* the modules': ascending, and none overlaps another */
 	size_t range_count;
 
-	struct tally warnings;
+	struct warnings warnings;
 };
 
 void symbols_deinit(struct symbols *symbols);

@@ -1,0 +1,151 @@
+#include "base/warnings.h"
+
+#include <string.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+
+/* Snapshots store the names, so those never change. %1 to %3 stand for the details. */
+static const struct {
+	const char *name, *sentence;
+} kinds[WARNING_CODE_COUNT] = {
+	[WARNING_TEXT] = { "text", "%1" },
+	[WARNING_UNREAD_LINE] = { "unread-line", "%1: 1 line among the symbols could not be read, "
+						 "the first at line %2. If a function was there, "
+						 "its ticks went to the one before it." },
+	[WARNING_UNREAD_LINES] = { "unread-lines", "%1: %3 lines among the symbols could not be "
+						   "read, the first at line %2. If a function was "
+						   "there, its ticks went to the one before it." },
+	[WARNING_EMPTY_MAP_FOLDER] = { "empty-map-folder", "%1 holds no map, and no module that is "
+							   "known to be loaded." },
+	[WARNING_OWN_SYMBOLS] = { "own-symbols",
+				  "The symbols are this machine's, and only their size was checked "
+				  "against the buffer. If it came from another kernel, pass that "
+				  "kernel's map to -m." },
+	[WARNING_SNAPSHOT_SYMBOLS] = { "snapshot-symbols",
+				       "The symbols are from %1, which knows only the functions "
+				       "that had ticks by then. The rest are [unknown]; pass the "
+				       "kernel's map to -m to name them." },
+	[WARNING_UNCHECKED_MAP] = { "unchecked-map", "Without /proc/kallsyms, nothing shows that "
+						     "%1 is this kernel's map." },
+	[WARNING_EXPORTED_ONLY] = { "exported-only",
+				    "Only the exported symbols of some modules are known, so their "
+				    "function names may be wrong. For a full map, load the module "
+				    "with 'insmod -m NAME >NAME.map' and pass -m NAME.map." },
+	[WARNING_UNSECTIONED] = { "unsectioned",
+				  "nm does not say which section a symbol is in, so names in %1 "
+				  "may be wrong. Pass its .ko to -m instead." },
+	[WARNING_UNPLACED_MODULE] = { "unplaced-module",
+				      "Nothing says where %1 was loaded, so its ticks have no "
+				      "function names. Pass its load map to -m." },
+	[WARNING_MODULE_RESTARTED] = { "module-restarted",
+				       "Module %1 was loaded or unloaded during the window. Only "
+				       "its ticks since it was last loaded are shown, and none if "
+				       "it is gone." },
+	[WARNING_MODULE_CHANGED] = { "module-changed",
+				     "Module %1 was loaded or unloaded during the window. Ticks at "
+				     "its addresses may belong to a module that had them before or "
+				     "after it." },
+	[WARNING_NO_MODULE_BUFFERS] = { "no-module-buffers",
+					"%1 has no module buffers, so the modules' ticks are since "
+					"they were loaded." },
+	[WARNING_RESET] = { "reset", "The buffer was reset during an interval, whose ticks before "
+				     "the reset are lost." },
+	[WARNING_NO_SOURCE] = { "no-source",
+				"There are no ticks, so no subsystems; 'kticks check' says why." },
+	[WARNING_NO_NAMES] = { "no-names", "There are no ticks with names, so no subsystems; "
+					   "'kticks report' says why." },
+	[WARNING_SOME_CPUS] = { "some-cpus", "Only CPU %1 was sampled." },
+	[WARNING_GAP] = { "gap", "A gap in the log: %1." },
+	[WARNING_REBOOT] = { "reboot", "The span includes a reboot. The ticks are from all of it, "
+				       "but triage's counters only from the last boot." },
+	[WARNING_CLOCK_WENT_BACK] = { "clock-went-back", "The clock went back within this span, so "
+							 "a date may match several intervals. Ages "
+							 "such as --since 10m are not affected." },
+	[WARNING_MIXED_RATES] = { "mixed-rates", "The inputs were sampled at different rates, so "
+						 "their counts are scaled to %1 Hz." },
+	[WARNING_UNKNOWN_RATES] = { "unknown-rates", "The tick rate of some inputs is not known, "
+						     "so their counts are added unscaled." },
+	[WARNING_MIXED_KERNELS] = { "mixed-kernels", "The span includes different kernels, whose "
+						     "functions are added up by name." },
+	[WARNING_WARNED_INPUTS] = { "warned-inputs", "%1 of the inputs came with warnings; report "
+						     "one alone to read them." },
+};
+
+void warnings_deinit(struct warnings *warnings)
+{
+	tally_deinit(&warnings->packed);
+}
+
+/* A warning is packed as a byte for its code, and then each detail with its NUL. */
+void warnings_add(struct warnings *warnings, const struct warning *warning)
+{
+	struct text key = { 0 };
+
+	text_add_char(&key, (char)warning->code);
+	for (size_t i = 0; i < WARNING_DETAILS; i++) {
+		text_add(&key, warning->details[i] ? warning->details[i] : "");
+		text_add_char(&key, '\0');
+	}
+	tally_add(&warnings->packed, key.bytes, key.length, 0);
+	text_deinit(&key);
+}
+
+struct warning warnings_get(const struct warnings *warnings, size_t index)
+{
+	const char *key = tally_string(&warnings->packed, index);
+	struct warning warning = { .code = (enum warning_code) * key++ };
+
+	for (size_t i = 0; i < WARNING_DETAILS; i++, key += strlen(key) + 1)
+		warning.details[i] = key;
+	return warning;
+}
+
+void warnings_add_all(struct warnings *warnings, const struct warnings *from)
+{
+	for (size_t i = 0; i < warnings_count(from); i++) {
+		struct warning warning = warnings_get(from, i);
+
+		warnings_add(warnings, &warning);
+	}
+}
+
+bool warnings_have(const struct warnings *warnings, enum warning_code code)
+{
+	for (size_t i = 0; i < warnings_count(warnings); i++)
+		if (warnings_get(warnings, i).code == code)
+			return true;
+	return false;
+}
+
+void warnings_put_in_words(struct tally *sentences, const struct warnings *warnings,
+			   const char *lead)
+{
+	for (size_t i = 0; i < warnings_count(warnings); i++) {
+		struct warning warning = warnings_get(warnings, i);
+		struct text sentence = { 0 };
+
+		text_add(&sentence, lead);
+		for (const char *at = kinds[warning.code].sentence; *at; at++) {
+			if (*at == '%')
+				text_add(&sentence, warning.details[*++at - '1']);
+			else
+				text_add_char(&sentence, *at);
+		}
+		tally_intern(sentences, sentence.bytes);
+		text_deinit(&sentence);
+	}
+}
+
+const char *warning_name(enum warning_code code)
+{
+	return kinds[code].name;
+}
+
+bool find_warning_code(const char *name, enum warning_code *code)
+{
+	for (*code = WARNING_TEXT; *code < WARNING_CODE_COUNT; ++*code)
+		if (equal(kinds[*code].name, name))
+			return true;
+	return false;
+}
