@@ -10,6 +10,8 @@ static const struct {
 	const char *name, *sentence;
 } kinds[WARNING_CODE_COUNT] = {
 	[WARNING_TEXT] = { "text", "%1" },
+	[WARNING_LATER] = { "later", "A newer kticks left the warning '%1 %2'; use one to read it "
+				     "in full." },
 	[WARNING_UNREAD_LINE] = { "unread-line", "%1: 1 line among the symbols could not be read, "
 						 "the first at line %2. If a function was there, "
 						 "its ticks went to the one before it." },

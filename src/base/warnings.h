@@ -8,7 +8,8 @@
 #include "base/tally.h"
 
 enum warning_code {
-	WARNING_TEXT, /* a sentence from a snapshot that has no code for it */
+	WARNING_TEXT,  /* a sentence from a snapshot that has no code for it */
+	WARNING_LATER, /* a code from a snapshot that this version does not know */
 	WARNING_UNREAD_LINE,
 	WARNING_UNREAD_LINES,
 	WARNING_EMPTY_MAP_FOLDER,

@@ -77,9 +77,14 @@ static void explain_other_text(struct input *input, size_t symbol_lines, bool sa
 			   input->bytes_read ? "is not a profile" : "is empty");
 }
 
-/* `lead` becomes the first character of the first line, which shows how all of them are prefixed.
- */
-static bool find_start(struct input *input, uint32_t *crc, char *lead)
+/* What the first line says. */
+struct opening {
+	uint64_t version;
+	uint32_t crc;
+	char lead; /* its first character, which shows how all the lines are prefixed */
+};
+
+static bool find_start(struct input *input, struct opening *opening)
 {
 	size_t symbol_lines = 0;
 	bool saw_end = false;
@@ -89,14 +94,14 @@ static bool find_start(struct input *input, uint32_t *crc, char *lead)
 		uint64_t version;
 		const char *word = find_first_word(line, &version);
 
-		if (word && version != SNAPSHOT_VERSION)
+		if (word && (version == 0 || version > SNAPSHOT_VERSION))
 			input_fail(input,
 				   "is a snapshot of format version %" PRIu64 ", and this kticks "
-				   "reads only version %d; use a newer kticks",
+				   "reads versions 1 to %d; use a newer kticks",
 				   version, SNAPSHOT_VERSION);
 		if (word) {
-			*lead = *skip_blanks(line);
-			*crc = sum_line(0, word);
+			*opening =
+				(struct opening){ version, sum_line(0, word), *skip_blanks(line) };
 			return !input->failed;
 		}
 		saw_end |= starts_with(line, LAST_WORD);
@@ -142,15 +147,11 @@ static char *skip_prefix(char *line, char lead)
 	return line;
 }
 
-void envelope_unwrap(struct text *records, struct input *input)
+static void read_body(struct text *records, struct input *input, uint32_t crc, char lead)
 {
 	size_t lines = 0;
-	uint32_t crc;
-	char lead;
 	char *line;
 
-	if (!find_start(input, &crc, &lead))
-		return;
 	while ((line = input_line(input))) {
 		line = skip_prefix(line, lead);
 		if (matches_any("end-of-snapshot*", line)) {
@@ -169,4 +170,13 @@ void envelope_unwrap(struct text *records, struct input *input)
 				   MAX_SNAPSHOT_BYTES >> 20);
 	}
 	input_fail(input, "the snapshot is cut off here, before its end mark; copy it again");
+}
+
+uint64_t envelope_unwrap(struct text *records, struct input *input)
+{
+	struct opening opening = { 0 };
+
+	if (find_start(input, &opening))
+		read_body(records, input, opening.crc, opening.lead);
+	return opening.version;
 }

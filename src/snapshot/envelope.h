@@ -7,14 +7,15 @@
 
 #include "base/input.h"
 
-#define SNAPSHOT_VERSION 1
+/* The version that is written. Every earlier one is read too. */
+#define SNAPSHOT_VERSION 2
 
 /* `records` is lines of printable ASCII, each ended by a newline. */
 void envelope_wrap(struct text *out, const char *records);
 /*
  * Sets `records`, with an empty line for each line of the file that starts no record, so
- * that line numbers are kept. Reports failure through the input.
+ * that line numbers are kept. Returns the version, and reports failure through the input.
  */
-void envelope_unwrap(struct text *records, struct input *input);
+uint64_t envelope_unwrap(struct text *records, struct input *input);
 
 #endif

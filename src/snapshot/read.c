@@ -15,7 +15,8 @@ struct reader {
 	uint64_t base;
 	char **file; /* where the "|" records go; NULL for a file that is not known */
 	struct text file_text;
-	bool has_span;
+	uint64_t version, total;
+	bool has_span, has_total;
 };
 
 /* NULL if there is none, or it is badly escaped. */
@@ -160,19 +161,48 @@ static bool read_file_line(struct reader *reader, char *rest)
 }
 
 /* Version 1 has only sentences. This one, as it was worded then, also marks an event in a log. */
-static bool read_warning(struct reader *reader, char *rest)
+static bool read_sentence(struct warnings *warnings, char *rest)
 {
 	static const char reset[] =
 		"The buffer was reset during an interval, whose ticks before the reset are lost.";
-	struct warnings *warnings = &reader->profile->warnings;
 
-	if (!unescape(rest) || warnings_count(warnings) >= MAX_WARNINGS)
+	if (!unescape(rest))
 		return false;
 	if (equal(rest, reset))
 		add_warning(warnings, WARNING_RESET, NULL);
 	else
 		add_warning(warnings, WARNING_TEXT, rest);
 	return true;
+}
+
+static bool read_warning(struct reader *reader, char *rest)
+{
+	struct warnings *warnings = &reader->profile->warnings;
+	struct warning warning = { 0 };
+	const char *name;
+
+	if (warnings_count(warnings) >= MAX_WARNINGS)
+		return false;
+	if (reader->version == 1)
+		return read_sentence(warnings, rest);
+	name = next_word(&rest);
+	if (!name)
+		return false;
+	if (!find_warning_code(name, &warning.code)) {
+		add_warning(warnings, WARNING_LATER, name, rest);
+		return true;
+	}
+	for (size_t i = 0; i < WARNING_DETAILS && *skip_blanks(rest); i++)
+		if (!(warning.details[i] = next_string(&rest)))
+			return false;
+	warnings_add(warnings, &warning);
+	return true;
+}
+
+static bool read_total(struct reader *reader, char *rest)
+{
+	reader->has_total = true;
+	return parse_decimal(next_word(&rest), &reader->total);
 }
 
 static bool read_symbols(struct reader *reader, char *rest)
@@ -242,6 +272,7 @@ static bool read_record(struct reader *reader, const char *name, char *rest)
 		{ "fn", read_function }, { "|", read_file_line },     { "chain", read_chain },
 		{ "more", read_more },   { "in", read_in },           { "module", read_module },
 		{ "file", read_file },   { "warning", read_warning }, { "symbols", read_symbols },
+		{ "total", read_total },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -279,16 +310,31 @@ static void read_records(struct reader *reader, char *records, struct input *inp
 	close_file(reader);
 }
 
+/* Records that are not known are skipped, which is safe only if they held no ticks. */
+static void check_whole(const struct reader *reader, struct input *input)
+{
+	if (!input->failed)
+		input->line_number = 0;
+	if (!reader->has_span || (reader->version > 1 && !reader->has_total))
+		input_fail(input, "the snapshot has no '%s' record; see kticks-snapshot(5)",
+			   reader->has_span ? "total" : "span");
+	else if (reader->has_total && reader->total != reader->profile->total)
+		input_fail(input,
+			   "the snapshot states a total of %" PRIu64
+			   ", but the records that this kticks knows add up to %" PRIu64
+			   "; use a newer kticks, or save it again",
+			   reader->total, reader->profile->total);
+}
+
 void snapshot_parse(struct profile *profile, struct input *input)
 {
 	struct reader reader = { .profile = profile };
 	struct text records = { 0 };
 
-	envelope_unwrap(&records, input);
+	reader.version = envelope_unwrap(&records, input);
 	if (!input->failed && records.bytes)
 		read_records(&reader, records.bytes, input);
-	if (!reader.has_span)
-		input_fail(input, "the snapshot has no 'span' record; see kticks-snapshot(5)");
+	check_whole(&reader, input);
 	profile_tidy(profile);
 	text_deinit(&records);
 }

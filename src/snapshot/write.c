@@ -31,12 +31,17 @@ static void add_text_record(struct text *out, const char *name, const char *text
 
 static void write_warnings(struct text *out, const struct warnings *warnings)
 {
-	struct tally sentences = { 0 };
+	for (size_t i = 0; i < warnings_count(warnings); i++) {
+		struct warning warning = warnings_get(warnings, i);
+		size_t count = WARNING_DETAILS;
 
-	warnings_put_in_words(&sentences, warnings, "");
-	for (size_t i = 0; i < sentences.count; i++)
-		add_text_record(out, "warning", tally_string(&sentences, i));
-	tally_deinit(&sentences);
+		while (count > 0 && warning.details[count - 1][0] == '\0')
+			count--;
+		text_printf(out, "warning %s", warning_name(warning.code));
+		for (size_t j = 0; j < count; j++)
+			add_word(out, warning.details[j]);
+		text_add_char(out, '\n');
+	}
 }
 
 static void write_facts(struct text *out, const struct profile *profile)
@@ -59,6 +64,7 @@ static void write_facts(struct text *out, const struct profile *profile)
 							     : "%s %" PRIu64 "\n",
 				    field->name, value);
 	}
+	text_printf(out, "total %" PRIu64 "\n", profile->total);
 	add_text_record(out, "symbols", profile->symbols_origin);
 	write_warnings(out, &profile->warnings);
 }

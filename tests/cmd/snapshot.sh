@@ -31,8 +31,8 @@ sed 1d new.snap >partial
 refuse 1 'whose start is cut off' partial
 sed 's/:25/:26/' new.snap >altered
 refuse 1 'checksum does not match' altered
-sed '1s/1/2/' new.snap >newer
-refuse 1 'format version 2' newer
+sed '1s/2/3/' new.snap >newer
+refuse 1 'format version 3' newer
 cat old.snap new.snap >both
 refuse 1 'a second snapshot' both
 refuse 2 'needs -o FILE' save new
