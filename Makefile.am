@@ -93,12 +93,14 @@ libkticks_a_SOURCES = \
 	src/profile/resolve.c src/profile/resolve.h \
 	src/profile/search.c src/profile/search.h \
 	src/profile/sum.c src/profile/sum.h \
+	src/snapshot/counter_records.c src/snapshot/counter_records.h \
 	src/snapshot/envelope.c src/snapshot/envelope.h \
 	src/snapshot/fields.c src/snapshot/fields.h \
 	src/snapshot/log_folder.c src/snapshot/log_folder.h \
 	src/snapshot/log_span.c src/snapshot/log_span.h \
 	src/snapshot/read.c \
 	src/snapshot/snapshot.h \
+	src/snapshot/words.c src/snapshot/words.h \
 	src/snapshot/write.c \
 	src/sources/control.c src/sources/control.h \
 	src/sources/histogram.c src/sources/histogram.h \
@@ -120,10 +122,11 @@ libkticks_a_SOURCES = \
 	src/symbols/symbols.c src/symbols/symbols.h \
 	src/symbols/symtab.c src/symbols/symtab.h \
 	src/symbols/verify.c src/symbols/verify.h \
+	src/system/counter_files.c src/system/counter_files.h \
+	src/system/counters.c src/system/counters.h \
 	src/system/drivers.c src/system/drivers.h \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \
-	src/system/moment.c src/system/moment.h \
 	src/triage/findings.c src/triage/findings.h \
 	src/triage/traffic.c src/triage/traffic.h
 

@@ -28,7 +28,7 @@ enum modules_loaded { MODULES_NONE, MODULES_UNKNOWN, MODULES_SOME };
 
 static enum modules_loaded modules_loaded(const struct profile *profile)
 {
-	const char *list = profile->end.files[FILE_MODULES];
+	const char *list = profile->counters.texts[COUNTER_MODULES];
 
 	if (list)
 		return list[0] ? MODULES_SOME : MODULES_NONE;

@@ -88,7 +88,7 @@ static const char *event_before(const struct timeline *timeline, const struct pr
 	if (warnings_have(&profile->warnings, WARNING_RESET))
 		return "reset";
 	if (timeline->has_previous && !interval_is_gap(&timeline->intervals[timeline->count - 1]) &&
-	    moment_uptime_ms(&previous->end) != moment_uptime_ms(&profile->start))
+	    previous->end.uptime_ms != profile->start.uptime_ms)
 		return "pause";
 	return "";
 }
@@ -104,7 +104,7 @@ void timeline_add(struct timeline *timeline, const struct profile *profile, cons
 	slice_up(timeline, &interval, profile, view);
 	append(timeline, interval);
 	timeline->previous.facts = profile->facts;
-	moment_copy(&timeline->previous.end, &profile->end);
+	timeline->previous.end = profile->end;
 	timeline->has_previous = true;
 }
 

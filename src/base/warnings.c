@@ -59,8 +59,7 @@ static const struct {
 					   "'kticks report' says why." },
 	[WARNING_SOME_CPUS] = { "some-cpus", "Only CPU %1 was sampled." },
 	[WARNING_GAP] = { "gap", "A gap in the log: %1." },
-	[WARNING_REBOOT] = { "reboot", "The span includes a reboot. The ticks are from all of it, "
-				       "but triage's counters only from the last boot." },
+	[WARNING_REBOOT] = { "reboot", "The span includes a reboot." },
 	[WARNING_CLOCK_WENT_BACK] = { "clock-went-back", "The clock went back within this span, so "
 							 "a date may match several intervals. Ages "
 							 "such as --since 10m are not affected." },

@@ -164,7 +164,7 @@ static bool measure_since_boot(struct run *run, const struct needs *needs, struc
 	struct profile *profile = &loaded->profile;
 	struct reading now = { 0 };
 	bool ok = histogram_read_root(&now.ticks, run->root, &run->error) &&
-		  reading_describe_root(&now, READING_LIVE, run->root, &run->error) &&
+		  reading_describe_live(&now, run->root, false, &run->error) &&
 		  profile_resolve(profile, &loaded->symbols, &search, &now, NULL, &run->error);
 
 	if (ok)

@@ -110,7 +110,7 @@ static bool open_folder(struct run *run, const char *path, const struct needs *n
 			    path);
 	return (!opened->has_ticks ||
 		histogram_read_root(&opened->reading.ticks, path, &run->error)) &&
-	       reading_describe_root(&opened->reading, READING_FOLDER, path, &run->error);
+	       reading_describe_folder(&opened->reading, path, &run->error);
 }
 
 static bool open_input(struct run *run, const char *path, const struct needs *needs,
@@ -170,10 +170,9 @@ static bool use_counters_alone(struct run *run, struct profile *profile, struct 
 		older->ticks.kernel.buckets = newer->ticks.kernel.buckets;
 		if (!delta_check(newer, older, run->options.maps.force, &run->error))
 			return false;
-		profile_set_window(profile, &older->moment, &newer->moment);
 	}
 	profile->facts.kernel = newer->kernel;
-	moment_copy(&profile->end, &newer->moment);
+	profile_set_span(profile, older, newer);
 	add_warning(&profile->warnings, WARNING_NO_NAMES, NULL);
 	return true;
 }

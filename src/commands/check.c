@@ -134,7 +134,7 @@ int command_check(struct run *run)
 {
 	struct checkup checkup = { .run = run, .screen.style.width = 80 };
 	bool ok = check_proc_is_mounted(run->root, &run->error) &&
-		  reading_describe_root(&checkup.now, READING_LIVE, run->root, &run->error);
+		  reading_describe_live(&checkup.now, run->root, false, &run->error);
 
 	if (ok) {
 		const char *release = checkup.now.kernel.release;

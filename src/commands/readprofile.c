@@ -116,7 +116,7 @@ static bool read_buffer(struct run *run, const struct request *request, const ch
 	histogram_parse(&reading->ticks, &input);
 	return input_close(&input) &&
 	       ((request->buffer && !is_live_buffer(path)) ||
-		reading_describe_root(reading, READING_LIVE, run->root, &run->error));
+		reading_describe_live(reading, run->root, false, &run->error));
 }
 
 static bool try_map(struct run *run, const char *map, const struct reading *reading,

@@ -58,7 +58,7 @@ static bool triage(struct run *run, const struct profile *profile, bool is_perio
 	document_init(&document, run);
 	document.is_periodic = is_periodic;
 	page_triage(&document, profile, &traffic, &findings);
-	if (has_option(run, OPTION(NET_PROFILE)) && !profile->end.files[FILE_NET_PROFILE])
+	if (has_option(run, OPTION(NET_PROFILE)) && traffic.net_profile->labels.count == 0)
 		tally_intern(&document.notes, "There is no /proc/net/profile; it needs "
 					      "CONFIG_NET_PROFILE in Linux 2.2 or 2.4.");
 	ok = emit(run, &document);
@@ -67,7 +67,7 @@ static bool triage(struct run *run, const struct profile *profile, bool is_perio
 	if ((ok || run->error.number == EPIPE) && !(is_periodic && stop_signal()))
 		ok = check_limits(run, &traffic) && ok;
 	findings_deinit(&findings);
-	traffic_deinit(&traffic);
+
 	return ok;
 }
 

@@ -77,16 +77,16 @@ static void add_cpus(struct document *document, const struct traffic *traffic)
 	struct table *table = document_add_table(document, "cpus",
 						 "#cpu #user #system #irq #softirq #idle #steal");
 
-	for (size_t row = 0; row < traffic->cpus.labels.count; row++) {
+	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
 		struct cpu_load load = traffic_cpu_load(traffic, row);
 		const unsigned shares[] = { load.user,    load.system, load.irq,
 					    load.softirq, load.idle,   load.steal };
 		const size_t columns[] = { CPU_USER,    CPU_SYSTEM, CPU_IRQ,
 					   CPU_SOFTIRQ, CPU_IDLE,   CPU_STEAL };
 
-		cell_cpu(table, tally_string(&traffic->cpus.labels, row));
+		cell_cpu(table, tally_string(&traffic->cpus->labels, row));
 		for (size_t i = 0; i < COUNT_OF(shares); i++)
-			cell_text(table, load.known && columns[i] < traffic->cpus.rows[row].count
+			cell_text(table, load.known && columns[i] < traffic->cpus->rows[row].count
 						 ? fixed_point(shares[i], 1).text
 						 : NULL);
 	}
@@ -101,11 +101,11 @@ static void add_interfaces(struct document *document, const struct traffic *traf
 				   "interface #rx_packets #tx_packets #rx_bits #tx_bits #rx_drops "
 				   "#tx_drops #rx_errors #tx_errors");
 
-	for (size_t row = 0; row < traffic->interfaces.labels.count; row++) {
-		cell_text(table, tally_string(&traffic->interfaces.labels, row));
+	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
+		cell_text(table, tally_string(&traffic->interfaces->labels, row));
 		for (size_t i = 0; i < COUNT_OF(columns); i++)
 			cell_rate(table, traffic,
-				  grid_value(&traffic->interfaces, row, columns[i]) *
+				  grid_value(traffic->interfaces, row, columns[i]) *
 					  (columns[i] % TX_BYTES == RX_BYTES ? 8 : 1));
 	}
 }
@@ -122,7 +122,7 @@ static void add_per_cpu_rates(struct table *table, const struct traffic *traffic
 			cell_text(table, tally_string(&grid->labels, row));
 			cell_cpu(table, tally_string(&grid->cpus, column));
 			cell_rate(table, traffic, grid_value(grid, row, column));
-			if (grid->file == FILE_INTERRUPTS) {
+			if (grid == traffic->interrupts) {
 				cell_text(table, interrupt_devices(grid, row));
 				cell_boolean(table, is_shared_interrupt(traffic, row));
 			}
@@ -135,10 +135,10 @@ static void add_softnet(struct document *document, const struct traffic *traffic
 	struct table *table =
 		document_add_table(document, "softnet", "#cpu #processed #drops #squeezes");
 
-	for (size_t row = 0; row < traffic->softnet.labels.count; row++) {
-		cell_cpu(table, tally_string(&traffic->softnet.labels, row));
+	for (size_t row = 0; row < traffic->softnet->labels.count; row++) {
+		cell_cpu(table, tally_string(&traffic->softnet->labels, row));
 		for (size_t column = 0; column <= SOFTNET_SQUEEZED; column++)
-			cell_rate(table, traffic, grid_value(&traffic->softnet, row, column));
+			cell_rate(table, traffic, grid_value(traffic->softnet, row, column));
 	}
 }
 
@@ -158,12 +158,12 @@ static void add_data(struct document *document, const struct traffic *traffic)
 {
 	struct table *facts = document_fact(document, "#packets_per_second");
 
-	if (traffic->interfaces.labels.count > 0)
+	if (traffic->interfaces->labels.count > 0)
 		cell_rate(facts, traffic, traffic->packets);
 	else
 		cell_text(facts, NULL);
 	cell_number_if(document_fact(document, "#kernel_ns_per_packet"),
-		       traffic->packets && traffic->cpus.labels.count,
+		       traffic->packets && traffic->cpus->labels.count,
 		       scale(traffic->kernel_ms, 1000000, traffic->packets));
 	cell_number_if(document_fact(document, "#conntrack_count"), traffic->conntrack_max,
 		       traffic->conntrack_count);
@@ -179,11 +179,11 @@ static void add_data(struct document *document, const struct traffic *traffic)
 	add_interfaces(document, traffic);
 	add_per_cpu_rates(
 		document_add_table(document, "interrupts", "line #cpu #rate devices ?shared"),
-		traffic, &traffic->interrupts);
+		traffic, traffic->interrupts);
 	add_per_cpu_rates(document_add_table(document, "softirqs", "softirq #cpu #rate"), traffic,
-			  &traffic->softirqs);
+			  traffic->softirqs);
 	add_softnet(document, traffic);
-	add_net_profile(document, &traffic->net_profile);
+	add_net_profile(document, traffic->net_profile);
 }
 
 void page_triage(struct document *document, const struct profile *profile,

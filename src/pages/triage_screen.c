@@ -81,16 +81,16 @@ static uint64_t weigh_cpu(const struct traffic *traffic, size_t row)
 static void add_cpus(struct document *document, const struct traffic *traffic, size_t most)
 {
 	struct selection cpus =
-		select_rows(document, traffic, traffic->cpus.labels.count, weigh_cpu, most);
+		select_rows(document, traffic, traffic->cpus->labels.count, weigh_cpu, most);
 	struct table table = { 0 };
 
 	start_table(&table, "CPU", &cpus, "#USER% #SYSTEM% #IRQ% #SOFTIRQ% #IDLE%");
 	for (size_t i = 0; i < cpus.count; i++) {
 		size_t row = cpus.rows[i].row;
 		struct cpu_load load = traffic_cpu_load(traffic, row);
-		bool splits_interrupts = traffic->cpus.rows[row].count > CPU_SOFTIRQ;
+		bool splits_interrupts = traffic->cpus->rows[row].count > CPU_SOFTIRQ;
 
-		cell_text(&table, tally_string(&traffic->cpus.labels, row));
+		cell_text(&table, tally_string(&traffic->cpus->labels, row));
 		cell_text(&table, fixed_point(load.user, 1).text);
 		cell_text(&table, fixed_point(load.system, 1).text);
 		cell_text(&table, splits_interrupts ? fixed_point(load.irq, 1).text : NULL);
@@ -102,14 +102,14 @@ static void add_cpus(struct document *document, const struct traffic *traffic, s
 
 static uint64_t weigh_interface(const struct traffic *traffic, size_t row)
 {
-	return grid_value(&traffic->interfaces, row, RX_PACKETS) +
-	       grid_value(&traffic->interfaces, row, TX_PACKETS) + interface_drops(traffic, row) +
+	return grid_value(traffic->interfaces, row, RX_PACKETS) +
+	       grid_value(traffic->interfaces, row, TX_PACKETS) + interface_drops(traffic, row) +
 	       interface_errors(traffic, row);
 }
 
 static void add_interfaces(struct document *document, const struct traffic *traffic, size_t most)
 {
-	const struct grid *grid = &traffic->interfaces;
+	const struct grid *grid = traffic->interfaces;
 	struct selection busiest =
 		select_rows(document, traffic, grid->labels.count, weigh_interface, most);
 	struct table table = { 0 };
@@ -133,7 +133,7 @@ static void add_interfaces(struct document *document, const struct traffic *traf
 /* Devices come before timers of like rate: they are what a router's owner can move. */
 static uint64_t weigh_interrupt(const struct traffic *traffic, size_t row)
 {
-	return grid_row_sum(&traffic->interrupts, row) *
+	return grid_row_sum(traffic->interrupts, row) *
 	       (is_device_interrupt(traffic, row) ? 10 : 1);
 }
 
@@ -156,7 +156,7 @@ static void cell_spread(struct table *table, const struct grid *grid, size_t row
 
 static void add_interrupts(struct document *document, const struct traffic *traffic, size_t most)
 {
-	const struct grid *grid = &traffic->interrupts;
+	const struct grid *grid = traffic->interrupts;
 	struct selection busiest =
 		select_rows(document, traffic, grid->labels.count, weigh_interrupt, most);
 	struct table table = { 0 };
@@ -266,7 +266,7 @@ void screen_triage(struct document *document, const struct traffic *traffic)
 		add_interfaces(document, traffic, rows);
 		add_interrupts(document, traffic, rows / 2);
 		add_summary(&document->screen, traffic);
-		add_net_profile(&document->screen, &traffic->net_profile);
+		add_net_profile(&document->screen, traffic->net_profile);
 		add_subsystems(document, rows);
 		screen_blank_line(&document->screen);
 		add_findings(&document->screen, document->findings);

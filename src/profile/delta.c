@@ -18,7 +18,7 @@ static bool is_same_boot_id(const struct reading *a, const struct reading *b)
 
 static bool boot_times_differ(const struct reading *newer, const struct reading *older)
 {
-	uint64_t a = moment_boot_time(&newer->moment), b = moment_boot_time(&older->moment);
+	uint64_t a = newer->when.boot_time, b = older->when.boot_time;
 
 	return a && b && max_u64(a, b) - min_u64(a, b) > BOOT_TIME_SLACK;
 }
@@ -26,14 +26,13 @@ static bool boot_times_differ(const struct reading *newer, const struct reading 
 static bool is_known_to_be_same_boot(const struct reading *newer, const struct reading *older)
 {
 	return is_same_boot_id(newer, older) ||
-	       (moment_boot_time(&newer->moment) && moment_boot_time(&older->moment) &&
-		!boot_times_differ(newer, older));
+	       (newer->when.boot_time && older->when.boot_time && !boot_times_differ(newer, older));
 }
 
 /* Positive if `newer` was read later, negative if earlier, 0 if nothing tells. */
 static int order_of(const struct reading *newer, const struct reading *older)
 {
-	uint64_t now = moment_uptime_ms(&newer->moment), then = moment_uptime_ms(&older->moment);
+	uint64_t now = newer->when.uptime_ms, then = older->when.uptime_ms;
 
 	return now && then ? compare_u64(now, then) : 0;
 }
@@ -86,8 +85,8 @@ static bool explain_fall(const struct reading *newer, const struct reading *olde
 	int order = order_of(newer, older);
 
 	if (order == 0)
-		order = newer->moment.wall_ms && older->moment.wall_ms
-				? compare_u64(newer->moment.wall_ms, older->moment.wall_ms)
+		order = newer->when.wall_ms && older->when.wall_ms
+				? compare_u64(newer->when.wall_ms, older->when.wall_ms)
 				: 0;
 	if (newer->kind == READING_LIVE)
 		return fail(error,
@@ -135,8 +134,8 @@ static void subtract_modules(struct ticks *ticks, const struct reading *newer,
 {
 	struct tally changed = { 0 };
 
-	find_changed_modules(&changed, older->moment.files[FILE_MODULES],
-			     newer->moment.files[FILE_MODULES]);
+	find_changed_modules(&changed, older->counters.texts[COUNTER_MODULES],
+			     newer->counters.texts[COUNTER_MODULES]);
 	for (size_t i = 0; i < older->ticks.module_count; i++) {
 		const struct buffer *then = &older->ticks.modules[i];
 		struct buffer *now = ticks_find_module(ticks, then->module);
@@ -165,17 +164,25 @@ bool delta_subtract(struct ticks *ticks, const struct reading *newer, const stru
 	return true;
 }
 
-void profile_set_window(struct profile *profile, const struct moment *start,
-			const struct moment *end)
+void profile_set_span(struct profile *profile, const struct reading *older,
+		      const struct reading *newer)
 {
-	uint64_t from = moment_uptime_ms(start), to = moment_uptime_ms(end);
+	uint64_t from, to;
 
-	if (from == 0 || to <= from) {
-		from = start->wall_ms;
-		to = end->wall_ms;
+	profile->end = newer->when;
+	if (!older) {
+		counters_add(&profile->counters, &newer->counters);
+		return;
 	}
+	profile->start = older->when;
+	from = older->when.uptime_ms;
+	to = newer->when.uptime_ms;
+	if (from == 0 || to <= from) {
+		from = older->when.wall_ms;
+		to = newer->when.wall_ms;
+	}
+	counters_between(&profile->counters, &older->counters, &newer->counters);
 	profile->facts.span = SPAN_WINDOW;
-	profile->facts.duration_ms = from && to > from ? to - from : 0;
-	moment_copy(&profile->start, start);
-	moment_copy(&profile->end, end);
+	profile->facts.duration_ms = profile->counters.duration_ms =
+		from && to > from ? to - from : 0;
 }

@@ -15,9 +15,9 @@ bool delta_check(const struct reading *newer, const struct reading *older, bool 
 bool delta_subtract(struct ticks *ticks, const struct reading *newer, const struct reading *older,
 		    struct warnings *warnings, struct error *error);
 
-/* Makes the profile a window, with the counter files from both ends. */
-void profile_set_window(struct profile *profile, const struct moment *start,
-			const struct moment *end);
+/* Sets the times and the counters: those of a window, or since boot if `older` is NULL. */
+void profile_set_span(struct profile *profile, const struct reading *older,
+		      const struct reading *newer);
 
 /* Adds to `changed` the modules that were loaded, unloaded or moved between two lists. */
 void find_changed_modules(struct tally *changed, const char *older_list, const char *newer_list);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/lines.h"
 #include "base/memory.h"
 #include "profile/attribute.h"
 #include "profile/delta.h"
@@ -50,7 +49,7 @@ static void read_symbols_again(struct meter *meter, const struct tally *changed)
 	struct symbols fresh = { 0 };
 	struct error ignored = { 0 };
 
-	now.moment.files[FILE_MODULES] = meter->module_list;
+	now.counters.texts[COUNTER_MODULES] = meter->module_list;
 	meter->options.search.maps.lenient = true;
 	keep_departed(meter, changed);
 	if (symbols_search(&fresh, &meter->options.search, &now, NULL, &ignored)) {
@@ -71,7 +70,7 @@ static void follow_modules(struct meter *meter)
 	char *list;
 
 	meter->list_checked_ms = steady_ms();
-	read_small_file(meter->options.search.root, counter_paths[FILE_MODULES], &list, &ignored);
+	counter_fetch(COUNTER_MODULES, meter->options.search.root, &list, &ignored);
 	error_deinit(&ignored);
 	if (!list)
 		return;
@@ -127,10 +126,7 @@ static bool take_reading(struct meter *meter, struct reading *reading, struct er
 		if (symbols_have_kernel(&meter->symbols))
 			histogram_decode(&reading->ticks, kernel->end - kernel->start);
 	}
-	return reading_describe_root(reading, READING_LIVE, root, error) &&
-	       (!meter->options.reads_net_profile ||
-		read_small_file(root, counter_paths[FILE_NET_PROFILE],
-				&reading->moment.files[FILE_NET_PROFILE], error));
+	return reading_describe_live(reading, root, meter->options.reads_net_profile, error);
 }
 
 bool meter_open(struct meter *meter, const struct meter_options *options, enum meter_source source,
@@ -150,7 +146,7 @@ bool meter_open(struct meter *meter, const struct meter_options *options, enum m
 	    (source != METER_COUNTERS_ONLY &&
 	     !symbols_search(&meter->symbols, &meter->options.search, &meter->start, NULL, error)))
 		return false;
-	list = meter->start.moment.files[FILE_MODULES];
+	list = meter->start.counters.texts[COUNTER_MODULES];
 	meter->module_list = list ? copy_string(list) : NULL;
 	/* Again, so that the window does not hold our own reading of the symbols. */
 	if (!take_reading(meter, &meter->start, error))
@@ -205,10 +201,11 @@ bool meter_read(struct meter *meter, struct profile *profile, struct error *erro
 	meter->end_ms = steady_ms();
 	refresh_symbols(meter);
 	profile->facts.kernel = meter->end.kernel;
-	profile_set_window(profile, &meter->start.moment, &meter->end.moment);
+	profile_set_span(profile, &meter->start, &meter->end);
 	/* Where the uptime stood still the wall clock was used, and that can jump. */
-	if (moment_uptime_ms(&profile->end) <= moment_uptime_ms(&profile->start))
-		profile->facts.duration_ms = max_u64(meter->end_ms - meter->start_ms, 1);
+	if (profile->end.uptime_ms <= profile->start.uptime_ms)
+		profile->facts.duration_ms = profile->counters.duration_ms =
+			max_u64(meter->end_ms - meter->start_ms, 1);
 	if (meter->source == METER_SAMPLER)
 		attribute_samples(meter, profile);
 	return meter->source != METER_HISTOGRAM || attribute_histogram(meter, profile, error);

@@ -18,8 +18,7 @@ struct function_key {
 
 void profile_deinit(struct profile *profile)
 {
-	moment_deinit(&profile->start);
-	moment_deinit(&profile->end);
+	counters_deinit(&profile->counters);
 	warnings_deinit(&profile->warnings);
 	tally_deinit(&profile->chains);
 	tally_deinit(&profile->strings);

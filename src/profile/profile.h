@@ -7,8 +7,8 @@
 
 #include "base/warnings.h"
 #include "sources/ticks.h"
+#include "system/counters.h"
 #include "system/identity.h"
-#include "system/moment.h"
 
 #define KERNEL_MODULE "vmlinux"
 #define OUTSIDE_TEXT "[outside-text]"
@@ -74,7 +74,8 @@ struct module_range {
 struct profile {
 	struct facts facts;
 	const char *symbols_origin; /* may be NULL */
-	struct moment start, end;   /* `start` is empty for cumulative ticks */
+	struct instant start, end;  /* `start` is all 0 for cumulative ticks */
+	struct counters counters;
 	struct warnings warnings;
 	uint64_t total;
 

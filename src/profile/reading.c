@@ -10,22 +10,32 @@
 
 void reading_deinit(struct reading *reading)
 {
-	moment_deinit(&reading->moment);
+	counters_deinit(&reading->counters);
 	ticks_deinit(&reading->ticks);
 	*reading = (struct reading){ 0 };
 }
 
-bool reading_describe_root(struct reading *reading, enum reading_kind kind, const char *path,
+static bool describe(struct reading *reading, const char *root, bool may_clear, struct error *error)
+{
+	reading->path = root;
+	return identity_read(&reading->kernel, root, error) &&
+	       counters_read(&reading->counters, &reading->when, root, may_clear, error);
+}
+
+bool reading_describe_live(struct reading *reading, const char *root, bool may_clear,
 			   struct error *error)
 {
-	reading->kind = kind;
-	reading->path = path;
-	if (!identity_read(&reading->kernel, path, error) ||
-	    !moment_read(&reading->moment, path, error))
-		return false;
-	if (kind == READING_LIVE)
-		reading->moment.wall_ms = wall_ms();
-	return true;
+	bool ok = describe(reading, root, may_clear, error);
+
+	reading->kind = READING_LIVE;
+	reading->when.wall_ms = wall_ms();
+	return ok;
+}
+
+bool reading_describe_folder(struct reading *reading, const char *path, struct error *error)
+{
+	reading->kind = READING_FOLDER;
+	return describe(reading, path, false, error);
 }
 
 uint64_t reading_tick_ns(const struct reading *reading)
@@ -74,7 +84,8 @@ void reading_from_snapshot(struct reading *reading, const char *path,
 				     .path = path,
 				     .kernel = snapshot->facts.kernel,
 				     .snapshot = snapshot };
-	moment_copy(&reading->moment, &snapshot->end);
+	reading->when = snapshot->end;
+	counters_add(&reading->counters, &snapshot->counters);
 	ticks->step = max_u64(snapshot->facts.step, 1);
 	ticks->kernel.buckets = snapshot->facts.buckets;
 	ticks->has_module_buffers = snapshot->facts.outside_ticks == OUTSIDE_MODULE_BUFFERS;

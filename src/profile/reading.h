@@ -11,14 +11,17 @@ struct reading {
 	enum reading_kind kind;
 	const char *path; /* the root, folder or file; borrowed */
 	struct identity kernel;
-	struct moment moment;
+	struct instant when;
+	struct counters counters;
 	struct ticks ticks;
 	const struct profile *snapshot; /* borrowed */
 };
 
 void reading_deinit(struct reading *reading);
 /* Reads the identity and the counter files under `path`, but not the ticks. */
-bool reading_describe_root(struct reading *reading, enum reading_kind kind, const char *path,
+bool reading_describe_folder(struct reading *reading, const char *path, struct error *error);
+/* The same for the running kernel, with the counters that a reading clears if `may_clear`. */
+bool reading_describe_live(struct reading *reading, const char *root, bool may_clear,
 			   struct error *error);
 /* The time that a count stands for, or 0 if that is not known. */
 uint64_t reading_tick_ns(const struct reading *reading);

@@ -38,7 +38,7 @@ static bool subtract(struct profile *profile, const struct symbols *symbols, str
 	/* Both ends are the same kernel, so a bare copy may borrow the other's identity. */
 	if (newer->kernel.release[0] == '\0')
 		profile->facts.kernel = older->kernel;
-	profile_set_window(profile, &older->moment, &newer->moment);
+
 	return decode(older, symbols, error) &&
 	       delta_subtract(&newer->ticks, newer, older, &profile->warnings, error);
 }
@@ -50,7 +50,7 @@ bool profile_resolve(struct profile *profile, struct symbols *symbols, const str
 	    !symbols_search(symbols, search, newer, older, error) || !decode(newer, symbols, error))
 		return false;
 	profile->facts.kernel = newer->kernel;
-	moment_copy(&profile->end, &newer->moment);
+	profile_set_span(profile, older, newer);
 	if (older && !subtract(profile, symbols, newer, older, error))
 		return false;
 	profile_attribute(profile, &newer->ticks, symbols, NULL);

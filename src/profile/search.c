@@ -291,7 +291,7 @@ static bool find_all(struct finder *finder, struct error *error)
 	bool ok;
 
 	find_hot_buckets(finder);
-	module_list_parse(finder->symbols, finder->newer->moment.files[FILE_MODULES]);
+	module_list_parse(finder->symbols, finder->newer->counters.texts[COUNTER_MODULES]);
 	if (has_root(finder->newer)) {
 		finder->options.placement.root = finder->newer->path;
 		read_own_symbols(finder, finder->newer);

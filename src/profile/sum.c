@@ -31,7 +31,7 @@ bool same_boot(const struct profile *a, const struct profile *b)
 {
 	return equal(a->facts.kernel.boot_id, b->facts.kernel.boot_id) &&
 	       equal(a->facts.kernel.version, b->facts.kernel.version) &&
-	       moment_uptime_ms(&a->end) <= moment_uptime_ms(&b->start);
+	       a->end.uptime_ms <= b->start.uptime_ms;
 }
 
 /* How a part's counts and addresses change on their way into a total. */
@@ -154,20 +154,18 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	whole->wants_chains |= part->wants_chains;
 }
 
-/* Counters mean nothing across a reboot, so they cover the last boot of a span. */
 static void add_interval_details(struct sum *sum, const struct profile *part)
 {
 	struct profile *whole = &sum->whole;
-	uint64_t first_wall = sum->parts ? whole->start.wall_ms : part->start.wall_ms;
 
 	if (sum->parts > 0 && !same_boot(whole, part))
 		add_warning(&whole->warnings, WARNING_REBOOT, NULL);
 	if (part->end.wall_ms + CLOCK_SLACK_MS < whole->end.wall_ms)
 		add_warning(&whole->warnings, WARNING_CLOCK_WENT_BACK, NULL);
-	if (sum->parts == 0 || !same_boot(whole, part))
-		moment_copy(&whole->start, &part->start);
-	whole->start.wall_ms = first_wall;
-	moment_copy(&whole->end, &part->end);
+	if (sum->parts == 0)
+		whole->start = part->start;
+	whole->end = part->end;
+	counters_add(&whole->counters, &part->counters);
 	if (part->symbols_origin)
 		whole->symbols_origin = tally_intern(&whole->strings, part->symbols_origin);
 	for (size_t i = 0, known = whole->module_count; i < part->module_count; i++) {

@@ -63,7 +63,7 @@ static uint64_t edge_of_log(const struct walk *walk, bool last)
 static uint64_t time_between(const struct profile *earlier, const struct profile *later)
 {
 	if (same_boot(earlier, later))
-		return moment_uptime_ms(&later->start) - moment_uptime_ms(&earlier->end);
+		return later->start.uptime_ms - earlier->end.uptime_ms;
 	return interval_start_ms(later) - min_u64(interval_start_ms(later), earlier->end.wall_ms);
 }
 

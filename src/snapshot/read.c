@@ -5,29 +5,20 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "snapshot/counter_records.h"
 #include "snapshot/envelope.h"
 #include "snapshot/fields.h"
 #include "snapshot/snapshot.h"
+#include "snapshot/words.h"
 
 struct reader {
 	struct profile *profile;
 	const char *module; /* set by the last "in" record */
 	uint64_t base;
-	char **file; /* where the "|" records go; NULL for a file that is not known */
-	struct text file_text;
+	struct counter_reader counters;
 	uint64_t version, total;
 	bool has_span, has_total;
 };
-
-/* NULL if there is none, or it is badly escaped. */
-static const char *next_string(char **cursor)
-{
-	char *word = next_word(cursor);
-
-	if (word && equal(word, "-"))
-		return "";
-	return word && unescape(word) ? word : NULL;
-}
 
 static bool read_module(struct reader *reader, char *rest)
 {
@@ -127,37 +118,6 @@ static bool read_chain(struct reader *reader, char *rest)
 			return false;
 	spot.chain = profile_add_chain(reader->profile, callers, depth);
 	return add_spot(reader->profile, ticks, spot);
-}
-
-static void close_file(struct reader *reader)
-{
-	if (reader->file) {
-		free(*reader->file);
-		*reader->file = text_release(&reader->file_text);
-	}
-	reader->file = NULL;
-}
-
-static bool read_file(struct reader *reader, char *rest)
-{
-	const char *which = next_word(&rest);
-	size_t file = find_word(counter_paths, FILE_COUNT, next_word(&rest));
-
-	close_file(reader);
-	if (file != NOT_FOUND && equal(which, "start"))
-		reader->file = &reader->profile->start.files[file];
-	else if (file != NOT_FOUND && equal(which, "end"))
-		reader->file = &reader->profile->end.files[file];
-	return true;
-}
-
-static bool read_file_line(struct reader *reader, char *rest)
-{
-	if (!unescape(rest))
-		return false;
-	if (reader->file)
-		text_printf(&reader->file_text, "%s%s", reader->file_text.length ? "\n" : "", rest);
-	return true;
 }
 
 /* Version 1 has only sentences. This one, as it was worded then, also marks an event in a log. */
@@ -269,16 +229,15 @@ static bool read_record(struct reader *reader, const char *name, char *rest)
 		const char *name;
 		bool (*read)(struct reader *reader, char *rest);
 	} kinds[] = {
-		{ "fn", read_function }, { "|", read_file_line },     { "chain", read_chain },
-		{ "more", read_more },   { "in", read_in },           { "module", read_module },
-		{ "file", read_file },   { "warning", read_warning }, { "symbols", read_symbols },
-		{ "total", read_total },
+		{ "fn", read_function },     { "chain", read_chain },   { "more", read_more },
+		{ "in", read_in },           { "module", read_module }, { "warning", read_warning },
+		{ "symbols", read_symbols }, { "total", read_total },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
 		if (equal(name, kinds[i].name))
 			return kinds[i].read(reader, rest);
-	return read_fact(reader, name, rest);
+	return read_counter_record(&reader->counters, name, rest) && read_fact(reader, name, rest);
 }
 
 static void check_limits(const struct profile *profile, struct input *input)
@@ -307,7 +266,7 @@ static void read_records(struct reader *reader, char *records, struct input *inp
 				   name);
 		check_limits(reader->profile, input);
 	}
-	close_file(reader);
+	finish_counters(&reader->counters, reader->version);
 }
 
 /* Records that are not known are skipped, which is safe only if they held no ticks. */
@@ -328,7 +287,7 @@ static void check_whole(const struct reader *reader, struct input *input)
 
 void snapshot_parse(struct profile *profile, struct input *input)
 {
-	struct reader reader = { .profile = profile };
+	struct reader reader = { .profile = profile, .counters.profile = profile };
 	struct text records = { 0 };
 
 	reader.version = envelope_unwrap(&records, input);

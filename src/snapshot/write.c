@@ -2,32 +2,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/escape.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/outfile.h"
 #include "base/parse.h"
+#include "snapshot/counter_records.h"
 #include "snapshot/envelope.h"
 #include "snapshot/fields.h"
 #include "snapshot/snapshot.h"
+#include "snapshot/words.h"
 
 /* Keeps a record far below the longest line that is read. */
 #define SPOTS_PER_RECORD 1000
-
-static void add_word(struct text *out, const char *word)
-{
-	text_add(out, word[0] ? " " : " -");
-	text_escape_to_ascii(out, word, equal(word, "-") ? "-" : "\\ ");
-}
-
-static void add_text_record(struct text *out, const char *name, const char *text)
-{
-	if (!text || !text[0])
-		return;
-	text_printf(out, "%s ", name);
-	text_escape_to_ascii(out, text, "\\");
-	text_add_char(out, '\n');
-}
 
 static void write_warnings(struct text *out, const struct warnings *warnings)
 {
@@ -201,22 +187,6 @@ static void write_chains(struct text *out, const struct profile *profile, const 
 	free(records);
 }
 
-static void write_moment(struct text *out, const char *which, const struct moment *moment)
-{
-	for (size_t i = 0; i < FILE_COUNT; i++) {
-		char *copy, *cursor;
-		const char *line;
-
-		if (!moment->files[i])
-			continue;
-		cursor = copy = copy_string(moment->files[i]);
-		text_printf(out, "file %s %s\n", which, counter_paths[i]);
-		while ((line = next_line(&cursor)))
-			add_text_record(out, "|", line);
-		free(copy);
-	}
-}
-
 void snapshot_format(struct text *out, const struct profile *profile)
 {
 	size_t *numbers = allocate(profile->function_count, sizeof *numbers);
@@ -226,8 +196,7 @@ void snapshot_format(struct text *out, const struct profile *profile)
 	write_modules(&records, profile);
 	write_functions(&records, profile, numbers);
 	write_chains(&records, profile, numbers);
-	write_moment(&records, "start", &profile->start);
-	write_moment(&records, "end", &profile->end);
+	write_counters(&records, &profile->counters);
 	envelope_wrap(out, text_string(&records));
 	text_deinit(&records);
 	free(numbers);

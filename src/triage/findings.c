@@ -98,7 +98,7 @@ static bool check_backlog(struct diagnosis *diagnosis)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	uint64_t drops = traffic->backlog_drops;
-	uint64_t passed = grid_column_sum(&traffic->softnet, SOFTNET_PROCESSED);
+	uint64_t passed = grid_column_sum(traffic->softnet, SOFTNET_PROCESSED);
 	bool small = traffic->max_backlog > 0 && traffic->max_backlog < SMALL_BACKLOG;
 	struct finding *finding;
 	struct text evidence = { 0 };
@@ -140,9 +140,9 @@ static void check_interfaces(struct diagnosis *diagnosis, bool backlog_explains_
 	uint64_t most = 0;
 	struct finding *finding;
 
-	for (size_t row = 0; row < traffic->interfaces.labels.count; row++) {
-		uint64_t passed = grid_value(&traffic->interfaces, row, RX_PACKETS) +
-				  grid_value(&traffic->interfaces, row, TX_PACKETS);
+	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
+		uint64_t passed = grid_value(traffic->interfaces, row, RX_PACKETS) +
+				  grid_value(traffic->interfaces, row, TX_PACKETS);
 		uint64_t lost = interface_errors(traffic, row) +
 				(backlog_explains_drops ? 0 : interface_drops(traffic, row));
 
@@ -159,8 +159,8 @@ static void check_interfaces(struct diagnosis *diagnosis, bool backlog_explains_
 		return;
 	finding = add_finding(diagnosis, "interface-loss", WEIGHT_INTERFACE,
 			      "check the link, and the rings with ethtool -S and ethtool -g");
-	finding->title =
-		format_string("%s loses packets", tally_string(&traffic->interfaces.labels, worst));
+	finding->title = format_string("%s loses packets",
+				       tally_string(&traffic->interfaces->labels, worst));
 	finding->evidence =
 		format_string("%s drops/s and %s errors/s",
 			      rate_of(diagnosis, interface_drops(traffic, worst)).text,
@@ -171,14 +171,14 @@ static void check_storm(struct diagnosis *diagnosis)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	uint64_t most = 0, rate,
-		 packets = traffic->packets + grid_column_sum(&traffic->interfaces, TX_PACKETS);
+		 packets = traffic->packets + grid_column_sum(traffic->interfaces, TX_PACKETS);
 	size_t worst = 0;
 	struct finding *finding;
 
-	for (size_t row = 0; row < traffic->interrupts.labels.count; row++) {
+	for (size_t row = 0; row < traffic->interrupts->labels.count; row++) {
 		if (is_device_interrupt(traffic, row) &&
-		    grid_row_sum(&traffic->interrupts, row) > most) {
-			most = grid_row_sum(&traffic->interrupts, row);
+		    grid_row_sum(traffic->interrupts, row) > most) {
+			most = grid_row_sum(traffic->interrupts, row);
 			worst = row;
 		}
 	}
@@ -191,22 +191,22 @@ static void check_storm(struct diagnosis *diagnosis)
 		diagnosis, "irq-storm", WEIGHT_STORM,
 		"coalesce with ethtool -C, unshare the line, or look for a stuck device");
 	finding->title = format_string("Interrupt storm on line %s",
-				       tally_string(&traffic->interrupts.labels, worst));
+				       tally_string(&traffic->interrupts->labels, worst));
 	finding->evidence = format_string("%s/s from %s, for %s packets/s", short_number(rate).text,
-					  interrupt_devices(&traffic->interrupts, worst),
+					  interrupt_devices(traffic->interrupts, worst),
 					  rate_of(diagnosis, packets).text);
 }
 
 /* The percent of the device interrupts that went to a CPU, or 0 if there were few. */
 static unsigned interrupt_share(const struct traffic *traffic, const char *cpu)
 {
-	size_t column = tally_find_string(&traffic->interrupts.cpus, cpu);
+	size_t column = tally_find_string(&traffic->interrupts->cpus, cpu);
 	uint64_t own = 0, all = 0;
 
-	for (size_t row = 0; row < traffic->interrupts.labels.count; row++) {
+	for (size_t row = 0; row < traffic->interrupts->labels.count; row++) {
 		if (is_device_interrupt(traffic, row)) {
-			own += grid_value(&traffic->interrupts, row, column);
-			all += grid_row_sum(&traffic->interrupts, row);
+			own += grid_value(traffic->interrupts, row, column);
+			all += grid_row_sum(traffic->interrupts, row);
 		}
 	}
 	return traffic_rate(traffic, all) >= BUSY_LINE ? percent_of(own, all) : 0;
@@ -216,7 +216,7 @@ static void check_balance(struct diagnosis *diagnosis)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	const struct cpu_load *hot = &diagnosis->busiest;
-	uint64_t cpus = traffic->cpus.labels.count, others = 0;
+	uint64_t cpus = traffic->cpus->labels.count, others = 0;
 	unsigned interrupts, handling = hot->irq + hot->softirq;
 	struct finding *finding;
 
@@ -374,14 +374,14 @@ static void measure_load(struct diagnosis *diagnosis)
 	const struct profile *profile = diagnosis->profile;
 	unsigned most_kernel = 0;
 
-	for (size_t row = 0; row < traffic->cpus.labels.count; row++) {
+	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
 		struct cpu_load load = traffic_cpu_load(traffic, row);
 
 		most_kernel = (unsigned)max_u64(most_kernel, load.kernel);
 		if (load.known && (!diagnosis->busiest.known ||
 				   cpu_weight(&load) > cpu_weight(&diagnosis->busiest))) {
 			diagnosis->busiest = load;
-			diagnosis->busiest_cpu = tally_string(&traffic->cpus.labels, row);
+			diagnosis->busiest_cpu = tally_string(&traffic->cpus->labels, row);
 		}
 	}
 	diagnosis->busy_ticks = busy_ticks(profile);

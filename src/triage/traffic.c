@@ -8,67 +8,49 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 
-void traffic_deinit(struct traffic *traffic)
+static void read_settings(struct traffic *traffic, const struct counters *counters)
 {
-	grid_deinit(&traffic->cpus);
-	grid_deinit(&traffic->interfaces);
-	grid_deinit(&traffic->interrupts);
-	grid_deinit(&traffic->softirqs);
-	grid_deinit(&traffic->softnet);
-	grid_deinit(&traffic->net_profile);
-}
+	bool old = !counters->texts[COUNTER_CONNTRACK_MAX];
 
-static void read_settings(struct traffic *traffic, const struct moment *end)
-{
-	bool old = !end->files[FILE_CONNTRACK_MAX];
-
-	traffic->conntrack_count =
-		moment_number(end, old ? FILE_IP_CONNTRACK_COUNT : FILE_CONNTRACK_COUNT);
+	traffic->conntrack_count = counters_number(counters, old ? COUNTER_IP_CONNTRACK_COUNT
+								 : COUNTER_CONNTRACK_COUNT);
 	traffic->conntrack_max =
-		moment_number(end, old ? FILE_IP_CONNTRACK_MAX : FILE_CONNTRACK_MAX);
-	traffic->max_backlog = moment_number(end, FILE_MAX_BACKLOG);
-	traffic->budget = moment_number(end, FILE_BUDGET);
-	traffic->clocksource = end->files[FILE_CLOCKSOURCE];
+		counters_number(counters, old ? COUNTER_IP_CONNTRACK_MAX : COUNTER_CONNTRACK_MAX);
+	traffic->max_backlog = counters_number(counters, COUNTER_MAX_BACKLOG);
+	traffic->budget = counters_number(counters, COUNTER_BUDGET);
+	traffic->clocksource = counters->texts[COUNTER_CLOCKSOURCE];
 }
 
-static void add_up(struct traffic *traffic, const struct moment *start, const struct moment *end)
+static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 {
-	struct grid dev_stat;
-
-	grid_between(&dev_stat, start, end, FILE_DEV_STAT);
-	traffic->has_softnet = traffic->softnet.labels.count + dev_stat.labels.count > 0;
+	traffic->has_softnet = traffic->softnet->labels.count + dev_stat->labels.count > 0;
 	traffic->backlog_drops =
-		grid_column_sum(&traffic->softnet, SOFTNET_DROPPED) + grid_column_sum(&dev_stat, 0);
-	traffic->squeezes = grid_column_sum(&traffic->softnet, SOFTNET_SQUEEZED);
-	traffic->packets = grid_column_sum(&traffic->interfaces, RX_PACKETS);
-	traffic->kernel_ms = USER_HZ_MS * (grid_column_sum(&traffic->cpus, CPU_SYSTEM) +
-					   grid_column_sum(&traffic->cpus, CPU_IRQ) +
-					   grid_column_sum(&traffic->cpus, CPU_SOFTIRQ));
-	grid_deinit(&dev_stat);
+		grid_column_sum(traffic->softnet, SOFTNET_DROPPED) + grid_column_sum(dev_stat, 0);
+	traffic->squeezes = grid_column_sum(traffic->softnet, SOFTNET_SQUEEZED);
+	traffic->packets = grid_column_sum(traffic->interfaces, RX_PACKETS);
+	traffic->kernel_ms = USER_HZ_MS * (grid_column_sum(traffic->cpus, CPU_SYSTEM) +
+					   grid_column_sum(traffic->cpus, CPU_IRQ) +
+					   grid_column_sum(traffic->cpus, CPU_SOFTIRQ));
 }
 
 void traffic_measure(struct traffic *traffic, const struct profile *profile)
 {
-	const struct moment *end = &profile->end;
-	const struct moment *start =
-		profile->facts.span == SPAN_CUMULATIVE ? NULL : &profile->start;
-	uint64_t from = start ? moment_uptime_ms(start) : 0, to = moment_uptime_ms(end);
+	const struct counters *counters = &profile->counters;
 
-	*traffic = (struct traffic){ .duration_ms = profile->facts.duration_ms };
-	if (to > from && (from || !start))
-		traffic->duration_ms = to - from;
-	grid_between(&traffic->cpus, start, end, FILE_STAT);
-	grid_between(&traffic->interfaces, start, end, FILE_NET_DEV);
-	grid_between(&traffic->interrupts, start, end, FILE_INTERRUPTS);
-	grid_between(&traffic->softirqs, start, end, FILE_SOFTIRQS);
-	grid_between(&traffic->softnet, start, end, FILE_SOFTNET);
-	/* Reading it at the start cleared it. */
-	grid_parse(&traffic->net_profile, end, FILE_NET_PROFILE);
+	*traffic = (struct traffic){
+		.duration_ms = counters->duration_ms,
+		.cpus = &counters->grids[COUNTER_CPU_TIMES],
+		.interfaces = &counters->grids[COUNTER_INTERFACES],
+		.interrupts = &counters->grids[COUNTER_INTERRUPTS],
+		.softirqs = &counters->grids[COUNTER_SOFTIRQS],
+		.softnet = &counters->grids[COUNTER_SOFTNET],
+		.net_profile = &counters->grids[COUNTER_NET_PROFILE],
+	};
 	/* With no uptime, every CPU's times still add up to the span. */
-	if (traffic->duration_ms == 0 && traffic->cpus.labels.count > 0)
-		traffic->duration_ms = USER_HZ_MS * grid_row_sum(&traffic->cpus, 0);
-	read_settings(traffic, end);
-	add_up(traffic, start, end);
+	if (traffic->duration_ms == 0 && traffic->cpus->labels.count > 0)
+		traffic->duration_ms = USER_HZ_MS * grid_row_sum(traffic->cpus, 0);
+	read_settings(traffic, counters);
+	add_up(traffic, &counters->grids[COUNTER_DEV_STAT]);
 }
 
 static unsigned cpu_share(const struct grid *cpus, size_t row, unsigned columns)
@@ -82,7 +64,7 @@ static unsigned cpu_share(const struct grid *cpus, size_t row, unsigned columns)
 
 struct cpu_load traffic_cpu_load(const struct traffic *traffic, size_t row)
 {
-	const struct grid *cpus = &traffic->cpus;
+	const struct grid *cpus = traffic->cpus;
 	const unsigned user = 1U << CPU_USER | 1U << CPU_NICE;
 	const unsigned kernel = 1U << CPU_SYSTEM | 1U << CPU_IRQ | 1U << CPU_SOFTIRQ;
 
@@ -106,27 +88,27 @@ uint64_t traffic_rate(const struct traffic *traffic, uint64_t count)
 
 uint64_t interface_drops(const struct traffic *traffic, size_t row)
 {
-	return grid_value(&traffic->interfaces, row, RX_DROPS) +
-	       grid_value(&traffic->interfaces, row, TX_DROPS);
+	return grid_value(traffic->interfaces, row, RX_DROPS) +
+	       grid_value(traffic->interfaces, row, TX_DROPS);
 }
 
 uint64_t interface_errors(const struct traffic *traffic, size_t row)
 {
-	return grid_value(&traffic->interfaces, row, RX_ERRORS) +
-	       grid_value(&traffic->interfaces, row, TX_ERRORS);
+	return grid_value(traffic->interfaces, row, RX_ERRORS) +
+	       grid_value(traffic->interfaces, row, TX_ERRORS);
 }
 
 bool is_device_interrupt(const struct traffic *traffic, size_t row)
 {
-	return is_digit(tally_string(&traffic->interrupts.labels, row)[0]) &&
+	return is_digit(tally_string(&traffic->interrupts->labels, row)[0]) &&
 	       !matches_any("*timer* *Timer* twd gt *ipi* *IPI*",
-			    interrupt_devices(&traffic->interrupts, row));
+			    interrupt_devices(traffic->interrupts, row));
 }
 
 bool is_shared_interrupt(const struct traffic *traffic, size_t row)
 {
-	return is_digit(tally_string(&traffic->interrupts.labels, row)[0]) &&
-	       strstr(interrupt_devices(&traffic->interrupts, row), ", ");
+	return is_digit(tally_string(&traffic->interrupts->labels, row)[0]) &&
+	       strstr(interrupt_devices(traffic->interrupts, row), ", ");
 }
 
 /* eth0 also stands for its queues, such as eth0-TxRx-1 and i40e-eth0-0, but not for eth01. */
@@ -141,7 +123,7 @@ static bool names_device(const char *devices, const char *device)
 /* The busiest device line, or the sum of the lines that `name` picks. */
 static bool count_interrupts(const struct traffic *traffic, const char *name, uint64_t *count)
 {
-	const struct grid *lines = &traffic->interrupts;
+	const struct grid *lines = traffic->interrupts;
 	bool found = !name && lines->labels.count > 0;
 
 	for (size_t row = 0; row < lines->labels.count; row++) {
@@ -162,8 +144,8 @@ static bool count_drops(const struct traffic *traffic, const char *name, uint64_
 {
 	bool found = !name && traffic->has_softnet;
 
-	for (size_t row = 0; row < traffic->interfaces.labels.count; row++) {
-		if (!name || equal(name, tally_string(&traffic->interfaces.labels, row))) {
+	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
+		if (!name || equal(name, tally_string(&traffic->interfaces->labels, row))) {
 			*count += interface_drops(traffic, row);
 			found = true;
 		}
@@ -181,8 +163,8 @@ bool traffic_metric(const struct traffic *traffic, const char *metric, uint64_t 
 
 	*value = 0;
 	if (equal(metric, "softirq")) {
-		for (size_t row = 0; row < traffic->cpus.labels.count; row++) {
-			found |= traffic->cpus.rows[row].count > CPU_SOFTIRQ;
+		for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
+			found |= traffic->cpus->rows[row].count > CPU_SOFTIRQ;
 			*value = max_u64(*value,
 					 traffic_cpu_load(traffic, row).softirq * UINT64_C(100));
 		}

@@ -3,11 +3,11 @@
 #define KTICKS_TRIAGE_TRAFFIC_H
 
 #include "profile/profile.h"
-#include "system/grid.h"
 
+/* Borrows from the profile. */
 struct traffic {
 	uint64_t duration_ms; /* 0 if unknown; then so are all rates */
-	struct grid cpus, interfaces, interrupts, softirqs, softnet, net_profile;
+	const struct grid *cpus, *interfaces, *interrupts, *softirqs, *softnet, *net_profile;
 	uint64_t conntrack_count, conntrack_max, max_backlog, budget; /* 0 if unknown */
 	const char *clocksource;                                      /* borrowed; may be NULL */
 	bool has_softnet;
@@ -30,7 +30,6 @@ static inline unsigned cpu_weight(const struct cpu_load *load)
 }
 
 void traffic_measure(struct traffic *traffic, const struct profile *profile);
-void traffic_deinit(struct traffic *traffic);
 
 struct cpu_load traffic_cpu_load(const struct traffic *traffic, size_t row);
 uint64_t traffic_rate(const struct traffic *traffic, uint64_t count);

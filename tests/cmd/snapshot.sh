@@ -5,7 +5,7 @@
 
 machine old 10 32:5 145:1
 machine new 20 32:25 112:4 145:30 255:3
-put new/proc/net/dev "$(printf 'a long line\twith a \\ that must be folded: %0100d' 0)"
+put new/proc/interrupts "$(printf '9: 5 a long line\twith a \\ that must be folded: %0100d' 0)"
 kticks save -o old.snap old && kticks save -o new.snap new
 same 'mode 0600' new.snap "$(find new.snap -perm 600)"
 holds 'lines fit a mail' awk 'length > 72 { exit 1 }' new.snap

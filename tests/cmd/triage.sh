@@ -107,6 +107,23 @@ says '"interrupts": [ {"line": "16", "cpu": 1, "rate": 5.00, "devices": "eth0", 
 says '"softnet": [ {"cpu": 1, "processed": 7.00,'
 says '"rx_packets": 1.00, "tx_packets": 0.00, "rx_bits": 800.00'
 
+# Over three intervals the bytes pass 2^32 twice, and conntrack is full only in the second.
+mkdir journal
+for minute in 1 2 3; do
+	machine old $((minute * 60)) && machine new $((minute * 60 + 60))
+	interface old $((minute * 3000000000 % 4294967296)) $((minute * 6000)) 0 0
+	interface new $(((minute + 1) * 3000000000 % 4294967296)) $((minute * 6000 + 6000)) 0 0
+	put new/proc/sys/net/netfilter/nf_conntrack_count $((minute == 2 ? 1000 : 5))
+	put new/proc/sys/net/netfilter/nf_conntrack_max 1000
+	kticks save -o journal/kticks-000000000$minute.snap old new
+done
+kticks save -o span.snap journal
+for span in journal span.snap; do
+	run triage $span -f json
+	says '"rx_packets": 100.00, "tx_packets": 0.00, "rx_bits": 400000000.00'
+	says '"conntrack_count": 1000,'
+done
+
 # The oldest formats, and no buffer.
 rm -r old new
 put ancient/proc/uptime '10.00 0'

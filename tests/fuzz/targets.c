@@ -15,6 +15,7 @@
 #include "formats/readprofile_layout.h"
 #include "pages/pages.h"
 #include "profile/attribute.h"
+#include "profile/delta.h"
 #include "profile/resolve.h"
 #include "snapshot/envelope.h"
 #include "snapshot/snapshot.h"
@@ -67,7 +68,6 @@ static void show(const struct profile *profile, size_t format, enum page page)
 	document_deinit(&document);
 	annotation_deinit(&annotation);
 	findings_deinit(&findings);
-	traffic_deinit(&traffic);
 }
 
 /* The choice follows from the input's size, so that a crash can be replayed. */
@@ -194,17 +194,25 @@ static void fuzz_records(const uint8_t *data, size_t size)
 /* The two halves are every counter file, at the start and at the end. */
 static void fuzz_counters(const uint8_t *data, size_t size)
 {
-	struct profile profile = { .facts.span = size % 4 ? SPAN_WINDOW : SPAN_CUMULATIVE };
+	struct reading older = { 0 }, newer = { 0 };
+	struct profile profile = { 0 };
 	struct symbols modules = { 0 };
 
-	for (size_t file = 0; file < FILE_COUNT; file++) {
-		profile.start.files[file] = copy_bytes(data, size / 2);
-		profile.end.files[file] = copy_bytes(data + size / 2, size - size / 2);
+	for (size_t id = 0; id < COUNTER_COUNT; id++) {
+		older.counters.texts[id] = copy_bytes(data, size / 2);
+		newer.counters.texts[id] = copy_bytes(data + size / 2, size - size / 2);
 	}
-	module_list_parse(&modules, profile.end.files[FILE_MODULES]);
+	counters_parse(&older.counters, &older.when);
+	counters_parse(&newer.counters, &newer.when);
+	profile_set_span(&profile, size % 4 ? &older : NULL, &newer);
+	counters_add(&profile.counters, &older.counters);
+	module_list_parse(&modules, profile.counters.texts[COUNTER_MODULES]);
 	symbols_lay_out(&modules);
 	show(&profile, size % FORMAT_PPROF, TRIAGE);
+	use_profile(&profile, NULL, size);
 	symbols_deinit(&modules);
+	reading_deinit(&older);
+	reading_deinit(&newer);
 	profile_deinit(&profile);
 }
 

@@ -1,0 +1,224 @@
+#include "system/counter_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/parse.h"
+#include "base/ratio.h"
+
+enum { OLD_NET_DEV_COLUMNS = 11, NET_DEV_COLUMNS = 16, SOFTNET_CPU_COLUMN = 12, MOST_COLUMNS = 32 };
+enum { LONGEST_CONTROLLER = 200 };
+
+/* Takes up to `most` numbers off the line. The rest of it may hold more, which are not counts. */
+static struct grid_row take_numbers(char **line, size_t most, bool hex)
+{
+	struct grid_row row = { 0 };
+
+	for (;;) {
+		const char *after = *line = skip_blanks(*line);
+		uint64_t value;
+
+		if (row.count == most || !(hex ? scan_hex : scan_decimal)(&after, &value) ||
+		    (*after && !is_blank(*after)))
+			return row;
+		grid_row_append(&row, value);
+		*line += after - *line;
+	}
+}
+
+void parse_cpu_times(struct grid *grid, char *text, const struct tally *online)
+{
+	bool has_cpu_rows = false;
+	char *line;
+
+	(void)online;
+	for (const char *cpu = strstr(text, "cpu"); cpu; cpu = strstr(cpu + 1, "cpu"))
+		has_cpu_rows |= is_digit(cpu[3]);
+	while ((line = next_line(&text))) {
+		const char *label = next_word(&line);
+
+		/* A uniprocessor 2.2 has only the total. */
+		if (label && starts_with(label, "cpu") &&
+		    (has_cpu_rows ? is_digit(label[3]) : !label[3]))
+			grid_add_row(grid, has_cpu_rows ? label + 3 : "0",
+				     take_numbers(&line, CPU_STEAL + 1, false), CPU_IDLE + 1);
+	}
+}
+
+static void parse_cpu_header(struct grid *grid, char *line)
+{
+	const char *word;
+
+	while ((word = next_word(&line)) && grid->cpus.count < MAX_CPUS)
+		if (starts_with(word, "CPU"))
+			tally_intern(&grid->cpus, word + 3);
+}
+
+void parse_per_cpu_counts(struct grid *grid, char *text, const struct tally *online)
+{
+	char *line;
+
+	(void)online;
+	while ((line = next_line(&text))) {
+		char *label = skip_blanks(line), *rest = strchr(label, ':');
+
+		if (rest) {
+			struct grid_row row;
+
+			*rest++ = '\0';
+			row = take_numbers(&rest, grid->cpus.count ? grid->cpus.count : 1, false);
+			row.description = *rest ? copy_string(rest) : NULL;
+			grid_add_row(grid, label, row, 1);
+		} else if (starts_with(label, "CPU") && grid->labels.count == 0) {
+			parse_cpu_header(grid, label);
+		}
+	}
+	/* 2.0, and 2.4 on ARM, print no header. */
+	if (grid->cpus.count == 0)
+		tally_intern(&grid->cpus, "0");
+}
+
+/* 2.0 counts no bytes, and lacks the last columns of each half. */
+static void widen_old_interface(struct grid_row *row)
+{
+	uint64_t old[OLD_NET_DEV_COLUMNS];
+
+	memcpy(old, row->values, sizeof old);
+	row->count = 0;
+	for (size_t column = 0; column < NET_DEV_COLUMNS; column++) {
+		size_t half = column / TX_BYTES, place = column % TX_BYTES;
+
+		grid_row_append(row, place >= 1 && place <= 5 ? old[half * 5 + place - 1] : 0);
+	}
+}
+
+void parse_interfaces(struct grid *grid, char *text, const struct tally *online)
+{
+	char *line;
+
+	(void)online;
+	while ((line = next_line(&text))) {
+		char *rest = strrchr(line, ':');
+		struct grid_row row;
+
+		if (!rest)
+			continue;
+		*rest++ = '\0';
+		row = take_numbers(&rest, NET_DEV_COLUMNS, false);
+		if (row.count == OLD_NET_DEV_COLUMNS)
+			widen_old_interface(&row);
+		grid_add_row(grid, skip_blanks(line), row, NET_DEV_COLUMNS);
+	}
+}
+
+/* On older kernels a row does not name its CPU: it is the next one that is online. */
+void parse_softnet(struct grid *grid, char *text, const struct tally *online)
+{
+	char *line;
+
+	while ((line = next_line(&text))) {
+		struct grid_row row = take_numbers(&line, MOST_COLUMNS, true);
+		size_t position = grid->labels.count;
+		bool names_cpu = row.count > SOFTNET_CPU_COLUMN;
+		struct digits cpu =
+			fixed_point(names_cpu ? row.values[SOFTNET_CPU_COLUMN] : position, 0);
+		const char *label = !names_cpu && position < online->count
+					    ? tally_string(online, position)
+					    : cpu.text;
+
+		/* Later columns include queue lengths, which are not counters. */
+		row.count = (size_t)min_u64(row.count, SOFTNET_SQUEEZED + 1);
+		grid_add_row(grid, label, row, SOFTNET_SQUEEZED + 1);
+	}
+}
+
+void parse_dev_stat(struct grid *grid, char *text, const struct tally *online)
+{
+	char *line;
+
+	(void)online;
+	while ((line = next_line(&text)))
+		grid_add_row(grid, "0", take_numbers(&line, 1, true), 1);
+}
+
+void parse_net_profile(struct grid *grid, char *text, const struct tally *online)
+{
+	char *line;
+
+	(void)online;
+	while ((line = next_line(&text))) {
+		const char *label = next_word(&line);
+
+		if (label)
+			grid_add_row(grid, label, take_numbers(&line, SLOT_IRQ_LOW + 1, false),
+				     SLOT_IRQ_LOW + 1);
+	}
+}
+
+static bool has_restarted(uint64_t now, uint64_t then)
+{
+	return now < then && (then > UINT32_MAX || (uint32_t)(now - then) >= UINT32_C(1) << 31);
+}
+
+uint64_t gain_of_counter(const struct grid_row *now, size_t column, const struct grid_row *then,
+			 size_t old_column)
+{
+	uint64_t to = grid_row_value(now, column), from = grid_row_value(then, old_column);
+
+	if (to >= from)
+		return to - from;
+	return has_restarted(to, from) ? to : (uint32_t)(to - from);
+}
+
+/* CPU times are never restarted, but iowait and idle can slip back. */
+uint64_t gain_of_cpu_time(const struct grid_row *now, size_t column, const struct grid_row *then,
+			  size_t old_column)
+{
+	return has_restarted(grid_row_value(now, column), grid_row_value(then, old_column))
+		       ? 0
+		       : gain_of_counter(now, column, then, old_column);
+}
+
+/* Bytes can gain more than 2^31 in seconds, so the packets tell a wrap from a restart. */
+uint64_t gain_of_interface(const struct grid_row *now, size_t column, const struct grid_row *then,
+			   size_t old_column)
+{
+	uint64_t to = grid_row_value(now, column), from = grid_row_value(then, old_column);
+	size_t packets = column == TX_BYTES ? TX_PACKETS : RX_PACKETS;
+
+	if ((column == RX_BYTES || column == TX_BYTES) && to < from && from <= UINT32_MAX &&
+	    !has_restarted(grid_row_value(now, packets), grid_row_value(then, packets)))
+		return (uint32_t)(to - from);
+	return gain_of_counter(now, column, then, old_column);
+}
+
+/* Whether the word that ends at `end` closes the description of an interrupt controller. */
+static bool ends_controller(const char *text, size_t end)
+{
+	char *before = copy_bytes(text, end);
+	bool found = matches_any("+ *edge *Edge *level *Level *fasteoi *PIC", before);
+
+	free(before);
+	return found;
+}
+
+/*
+ * Two or more blanks come before the first device, whose name may hold single ones. A
+ * pasted copy may have lost that difference, so the usual last words count as well.
+ */
+const char *interrupt_devices(const struct grid *grid, size_t row)
+{
+	const char *text = grid->rows[row].description ? grid->rows[row].description : "";
+	const char *devices = text;
+	size_t length = (size_t)min_u64(strcspn(text, ","), LONGEST_CONTROLLER);
+
+	if (!is_digit(tally_string(&grid->labels, row)[0]))
+		return text;
+	for (size_t at = 1; at < length; at++)
+		if (is_blank(text[at]) && !is_blank(text[at + 1]) &&
+		    (text[at] == '\t' || is_blank(text[at - 1]) || ends_controller(text, at)))
+			devices = text + at + 1;
+	return devices;
+}

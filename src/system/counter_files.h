@@ -1,0 +1,39 @@
+/*
+ * The formats of the kernel's counter files, whatever their age. Each parser may change its
+ * text, and leaves out the lines that it does not understand.
+ */
+#ifndef KTICKS_SYSTEM_COUNTER_FILES_H
+#define KTICKS_SYSTEM_COUNTER_FILES_H
+
+#include "system/grid.h"
+
+/* The columns of each file. */
+enum { CPU_USER, CPU_NICE, CPU_SYSTEM, CPU_IDLE, CPU_IOWAIT, CPU_IRQ, CPU_SOFTIRQ, CPU_STEAL };
+enum {
+	RX_BYTES,
+	RX_PACKETS,
+	RX_ERRORS,
+	RX_DROPS,
+	RX_FIFO,
+	TX_BYTES = 8,
+	TX_PACKETS,
+	TX_ERRORS,
+	TX_DROPS,
+};
+enum { SOFTNET_PROCESSED, SOFTNET_DROPPED, SOFTNET_SQUEEZED };
+enum { SLOT_HITS, SLOT_HIGH, SLOT_LOW, SLOT_IRQ_HIGH, SLOT_IRQ_LOW };
+
+/* `online` lists the CPUs, for files whose rows do not name theirs. */
+typedef void counter_parser(struct grid *grid, char *text, const struct tally *online);
+
+counter_parser parse_cpu_times, parse_per_cpu_counts, parse_interfaces, parse_softnet,
+	parse_dev_stat, parse_net_profile;
+
+/* For counters that may wrap at 32 bits, or start again from 0. */
+grid_gain gain_of_counter;
+grid_gain gain_of_cpu_time, gain_of_interface;
+
+/* "eth0, wlan0" from a row of /proc/interrupts, without the controller. Borrowed. */
+const char *interrupt_devices(const struct grid *grid, size_t row);
+
+#endif
