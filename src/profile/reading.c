@@ -100,13 +100,8 @@ static void add_function(struct symtab *table, const struct function *function, 
 {
 	uint64_t address = function->address + slide;
 
-	if (function->padding > 0) {
-		char *padding = format_string("__pfx_%s", function->name);
-
-		symtab_add(table, address - function->padding, SYMBOL_CODE, padding,
-			   strlen(padding));
-		free(padding);
-	}
+	if (function->padding > 0)
+		symtab_add(table, address - function->padding, SYMBOL_PADDING, "", 0);
 	symtab_add(table, address, SYMBOL_CODE, function->name, strlen(function->name));
 	symtab_add(table, address + function->size, SYMBOL_END, "", 0);
 }

@@ -127,12 +127,25 @@ const char *symtab_group_name(const struct symtab *table, size_t first)
 		       : NULL;
 }
 
+static bool starts_padding(const struct symtab *table, size_t first)
+{
+	for (size_t end = symtab_group_end(table, first); first < end; first++)
+		if (table->symbols[first].kind == SYMBOL_PADDING)
+			return true;
+	return false;
+}
+
 /* If the group is padding, the first symbol of its function's group. Else `first`. */
 static size_t skip_padding(const struct symtab *table, size_t first, size_t end)
 {
 	const char *function = NULL;
 	size_t next = end;
 
+	if (starts_padding(table, first)) {
+		while (next < table->count && starts_padding(table, next))
+			next = symtab_group_end(table, next);
+		return next < table->count ? next : first;
+	}
 	for (size_t i = first; i < end && !function; i++)
 		function = padded_function(symtab_name(table, i));
 	/* __cfi_f and __pfx_f may both stand before f. */

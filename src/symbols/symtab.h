@@ -7,7 +7,8 @@
 enum symbol_kind {
 	SYMBOL_CODE,
 	SYMBOL_DATA,
-	SYMBOL_END, /* only ends the function before it */
+	SYMBOL_END,     /* only ends the function before it */
+	SYMBOL_PADDING, /* starts bytes that count as the next function's */
 };
 
 struct symbol {
