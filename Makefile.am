@@ -84,13 +84,13 @@ libkticks_a_SOURCES = \
 	src/pages/timeline.c \
 	src/pages/triage.c \
 	src/pages/triage_screen.c \
+	src/profile/assemble.c src/profile/assemble.h \
 	src/profile/attribute.c src/profile/attribute.h \
 	src/profile/delta.c src/profile/delta.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
 	src/profile/meter.c src/profile/meter.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/profile/reading.c src/profile/reading.h \
-	src/profile/resolve.c src/profile/resolve.h \
 	src/profile/search.c src/profile/search.h \
 	src/profile/sum.c src/profile/sum.h \
 	src/snapshot/counter_records.c src/snapshot/counter_records.h \
@@ -105,8 +105,10 @@ libkticks_a_SOURCES = \
 	src/sources/control.c src/sources/control.h \
 	src/sources/histogram.c src/sources/histogram.h \
 	src/sources/ring.c src/sources/ring.h \
-	src/sources/sampler.c src/sources/sampler.h \
-	src/sources/ticks.c src/sources/ticks.h \
+	src/sources/sampler.c \
+	src/sources/samples.c src/sources/samples.h \
+	src/sources/source.h \
+	src/sources/sources.c src/sources/sources.h \
 	src/symbols/elf.c src/symbols/elf.h \
 	src/symbols/hot_buckets.c src/symbols/hot_buckets.h \
 	src/symbols/insmod_markers.c src/symbols/insmod_markers.h \
@@ -124,6 +126,7 @@ libkticks_a_SOURCES = \
 	src/symbols/verify.c src/symbols/verify.h \
 	src/system/counter_files.c src/system/counter_files.h \
 	src/system/counters.c src/system/counters.h \
+	src/system/cpus.c src/system/cpus.h \
 	src/system/drivers.c src/system/drivers.h \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \

@@ -6,8 +6,9 @@
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/parse.h"
-#include "profile/resolve.h"
+#include "profile/assemble.h"
 #include "sources/histogram.h"
+#include "sources/sources.h"
 
 #define SAMPLER_OPTIONS (OPTION(RATE) | OPTION(CPU) | OPTION(CALLERS))
 #define UNASKED_WINDOW_MS 3000
@@ -15,41 +16,28 @@
 #define CHILD_GRACE_MS 200
 #define CHILD_PATIENCE_MS 2000
 
-static bool fail_without_histogram(struct run *run, bool tried_sampler)
+static unsigned abilities_asked_for(const struct run *run)
 {
-	struct error sampler = run->error;
-
-	run->error = (struct error){ 0 };
-	error_set(&run->error, "there is no %s/proc/profile; %s", run->root,
-		  histogram_advice(run->root));
-	if (tried_sampler)
-		error_add_line(&run->error, "Also, %s", text_string(&sampler.message));
-	error_deinit(&sampler);
-	return false;
+	return (has_option(run, OPTION(RATE)) ? SETS_RATE : 0U) |
+	       (has_option(run, OPTION(CPU)) ? CHOOSES_CPUS : 0U) |
+	       (has_option(run, OPTION(CALLERS)) ? GIVES_CALLERS : 0U);
 }
 
-static bool choose_source(struct run *run, const struct needs *needs, enum meter_source *source)
+static bool pick_source(struct run *run, const struct needs *needs, const struct source **source)
 {
-	bool named = has_option(run, OPTION(SOURCE));
-	bool wants_histogram = named && run->options.number[OPTION_SOURCE] == SOURCE_HISTOGRAM;
+	unsigned needed = abilities_asked_for(run);
 
-	if (wants_histogram && has_option(run, SAMPLER_OPTIONS))
-		return misuse(run,
-			      "--rate, --cpu and --callers need the sampler, not the histogram");
+	*source = find_source(run->options.text[OPTION_SOURCE]);
+	if (*source && !source_can(*source, needed))
+		return misuse(run, "--rate, --cpu and --callers need the %s, not the %s",
+			      first_source_that_can(needed)->name, (*source)->name);
 	if (!check_proc_is_mounted(run->root, &run->error))
 		return false;
-	*source = METER_HISTOGRAM;
-	if (wants_histogram)
-		return has_histogram(run->root) || fail_without_histogram(run, false);
-	if (named || has_option(run, SAMPLER_OPTIONS)) {
-		*source = METER_SAMPLER;
-		return sampler_is_usable(run, &run->error);
-	}
-	if ((needs->prefers_sampler || !has_histogram(run->root)) &&
-	    sampler_is_usable(run, &run->error))
-		*source = METER_SAMPLER;
-	return *source == METER_SAMPLER || has_histogram(run->root) ||
-	       fail_without_histogram(run, true);
+	if (*source)
+		return (*source)->probe(run->root, &run->error);
+	*source = choose_source(run->root, needed, needs->prefers_sampler ? IS_EXACT : 0,
+				&run->error);
+	return *source != NULL;
 }
 
 static struct meter_options meter_options_for(const struct run *run, const struct needs *needs,
@@ -57,12 +45,12 @@ static struct meter_options meter_options_for(const struct run *run, const struc
 {
 	return (struct meter_options){
 		.search = search_for(run, needs),
-		.sampler = { .root = run->root,
-			     .rate_hz = has_option(run, OPTION(RATE))
-						? run->options.number[OPTION_RATE]
-						: DEFAULT_RATE_HZ,
-			     .cpus = run->options.text[OPTION_CPU],
-			     .callers = has_option(run, OPTION(CALLERS)) },
+		.source = { .root = run->root,
+			    .rate_hz = has_option(run, OPTION(RATE))
+					       ? run->options.number[OPTION_RATE]
+					       : DEFAULT_RATE_HZ,
+			    .cpus = run->options.text[OPTION_CPU],
+			    .callers = has_option(run, OPTION(CALLERS)) },
 		.survives_reset = is_series,
 		.reads_net_profile = has_option(run, OPTION(NET_PROFILE)),
 	};
@@ -73,17 +61,16 @@ static bool open_meter(struct run *run, const struct needs *needs, struct meter 
 		       bool is_series)
 {
 	struct meter_options options = meter_options_for(run, needs, is_series);
-	enum meter_source source;
+	const struct source *source;
 
-	if (choose_source(run, needs, &source) && meter_open(meter, &options, source, &run->error))
+	if (pick_source(run, needs, &source) && meter_open(meter, &options, source, &run->error))
 		return catch_signals(&run->error);
 	if (!needs->ticks_optional || run->is_misused ||
 	    has_option(run, OPTION(SOURCE) | OPTION(MAP) | SAMPLER_OPTIONS) ||
 	    !check_proc_is_mounted(run->root, &run->error))
 		return false;
 	meter_deinit(meter);
-	return meter_open(meter, &options, METER_COUNTERS_ONLY, &run->error) &&
-	       catch_signals(&run->error);
+	return meter_open(meter, &options, NULL, &run->error) && catch_signals(&run->error);
 }
 
 static bool read_meter(struct run *run, const struct needs *needs, struct meter *meter,
@@ -92,7 +79,7 @@ static bool read_meter(struct run *run, const struct needs *needs, struct meter 
 	profile->drops_offsets = !needs->offsets;
 	if (!meter_read(meter, profile, &run->error))
 		return false;
-	if (meter->source == METER_COUNTERS_ONLY)
+	if (!meter->source)
 		add_warning(&profile->warnings, WARNING_NO_SOURCE, NULL);
 	if (run->options.text[OPTION_CPU])
 		add_warning(&profile->warnings, WARNING_SOME_CPUS, run->options.text[OPTION_CPU]);
@@ -163,7 +150,7 @@ static bool measure_since_boot(struct run *run, const struct needs *needs, struc
 	struct search search = search_for(run, needs);
 	struct profile *profile = &loaded->profile;
 	struct reading now = { 0 };
-	bool ok = histogram_read_root(&now.ticks, run->root, &run->error) &&
+	bool ok = histogram_read_root(&now.samples, run->root, &run->error) &&
 		  reading_describe_live(&now, run->root, false, &run->error) &&
 		  profile_resolve(profile, &loaded->symbols, &search, &now, NULL, &run->error);
 
@@ -178,12 +165,12 @@ bool measure_live(struct run *run, const struct needs *needs, struct loaded *loa
 	uint64_t window_ms = has_option(run, OPTION(DURATION))
 				     ? run->options.number[OPTION_DURATION]
 				     : needs->default_window_ms;
-	enum meter_source source = METER_SAMPLER;
+	const struct source *source = NULL;
 
-	if (window_ms == 0 && !run->options.child && !choose_source(run, needs, &source))
+	if (window_ms == 0 && !run->options.child && !pick_source(run, needs, &source))
 		return false;
-	return source == METER_HISTOGRAM ? measure_since_boot(run, needs, loaded)
-					 : measure_window(run, needs, loaded, window_ms);
+	return source_can(source, IS_CUMULATIVE) ? measure_since_boot(run, needs, loaded)
+						 : measure_window(run, needs, loaded, window_ms);
 }
 
 /* False if the series is to end without another interval. */

@@ -25,11 +25,8 @@ struct loaded {
 };
 
 struct search search_for(const struct run *run, const struct needs *needs);
-bool has_histogram(const char *root);
+
 bool check_proc_is_mounted(const char *root, struct error *error);
-/* What to do about a missing /proc/profile. */
-const char *histogram_advice(const char *root);
-bool sampler_is_usable(const struct run *run, struct error *error);
 
 /* With nothing, -d or a COMMAND on the command line. */
 bool measure_live(struct run *run, const struct needs *needs, struct loaded *loaded);

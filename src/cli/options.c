@@ -8,7 +8,8 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/suggest.h"
-#include "sources/sampler.h"
+#include "sources/sources.h"
+#include "system/cpus.h"
 
 const struct option_spec option_specs[OPTIONS_IN_ALL] = {
 	{ 'd', "duration", "SECONDS", "measure the running kernel for this long" },

@@ -73,9 +73,11 @@ int stop_signal(void)
 enum wake wait_until(uint64_t deadline_ms, struct meter *meter, int keyboard)
 {
 	for (;;) {
+		struct read_by due = meter_tend(meter);
 		struct pollfd watched[] = { { signal_pipe[0], POLLIN, 0 },
-					    { keyboard, POLLIN, 0 } };
-		uint64_t pause = min_u64(meter_tend(meter), LONGEST_POLL_MS), now = steady_ms();
+					    { keyboard, POLLIN, 0 },
+					    { due.descriptor, POLLIN, 0 } };
+		uint64_t pause = min_u64(due.ms, LONGEST_POLL_MS), now = steady_ms();
 		unsigned char wake;
 
 		poll(watched, COUNT_OF(watched),

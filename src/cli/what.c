@@ -5,14 +5,15 @@
 
 #include "base/files.h"
 #include "base/parse.h"
+#include "profile/assemble.h"
 #include "profile/delta.h"
-#include "profile/resolve.h"
 #include "profile/sum.h"
 #include "snapshot/log_folder.h"
 #include "snapshot/log_span.h"
 #include "snapshot/snapshot.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
+#include "sources/sources.h"
 
 #define LOG_OPTIONS (OPTION(SINCE) | OPTION(UNTIL) | OPTION(TIMELINE))
 
@@ -109,7 +110,7 @@ static bool open_folder(struct run *run, const char *path, const struct needs *n
 			    "that machine with profile=2",
 			    path);
 	return (!opened->has_ticks ||
-		histogram_read_root(&opened->reading.ticks, path, &run->error)) &&
+		histogram_read_root(&opened->reading.samples, path, &run->error)) &&
 	       reading_describe_folder(&opened->reading, path, &run->error);
 }
 
@@ -136,7 +137,7 @@ static bool open_input(struct run *run, const char *path, const struct needs *ne
 	if (opened->is_snapshot)
 		snapshot_parse(&opened->snapshot, &input);
 	else
-		histogram_parse(&opened->reading.ticks, &input);
+		histogram_parse(&opened->reading.samples, &input);
 	return input_close(&input);
 }
 
@@ -153,8 +154,8 @@ static bool prepare_to_subtract(struct run *run, struct opened *opened)
 
 	if (!opened->is_snapshot)
 		return true;
-	if (facts->span != SPAN_CUMULATIVE || facts->source != SOURCE_HISTOGRAM || !facts->step ||
-	    facts->etext <= facts->stext)
+	if (facts->span != SPAN_CUMULATIVE || !source_can(facts->source, IS_CUMULATIVE) ||
+	    !facts->step || facts->etext <= facts->stext)
 		return fail(&run->error,
 			    "%s: is %s, and only counts since boot or reset can be subtracted; use "
 			    "'kticks compare'",
@@ -166,15 +167,13 @@ static bool prepare_to_subtract(struct run *run, struct opened *opened)
 static bool use_counters_alone(struct run *run, struct profile *profile, struct reading *newer,
 			       struct reading *older)
 {
-	if (older) {
-		older->ticks.kernel.buckets = newer->ticks.kernel.buckets;
-		if (!delta_check(newer, older, run->options.maps.force, &run->error))
-			return false;
-	}
-	profile->facts.kernel = newer->kernel;
-	profile_set_span(profile, older, newer);
+	static const struct symbols none;
+	struct assembly assembly = { .newer = newer, .older = older, .symbols = &none };
+
+	samples_deinit(&newer->samples);
 	add_warning(&profile->warnings, WARNING_NO_NAMES, NULL);
-	return true;
+	return (!older || delta_check(newer, older, run->options.maps.force, &run->error)) &&
+	       profile_assemble(profile, &assembly, &run->error);
 }
 
 /* `older` may be NULL. */
@@ -262,7 +261,7 @@ bool load_what(struct run *run, const char *const *words, size_t count, const st
 					     : load_inputs(run, words, count, needs, loaded)))
 		return false;
 	if (has_option(run, OPTION(SOURCE)) &&
-	    run->options.number[OPTION_SOURCE] != profile->facts.source)
+	    find_source(run->options.text[OPTION_SOURCE]) != profile->facts.source)
 		return misuse(run, "%s brings its own source, which is not the %s",
 			      words[count - 1], run->options.text[OPTION_SOURCE]);
 	if (has_option(run, OPTION(CALLERS)) && !profile->facts.wants_chains)

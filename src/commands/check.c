@@ -8,6 +8,7 @@
 #include "commands/commands.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
+#include "sources/sources.h"
 
 #define LABEL_WIDTH 9
 
@@ -48,15 +49,15 @@ static bool find_symbols(struct checkup *checkup, const struct reading *reading,
 
 static void describe_histogram(struct checkup *checkup, const char *path)
 {
-	const struct ticks *ticks = &checkup->now.ticks;
+	const struct samples *samples = &checkup->now.samples;
 	const struct identity *kernel = &checkup->now.kernel;
-	uint64_t step = histogram_evident_step(ticks);
+	uint64_t step = histogram_evident_step(samples);
 	struct text line = { 0 };
 	unsigned shift = 0;
 
 	while (UINT64_C(2) << shift <= step)
 		shift++;
-	text_printf(&line, "%s, %" PRIu64 " buckets", path, ticks->kernel.buckets);
+	text_printf(&line, "%s, %" PRIu64 " buckets", path, samples_image(samples)->places);
 	if (step)
 		text_printf(&line, " of %" PRIu64 " bytes (shift %u)", step, shift);
 	if (release_at_least(kernel->release, 6, 11, 0))
@@ -77,18 +78,18 @@ static bool check_histogram(struct checkup *checkup)
 	struct symbols symbols = { 0 };
 	char *path = path_under(run->root, HISTOGRAM_PATH);
 	bool readable = has_histogram(run->root)
-				? histogram_read_root(&checkup->now.ticks, run->root, &run->error)
+				? histogram_read_root(&checkup->now.samples, run->root, &run->error)
 				: fail(&run->error, "there is no %s; %s", path,
 				       histogram_advice(run->root));
 	bool usable;
 
 	if (!readable) {
 		report_failure(checkup, "buffer:");
-		ticks_deinit(&checkup->now.ticks);
+		samples_deinit(&checkup->now.samples);
 	}
 	usable = find_symbols(checkup, &checkup->now, &symbols);
 	if (usable && readable)
-		histogram_decode(&checkup->now.ticks, symbols_text_size(&symbols));
+		histogram_decode(&checkup->now.samples, symbols_text_size(&symbols));
 	if (readable)
 		describe_histogram(checkup, path);
 	if (usable)
@@ -102,32 +103,52 @@ static bool check_histogram(struct checkup *checkup)
 	return readable && usable;
 }
 
-static bool check_sampler(struct checkup *checkup)
+static bool check_exact_source(struct checkup *checkup, const struct source *source)
 {
 	struct reading sampled = checkup->now;
 	struct symbols symbols = { 0 };
-	bool usable = sampler_is_usable(checkup->run, &checkup->run->error) ||
-		      report_failure(checkup, "sampler:");
+	char *label = format_string("%s:", source->name);
+	bool usable = source->probe(checkup->run->root, &checkup->run->error) ||
+		      report_failure(checkup, label);
 
-	sampled.ticks = (struct ticks){ .source = SOURCE_SAMPLER };
+	sampled.samples = (struct samples){ .source = source };
 	if (usable) {
 		usable = find_symbols(checkup, &sampled, &symbols);
-		report(checkup, "sampler:",
+		report(checkup, label,
 		       format_string(usable ? "usable; it sees inside modules"
 					    : "no: it needs the addresses in /proc/kallsyms; run "
 					      "as root, with kernel.kptr_restrict at 0 or 1"));
 	}
 	symbols_deinit(&symbols);
+	free(label);
 	return usable;
 }
 
-static char *next_step(const struct run *run, bool histogram, bool sampler)
+/* Reports on each, and returns the first that is usable, or NULL. */
+static const struct source *check_sources(struct checkup *checkup)
 {
-	if (!histogram && !sampler)
+	const struct source *first = NULL;
+
+	for (size_t i = 0; sources[i]; i++) {
+		bool usable = source_can(sources[i], IS_EXACT)
+				      ? check_exact_source(checkup, sources[i])
+				      : check_histogram(checkup);
+
+		if (usable && !first)
+			first = sources[i];
+	}
+	return first;
+}
+
+static char *next_step(const struct run *run, const struct source *source)
+{
+	if (!source)
 		return format_string("no source is usable; see the steps above");
 	if (!is_live_root(run->root))
 		return format_string("kticks --root %s", run->root);
-	return format_string("kticks -d 5%s", histogram ? "" : ", which will use the sampler");
+	if (source_can(source, IS_CUMULATIVE))
+		return format_string("kticks -d 5");
+	return format_string("kticks -d 5, which will use the %s", source->name);
 }
 
 int command_check(struct run *run)
@@ -138,14 +159,13 @@ int command_check(struct run *run)
 
 	if (ok) {
 		const char *release = checkup.now.kernel.release;
-		bool histogram, sampler;
+		const struct source *source;
 
 		report(&checkup, "kernel:",
 		       format_string("Linux %s", *release ? release : "of an unknown version"));
-		histogram = check_histogram(&checkup);
-		sampler = check_sampler(&checkup);
-		report(&checkup, "next:", next_step(run, histogram, sampler));
-		run->status = histogram || sampler ? EXIT_DONE : EXIT_FAILED;
+		source = check_sources(&checkup);
+		report(&checkup, "next:", next_step(run, source));
+		run->status = source ? EXIT_DONE : EXIT_FAILED;
 		ok = print_text(run, &checkup.screen.text);
 	}
 	reading_deinit(&checkup.now);

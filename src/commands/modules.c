@@ -2,19 +2,18 @@
 #include "cli/what.h"
 #include "commands/commands.h"
 #include "pages/pages.h"
-#include "profile/attribute.h"
+#include "profile/assemble.h"
+#include "sources/histogram.h"
+#include "sources/sources.h"
 
-static bool list_ranges(struct run *run, const struct reading *reading, struct loaded *loaded)
+static bool list_ranges(struct run *run, struct reading *reading, struct loaded *loaded)
 {
 	struct search search = search_for(run, &(struct needs){ .all_symbols = true });
 
 	search.kernel_optional = true;
 	symbols_deinit(&loaded->symbols);
-	if (!symbols_search(&loaded->symbols, &search, reading, NULL, &run->error))
-		return false;
-	loaded->profile.facts.kernel = reading->kernel;
-	profile_list_modules(&loaded->profile, &loaded->symbols);
-	return true;
+	return profile_resolve(&loaded->profile, &loaded->symbols, &search, reading, NULL,
+			       &run->error);
 }
 
 /* Maps that were named may be any machine's, so this one is asked only if they need placing. */
@@ -38,7 +37,7 @@ static bool has_no_ticks(struct run *run)
 	    has_option(run, ~(OPTION(MAP) | OPTION(FORCE) | OPTION(ROOT) | OPTION(FORMAT) |
 			      OPTION(OUTPUT) | OPTION(TOP) | OPTION(MODULE))))
 		return false;
-	return has_option(run, OPTION(MAP)) || !sampler_is_usable(run, &run->error);
+	return has_option(run, OPTION(MAP)) || !choose_source(run->root, 0, 0, &run->error);
 }
 
 int command_modules(struct run *run)

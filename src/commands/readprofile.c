@@ -8,7 +8,7 @@
 #include "cli/live.h"
 #include "commands/commands.h"
 #include "formats/readprofile_layout.h"
-#include "profile/attribute.h"
+#include "profile/assemble.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
 
@@ -113,7 +113,7 @@ static bool read_buffer(struct run *run, const struct request *request, const ch
 	*reading = (struct reading){ .kind = READING_FILE, .path = path };
 	if (!input_open(&input, path, &run->error))
 		return false;
-	histogram_parse(&reading->ticks, &input);
+	histogram_parse(&reading->samples, &input);
 	return input_close(&input) &&
 	       ((request->buffer && !is_live_buffer(path)) ||
 		reading_describe_live(reading, run->root, false, &run->error));
@@ -157,27 +157,30 @@ static bool try_default_maps(struct run *run, const struct reading *reading,
 static bool print(struct run *run, const struct request *request, struct reading *reading)
 {
 	struct symbols symbols = { 0 };
-	struct profile profile = { .facts.kernel = reading->kernel };
+	struct profile profile = { 0 };
 	struct text info = { 0 };
 	/* The header gives the step, unless it is 0 or reads sensibly in both byte orders. */
-	bool needs_map = !request->info || !histogram_evident_step(&reading->ticks);
+	bool needs_map = !request->info || !histogram_evident_step(&reading->samples);
 	bool ok = !needs_map ||
 		  (request->map ? try_map(run, request->map, reading, &symbols, &run->error)
 				: try_default_maps(run, reading, &symbols));
 
 	if (ok && needs_map)
-		histogram_decode(&reading->ticks, symbols_text_size(&symbols));
+		histogram_decode(&reading->samples, symbols_text_size(&symbols));
 	if (ok && request->info) {
 		text_printf(&info, "Sampling_step: %" PRIu64 "\n",
-			    histogram_evident_step(&reading->ticks));
+			    histogram_evident_step(&reading->samples));
 		ok = print_text(run, &info);
 	} else if (ok) {
 		if (symbols.forced)
 			say("note: forced: the map does not fit, and names may be wrong");
 		symbols.kernel.literal_padding = true;
-		profile_attribute(&profile, &reading->ticks, &symbols, NULL);
+		ok = profile_assemble(&profile,
+				      &(struct assembly){ .newer = reading, .symbols = &symbols },
+				      &run->error);
 		say_warnings(&profile.warnings);
-		ok = write_readprofile(&profile, &symbols.kernel, &request->flags, &run->error);
+		ok = ok &&
+		     write_readprofile(&profile, &symbols.kernel, &request->flags, &run->error);
 	}
 	profile_deinit(&profile);
 	symbols_deinit(&symbols);

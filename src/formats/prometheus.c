@@ -99,7 +99,7 @@ static void write_totals(struct text *out, const struct exporter *exporter,
 {
 	add_family(out, "info", "gauge", "Where the counts come from, and what they count.");
 	add_label(out, "kticks_info{", "kernel", facts->kernel.release);
-	add_label(out, ",", "source", source_names[facts->source]);
+	add_label(out, ",", "source", source_name(facts->source));
 	add_label(out, ",", "mode", mode_names[facts->kernel.mode]);
 	text_add(out, "} 1\n");
 	if (facts->period_ns) {

@@ -15,14 +15,13 @@ static void add_source(struct text *line, const struct facts *facts)
 	if (facts->span == SPAN_MERGED)
 		text_printf(line, "%" PRIu64 " profile%s merged", facts->inputs,
 			    facts->inputs == 1 ? "" : "s");
-	else if (facts->source == SOURCE_SAMPLER)
-		text_printf(line, "sampler at %" PRIu64 " Hz", rate_hz(facts));
-	else if (facts->source == SOURCE_MIXED)
-		text_add(line, "/proc/profile and sampler");
-	else if (facts->step)
-		text_printf(line, "/proc/profile, %" PRIu64 "-byte buckets", facts->step);
+	else if (source_can(facts->source, SETS_RATE))
+		text_printf(line, "%s at %" PRIu64 " Hz", facts->source->title, rate_hz(facts));
+	else if (source_can(facts->source, IS_CUMULATIVE) && facts->step)
+		text_printf(line, "%s, %" PRIu64 "-byte buckets", facts->source->title,
+			    facts->step);
 	else
-		text_add(line, "no profile");
+		text_add(line, facts->source ? facts->source->title : "no profile");
 }
 
 static char *summary_of(const struct profile *profile)
@@ -38,7 +37,7 @@ static char *summary_of(const struct profile *profile)
 			    facts->duration_ms < 1000
 				    ? fixed_point(scale(facts->duration_ms, 1, 10), 2).text
 				    : fixed_point(scale(facts->duration_ms, 1, 100), 1).text);
-	if (facts->step || facts->source != SOURCE_HISTOGRAM || profile->total)
+	if (facts->source)
 		text_printf(&line, ", %" PRIu64 " %s", profile->total, unit_of(facts->kernel.mode));
 	return text_release(&line);
 }
@@ -87,7 +86,7 @@ static void add_facts(struct document *document, const struct profile *profile, 
 
 	cell_text(fact(document, "kernel", side), facts->kernel.release);
 	cell_text(fact(document, "host", side), facts->kernel.host);
-	cell_text(fact(document, "source", side), source_names[facts->source]);
+	cell_text(fact(document, "source", side), source_name(facts->source));
 	cell_text(fact(document, "mode", side), mode_names[facts->kernel.mode]);
 	cell_text(fact(document, "unit", side), unit_of(facts->kernel.mode));
 	cell_text(fact(document, "span", side), span_names[facts->span]);

@@ -1,9 +1,7 @@
 #include "profile/attribute.h"
 
-#include <stdlib.h>
-
 #include "base/limits.h"
-#include "base/memory.h"
+#include "base/parse.h"
 
 static const char *module_of(const struct symtab *table)
 {
@@ -87,27 +85,6 @@ static struct spot owner_of_bucket(struct walk *walk, uint64_t start, uint64_t e
 	return spot;
 }
 
-/* Buckets from `text_buckets` on hold ticks from anywhere outside the text. */
-static void attribute_buffer(struct profile *profile, const struct buffer *buffer,
-			     struct range range, uint64_t text_buckets)
-{
-	struct walk walk = { .profile = profile, .range = range };
-	uint64_t step = profile->facts.step, size = range.end - range.start;
-
-	for (size_t i = 0; i < buffer->count; i++) {
-		uint64_t offset = buffer->hits[i].bucket * step;
-		struct spot spot = { 0 };
-
-		if (buffer->hits[i].bucket < text_buckets && offset < size)
-			spot = owner_of_bucket(&walk, range.start + offset,
-					       range.start + min_u64(offset + step, size));
-		else
-			spot.function = add_nameless(profile, buffer->module);
-		spot.count = buffer->hits[i].count;
-		add_ticks(profile, spot, range.start + offset);
-	}
-}
-
 static struct range range_of_module(const struct symbols *symbols, const char *name)
 {
 	const struct symtab *table = symbols_find_module(symbols, name);
@@ -118,50 +95,56 @@ static struct range range_of_module(const struct symbols *symbols, const char *n
 	return (struct range){ 0 };
 }
 
-static void attribute_module_buffer(struct profile *profile, const struct buffer *buffer,
+/* The code that the places of a buffer count from. It is empty if that is not known. */
+static struct range range_of_buffer(struct profile *profile, const struct area *buffer,
 				    const struct symbols *symbols)
 {
-	struct range range = range_of_module(symbols, buffer->module);
+	struct range range;
 
+	if (equal(buffer->module, KERNEL_MODULE))
+		return (struct range){ symbols->kernel.start, symbols->kernel.end,
+				       &symbols->kernel };
+	range = range_of_module(symbols, buffer->module);
 	/* The buffer counts from the module's first byte, which symbols alone do not give. */
 	if (range.table && range.table->bounds == BOUNDS_NONE && !range.table->header)
 		range.end = range.start;
 	if (range.start == range.end && buffer->count > 0)
 		add_warning(&profile->warnings, WARNING_UNPLACED_MODULE, buffer->module);
-	attribute_buffer(profile, buffer, range, UINT64_MAX);
+	return range;
 }
 
-static enum outside_ticks outside_ticks_of(const struct identity *kernel, const struct ticks *ticks)
+/* The offset from which the image's buckets hold ticks from anywhere outside the text. */
+static uint64_t end_of_text_buckets(const struct facts *facts)
 {
-	if (ticks->source == SOURCE_SAMPLER)
-		return OUTSIDE_EXACT;
-	if (ticks->has_module_buffers)
-		return OUTSIDE_MODULE_BUFFERS;
-	if (!release_at_least(kernel->release, 0, 0, 0))
-		return OUTSIDE_UNKNOWN;
-	if (release_at_least(kernel->release, 6, 11, 0) ||
-	    !release_at_least(kernel->release, 2, 1, 0))
-		return OUTSIDE_DROPPED;
-	return OUTSIDE_LAST_BUCKET;
+	uint64_t reserved = facts->outside_ticks == OUTSIDE_DROPPED          ? 0
+			    : facts->outside_ticks == OUTSIDE_MODULE_BUFFERS ? 2
+									     : 1;
+
+	return (facts->buckets - min_u64(facts->buckets, reserved)) * facts->step;
 }
 
-static void attribute_histogram(struct profile *profile, const struct ticks *ticks,
-				const struct symbols *symbols)
+static void attribute_buckets(struct profile *profile, const struct samples *samples,
+			      const struct area *buffer, const struct symbols *symbols)
 {
-	const struct symtab *kernel = &symbols->kernel;
-	enum outside_ticks outside_ticks = profile->facts.outside_ticks;
-	uint64_t reserved = outside_ticks == OUTSIDE_DROPPED          ? 0
-			    : outside_ticks == OUTSIDE_MODULE_BUFFERS ? 2
-								      : 1;
-	uint64_t buckets = ticks->kernel.buckets;
+	struct walk walk = { .profile = profile,
+			     .range = range_of_buffer(profile, buffer, symbols) };
+	uint64_t start = walk.range.start, size = walk.range.end - start;
+	bool is_image = equal(buffer->module, KERNEL_MODULE);
+	uint64_t limit = is_image ? min_u64(size, end_of_text_buckets(&profile->facts)) : size;
 
-	profile->facts.step = ticks->step;
-	profile->facts.buckets = buckets;
-	attribute_buffer(profile, &ticks->kernel,
-			 (struct range){ kernel->start, kernel->end, kernel },
-			 buckets - min_u64(buckets, reserved));
-	for (size_t i = 0; i < ticks->module_count; i++)
-		attribute_module_buffer(profile, &ticks->modules[i], symbols);
+	for (size_t i = 0; i < buffer->count; i++) {
+		struct sample sample = samples_get(samples, buffer, i);
+		struct spot spot = { 0 };
+
+		if (sample.address < limit)
+			spot = owner_of_bucket(
+				&walk, start + sample.address,
+				start + min_u64(sample.address + samples->width, size));
+		else
+			spot.function = add_nameless(profile, is_image ? NULL : buffer->module);
+		spot.count = sample.count;
+		add_ticks(profile, spot, start + sample.address);
+	}
 }
 
 struct resolver {
@@ -190,78 +173,34 @@ static struct spot resolve(const struct resolver *resolver, uint64_t *address)
 			      .shared = found && was_taken };
 }
 
-static void attribute_stack(const struct resolver *resolver, const struct tally_entry *entry)
+static void attribute_address(const struct resolver *resolver, struct sample sample)
 {
-	const uint64_t *stack = entry->key;
-	size_t depth = entry->length / sizeof *stack;
 	uint32_t callers[MAX_CHAIN_DEPTH];
-	uint64_t address = stack[0];
-	struct spot spot = resolve(resolver, &address);
+	struct spot spot = resolve(resolver, &sample.address);
 
-	for (size_t i = 1; i < depth; i++) {
+	for (size_t i = 0; i < sample.depth; i++) {
 		/* A call may be a function's last instruction, so look just before the return. */
-		uint64_t call = stack[i] - 1;
+		uint64_t call = sample.callers[i] - 1;
 
-		callers[i - 1] = resolve(resolver, &call).function;
+		callers[i] = resolve(resolver, &call).function;
 	}
-	spot.count = entry->count;
-	spot.chain = profile_add_chain(resolver->profile, callers, depth - 1);
-	add_ticks(resolver->profile, spot, address);
+	spot.count = sample.count;
+	spot.chain = profile_add_chain(resolver->profile, callers, sample.depth);
+	add_ticks(resolver->profile, spot, sample.address);
 }
 
-static void list_ranges(struct profile *profile, const struct symbols *symbols)
-{
-	struct tally listed = { 0 };
-
-	for (size_t i = 0; i < symbols->range_count; i++) {
-		const struct range *range = &symbols->ranges[i];
-
-		tally_intern(&listed, range->table->module);
-		profile_add_module(profile, (struct module_range){ range->table->module,
-								   range->table->origin,
-								   range->start, range->end });
-	}
-	for (size_t i = 0; i < symbols_module_count(symbols); i++) {
-		const struct symtab *table = symbols->modules[i];
-
-		if (tally_find_string(&listed, table->module) == NOT_FOUND)
-			profile_add_module(profile, (struct module_range){ table->module,
-									   table->origin, 0, 0 });
-	}
-	tally_deinit(&listed);
-}
-
-void profile_list_modules(struct profile *profile, const struct symbols *symbols)
-{
-	if (symbols_have_kernel(symbols)) {
-		profile->facts.stext = symbols->kernel.start;
-		profile->facts.etext = symbols->kernel.end;
-		profile->facts.address_digits = symbols->kernel.address_digits;
-		profile->symbols_origin = tally_intern(&profile->strings, symbols->kernel.origin);
-	}
-	profile->facts.forced = symbols->forced;
-	list_ranges(profile, symbols);
-	warnings_add_all(&profile->warnings, &symbols->warnings);
-}
-
-void profile_attribute(struct profile *profile, const struct ticks *ticks,
+void profile_attribute(struct profile *profile, const struct samples *samples,
 		       const struct symbols *symbols, const struct symbols *departed)
 {
 	struct resolver resolver = { profile, symbols, departed };
-	struct facts *facts = &profile->facts;
 
-	facts->source = ticks->source;
-	facts->outside_ticks = outside_ticks_of(&facts->kernel, ticks);
-	facts->lost = ticks->lost;
-	facts->throttled = ticks->throttled;
-	profile_list_modules(profile, symbols);
-	if (departed)
-		list_ranges(profile, departed);
-	if (ticks->source == SOURCE_SAMPLER)
-		facts->kernel.mode = MODE_TIMER;
-	else
-		attribute_histogram(profile, ticks, symbols);
-	for (size_t i = 0; i < ticks->stacks.count; i++)
-		attribute_stack(&resolver, &ticks->stacks.entries[i]);
+	for (size_t i = 0; i < samples->area_count; i++) {
+		const struct area *area = &samples->areas[i];
+
+		if (area->module)
+			attribute_buckets(profile, samples, area, symbols);
+		for (size_t hit = 0; !area->module && hit < area->count; hit++)
+			attribute_address(&resolver, samples_get(samples, area, hit));
+	}
 	profile_tidy(profile);
 }

@@ -6,13 +6,10 @@
 #include "symbols/symbols.h"
 
 /*
- * facts.kernel must be set, and a histogram decoded. `departed` holds modules that
- * were unloaded during the window, and may be NULL.
+ * Adds to what the profile has. For buckets, its facts must be set. `departed` holds modules
+ * that were unloaded during the window, and may be NULL.
  */
-void profile_attribute(struct profile *profile, const struct ticks *ticks,
+void profile_attribute(struct profile *profile, const struct samples *samples,
 		       const struct symbols *symbols, const struct symbols *departed);
-
-/* Only lists the kernel's and the modules' ranges, for when there are no ticks. */
-void profile_list_modules(struct profile *profile, const struct symbols *symbols);
 
 #endif

@@ -48,7 +48,8 @@ static const char *mismatch(const struct reading *newer, const struct reading *o
 	if (!force && !is_same_boot_id(newer, older) && boot_times_differ(newer, older))
 		return "there was a reboot between them (the boot times differ; if the clock was "
 		       "only set, use --force)";
-	if (newer->ticks.kernel.buckets != older->ticks.kernel.buckets)
+	if (newer->samples.source && older->samples.source &&
+	    samples_image(&newer->samples)->places != samples_image(&older->samples)->places)
 		return "the buffers differ in size: one is cut off, or is from another kernel or "
 		       "shift";
 	if (newer->kernel.mode && older->kernel.mode && newer->kernel.mode != older->kernel.mode)
@@ -129,60 +130,48 @@ void find_changed_modules(struct tally *changed, const char *older_list, const c
 }
 
 /* A module's buffer is made when it loads, so a reloaded one counts from 0. */
-static void subtract_modules(struct ticks *ticks, const struct reading *newer,
-			     const struct reading *older, struct warnings *warnings)
+static void subtract_modules(struct samples *window, const struct reading *newer,
+			     const struct reading *older, struct tally *changed)
 {
+	static const struct area none;
+
+	find_changed_modules(changed, older->counters.texts[COUNTER_MODULES],
+			     newer->counters.texts[COUNTER_MODULES]);
+	for (size_t i = 0; i < older->samples.area_count; i++) {
+		const struct area *then = &older->samples.areas[i];
+		const struct area *now = samples_find_area(&newer->samples, then->module);
+
+		if (!now || (now->places && then->places && now->places != then->places))
+			tally_intern(changed, then->module);
+	}
+	for (size_t i = 0; i < newer->samples.area_count; i++) {
+		const struct area *now = &newer->samples.areas[i];
+		const struct area *then = samples_find_area(&older->samples, now->module);
+
+		if (!then || tally_find_string(changed, now->module) != NOT_FOUND)
+			then = &none;
+		if (!equal(now->module, KERNEL_MODULE) &&
+		    area_subtract(samples_area(window, now->module), now, then) > 0)
+			tally_intern(changed, now->module);
+	}
+}
+
+bool delta_subtract(struct samples *window, const struct reading *newer,
+		    const struct reading *older, struct warnings *warnings, struct error *error)
+{
+	size_t fallen =
+		area_subtract(samples_area(window, KERNEL_MODULE), samples_image(&newer->samples),
+			      samples_image(&older->samples));
 	struct tally changed = { 0 };
 
-	find_changed_modules(&changed, older->counters.texts[COUNTER_MODULES],
-			     newer->counters.texts[COUNTER_MODULES]);
-	for (size_t i = 0; i < older->ticks.module_count; i++) {
-		const struct buffer *then = &older->ticks.modules[i];
-		struct buffer *now = ticks_find_module(ticks, then->module);
-
-		if (!now || (now->buckets && then->buckets && now->buckets != then->buckets) ||
-		    tally_find_string(&changed, then->module) != NOT_FOUND ||
-		    buffer_subtract(now, then) > 0)
-			tally_intern(&changed, then->module);
-	}
-	for (size_t i = 0; i < changed.count; i++)
+	window->width = newer->samples.width;
+	if (newer->samples.has_module_buffers && !older->samples.has_module_buffers)
+		add_warning(warnings, WARNING_NO_MODULE_BUFFERS, older->path);
+	if (newer->samples.has_module_buffers)
+		subtract_modules(window, newer, older, &changed);
+	/* A reset clears the modules' buffers too, which is then no sign of a reload. */
+	for (size_t i = 0; fallen == 0 && i < changed.count; i++)
 		add_warning(warnings, WARNING_MODULE_RESTARTED, tally_string(&changed, i));
 	tally_deinit(&changed);
-}
-
-bool delta_subtract(struct ticks *ticks, const struct reading *newer, const struct reading *older,
-		    struct warnings *warnings, struct error *error)
-{
-	size_t fallen = buffer_subtract(&ticks->kernel, &older->ticks.kernel);
-
-	if (fallen > 0)
-		return explain_fall(newer, older, fallen, error);
-	if (ticks->has_module_buffers && !older->ticks.has_module_buffers)
-		add_warning(warnings, WARNING_NO_MODULE_BUFFERS, older->path);
-	if (ticks->has_module_buffers)
-		subtract_modules(ticks, newer, older, warnings);
-	return true;
-}
-
-void profile_set_span(struct profile *profile, const struct reading *older,
-		      const struct reading *newer)
-{
-	uint64_t from, to;
-
-	profile->end = newer->when;
-	if (!older) {
-		counters_add(&profile->counters, &newer->counters);
-		return;
-	}
-	profile->start = older->when;
-	from = older->when.uptime_ms;
-	to = newer->when.uptime_ms;
-	if (from == 0 || to <= from) {
-		from = older->when.wall_ms;
-		to = newer->when.wall_ms;
-	}
-	counters_between(&profile->counters, &older->counters, &newer->counters);
-	profile->facts.span = SPAN_WINDOW;
-	profile->facts.duration_ms = profile->counters.duration_ms =
-		from && to > from ? to - from : 0;
+	return fallen == 0 || explain_fall(newer, older, fallen, error);
 }

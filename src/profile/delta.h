@@ -9,15 +9,11 @@ bool delta_check(const struct reading *newer, const struct reading *older, bool 
 		 struct error *error);
 
 /*
- * Takes older's ticks from `ticks`, which are newer's or a copy of them. Both must be
- * decoded. If counters fell it returns false, and `ticks` are unchanged.
+ * Fills an empty `window` with newer's samples minus older's. Both must be decoded. If counts
+ * fell it returns false, and the window has them as `newer` does.
  */
-bool delta_subtract(struct ticks *ticks, const struct reading *newer, const struct reading *older,
-		    struct warnings *warnings, struct error *error);
-
-/* Sets the times and the counters: those of a window, or since boot if `older` is NULL. */
-void profile_set_span(struct profile *profile, const struct reading *older,
-		      const struct reading *newer);
+bool delta_subtract(struct samples *window, const struct reading *newer,
+		    const struct reading *older, struct warnings *warnings, struct error *error);
 
 /* Adds to `changed` the modules that were loaded, unloaded or moved between two lists. */
 void find_changed_modules(struct tally *changed, const char *older_list, const char *newer_list);

@@ -4,9 +4,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "profile/attribute.h"
+#include "profile/assemble.h"
 #include "profile/delta.h"
-#include "sources/histogram.h"
 
 /* Often enough to catch a module that comes and goes within one window. */
 #define LIST_CHECK_MS 500
@@ -15,7 +14,8 @@
 
 void meter_deinit(struct meter *meter)
 {
-	sampler_deinit(&meter->sampler);
+	if (meter->state)
+		meter->source->close(meter->state);
 	symbols_deinit(&meter->symbols);
 	symbols_deinit(&meter->departed);
 	tally_deinit(&meter->changed);
@@ -84,10 +84,10 @@ static void follow_modules(struct meter *meter)
 
 static bool has_homeless_samples(const struct meter *meter)
 {
-	const struct tally *stacks = &meter->end.ticks.stacks;
+	const struct area *area = samples_find_area(&meter->end.samples, NULL);
 
-	for (size_t i = 0; i < stacks->count; i++) {
-		uint64_t address = *(const uint64_t *)stacks->entries[i].key;
+	for (size_t i = 0; area && i < area->count; i++) {
+		uint64_t address = samples_get(&meter->end.samples, area, i).address;
 		struct range range;
 
 		if (!symbols_locate(&meter->symbols, &address, &range))
@@ -100,7 +100,7 @@ static void refresh_symbols(struct meter *meter)
 {
 	const struct tally none = { 0 };
 
-	if (meter->source == METER_COUNTERS_ONLY)
+	if (!meter->source)
 		return;
 	follow_modules(meter);
 	if ((!meter->symbols_read_ms || steady_ms() - meter->symbols_read_ms >= SYMBOL_RETRY_MS) &&
@@ -108,107 +108,84 @@ static void refresh_symbols(struct meter *meter)
 		read_symbols_again(meter, &none);
 }
 
+static bool read_source(struct meter *meter, struct samples *samples, struct error *error)
+{
+	if (source_can(meter->source, IS_CUMULATIVE))
+		samples_deinit(samples);
+	samples->source = meter->source;
+	return !meter->source || meter->source->read(meter->state, samples, error);
+}
+
 /* Reads the ticks and then the counters, so that both cover the same stretch. */
 static bool take_reading(struct meter *meter, struct reading *reading, struct error *error)
 {
-	const char *root = meter->options.search.root;
-	const struct symtab *kernel = &meter->symbols.kernel;
-
-	if (meter->source == METER_SAMPLER) {
-		sampler_drain(&meter->sampler, &reading->ticks);
-	} else if (meter->source == METER_HISTOGRAM) {
-		ticks_deinit(&reading->ticks);
-		if (!histogram_read_root(&reading->ticks, root, error) ||
-		    (symbols_have_kernel(&meter->symbols) && !meter->symbols.forced &&
-		     !histogram_fits(&reading->ticks, kernel->end - kernel->start, kernel->origin,
-				     error)))
-			return false;
-		if (symbols_have_kernel(&meter->symbols))
-			histogram_decode(&reading->ticks, kernel->end - kernel->start);
-	}
-	return reading_describe_live(reading, root, meter->options.reads_net_profile, error);
+	return read_source(meter, &reading->samples, error) &&
+	       reading_describe_live(reading, meter->options.search.root,
+				     meter->options.reads_net_profile, error);
 }
 
-bool meter_open(struct meter *meter, const struct meter_options *options, enum meter_source source,
-		struct error *error)
+bool meter_open(struct meter *meter, const struct meter_options *options,
+		const struct source *source, struct error *error)
 {
 	const char *list;
 
 	*meter = (struct meter){ .options = *options, .source = source };
 	/* Every symbol is kept: later windows may have ticks anywhere. */
 	meter->options.search.margin = 0;
-	if (source == METER_SAMPLER) {
-		meter->start.ticks.source = meter->end.ticks.source = SOURCE_SAMPLER;
-		if (!sampler_open(&meter->sampler, &options->sampler, error))
-			return false;
-	}
+	if (source && !(meter->state = source->open(&options->source, error)))
+		return false;
 	if (!take_reading(meter, &meter->start, error) ||
-	    (source != METER_COUNTERS_ONLY &&
+	    (source &&
 	     !symbols_search(&meter->symbols, &meter->options.search, &meter->start, NULL, error)))
 		return false;
 	list = meter->start.counters.texts[COUNTER_MODULES];
 	meter->module_list = list ? copy_string(list) : NULL;
+	if (source && source->start)
+		source->start(meter->state);
 	/* Again, so that the window does not hold our own reading of the symbols. */
 	if (!take_reading(meter, &meter->start, error))
 		return false;
-	sampler_start(&meter->sampler);
 	meter->start_ms = meter->list_checked_ms = steady_ms();
 	return true;
 }
 
-uint64_t meter_tend(struct meter *meter)
+struct read_by meter_tend(struct meter *meter)
 {
-	if (meter->source != METER_SAMPLER)
-		return UINT64_MAX;
-	sampler_drain(&meter->sampler, &meter->end.ticks);
+	struct error ignored = { 0 };
+
+	if (!meter->source || !meter->source->read_by)
+		return (struct read_by){ .ms = UINT64_MAX, .descriptor = -1 };
+	/* A failure that lasts is met again at the end of the window, and reported there. */
+	read_source(meter, &meter->end.samples, &ignored);
+	error_deinit(&ignored);
 	if (steady_ms() - meter->list_checked_ms >= LIST_CHECK_MS)
 		follow_modules(meter);
-	return meter->sampler.drain_ms;
-}
-
-static bool attribute_histogram(struct meter *meter, struct profile *profile, struct error *error)
-{
-	struct ticks ticks;
-	bool ok;
-
-	ticks_copy_histogram(&ticks, &meter->end.ticks);
-	ok = delta_subtract(&ticks, &meter->end, &meter->start, &profile->warnings, error);
-	if (!ok && meter->options.survives_reset) {
-		add_warning(&profile->warnings, WARNING_RESET, NULL);
-		ok = true;
-	}
-	if (ok)
-		profile_attribute(profile, &ticks, &meter->symbols, NULL);
-	profile->facts.period_ns = reading_tick_ns(&meter->end);
-	ticks_deinit(&ticks);
-	return ok;
-}
-
-static void attribute_samples(struct meter *meter, struct profile *profile)
-{
-	profile_attribute(profile, &meter->end.ticks, &meter->symbols, &meter->departed);
-	profile->facts.period_ns = meter->sampler.period_ns;
-	profile->facts.wants_chains = meter->options.sampler.callers;
-	for (size_t i = 0; i < meter->changed.count; i++)
-		add_warning(&profile->warnings, WARNING_MODULE_CHANGED,
-			    tally_string(&meter->changed, i));
+	return meter->source->read_by(meter->state);
 }
 
 bool meter_read(struct meter *meter, struct profile *profile, struct error *error)
 {
+	bool is_exact = source_can(meter->source, IS_EXACT);
+	struct assembly assembly = { .newer = &meter->end,
+				     .older = &meter->start,
+				     .symbols = &meter->symbols,
+				     .departed = is_exact ? &meter->departed : NULL,
+				     .survives_reset = meter->options.survives_reset };
+
 	if (!take_reading(meter, &meter->end, error))
 		return false;
 	meter->end_ms = steady_ms();
 	refresh_symbols(meter);
-	profile->facts.kernel = meter->end.kernel;
-	profile_set_span(profile, &meter->start, &meter->end);
+	if (!profile_assemble(profile, &assembly, error))
+		return false;
 	/* Where the uptime stood still the wall clock was used, and that can jump. */
 	if (profile->end.uptime_ms <= profile->start.uptime_ms)
 		profile->facts.duration_ms = profile->counters.duration_ms =
 			max_u64(meter->end_ms - meter->start_ms, 1);
-	if (meter->source == METER_SAMPLER)
-		attribute_samples(meter, profile);
-	return meter->source != METER_HISTOGRAM || attribute_histogram(meter, profile, error);
+	for (size_t i = 0; is_exact && i < meter->changed.count; i++)
+		add_warning(&profile->warnings, WARNING_MODULE_CHANGED,
+			    tally_string(&meter->changed, i));
+	return true;
 }
 
 void meter_advance(struct meter *meter)
@@ -216,8 +193,12 @@ void meter_advance(struct meter *meter)
 	reading_deinit(&meter->start);
 	meter->start = meter->end;
 	meter->start_ms = meter->end_ms;
-	meter->end = (struct reading){ .ticks.source = meter->start.ticks.source };
-	tally_deinit(&meter->start.ticks.stacks);
+	meter->end = (struct reading){ 0 };
+	/* Only a running total is needed again, to be subtracted. */
+	if (!source_can(meter->source, IS_CUMULATIVE)) {
+		samples_deinit(&meter->start.samples);
+		meter->start.samples.source = meter->source;
+	}
 	symbols_deinit(&meter->departed);
 	tally_deinit(&meter->changed);
 }

@@ -9,7 +9,6 @@
 const char *const span_names[SPAN_COUNT] = { "cumulative", "window", "merged" };
 const char *const outside_names[OUTSIDE_COUNT] = { "unknown", "last-bucket", "dropped",
 						   "module-buffers", "exact" };
-const char *const source_names[SOURCE_MIXED + 1] = { "histogram", "sampler", "mixed" };
 
 struct function_key {
 	uint64_t address;
@@ -164,8 +163,8 @@ const char *meaning_of_counts(const struct facts *facts)
 		"VM exits, not time (profile=kvm)",
 	};
 
-	return facts->source == SOURCE_SAMPLER ? "CPU clock ticks in kernel mode"
-					       : meanings[facts->kernel.mode];
+	return facts->source && facts->source->meaning ? facts->source->meaning
+						       : meanings[facts->kernel.mode];
 }
 
 bool function_is_in_module(const struct function *function)

@@ -6,11 +6,10 @@
 #define KTICKS_PROFILE_PROFILE_H
 
 #include "base/warnings.h"
-#include "sources/ticks.h"
+#include "sources/source.h"
 #include "system/counters.h"
 #include "system/identity.h"
 
-#define KERNEL_MODULE "vmlinux"
 #define OUTSIDE_TEXT "[outside-text]"
 #define UNKNOWN_FUNCTION "[unknown]"
 
@@ -26,13 +25,13 @@ enum outside_ticks {
 	OUTSIDE_COUNT
 };
 
-extern const char *const span_names[SPAN_COUNT], *const outside_names[OUTSIDE_COUNT],
-							 *const source_names[SOURCE_MIXED + 1];
+extern const char *const span_names[SPAN_COUNT];
+extern const char *const outside_names[OUTSIDE_COUNT];
 
 /* Numbers are 0 where they are unknown or do not apply. */
 struct facts {
 	struct identity kernel;
-	enum source source;
+	const struct source *source; /* NULL if there were no ticks to be had */
 	enum span span;
 	enum outside_ticks outside_ticks;
 	uint64_t stext, etext, step, buckets;

@@ -1,17 +1,14 @@
 #include "profile/reading.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/parse.h"
-#include "sources/control.h"
 
 void reading_deinit(struct reading *reading)
 {
 	counters_deinit(&reading->counters);
-	ticks_deinit(&reading->ticks);
+	samples_deinit(&reading->samples);
 	*reading = (struct reading){ 0 };
 }
 
@@ -38,62 +35,48 @@ bool reading_describe_folder(struct reading *reading, const char *path, struct e
 	return describe(reading, path, false, error);
 }
 
-uint64_t reading_tick_ns(const struct reading *reading)
-{
-	if (reading->snapshot)
-		return reading->snapshot->facts.period_ns;
-	return reading->kind != READING_FILE && reading->kernel.mode <= MODE_TIMER &&
-			       is_live_root(reading->path)
-		       ? running_tick_ns()
-		       : 0;
-}
-
-static int compare_hits(const void *left, const void *right)
-{
-	return compare_u64(((const struct hit *)left)->bucket, ((const struct hit *)right)->bucket);
-}
-
-static void sort_hits(struct buffer *buffer)
-{
-	sort(buffer->hits, buffer->count, sizeof *buffer->hits, compare_hits);
-}
-
-static void restore_hit(struct ticks *ticks, const struct profile *snapshot,
-			const struct spot *spot)
+static struct sample sample_of(const struct profile *snapshot, const struct spot *spot)
 {
 	const struct function *function = &snapshot->functions[spot->function];
-	struct buffer *buffer = &ticks->kernel;
-	uint64_t base = snapshot->facts.stext;
+	struct sample sample = { .module = KERNEL_MODULE,
+				 .address = function->address + spot->offset,
+				 .count = (uint32_t)spot->count };
 
 	if (function_is_in_module(function)) {
 		const struct module_range *range = profile_find_module(snapshot, function->module);
 
-		buffer = ticks_module(ticks, function->module);
-		base = range ? range->start : 0;
+		sample.module = function->module;
+		sample.address -= range ? range->start : 0;
+	} else {
+		sample.address -= snapshot->facts.stext;
 	}
-	buffer_add(buffer, (uint32_t)((function->address + spot->offset - base) / ticks->step),
-		   (uint32_t)spot->count);
+	return sample;
 }
 
 void reading_from_snapshot(struct reading *reading, const char *path,
 			   const struct profile *snapshot)
 {
-	struct ticks *ticks = &reading->ticks;
+	const struct facts *facts = &snapshot->facts;
 
-	*reading = (struct reading){ .kind = READING_SNAPSHOT,
-				     .path = path,
-				     .kernel = snapshot->facts.kernel,
-				     .snapshot = snapshot };
-	reading->when = snapshot->end;
+	*reading = (struct reading){
+		.kind = READING_SNAPSHOT,
+		.path = path,
+		.kernel = facts->kernel,
+		.when = snapshot->end,
+		.samples = { .source = facts->source,
+			     .width = max_u64(facts->step, 1),
+			     .period_ns = facts->period_ns,
+			     .has_module_buffers = facts->outside_ticks == OUTSIDE_MODULE_BUFFERS },
+		.snapshot = snapshot,
+	};
 	counters_add(&reading->counters, &snapshot->counters);
-	ticks->step = max_u64(snapshot->facts.step, 1);
-	ticks->kernel.buckets = snapshot->facts.buckets;
-	ticks->has_module_buffers = snapshot->facts.outside_ticks == OUTSIDE_MODULE_BUFFERS;
-	for (size_t i = 0; i < snapshot->spot_count; i++)
-		restore_hit(ticks, snapshot, &snapshot->spots[i]);
-	sort_hits(&ticks->kernel);
-	for (size_t i = 0; i < ticks->module_count; i++)
-		sort_hits(&ticks->modules[i]);
+	samples_area(&reading->samples, KERNEL_MODULE)->places = facts->buckets;
+	for (size_t i = 0; i < snapshot->spot_count; i++) {
+		struct sample sample = sample_of(snapshot, &snapshot->spots[i]);
+
+		samples_add(&reading->samples, &sample);
+	}
+	samples_tidy(&reading->samples);
 }
 
 static void add_function(struct symtab *table, const struct function *function, uint64_t slide)

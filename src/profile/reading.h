@@ -1,10 +1,11 @@
-/* One look at a kernel's histogram, live or saved. A zeroed struct is empty. */
+/* One look at a kernel, live or saved. A zeroed struct is empty. */
 #ifndef KTICKS_PROFILE_READING_H
 #define KTICKS_PROFILE_READING_H
 
 #include "profile/profile.h"
 #include "symbols/symbols.h"
 
+/* What `path` is, which decides where symbols are looked for. */
 enum reading_kind { READING_LIVE, READING_FOLDER, READING_FILE, READING_SNAPSHOT };
 
 struct reading {
@@ -13,7 +14,7 @@ struct reading {
 	struct identity kernel;
 	struct instant when;
 	struct counters counters;
-	struct ticks ticks;
+	struct samples samples;
 	const struct profile *snapshot; /* borrowed */
 };
 
@@ -23,9 +24,8 @@ bool reading_describe_folder(struct reading *reading, const char *path, struct e
 /* The same for the running kernel, with the counters that a reading clears if `may_clear`. */
 bool reading_describe_live(struct reading *reading, const char *root, bool may_clear,
 			   struct error *error);
-/* The time that a count stands for, or 0 if that is not known. */
-uint64_t reading_tick_ns(const struct reading *reading);
-/* Turns a cumulative snapshot back into the buffers that it was made from. */
+
+/* Takes the names off a cumulative snapshot, so that it subtracts like any other reading. */
 void reading_from_snapshot(struct reading *reading, const char *path,
 			   const struct profile *snapshot);
 /* Adds the snapshot's functions, moved to where `symbols` has the kernel if it has one. */

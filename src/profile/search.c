@@ -38,21 +38,22 @@ static int compare_buckets(const void *left, const void *right)
 	return compare_u64(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-static void add_hot_buckets(struct hot_buckets *hot, const struct buffer *buffer)
+static void add_hot_buckets(struct hot_buckets *hot, const struct area *buffer)
 {
 	for (size_t i = 0; i < buffer->count; i++)
-		hot->buckets[hot->count++] = buffer->hits[i].bucket;
+		hot->buckets[hot->count++] = buffer->hits[i].place;
 }
 
 static void find_hot_buckets(struct finder *finder)
 {
-	const struct buffer *buffer = &finder->newer->ticks.kernel;
-	size_t count = buffer->count + (finder->older ? finder->older->ticks.kernel.count : 0);
+	const struct area *buffer = samples_image(&finder->newer->samples);
+	size_t count =
+		buffer->count + (finder->older ? samples_image(&finder->older->samples)->count : 0);
 	bool may_verify = has_root(finder->newer) || has_root(finder->older) ||
 			  finder->search->maps.count > 1;
 	struct hot_buckets *hot = &finder->hot;
 
-	hot->step = histogram_evident_step(&finder->newer->ticks);
+	hot->step = histogram_evident_step(&finder->newer->samples);
 	hot->margin = finder->search->margin;
 	/* With ticks nearly everywhere there is nothing to leave out. */
 	if (hot->step == 0 || hot->margin == 0 || count > 100000)
@@ -60,9 +61,9 @@ static void find_hot_buckets(struct finder *finder)
 	hot->buckets = allocate(count + PROBES, sizeof *hot->buckets);
 	add_hot_buckets(hot, buffer);
 	if (finder->older)
-		add_hot_buckets(hot, &finder->older->ticks.kernel);
+		add_hot_buckets(hot, samples_image(&finder->older->samples));
 	for (uint64_t i = 0; i < PROBES && may_verify; i++)
-		hot->buckets[hot->count++] = (uint32_t)(buffer->buckets * i / PROBES);
+		hot->buckets[hot->count++] = (uint32_t)(buffer->places * i / PROBES);
 	if (hot->count > buffer->count)
 		sort(hot->buckets, hot->count, sizeof *hot->buckets, compare_buckets);
 	finder->options.hot = hot;
@@ -70,18 +71,18 @@ static void find_hot_buckets(struct finder *finder)
 
 static bool fits(const struct finder *finder, const struct symbols *map, struct error *error)
 {
-	const struct ticks *ticks = &finder->newer->ticks;
+	const struct samples *samples = &finder->newer->samples;
 
 	if (!symbols_have_kernel(map))
 		return fail(error, "%s: has no _stext, so it is not the kernel's map",
 			    map->kernel.origin);
-	if (ticks->kernel.buckets &&
-	    !histogram_fits(ticks, symbols_text_size(map), map->kernel.origin, error))
+	if (samples_image(samples)->places &&
+	    !histogram_fits(samples, symbols_text_size(map), map->kernel.origin, error))
 		return false;
 	if (symbols_have_kernel(&finder->running))
 		return verify_kernel(&map->kernel, &finder->running.kernel, finder->options.hot,
 				     error);
-	if (ticks->source == SOURCE_SAMPLER && !finder->reads_own &&
+	if (source_can(samples->source, IS_EXACT) && !finder->reads_own &&
 	    finder->newer->kernel.may_be_relocated &&
 	    exists_under(finder->newer->path, "proc/kallsyms"))
 		return fail(error,
@@ -306,7 +307,7 @@ static bool find_all(struct finder *finder, struct error *error)
 	symbols_deinit(&given);
 	if (finder->broke)
 		return fail(error, "%s", text_string(&finder->failures.message));
-	if (ok && finder->newer->ticks.source == SOURCE_SAMPLER &&
+	if (ok && source_can(finder->newer->samples.source, IS_EXACT) &&
 	    symbols_have_kernel(finder->symbols))
 		place_sampled_kernel(finder);
 	return ok;

@@ -13,7 +13,7 @@ struct search {
 };
 
 /*
- * `older` may be NULL. With no buckets in newer's ticks and no sampler, any kernel fits.
+ * `older` may be NULL. If `newer` has no source of ticks, any kernel fits.
  * If nothing fits, the error lists each place that was tried and why it failed, and
  * its number is ENOENT.
  */

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
+#include "sources/sources.h"
 #include "symbols/naming.h"
 
 /* A log of months must not bury its table under notes. */
@@ -140,7 +141,7 @@ static void add_facts(struct sum *sum, const struct facts *part)
 		memcpy(whole->kernel.boot_id, part->kernel.boot_id, sizeof whole->kernel.boot_id);
 	whole->kernel.mode = (enum mode)max_u64(whole->kernel.mode, part->kernel.mode);
 	if (whole->source != part->source)
-		whole->source = SOURCE_MIXED;
+		whole->source = &mixed_source;
 	if (whole->outside_ticks != part->outside_ticks)
 		whole->outside_ticks = OUTSIDE_UNKNOWN;
 	whole->step = max_u64(whole->step, part->step);

@@ -10,6 +10,8 @@
 #include "snapshot/fields.h"
 #include "snapshot/snapshot.h"
 #include "snapshot/words.h"
+#include "sources/histogram.h"
+#include "sources/sources.h"
 
 struct reader {
 	struct profile *profile;
@@ -209,8 +211,8 @@ static bool read_fact(struct reader *reader, const char *name, char *rest)
 		facts->span = (enum span)choice(span_names, SPAN_COUNT, rest, &ok);
 		reader->has_span = true;
 	} else if (equal(name, "source")) {
-		facts->source =
-			(enum source)choice(source_names, COUNT_OF(source_names), rest, &ok);
+		facts->source = find_source(next_word(&rest));
+		ok = facts->source != NULL;
 	} else if (equal(name, "mode")) {
 		facts->kernel.mode = (enum mode)choice(mode_names, MODE_COUNT, rest, &ok);
 	} else if (equal(name, "strays")) {
@@ -291,6 +293,8 @@ void snapshot_parse(struct profile *profile, struct input *input)
 	struct text records = { 0 };
 
 	reader.version = envelope_unwrap(&records, input);
+	/* The source of a file that names none. */
+	profile->facts.source = &histogram_source;
 	if (!input->failed && records.bytes)
 		read_records(&reader, records.bytes, input);
 	check_whole(&reader, input);

@@ -34,9 +34,9 @@ static void write_facts(struct text *out, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
 
-	text_printf(out, "span %s\nsource %s\nmode %s\nstrays %s\n", span_names[facts->span],
-		    source_names[facts->source], mode_names[facts->kernel.mode],
-		    outside_names[facts->outside_ticks]);
+	text_printf(out, "span %s\nmode %s\nstrays %s\n", span_names[facts->span],
+		    mode_names[facts->kernel.mode], outside_names[facts->outside_ticks]);
+	add_text_record(out, "source", source_name(facts->source));
 	for (const struct fact_field *field = fact_fields; field->name; field++) {
 		const char *place = (const char *)profile + field->offset;
 		uint64_t value;

@@ -5,8 +5,11 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "sources/control.h"
+#include "system/identity.h"
 
 #define WORD_BYTES 4
 #define SKIP_BYTES 256
@@ -68,7 +71,7 @@ static bool is_all_zero(const char *bytes)
 	return any == 0;
 }
 
-static void scan_block(struct buffer *buffer, const char *bytes, size_t length)
+static void scan_block(struct area *buffer, const char *bytes, size_t length)
 {
 	for (size_t at = 0; at < length;) {
 		size_t stop;
@@ -77,13 +80,15 @@ static void scan_block(struct buffer *buffer, const char *bytes, size_t length)
 			at += SKIP_BYTES;
 		for (stop = (size_t)min_u64(at + SKIP_BYTES, length); at < stop; at += WORD_BYTES)
 			if (word_at(bytes + at) != 0)
-				buffer_add(buffer, (uint32_t)(buffer->buckets + at / WORD_BYTES),
-					   word_at(bytes + at));
+				area_append(buffer,
+					    (struct hit){ .place = (uint32_t)(buffer->places +
+									      at / WORD_BYTES),
+							  .count = word_at(bytes + at) });
 	}
-	buffer->buckets += length / WORD_BYTES;
+	buffer->places += length / WORD_BYTES;
 }
 
-static void scan_words(struct buffer *buffer, struct input *input)
+static void scan_words(struct area *buffer, struct input *input)
 {
 	do {
 		size_t length = (input->end - input->start) / WORD_BYTES * WORD_BYTES;
@@ -104,7 +109,7 @@ static void scan_words(struct buffer *buffer, struct input *input)
 			   input->bytes_read);
 }
 
-static bool looks_translated(const struct buffer *buffer)
+static bool looks_translated(const struct area *buffer)
 {
 	unsigned char previous = 0;
 	size_t pairs = 0;
@@ -113,7 +118,7 @@ static bool looks_translated(const struct buffer *buffer)
 		unsigned char bytes[WORD_BYTES];
 
 		memcpy(bytes, &buffer->hits[i].count, sizeof bytes);
-		if (i > 0 && buffer->hits[i - 1].bucket + 1 != buffer->hits[i].bucket)
+		if (i > 0 && buffer->hits[i - 1].place + 1 != buffer->hits[i].place)
 			previous = 0;
 		for (size_t j = 0; j < sizeof bytes; previous = bytes[j++]) {
 			if (bytes[j] == '\n' && previous != '\r')
@@ -124,23 +129,24 @@ static bool looks_translated(const struct buffer *buffer)
 	return pairs > 0;
 }
 
-void histogram_parse(struct ticks *ticks, struct input *input)
+void histogram_parse(struct samples *samples, struct input *input)
 {
 	if (!histogram_is_next(input)) {
 		input_fail(input, "%s; copy /proc/profile again with cat, in binary mode",
 			   input->bytes_read ? "is not a profile buffer" : "is empty");
 		return;
 	}
-	ticks->step_word = word_at(input->block + input->start);
+	samples->raw.step_word = word_at(input->block + input->start);
 	input->start += WORD_BYTES;
-	scan_words(&ticks->kernel, input);
-	if (ticks->kernel.buckets == 0)
+	samples->source = &histogram_source;
+	scan_words(samples_area(samples, KERNEL_MODULE), input);
+	if (samples_image(samples)->places == 0)
 		input_fail(input, "is cut off after its first word; copy /proc/profile again");
-	ticks->looks_translated = looks_translated(&ticks->kernel);
+	samples->raw.looks_translated = looks_translated(samples_image(samples));
 }
 
 struct module_folder {
-	struct ticks *ticks;
+	struct samples *samples;
 	char *path;
 	struct error *error;
 };
@@ -152,9 +158,10 @@ static bool read_module_buffer(void *context, const char *name)
 	char *path, *module;
 	bool ok;
 
-	if (!matches_any("*" MODULE_SUFFIX, name) || equal(name, MODULE_SUFFIX))
+	if (!matches_any("*" MODULE_SUFFIX, name) || equal(name, MODULE_SUFFIX) ||
+	    equal(name, KERNEL_MODULE MODULE_SUFFIX))
 		return true;
-	if (folder->ticks->module_count >= MAX_MODULE_BUFFERS)
+	if (folder->samples->area_count > MAX_MODULE_BUFFERS)
 		return fail(folder->error,
 			    "%s: is over the limit of %" PRIu32 " modules; check that "
 			    "it is the right folder",
@@ -163,7 +170,7 @@ static bool read_module_buffer(void *context, const char *name)
 	module = copy_bytes(name, strlen(name) - strlen(MODULE_SUFFIX));
 	ok = input_open_raw(&input, path, folder->error);
 	if (ok) {
-		scan_words(ticks_module(folder->ticks, module), &input);
+		scan_words(samples_area(folder->samples, module), &input);
 		ok = input_close(&input);
 	}
 	free(module);
@@ -173,68 +180,69 @@ static bool read_module_buffer(void *context, const char *name)
 
 static int compare_buffers(const void *left, const void *right)
 {
-	return strcmp(((const struct buffer *)left)->module,
-		      ((const struct buffer *)right)->module);
+	return strcmp(((const struct area *)left)->module, ((const struct area *)right)->module);
 }
 
-static bool read_module_buffers(struct ticks *ticks, const char *root, struct error *error)
+static bool read_module_buffers(struct samples *samples, const char *root, struct error *error)
 {
-	struct module_folder folder = { ticks, path_under(root, "proc/mprof"), error };
+	struct module_folder folder = { samples, path_under(root, "proc/mprof"), error };
 	bool ok;
 
-	ticks->has_module_buffers = is_folder(folder.path);
-	ok = !ticks->has_module_buffers ||
+	samples->has_module_buffers = is_folder(folder.path);
+	ok = !samples->has_module_buffers ||
 	     visit_folder(folder.path, read_module_buffer, &folder, error);
-	sort(ticks->modules, ticks->module_count, sizeof *ticks->modules, compare_buffers);
+	sort(samples->areas, samples->area_count, sizeof *samples->areas, compare_buffers);
 	free(folder.path);
 	return ok;
 }
 
-bool histogram_read_root(struct ticks *ticks, const char *root, struct error *error)
+bool histogram_read_root(struct samples *samples, const char *root, struct error *error)
 {
 	char *path = path_under(root, HISTOGRAM_PATH);
 	struct input input;
 	bool ok = input_open(&input, path, error);
 
 	if (ok) {
-		histogram_parse(ticks, &input);
+		histogram_parse(samples, &input);
 		ok = input_close(&input);
 	}
 	free(path);
-	return ok && read_module_buffers(ticks, root, error);
+	samples->period_ns = is_live_root(root) ? running_tick_ns() : 0;
+	return ok && read_module_buffers(samples, root, error);
 }
 
-uint64_t histogram_evident_step(const struct ticks *ticks)
+uint64_t histogram_evident_step(const struct samples *samples)
 {
-	uint64_t swapped = swap_bytes(ticks->step_word);
+	uint64_t swapped = swap_bytes(samples->raw.step_word);
 
-	if (ticks->step)
-		return ticks->step;
-	if (max_u64(ticks->step_word, swapped) * ticks->kernel.buckets < LARGEST_TEXT)
+	if (samples->width)
+		return samples->width;
+	if (max_u64(samples->raw.step_word, swapped) * samples_image(samples)->places <
+	    LARGEST_TEXT)
 		return 0;
-	return min_u64(ticks->step_word, swapped);
+	return min_u64(samples->raw.step_word, swapped);
 }
 
-static bool header_allows(const struct ticks *ticks, uint32_t step)
+static bool header_allows(const struct samples *samples, uint32_t step)
 {
-	if (ticks->step)
-		return step == ticks->step;
-	return ticks->step_word == 0 || ticks->step_word == step ||
-	       ticks->step_word == swap_bytes(step);
+	if (samples->width)
+		return step == samples->width;
+	return samples->raw.step_word == 0 || samples->raw.step_word == step ||
+	       samples->raw.step_word == swap_bytes(step);
 }
 
 /* Of the steps that the header allows, the one that comes nearest to the bucket count. */
-static uint32_t nearest_step(const struct ticks *ticks, uint64_t text_size)
+static uint32_t nearest_step(const struct samples *samples, uint64_t text_size)
 {
-	uint64_t least_error = UINT64_MAX, buckets = ticks->kernel.buckets;
+	uint64_t least_error = UINT64_MAX, buckets = samples_image(samples)->places;
 	uint32_t best = 1;
 
 	for (uint32_t step = 1; step != 0; step <<= 1) {
 		uint64_t needed = text_size / step;
 		uint64_t error = max_u64(needed, buckets) - min_u64(needed, buckets);
 
-		if (header_allows(ticks, step) && error < least_error &&
-		    (!histogram_evident_step(ticks) || step == histogram_evident_step(ticks))) {
+		if (header_allows(samples, step) && error < least_error &&
+		    (!histogram_evident_step(samples) || step == histogram_evident_step(samples))) {
 			least_error = error;
 			best = step;
 		}
@@ -242,10 +250,10 @@ static uint32_t nearest_step(const struct ticks *ticks, uint64_t text_size)
 	return best;
 }
 
-bool histogram_fits(const struct ticks *ticks, uint64_t text_size, const char *map,
+bool histogram_fits(const struct samples *samples, uint64_t text_size, const char *map,
 		    struct error *error)
 {
-	uint64_t step = nearest_step(ticks, text_size), buckets = ticks->kernel.buckets;
+	uint64_t step = nearest_step(samples, text_size), buckets = samples_image(samples)->places;
 
 	if (text_size / step == buckets)
 		return true;
@@ -255,30 +263,80 @@ bool histogram_fits(const struct ticks *ticks, uint64_t text_size, const char *m
 		" buckets), but the buffer covers %" PRIu64 " bytes (%" PRIu64
 		" buckets of %" PRIu64 "); %s",
 		map, text_size, text_size / step, buckets * step, buckets, step,
-		ticks->looks_translated
+		samples->raw.looks_translated
 			? "the buffer looks damaged by a text-mode transfer, so copy it again in "
 			  "binary mode"
 			: "it is another kernel's, or the buffer is cut off. Use the right map, or "
 			  "--force");
 }
 
-static void swap_counts(struct buffer *buffer)
+static void swap_counts(struct area *buffer)
 {
 	for (size_t i = 0; i < buffer->count; i++)
 		buffer->hits[i].count = swap_bytes(buffer->hits[i].count);
 }
 
-void histogram_decode(struct ticks *ticks, uint64_t text_size)
+void histogram_decode(struct samples *samples, uint64_t text_size)
 {
 	bool host_is_little_endian = word_at("\1\0\0\0") == 1;
 
-	if (ticks->step)
+	if (samples->width)
 		return;
-	ticks->step = nearest_step(ticks, text_size);
+	samples->width = nearest_step(samples, text_size);
 	/* Only 64-bit big-endian kernels write a step of 0. */
-	if (ticks->step_word == 0 ? host_is_little_endian : ticks->step_word != ticks->step) {
-		swap_counts(&ticks->kernel);
-		for (size_t i = 0; i < ticks->module_count; i++)
-			swap_counts(&ticks->modules[i]);
-	}
+	if (samples->raw.step_word == 0 ? host_is_little_endian
+					: samples->raw.step_word != samples->width)
+		for (size_t i = 0; i < samples->area_count; i++)
+			swap_counts(&samples->areas[i]);
 }
+
+bool has_histogram(const char *root)
+{
+	return exists_under(root, HISTOGRAM_PATH);
+}
+
+const char *histogram_advice(const char *root)
+{
+	const char *advice = "boot with profile=2";
+	struct error ignored = { 0 };
+	char *mode;
+
+	read_small_file(root, PROFILING_SWITCH_PATH, &mode, &ignored);
+	if (mode && equal(mode, "0"))
+		advice = "run 'kticks enable' as root, or boot with profile=2";
+	else if (mode)
+		advice = "the kernel could not make its buffer; reboot with a larger shift, such "
+			 "as profile=4";
+	else if (exists_under(root, "sys/kernel/mm"))
+		advice = "build the kernel with CONFIG_PROFILING, and boot with profile=2";
+	free(mode);
+	error_deinit(&ignored);
+	return advice;
+}
+
+static bool probe(const char *root, struct error *error)
+{
+	return has_histogram(root) ||
+	       fail(error, "there is no %s/proc/profile; %s", root, histogram_advice(root));
+}
+
+static void *open_root(const struct source_options *options, struct error *error)
+{
+	(void)error;
+	return copy_string(options->root);
+}
+
+static bool read_root(void *root, struct samples *samples, struct error *error)
+{
+	return histogram_read_root(samples, root, error);
+}
+
+const struct source histogram_source = {
+	.name = "histogram",
+	.title = "/proc/profile",
+	.abilities = IS_CUMULATIVE,
+	.probe = probe,
+	.open = open_root,
+	.read = read_root,
+	.close = free,
+};

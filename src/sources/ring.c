@@ -55,7 +55,8 @@ static size_t add_callers(const struct record *record, uint64_t *stack)
 	return depth;
 }
 
-static void count_sample(const struct ring *ring, const struct record *record, struct ticks *ticks)
+static void count_sample(const struct ring *ring, const struct record *record,
+			 struct samples *samples)
 {
 	uint64_t stack[MAX_CHAIN_DEPTH];
 	size_t depth = 1;
@@ -64,30 +65,33 @@ static void count_sample(const struct ring *ring, const struct record *record, s
 	if ((record->header.misc & MODE_MASK) != MODE_KERNEL)
 		return;
 	stack[0] = record->words[0];
-	if (ring->has_chains && ticks->stacks.count < MAX_CHAINS)
+	if (ring->has_chains && samples->details.count < MAX_CHAINS)
 		depth = add_callers(record, stack);
-	tally_add(&ticks->stacks, stack, depth * sizeof stack[0], 1);
+	samples_add(samples, &(struct sample){ .address = stack[0],
+					       .count = 1,
+					       .callers = stack + 1,
+					       .depth = depth - 1 });
 }
 
-static void count_record(struct ring *ring, const struct record *record, struct ticks *ticks)
+static void count_record(struct ring *ring, const struct record *record, struct samples *samples)
 {
 	uint64_t first = record->words[0];
 
 	switch (record->header.type) {
 	case RECORD_SAMPLE:
-		count_sample(ring, record, ticks);
+		count_sample(ring, record, samples);
 		break;
 	case RECORD_LOST:
-		ticks->lost += record->word_count > 1 ? record->words[1] : 0;
+		samples->lost += record->word_count > 1 ? record->words[1] : 0;
 		break;
 	case RECORD_THROTTLE:
 		ring->throttled_at = first;
-		ticks->throttled++;
+		samples->throttled++;
 		break;
 	case RECORD_UNTHROTTLE:
 		/* The kernel gives no count, so it comes from how long the pause was. */
 		if (ring->throttled_at && first > ring->throttled_at)
-			ticks->throttled += (first - ring->throttled_at - 1) / ring->period_ns;
+			samples->throttled += (first - ring->throttled_at - 1) / ring->period_ns;
 		ring->throttled_at = 0;
 		break;
 	default:
@@ -95,7 +99,7 @@ static void count_record(struct ring *ring, const struct record *record, struct 
 	}
 }
 
-void ring_consume(struct ring *ring, uint32_t tail, uint32_t head, struct ticks *ticks)
+void ring_consume(struct ring *ring, uint32_t tail, uint32_t head, struct samples *samples)
 {
 	struct record record;
 	const uint32_t header_size = sizeof record.header;
@@ -104,14 +108,14 @@ void ring_consume(struct ring *ring, uint32_t tail, uint32_t head, struct ticks 
 		copy_out(ring, tail, &record.header, header_size);
 		if (head - tail > ring->size || record.header.size < header_size ||
 		    record.header.size > head - tail) {
-			ticks->lost++;
+			samples->lost++;
 			return;
 		}
 		record.word_count = (size_t)min_u64((record.header.size - header_size) / 8,
 						    COUNT_OF(record.words));
 		if (record.word_count > 0) {
 			copy_out(ring, tail + header_size, record.words, record.word_count * 8);
-			count_record(ring, &record, ticks);
+			count_record(ring, &record, samples);
 		}
 		tail += record.header.size;
 	}

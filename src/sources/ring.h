@@ -2,7 +2,7 @@
 #ifndef KTICKS_SOURCES_RING_H
 #define KTICKS_SOURCES_RING_H
 
-#include "sources/ticks.h"
+#include "sources/samples.h"
 
 struct ring {
 	const unsigned char *data;
@@ -16,6 +16,6 @@ struct ring {
  * Counts the records from position `tail` up to `head`. Positions are taken modulo
  * 2^32, because a 32-bit machine cannot read more of them at once.
  */
-void ring_consume(struct ring *ring, uint32_t tail, uint32_t head, struct ticks *ticks);
+void ring_consume(struct ring *ring, uint32_t tail, uint32_t head, struct samples *samples);
 
 #endif

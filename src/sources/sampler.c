@@ -1,5 +1,4 @@
-#include "sources/sampler.h"
-
+/* Exact program counters from the CPU clock of perf_event_open, on Linux 2.6.32 and later. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -10,9 +9,11 @@
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "base/lines.h"
 #include "base/memory.h"
-#include "base/parse.h"
+#include "sources/control.h"
+#include "sources/ring.h"
+#include "sources/source.h"
+#include "system/cpus.h"
 
 enum { TYPE_SOFTWARE = 1, CONFIG_CPU_CLOCK = 0, SAMPLE_IP = 1, SAMPLE_CALLCHAIN = 32 };
 enum { HEAD_OFFSET = 1024, TAIL_OFFSET = 1032 };
@@ -34,56 +35,20 @@ struct event_attributes {
 	uint64_t breakpoint_address;
 };
 
-bool parse_cpu_list(const char *list, bool *members)
-{
-	do {
-		uint64_t first, last;
+struct cpu_event {
+	int descriptor;
+	unsigned char *mapping;
+	size_t mapped_bytes;
+	struct ring ring;
+};
 
-		if (!scan_decimal(&list, &first))
-			return false;
-		last = first;
-		if (*list == '-') {
-			list++;
-			if (!scan_decimal(&list, &last))
-				return false;
-		}
-		if (first > last || last >= MAX_CPUS)
-			return false;
-		while (first <= last)
-			members[first++] = true;
-	} while (*list++ == ',');
-	return list[-1] == '\0';
-}
-
-static void mark_cpus_of_stat(char *stat, bool *online)
-{
-	const char *line;
-
-	while (stat && (line = next_line(&stat))) {
-		uint64_t cpu;
-
-		if (!starts_with(line, "cpu"))
-			continue;
-		line += 3;
-		if (scan_decimal(&line, &cpu) && cpu < MAX_CPUS)
-			online[cpu] = true;
-	}
-}
-
-/* /proc/stat lists the online CPUs too, for systems with no /sys. */
-static bool find_online_cpus(const char *root, bool *online, struct error *error)
-{
-	char *content;
-	bool ok = read_small_file(root, "sys/devices/system/cpu/online", &content, error);
-
-	if (ok && !(content && parse_cpu_list(content, online))) {
-		free(content);
-		ok = read_small_file(root, "proc/stat", &content, error);
-		mark_cpus_of_stat(content, online);
-	}
-	free(content);
-	return ok;
-}
+struct sampler {
+	struct cpu_event *events;
+	size_t count;
+	uint64_t period_ns;
+	bool wants_chains;
+	uint64_t drain_ms; /* draining this often keeps the rings from filling */
+};
 
 static int open_event(const struct sampler *sampler, bool callers, int cpu)
 {
@@ -150,7 +115,7 @@ static bool map_rings(struct sampler *sampler, size_t page, size_t ring_bytes)
 }
 
 /* Aims at four seconds of samples. All CPUs share one locked-memory limit, so all shrink alike. */
-static bool size_rings(struct sampler *sampler, const struct sampler_options *options,
+static bool size_rings(struct sampler *sampler, const struct source_options *options,
 		       struct error *error)
 {
 	uint64_t per_second =
@@ -172,7 +137,7 @@ static bool size_rings(struct sampler *sampler, const struct sampler_options *op
 	return true;
 }
 
-static bool open_events(struct sampler *sampler, const struct sampler_options *options,
+static bool open_events(struct sampler *sampler, const struct source_options *options,
 			const bool *online, struct error *error)
 {
 	bool chosen[MAX_CPUS] = { false };
@@ -203,27 +168,64 @@ static bool open_events(struct sampler *sampler, const struct sampler_options *o
 	       fail(error, "the sampler found no online CPU; check that /proc is mounted");
 }
 
-bool sampler_open(struct sampler *sampler, const struct sampler_options *options,
-		  struct error *error)
+static void close_sampler(void *state)
 {
-	bool online[MAX_CPUS] = { false };
+	struct sampler *sampler = state;
 
-	*sampler = (struct sampler){ .period_ns = 1000000000 / options->rate_hz };
-	if (find_online_cpus(options->root, online, error) &&
-	    open_events(sampler, options, online, error) && size_rings(sampler, options, error))
-		return true;
-	sampler_deinit(sampler);
-	return false;
+	unmap_rings(sampler);
+	for (size_t i = 0; i < sampler->count; i++)
+		close(sampler->events[i].descriptor);
+	free(sampler->events);
+	free(sampler);
 }
 
-void sampler_start(struct sampler *sampler)
+static void *open_sampler(const struct source_options *options, struct error *error)
 {
+	struct sampler *sampler = allocate(1, sizeof *sampler);
+	bool online[MAX_CPUS] = { false };
+
+	sampler->period_ns = 1000000000 / options->rate_hz;
+	sampler->wants_chains = options->callers;
+	if (find_online_cpus(options->root, online, error) &&
+	    open_events(sampler, options, online, error) && size_rings(sampler, options, error))
+		return sampler;
+	close_sampler(sampler);
+	return NULL;
+}
+
+static bool probe(const char *root, struct error *error)
+{
+	void *sampler;
+
+	/* Samples are always of this kernel, and a copied folder's symbols are another's. */
+	if (!is_live_root(root))
+		return fail(error,
+			    "the sampler needs the running kernel, and %s/proc is a copy; leave "
+			    "out --root",
+			    root);
+	sampler = open_sampler(&(struct source_options){ .root = root, .rate_hz = 1 }, error);
+	if (!sampler)
+		return false;
+	close_sampler(sampler);
+	return true;
+}
+
+static void start(void *state)
+{
+	const struct sampler *sampler = state;
+
 	for (size_t i = 0; i < sampler->count; i++)
 		ioctl(sampler->events[i].descriptor, EVENT_ENABLE, 0);
 }
 
-void sampler_drain(struct sampler *sampler, struct ticks *ticks)
+static bool drain(void *state, struct samples *samples, struct error *error)
 {
+	struct sampler *sampler = state;
+
+	(void)error;
+	samples->width = 1;
+	samples->period_ns = sampler->period_ns;
+	samples->wants_chains = sampler->wants_chains;
 	for (size_t i = 0; i < sampler->count; i++) {
 		struct cpu_event *event = &sampler->events[i];
 		volatile uint64_t *head = (void *)(event->mapping + HEAD_OFFSET);
@@ -232,17 +234,29 @@ void sampler_drain(struct sampler *sampler, struct ticks *ticks)
 
 		/* The records must be read after the head, and before the kernel may reuse them. */
 		__sync_synchronize();
-		ring_consume(&event->ring, (uint32_t)*tail, (uint32_t)end, ticks);
+		ring_consume(&event->ring, (uint32_t)*tail, (uint32_t)end, samples);
 		__sync_synchronize();
 		*tail = end;
 	}
+	return true;
 }
 
-void sampler_deinit(struct sampler *sampler)
+static struct read_by read_by(const void *state)
 {
-	unmap_rings(sampler);
-	for (size_t i = 0; i < sampler->count; i++)
-		close(sampler->events[i].descriptor);
-	free(sampler->events);
-	*sampler = (struct sampler){ 0 };
+	const struct sampler *sampler = state;
+
+	return (struct read_by){ .ms = sampler->drain_ms, .descriptor = -1 };
 }
+
+const struct source sampler_source = {
+	.name = "sampler",
+	.title = "sampler",
+	.meaning = "CPU clock ticks in kernel mode",
+	.abilities = IS_EXACT | SETS_RATE | CHOOSES_CPUS | GIVES_CALLERS,
+	.probe = probe,
+	.open = open_sampler,
+	.start = start,
+	.read = drain,
+	.read_by = read_by,
+	.close = close_sampler,
+};

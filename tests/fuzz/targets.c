@@ -14,13 +14,12 @@
 #include "formats/formats.h"
 #include "formats/readprofile_layout.h"
 #include "pages/pages.h"
-#include "profile/attribute.h"
-#include "profile/delta.h"
-#include "profile/resolve.h"
+#include "profile/assemble.h"
 #include "snapshot/envelope.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
 #include "sources/ring.h"
+#include "sources/sources.h"
 #include "symbols/map.h"
 
 static struct error error;
@@ -87,40 +86,42 @@ static void use_profile(struct profile *profile, const struct symbols *symbols, 
 	profile_deinit(&copy);
 }
 
-static void attribute_and_use(struct ticks *ticks, const struct symbols *symbols, size_t choice)
+/* Frees the samples. */
+static void attribute_and_use(struct samples *samples, const struct symbols *symbols, size_t choice)
 {
+	struct reading reading = { .samples = *samples };
 	struct profile profile = { 0 };
 	uint64_t total = 0;
 
-	for (size_t i = 0; i < ticks->kernel.count; i++)
-		total += ticks->kernel.hits[i].count;
-	for (size_t i = 0; i < ticks->stacks.count; i++)
-		total += ticks->stacks.entries[i].count;
-	profile_attribute(&profile, ticks, symbols, NULL);
-	if (profile.total != total)
+	for (size_t i = 0; i < samples->area_count; i++)
+		for (size_t hit = 0; hit < samples->areas[i].count; hit++)
+			total += samples->areas[i].hits[hit].count;
+	if (!profile_assemble(&profile, &(struct assembly){ .newer = &reading, .symbols = symbols },
+			      &error) ||
+	    profile.total != total)
 		abort();
 	use_profile(&profile, symbols, choice);
 	profile_deinit(&profile);
-	ticks_deinit(ticks);
+	samples_deinit(samples);
 }
 
 static void fuzz_buffer(const uint8_t *data, size_t size)
 {
-	struct symbols symbols = { .kernel = { .start = 0x1000, .end = 0x1400 } };
-	struct ticks ticks = { 0 };
+	struct symbols symbols = { .kernel = { .start = 0x1000, .end = 0x1400 }, .forced = true };
+	struct samples samples = { 0 };
 	struct input input;
 
 	if (!input_open_raw(&input, as_file(data, size), &error))
 		abort();
-	histogram_parse(&ticks, &input);
+	histogram_parse(&samples, &input);
 	if (input_close(&input)) {
 		symtab_add(&symbols.kernel, 0x1000, SYMBOL_CODE, "one", 3);
 		symtab_add(&symbols.kernel, 0x1103, SYMBOL_CODE, "two", 3);
-		histogram_fits(&ticks, 0x400, "map", &error);
-		histogram_decode(&ticks, 0x400);
-		attribute_and_use(&ticks, &symbols, size / 4);
+		histogram_fits(&samples, 0x400, "map", &error);
+		histogram_decode(&samples, 0x400);
+		attribute_and_use(&samples, &symbols, size / 4);
 	}
-	ticks_deinit(&ticks);
+	samples_deinit(&samples);
 	symbols_deinit(&symbols);
 }
 
@@ -130,24 +131,29 @@ static void fuzz_map(const uint8_t *data, size_t size)
 	struct hot_buckets hot = { buckets, COUNT_OF(buckets), 4, 1 };
 	struct map_options options = { size % 2 ? &hot : NULL,
 				       { .by_hand = size % 3 != 0, .address = 0x8000 } };
-	struct ticks histogram = { .step = 4, .kernel.buckets = 256 },
-		     samples = { .source = SOURCE_SAMPLER };
+	struct samples histogram = { .source = &histogram_source, .width = 4 };
+	struct samples samples = { .source = find_source("sampler"), .width = 1 };
 	struct symbols symbols = { 0 };
 
 	if (map_read(&symbols, as_file(data, size), &options, &error)) {
 		symbols_lay_out(&symbols);
+		symbols.forced = true;
+		samples_area(&histogram, KERNEL_MODULE)->places = 256;
 		for (size_t i = 0; i < COUNT_OF(buckets); i++)
-			buffer_add(&histogram.kernel, buckets[i], 5);
+			area_append(histogram.areas,
+				    (struct hit){ .place = buckets[i], .count = 5 });
 		for (size_t i = 0; i < symbols.range_count; i++)
-			tally_add(&samples.stacks,
-				  (uint64_t[]){ symbols.ranges[i].end - 1,
-						symbols.ranges[i].start + 1 },
-				  16, 1);
+			samples_add(&samples,
+				    &(struct sample){
+					    .address = symbols.ranges[i].end - 1,
+					    .count = 1,
+					    .callers = &(uint64_t){ symbols.ranges[i].start + 1 },
+					    .depth = 1 });
 		if (symbols_have_kernel(&symbols))
 			attribute_and_use(&histogram, &symbols, size);
 		attribute_and_use(&samples, &symbols, size);
 	}
-	ticks_deinit(&histogram);
+	samples_deinit(&histogram);
 	symbols_deinit(&symbols);
 }
 
@@ -159,7 +165,7 @@ static void subtract_from_itself(const struct profile *snapshot)
 
 	reading_from_snapshot(&newer, "new", snapshot);
 	reading_from_snapshot(&older, "old", snapshot);
-	older.ticks.kernel.count /= 2;
+	older.samples.areas->count /= 2;
 	profile_resolve(&window, &symbols, &(struct search){ .root = "" }, &newer, &older, &error);
 	reading_deinit(&newer);
 	reading_deinit(&older);
@@ -204,7 +210,11 @@ static void fuzz_counters(const uint8_t *data, size_t size)
 	}
 	counters_parse(&older.counters, &older.when);
 	counters_parse(&newer.counters, &newer.when);
-	profile_set_span(&profile, size % 4 ? &older : NULL, &newer);
+	profile_assemble(&profile,
+			 &(struct assembly){ .newer = &newer,
+					     .older = size % 4 ? &older : NULL,
+					     .symbols = &modules },
+			 &error);
 	counters_add(&profile.counters, &older.counters);
 	module_list_parse(&modules, profile.counters.texts[COUNTER_MODULES]);
 	symbols_lay_out(&modules);
@@ -232,13 +242,13 @@ static void fuzz_ring(const uint8_t *data, size_t size)
 {
 	static unsigned char bytes[4096];
 	struct ring ring = { bytes, sizeof bytes, true, 1000, 0 };
-	struct ticks ticks = { .source = SOURCE_SAMPLER };
+	struct samples samples = { .source = find_source("sampler"), .width = 1 };
 	uint32_t tail = 0U - (uint32_t)size / 2;
 
 	for (size_t i = 0; i < size; i++)
 		bytes[(tail + i) % sizeof bytes] = data[i];
-	ring_consume(&ring, tail, tail + (uint32_t)size, &ticks);
-	attribute_and_use(&ticks, &(struct symbols){ 0 }, size / 8);
+	ring_consume(&ring, tail, tail + (uint32_t)size, &samples);
+	attribute_and_use(&samples, &(struct symbols){ 0 }, size / 8);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

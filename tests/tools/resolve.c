@@ -4,22 +4,23 @@
 #include "base/parse.h"
 #include "profile/attribute.h"
 #include "profile/search.h"
+#include "sources/sources.h"
 
 static void print_name(const struct symbols *symbols, uint64_t address)
 {
-	struct ticks ticks = { .source = SOURCE_SAMPLER };
+	struct samples samples = { .width = 1 };
 	struct profile profile = { 0 };
 
-	tally_add(&ticks.stacks, &address, sizeof address, 1);
-	profile_attribute(&profile, &ticks, symbols, NULL);
+	samples_add(&samples, &(struct sample){ .address = address, .count = 1 });
+	profile_attribute(&profile, &samples, symbols, NULL);
 	printf("%s %s\n", profile.functions[0].name, profile.functions[0].module);
 	profile_deinit(&profile);
-	ticks_deinit(&ticks);
+	samples_deinit(&samples);
 }
 
 int main(int count, char **arguments)
 {
-	struct reading reading = { .ticks.source = SOURCE_SAMPLER };
+	struct reading reading = { .samples.source = find_source("sampler") };
 	struct search search = { .root = "/nonexistent" };
 	struct symbols symbols = { 0 };
 	struct error error = { 0 };

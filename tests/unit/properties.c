@@ -5,7 +5,7 @@
 
 #include "analysis/compare.h"
 #include "base/memory.h"
-#include "profile/resolve.h"
+#include "profile/assemble.h"
 #include "profile/sum.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
@@ -86,7 +86,7 @@ static void take_reading(struct reading *reading, const struct kernel *kernel, b
 					     8 * (big_endian ? 3 - byte : byte)));
 	*reading = (struct reading){ .kind = READING_FILE, .path = "-" };
 	assert_true(input_open(&input, scratch_file(0, &bytes), &error));
-	histogram_parse(&reading->ticks, &input);
+	histogram_parse(&reading->samples, &input);
 	assert_true(input_close(&input));
 	text_deinit(&bytes);
 }

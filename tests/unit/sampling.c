@@ -34,13 +34,14 @@ static void put_record(struct writer *writer, uint32_t type, uint16_t misc, size
 
 static void records_are_read_from_any_position(void **state)
 {
-	static const uint64_t stack[] = { 0x100, 0x200, 0x300 };
+	static const uint64_t callers[] = { 0x200, 0x300 };
+	struct sample sample;
 
 	/* The positions also pass 2^32. */
 	for (uint32_t tail = UINT32_MAX - RING_BYTES + 1; tail != 0; tail += 8) {
 		struct writer writer = { .head = tail };
 		struct ring ring = { writer.data, RING_BYTES, true, 1000, 0 };
-		struct ticks ticks = { 0 };
+		struct samples samples = { .width = 1 };
 
 		put_record(&writer, SAMPLE, KERNEL, 8,
 			   (uint64_t[]){ 0x100, 6, (uint64_t)-128, 0x100, 0x200, 0x300,
@@ -50,12 +51,15 @@ static void records_are_read_from_any_position(void **state)
 		put_record(&writer, LOST, 0, 2, (uint64_t[]){ 1, 42 });
 		put_record(&writer, THROTTLE, 0, 3, (uint64_t[]){ 5000, 1, 1 });
 		put_record(&writer, UNTHROTTLE, 0, 3, (uint64_t[]){ 12000, 1, 1 });
-		ring_consume(&ring, tail, writer.head, &ticks);
-		assert_int_equal(ticks.stacks.count, 1);
-		assert_int_equal(tally_find(&ticks.stacks, stack, sizeof stack), 0);
-		assert_int_equal(ticks.lost, 42);
-		assert_int_equal(ticks.throttled, 7);
-		ticks_deinit(&ticks);
+		ring_consume(&ring, tail, writer.head, &samples);
+		assert_int_equal(samples.areas->count, 1);
+		sample = samples_get(&samples, samples.areas, 0);
+		assert_int_equal(sample.address, 0x100);
+		assert_int_equal(sample.depth, 2);
+		assert_memory_equal(sample.callers, callers, sizeof callers);
+		assert_int_equal(samples.lost, 42);
+		assert_int_equal(samples.throttled, 7);
+		samples_deinit(&samples);
 	}
 }
 
@@ -63,10 +67,10 @@ static void a_record_of_no_size_does_not_hang(void **state)
 {
 	struct writer writer = { .head = 64 };
 	struct ring ring = { writer.data, RING_BYTES, false, 1000, 0 };
-	struct ticks ticks = { 0 };
+	struct samples samples = { .width = 1 };
 
-	ring_consume(&ring, 0, writer.head, &ticks);
-	assert_int_equal(ticks.lost, 1);
+	ring_consume(&ring, 0, writer.head, &samples);
+	assert_int_equal(samples.lost, 1);
 }
 
 static void add_module(struct symbols *symbols, const char *name, uint64_t start, uint64_t end)
@@ -81,16 +85,16 @@ static void add_module(struct symbols *symbols, const char *name, uint64_t start
 static void assert_named(const struct symbols *symbols, const struct symbols *departed,
 			 uint64_t address, const char *name, uint64_t shared)
 {
-	struct ticks ticks = { .source = SOURCE_SAMPLER };
+	struct samples samples = { .width = 1 };
 	struct profile profile = { 0 };
 
-	tally_add(&ticks.stacks, &address, sizeof address, 3);
-	profile_attribute(&profile, &ticks, symbols, departed);
+	samples_add(&samples, &(struct sample){ .address = address, .count = 3 });
+	profile_attribute(&profile, &samples, symbols, departed);
 	assert_string_equal(profile.functions[0].name, name);
 	assert_int_equal(profile.functions[0].shared, shared);
 	assert_int_equal(profile.total, 3);
 	profile_deinit(&profile);
-	ticks_deinit(&ticks);
+	samples_deinit(&samples);
 }
 
 static void addresses_find_their_owner(void **state)

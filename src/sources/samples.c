@@ -1,0 +1,185 @@
+#include "sources/samples.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/parse.h"
+
+/* Only the first `depth` callers are part of a key. */
+struct detail {
+	uint64_t high_place;
+	uint64_t callers[MAX_CHAIN_DEPTH];
+};
+
+void samples_deinit(struct samples *samples)
+{
+	for (size_t i = 0; i < samples->area_count; i++) {
+		free(samples->areas[i].module);
+		free(samples->areas[i].hits);
+	}
+	free(samples->areas);
+	tally_deinit(&samples->details);
+	*samples = (struct samples){ 0 };
+}
+
+static size_t find_area(const struct samples *samples, const char *module)
+{
+	for (size_t i = samples->area_count; i-- > 0;) {
+		const char *own = samples->areas[i].module;
+
+		if (own && module ? equal(own, module) : own == module)
+			return i;
+	}
+	return NOT_FOUND;
+}
+
+const struct area *samples_find_area(const struct samples *samples, const char *module)
+{
+	size_t index = find_area(samples, module);
+
+	return index == NOT_FOUND ? NULL : &samples->areas[index];
+}
+
+const struct area *samples_image(const struct samples *samples)
+{
+	static const struct area none;
+	const struct area *image = samples_find_area(samples, KERNEL_MODULE);
+
+	return image ? image : &none;
+}
+
+struct area *samples_area(struct samples *samples, const char *module)
+{
+	size_t index = find_area(samples, module);
+
+	if (index == NOT_FOUND) {
+		index = samples->area_count++;
+		samples->areas = grow(samples->areas, index, sizeof *samples->areas);
+		samples->areas[index] =
+			(struct area){ .module = module ? copy_string(module) : NULL };
+	}
+	return &samples->areas[index];
+}
+
+void area_append(struct area *area, struct hit hit)
+{
+	area->hits = grow(area->hits, area->count, sizeof *area->hits);
+	area->hits[area->count++] = hit;
+}
+
+static int compare_hits(const void *left, const void *right)
+{
+	const struct hit *a = left, *b = right;
+
+	return a->detail != b->detail ? compare_u64(a->detail, b->detail)
+				      : compare_u64(a->place, b->place);
+}
+
+static void tidy_area(struct area *area)
+{
+	size_t kept = 0;
+
+	sort(area->hits, area->count, sizeof *area->hits, compare_hits);
+	for (size_t i = 0; i < area->count; i++) {
+		struct hit hit = area->hits[i];
+
+		if (kept > 0 && compare_hits(&area->hits[kept - 1], &hit) == 0 &&
+		    hit.count <= UINT32_MAX - area->hits[kept - 1].count)
+			area->hits[kept - 1].count += hit.count;
+		else
+			area->hits[kept++] = hit;
+	}
+	area->count = area->tidy_count = kept;
+}
+
+void samples_tidy(struct samples *samples)
+{
+	for (size_t i = 0; i < samples->area_count; i++)
+		tidy_area(&samples->areas[i]);
+}
+
+static uint32_t add_detail(struct samples *samples, const struct sample *sample,
+			   uint64_t high_place)
+{
+	struct detail detail;
+
+	if (high_place == 0 && sample->depth == 0)
+		return 0;
+	detail.high_place = high_place;
+	for (size_t i = 0; i < sample->depth; i++)
+		detail.callers[i] = sample->callers[i];
+	return (uint32_t)tally_add(&samples->details, &detail,
+				   offsetof(struct detail, callers) +
+					   sample->depth * sizeof *sample->callers,
+				   0) +
+	       1;
+}
+
+void samples_add(struct samples *samples, const struct sample *sample)
+{
+	struct area *area = samples_area(samples, sample->module);
+	uint64_t place = sample->address / samples->width;
+
+	area_append(area, (struct hit){ (uint32_t)place, sample->count,
+					add_detail(samples, sample, place >> 32) });
+	if (area->count > 2 * area->tidy_count + 4096)
+		tidy_area(area);
+}
+
+struct sample samples_get(const struct samples *samples, const struct area *area, size_t index)
+{
+	const struct hit *hit = &area->hits[index];
+	struct sample sample = { .module = area->module,
+				 .address = hit->place,
+				 .count = hit->count };
+
+	if (hit->detail) {
+		const struct tally_entry *entry = &samples->details.entries[hit->detail - 1];
+		const char *detail = entry->key;
+		const uint64_t *high_place = entry->key;
+
+		sample.address |= *high_place << 32;
+		sample.callers = (const void *)(detail + offsetof(struct detail, callers));
+		sample.depth =
+			(entry->length - offsetof(struct detail, callers)) / sizeof *sample.callers;
+	}
+	sample.address *= samples->width;
+	return sample;
+}
+
+static uint64_t place_at(const struct area *area, size_t index)
+{
+	return index < area->count ? area->hits[index].place : UINT64_MAX;
+}
+
+/* The count at `place`, stepping past it if it is the next hit. */
+static uint32_t take_count(const struct area *area, size_t *index, uint64_t place)
+{
+	return place_at(area, *index) == place ? area->hits[(*index)++].count : 0;
+}
+
+size_t area_subtract(struct area *result, const struct area *newer, const struct area *older)
+{
+	size_t fallen = 0;
+
+	result->places = newer->places;
+	for (size_t n = 0, o = 0; n < newer->count || o < older->count;) {
+		uint64_t place = min_u64(place_at(newer, n), place_at(older, o));
+		uint32_t now = take_count(newer, &n, place), then = take_count(older, &o, place);
+		uint32_t difference = now - then;
+
+		if (now < then && difference >= UINT32_C(1) << 31)
+			fallen++;
+		else if (difference != 0)
+			area_append(result,
+				    (struct hit){ .place = (uint32_t)place, .count = difference });
+	}
+	if (fallen > 0) {
+		result->count = 0;
+		for (size_t n = 0; n < newer->count; n++)
+			area_append(result, newer->hits[n]);
+	}
+	return fallen;
+}

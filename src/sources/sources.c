@@ -1,0 +1,54 @@
+#include "sources/sources.h"
+
+#include "base/parse.h"
+
+extern const struct source histogram_source, sampler_source;
+
+const struct source *const sources[] = { &histogram_source, &sampler_source, NULL };
+
+const struct source mixed_source = { .name = "mixed", .title = "/proc/profile and sampler" };
+
+const struct source *find_source(const char *name)
+{
+	for (size_t i = 0; name && sources[i]; i++)
+		if (equal(sources[i]->name, name))
+			return sources[i];
+	return name && equal(name, mixed_source.name) ? &mixed_source : NULL;
+}
+
+const struct source *first_source_that_can(unsigned abilities)
+{
+	size_t i = 0;
+
+	while (sources[i] && !source_can(sources[i], abilities))
+		i++;
+	return sources[i];
+}
+
+static const struct source *first_usable(const char *root, unsigned abilities, struct error *error)
+{
+	const struct source *usable = NULL;
+	struct error reason = { 0 };
+
+	error_deinit(error);
+	for (size_t i = 0; sources[i] && !usable; i++) {
+		if (!source_can(sources[i], abilities))
+			continue;
+		if (sources[i]->probe(root, &reason))
+			usable = sources[i];
+		else if (error->message.length == 0)
+			error_set(error, "%s", text_string(&reason.message));
+		else
+			error_add_line(error, "Also, %s", text_string(&reason.message));
+	}
+	error_deinit(&reason);
+	return usable;
+}
+
+const struct source *choose_source(const char *root, unsigned needed, unsigned wished,
+				   struct error *error)
+{
+	const struct source *source = first_usable(root, needed | wished, error);
+
+	return source || !wished ? source : first_usable(root, needed, error);
+}
