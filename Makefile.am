@@ -35,6 +35,7 @@ libkticks_a_SOURCES = \
 	src/analysis/compare.c src/analysis/compare.h \
 	src/analysis/notes.c src/analysis/notes.h \
 	src/analysis/rank.c src/analysis/rank.h \
+	src/analysis/roles.c src/analysis/roles.h \
 	src/analysis/rule_table.c \
 	src/analysis/rules.c src/analysis/rules.h \
 	src/analysis/subsystems.c src/analysis/subsystems.h \

@@ -2,41 +2,31 @@
 
 #include <stdlib.h>
 
-#include "analysis/subsystems.h"
+#include "analysis/roles.h"
 #include "base/memory.h"
-#include "base/parse.h"
 
-const char *const context_names[CONTEXT_COUNT] = { "other", "syscall", "softirq", "irq", "idle" };
+const char *const entry_names[ENTRY_COUNT] = { "other", "syscall", "softirq", "irq", "idle" };
 
-static enum context context_opened_by(const struct function *function)
+static enum entry entry_through(const struct function *function)
 {
-	const char *name = function->name;
-
-	if (matches_any("handle_softirqs __do_softirq do_softirq* run_ksoftirqd net_rx_action "
-			"net_tx_action",
-			name))
-		return CONTEXT_SOFTIRQ;
-	if (matches_any("do_IRQ asm_do_IRQ *common_interrupt *sysvec_* *apic_timer_interrupt "
-			"handle_irq_event* gic_handle_irq el1_irq el1_interrupt __irq_svc "
-			"plat_irq_dispatch do_io_irq do_ext_irq",
-			name))
-		return CONTEXT_IRQ;
-	if (matches_any("*do_syscall* entry_SYS* *_syscall_32 system_call* sysenter_* *_sys_call "
-			"sys_* __*_sys_* el0_svc* ret_fast_syscall syscall_common",
-			name))
-		return CONTEXT_SYSCALL;
-	return function_is_idle(function) ? CONTEXT_IDLE : CONTEXT_OTHER;
+	if (function->roles & ROLE_ENTERS_SOFTIRQ)
+		return ENTRY_SOFTIRQ;
+	if (function->roles & ROLE_ENTERS_IRQ)
+		return ENTRY_IRQ;
+	if (function->roles & ROLE_ENTERS_SYSCALL)
+		return ENTRY_SYSCALL;
+	return function_is_idle(function) ? ENTRY_IDLE : ENTRY_OTHER;
 }
 
 /* The innermost one counts: a softirq that interrupts a system call is softirq time. */
-static enum context context_of(const struct call_analysis *analysis, uint32_t function,
-			       const uint32_t *callers, size_t depth)
+static enum entry entry_of(const struct profile *profile, uint32_t function,
+			   const uint32_t *callers, size_t depth)
 {
-	enum context context = analysis->marks[function];
+	enum entry entry = entry_through(&profile->functions[function]);
 
-	for (size_t i = 0; i < depth && context == CONTEXT_OTHER; i++)
-		context = analysis->marks[callers[i]];
-	return context;
+	for (size_t i = 0; i < depth && entry == ENTRY_OTHER; i++)
+		entry = entry_through(&profile->functions[callers[i]]);
+	return entry;
 }
 
 static void count_spot(struct call_analysis *analysis, const struct profile *profile, size_t number,
@@ -45,9 +35,9 @@ static void count_spot(struct call_analysis *analysis, const struct profile *pro
 	const struct spot *spot = &profile->spots[number];
 	const uint32_t *callers;
 	size_t depth = profile_callers(profile, spot, &callers);
-	enum context context = context_of(analysis, spot->function, callers, depth);
+	enum entry entry = entry_of(profile, spot->function, callers, depth);
 
-	analysis->by_context[context] += spot->count;
+	analysis->by_entry[entry] += spot->count;
 	for (size_t i = 0; i <= depth; i++) {
 		uint32_t function = i < depth ? callers[i] : spot->function;
 
@@ -55,7 +45,7 @@ static void count_spot(struct call_analysis *analysis, const struct profile *pro
 		if (counted_for[function] != number + 1) {
 			counted_for[function] = number + 1;
 			analysis->functions[function].total += spot->count;
-			analysis->functions[function].by_context[context] += spot->count;
+			analysis->functions[function].by_entry[entry] += spot->count;
 		}
 	}
 }
@@ -95,9 +85,6 @@ void analyse_calls(struct call_analysis *analysis, const struct profile *profile
 
 	*analysis = (struct call_analysis){ 0 };
 	analysis->functions = allocate(profile->function_count, sizeof *analysis->functions);
-	analysis->marks = allocate(profile->function_count, sizeof *analysis->marks);
-	for (size_t i = 0; i < profile->function_count; i++)
-		analysis->marks[i] = context_opened_by(&profile->functions[i]);
 	for (size_t i = 0; i < profile->spot_count; i++)
 		count_spot(analysis, profile, i, counted_for);
 	find_main_callers(analysis, profile);
@@ -107,16 +94,15 @@ void analyse_calls(struct call_analysis *analysis, const struct profile *profile
 void call_analysis_deinit(struct call_analysis *analysis)
 {
 	free(analysis->functions);
-	free(analysis->marks);
+
 	*analysis = (struct call_analysis){ 0 };
 }
 
-/* What lies beyond the function that opens a context is only what it interrupted. */
-static size_t depth_within_context(const struct call_analysis *analysis, const uint32_t *callers,
-				   size_t depth)
+/* What lies beyond an entry is only what it interrupted. */
+static size_t depth_to_entry(const struct profile *profile, const uint32_t *callers, size_t depth)
 {
 	for (size_t i = 0; i < depth; i++)
-		if (analysis->marks[callers[i]] != CONTEXT_OTHER)
+		if (entry_through(&profile->functions[callers[i]]) != ENTRY_OTHER)
 			return i + 1;
 	return depth;
 }
@@ -146,8 +132,8 @@ static size_t insert_path(const struct profile *profile, struct call_path *paths
 	return count + (count < most);
 }
 
-size_t heaviest_paths(const struct call_analysis *analysis, const struct profile *profile,
-		      uint32_t function, struct call_path *paths, size_t most)
+size_t heaviest_paths(const struct profile *profile, uint32_t function, struct call_path *paths,
+		      size_t most)
 {
 	struct call_path *all = NULL;
 	struct tally distinct = { 0 };
@@ -160,8 +146,8 @@ size_t heaviest_paths(const struct call_analysis *analysis, const struct profile
 		if (profile->spots[i].function != function || !profile->spots[i].chain)
 			continue;
 		path.depth = profile_callers(profile, &profile->spots[i], &path.callers);
-		path.depth = depth_within_context(analysis, path.callers, path.depth);
-		path.context = context_of(analysis, function, path.callers, path.depth);
+		path.depth = depth_to_entry(profile, path.callers, path.depth);
+		path.entry = entry_of(profile, function, path.callers, path.depth);
 		all = grow(all, known, sizeof *all);
 		all[tally_add(&distinct, path.callers, path.depth * sizeof *path.callers,
 			      profile->spots[i].count)] = path;

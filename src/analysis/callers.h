@@ -4,28 +4,22 @@
 
 #include "profile/profile.h"
 
-enum context {
-	CONTEXT_OTHER,
-	CONTEXT_SYSCALL,
-	CONTEXT_SOFTIRQ,
-	CONTEXT_IRQ,
-	CONTEXT_IDLE,
-	CONTEXT_COUNT
-};
+/* How the kernel came to run some code. */
+enum entry { ENTRY_OTHER, ENTRY_SYSCALL, ENTRY_SOFTIRQ, ENTRY_IRQ, ENTRY_IDLE, ENTRY_COUNT };
 
-extern const char *const context_names[CONTEXT_COUNT];
+extern const char *const entry_names[ENTRY_COUNT];
 
 struct inclusive {
 	uint64_t total; /* ticks in the function and in all that it called */
-	uint64_t by_context[CONTEXT_COUNT];
+	uint64_t by_entry[ENTRY_COUNT];
 	uint32_t main_caller; /* of its own ticks, if main_caller_ticks is not 0 */
 	uint64_t main_caller_ticks;
 };
 
 struct call_analysis {
 	struct inclusive *functions; /* numbered as in the profile */
-	enum context *marks;         /* the context that each function opens, if any */
-	uint64_t by_context[CONTEXT_COUNT];
+
+	uint64_t by_entry[ENTRY_COUNT];
 };
 
 void analyse_calls(struct call_analysis *analysis, const struct profile *profile);
@@ -36,11 +30,11 @@ struct call_path {
 	const uint32_t *callers; /* borrowed; nearest first */
 	size_t depth;
 	uint64_t ticks;
-	enum context context;
+	enum entry entry;
 };
 
 /* Fills in up to `most` paths, heaviest first, and returns how many. */
-size_t heaviest_paths(const struct call_analysis *analysis, const struct profile *profile,
-		      uint32_t function, struct call_path *paths, size_t most);
+size_t heaviest_paths(const struct profile *profile, uint32_t function, struct call_path *paths,
+		      size_t most);
 
 #endif

@@ -12,13 +12,6 @@
 #define MANY_UNCHAINED_PERCENT 10
 #define MANY_SHARED_PERCENT 5
 
-/* The tick is held back while interrupts are off, and lands in these. */
-#define INTERRUPTS_BACK_ON                                                                 \
-	"*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch* " \
-	"finish_lock_switch __do_softirq do_softirq do_softirq.* handle_softirqs "         \
-	"native_restore_fl "                                                               \
-	"handle_IRQ_event"
-
 static bool counts_time(const struct profile *profile)
 {
 	return profile->facts.kernel.mode <= MODE_TIMER;
@@ -174,8 +167,7 @@ static void note_top_function(struct tally *notes, const struct profile *profile
 		     (function->ticks == top->ticks && compare_functions(function, top) < 0)))
 			top = function;
 	}
-	if (top && top->ticks > 0 && counts_time(profile) &&
-	    matches_any(INTERRUPTS_BACK_ON, top->name))
+	if (top && top->ticks > 0 && counts_time(profile) && top->roles & ROLE_ENABLES_INTERRUPTS)
 		tally_printf(notes,
 			     "%s is where interrupts are switched back on. Its ticks were spent "
 			     "in the code that ran before it, with interrupts off.",

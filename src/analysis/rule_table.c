@@ -2,31 +2,11 @@
  * The built-in rules, for Linux 2.4 onwards. A name is matched without its leading
  * underscores and compiler suffixes. Functions that match nothing take the subsystem
  * of their neighbours, so the table needs only the commonest names of each source file;
- * "other" marks those that stand between.
+ * "other" marks those that stand between. roles.c has the subsystems that are roles.
  */
 #include "analysis/rules.h"
 
 const char *const builtin_rule_lines[] = {
-	/* The whole list of what "busy" leaves out. */
-	"idle native_safe_halt pv_native_safe_halt native_halt default_idle default_idle_call "
-	"poll_idle mwait_idle mwait_idle_with_hints intel_idle intel_idle_irq intel_idle_ibrs "
-	"intel_idle_xstate c1e_idle amd_e400_idle acpi_processor_idle acpi_idle_do_entry "
-	"acpi_idle_enter* acpi_safe_halt acpi_processor_ffh_cstate_enter io_idle xen_safe_halt "
-	"xen_idle xen_hypercall_sched_op tdx_safe_halt apm_cpu_idle cpu_idle cpu_idle_poll "
-	"do_idle cpu_idle_loop cpu_startup_entry cpuidle_enter_state cpuidle_enter "
-	"cpuidle_idle_call arch_cpu_idle arch_idle cpu_do_idle cpu_*_do_idle r4k_wait "
-	"r4k_wait_irqoff rollback_r4k_wait r3081_wait r39xx_wait au1k_wait rm7k_wait_irqoff "
-	"psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle ppc44x_idle e500_idle "
-	"power4_idle power7_idle idled snooze_loop pseries_lpar_idle shared_cede_loop "
-	"dedicated_cede_loop sh_idle idle_exit",
-
-	"copy memcpy* memmove* memset* bzero memzero mmioset mmiocpy copy_user* copy_*_user* "
-	"copy_page copy_page_* clear_page clear_page_* clear_user* *_copy_to_user* "
-	"*_copy_from_user* *_copy_user* *_clear_user* rep_movs_* rep_stos_* csum_partial* "
-	"do_csum csum_and_copy_* copy_to_iter copy_from_iter* copyin copyout get_user_* "
-	"put_user_* strncpy_from_user strnlen_user both_aligned src_unaligned_dst_aligned "
-	"pi_mem* fast_clear_page fast_copy_page mmx_*_page",
-
 	/* A module is a driver if NAME_ matches one of these. */
 	"driver e100* igb_* igbvf_* igc_* ixgb* i40e_* iavf_* ice_* idpf_* fm10k_* mlx* bnx2* "
 	"bnxt_* tg3_* b44_* bgmac_* bcmgenet_* bcm_sysport_* bcm63xx_enet_* bcm_enet* r8169_* "

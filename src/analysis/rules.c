@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/roles.h"
 #include "base/limits.h"
 #include "base/lines.h"
 #include "base/memory.h"
@@ -26,12 +27,12 @@ static size_t chain_of(char first, char second)
 	return ((size_t)(unsigned char)first * 37 + (unsigned char)second) % RULE_CHAINS;
 }
 
-static void add_pattern(struct rules *rules, const char *subsystem, const char *pattern,
-			size_t length)
+/* `rule` says what a match means. */
+static void add_pattern(struct rules *rules, struct rule rule, const char *pattern, size_t length)
 {
 	size_t skipped = strspn(pattern, pattern[0] == '*' ? "*" : "_."), stars = 0;
 	bool floating = pattern[0] == '*' && skipped < length;
-	struct rule rule = { .subsystem = subsystem };
+
 	uint32_t *chain;
 
 	skipped = (size_t)min_u64(skipped, length - 1);
@@ -52,25 +53,34 @@ static void add_pattern(struct rules *rules, const char *subsystem, const char *
 	*chain = (uint32_t)rules->count;
 }
 
-/* The line must outlive the rules. False if it has no pattern. */
+/* The patterns must outlive the rules. */
+static void add_patterns(struct rules *rules, struct rule meaning, const char *patterns)
+{
+	for (size_t length; *(patterns += strspn(patterns, " \t")); patterns += length) {
+		length = strcspn(patterns, " \t");
+		add_pattern(rules, meaning, patterns, length);
+	}
+}
+
+/* False if the line has no pattern. */
 static bool add_line(struct rules *rules, const char *line)
 {
 	size_t length = strcspn(line, " \t"), before = rules->count;
 	const char *subsystem =
 		tally_string(&rules->strings, tally_add(&rules->strings, line, length, 0));
 
-	for (line += length; *(line += strspn(line, " \t")); line += length) {
-		length = strcspn(line, " \t");
-		add_pattern(rules, subsystem, line, length);
-	}
+	add_patterns(rules, (struct rule){ .subsystem = subsystem }, line + length);
 	return rules->count > before;
 }
 
-void rules_add_builtin(struct rules *rules, bool idle_only)
+void rules_add_builtin(struct rules *rules, bool roles_only)
 {
-	for (const char *const *line = builtin_rule_lines; *line; line++)
-		if (!idle_only || starts_with(*line, "idle "))
-			add_line(rules, *line);
+	for (const struct role_rule *row = role_rules; row->patterns; row++)
+		add_patterns(rules,
+			     (struct rule){ .subsystem = row->subsystem, .roles = row->role },
+			     row->patterns);
+	for (const char *const *line = builtin_rule_lines; *line && !roles_only; line++)
+		add_line(rules, *line);
 }
 
 static bool is_subsystem_name(const char *line)
@@ -119,9 +129,21 @@ bool rules_add_file(struct rules *rules, const char *path, struct error *error)
 	return input_close(&input);
 }
 
+/* What has matched so far. */
+struct matching {
+	const struct rule *best; /* of those that give a subsystem */
+	unsigned roles;
+};
+
 /* Of equal weights the later rule wins, so a second file can correct the first. */
-static const struct rule *search_chain(const struct rules *rules, uint32_t next, const char *name,
-				       const struct rule *best)
+static bool beats(const struct rule *rule, const struct rule *best)
+{
+	return !best || rule->weight > best->weight ||
+	       (rule->weight == best->weight && rule > best);
+}
+
+static void search_chain(const struct rules *rules, uint32_t next, const char *name,
+			 struct matching *found)
 {
 	for (; next; next = rules->list[next - 1].next) {
 		const struct rule *rule = &rules->list[next - 1];
@@ -130,50 +152,53 @@ static const struct rule *search_chain(const struct rules *rules, uint32_t next,
 		 * match. */
 		if (rule->literal > 2 && name[0] && name[1] && rule->pattern[2] != name[2])
 			continue;
-		if ((!best || rule->weight > best->weight ||
-		     (rule->weight == best->weight && rule > best)) &&
-		    matches(rule->pattern, rule->length, name))
-			best = rule;
+		if ((rule->subsystem && !beats(rule, found->best)) ||
+		    !matches(rule->pattern, rule->length, name))
+			continue;
+		if (rule->subsystem)
+			found->best = rule;
+		else
+			found->roles |= rule->roles;
 	}
-	return best;
 }
 
-static const struct rule *search_at(const struct rules *rules, const uint32_t *chains,
-				    const char *name, const struct rule *best)
+static void search_at(const struct rules *rules, const uint32_t *chains, const char *name,
+		      struct matching *found)
 {
-	best = search_chain(rules, chains[chain_of(name[0], name[1])], name, best);
-	return search_chain(rules, chains[chain_of(name[0], '*')], name, best);
+	search_chain(rules, chains[chain_of(name[0], name[1])], name, found);
+	search_chain(rules, chains[chain_of(name[0], '*')], name, found);
 }
 
-const char *rules_match_function(const struct rules *rules, const char *name)
+struct match rules_match_function(const struct rules *rules, const char *name)
 {
 	char bare[LONGEST_NAME + 1];
+	struct matching found = { 0 };
 	size_t length;
-	const struct rule *best;
 
-	if (rules->count == 0)
-		return NULL;
 	name += strspn(name, "_.");
-	length = (size_t)min_u64(length_without_suffixes(name), LONGEST_NAME);
+	length = rules->count ? (size_t)min_u64(length_without_suffixes(name), LONGEST_NAME) : 0;
 	if (length == 0)
-		return NULL;
+		return (struct match){ 0 };
 	memcpy(bare, name, length);
 	bare[length] = '\0';
-	best = search_at(rules, rules->anchored, bare, NULL);
-	best = search_chain(rules, rules->anchored[chain_of('*', '*')], bare, best);
+	search_at(rules, rules->anchored, bare, &found);
+	search_chain(rules, rules->anchored[chain_of('*', '*')], bare, &found);
 	for (const char *tail = bare; *tail; tail++)
 		if (rules->floating[chain_of(tail[0], tail[1])] |
 		    rules->floating[chain_of(tail[0], '*')])
-			best = search_at(rules, rules->floating, tail, best);
-	return best ? best->subsystem : NULL;
+			search_at(rules, rules->floating, tail, &found);
+	if (!found.best)
+		return (struct match){ .roles = found.roles };
+	return (struct match){ found.best->subsystem, found.roles | found.best->roles };
 }
 
 const char *rules_match_module(const struct rules *rules, const char *module)
 {
 	char *canonical = canonical_module_name(module), *name = format_string("[%s]", canonical);
-	const struct rule *best = search_at(rules, rules->anchored, name, NULL);
+	struct matching found = { 0 };
 
+	search_at(rules, rules->anchored, name, &found);
 	free(name);
 	free(canonical);
-	return best ? best->subsystem : NULL;
+	return found.best ? found.best->subsystem : NULL;
 }

@@ -1,4 +1,4 @@
-/* Patterns that give a name its subsystem. A zeroed struct has none. */
+/* Patterns that give a name its subsystem and its roles. A zeroed struct has none. */
 #ifndef KTICKS_ANALYSIS_RULES_H
 #define KTICKS_ANALYSIS_RULES_H
 
@@ -9,7 +9,8 @@
 #define LIKE_THE_KERNEL "vmlinux"
 
 struct rule {
-	const char *subsystem;
+	const char *subsystem; /* may be NULL */
+	unsigned roles;
 	const char *pattern;      /* not NUL-terminated; without its leading star */
 	uint32_t length, literal; /* in all, and before the first star */
 	uint32_t weight;          /* of several that match, the heaviest wins */
@@ -30,12 +31,17 @@ struct rules {
 extern const char *const builtin_rule_lines[];
 
 void rules_deinit(struct rules *rules);
-/* With `idle_only`, just enough to tell busy ticks from idle ones, which is much quicker. */
-void rules_add_builtin(struct rules *rules, bool idle_only);
+/* With `roles_only`, just enough to tell busy ticks from idle ones, which is much quicker. */
+void rules_add_builtin(struct rules *rules, bool roles_only);
 bool rules_add_file(struct rules *rules, const char *path, struct error *error);
 
-/* These give NULL if no rule matches. */
-const char *rules_match_function(const struct rules *rules, const char *name);
+struct match {
+	const char *subsystem; /* of the heaviest rule that gives one, or NULL */
+	unsigned roles;        /* of that rule, and of all that give no subsystem */
+};
+
+struct match rules_match_function(const struct rules *rules, const char *name);
+/* The subsystem, or NULL. */
 const char *rules_match_module(const struct rules *rules, const char *module);
 
 #endif

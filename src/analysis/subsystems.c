@@ -21,12 +21,11 @@ void classifier_deinit(struct classifier *classifier)
 static const char *evidence_at(const struct rules *rules, const struct symtab *table, size_t first)
 {
 	const char *name = symtab_group_name(table, first);
-	const char *subsystem =
-		name && !padded_function(name) ? rules_match_function(rules, name) : NULL;
+	struct match match = { 0 };
 
-	return subsystem && !equal(subsystem, SUBSYSTEM_IDLE) && !equal(subsystem, "copy")
-		       ? subsystem
-		       : NULL;
+	if (name && !padded_function(name))
+		match = rules_match_function(rules, name);
+	return match.roles & (ROLE_IDLE | ROLE_SERVES_CALLER) ? NULL : match.subsystem;
 }
 
 /* The nearest functions that the rules know, on one side of an address. */
@@ -82,7 +81,7 @@ static const char *subsystem_of_module(const struct rules *rules, const char *mo
 {
 	const char *subsystem = rules_match_module(rules, module);
 	char *name = canonical_module_name(module), *prefix = format_string("%s_", name);
-	const char *by_prefix = rules_match_function(rules, prefix);
+	const char *by_prefix = rules_match_function(rules, prefix).subsystem;
 
 	if (!subsystem && (tally_find_string(drivers, name) != NOT_FOUND ||
 			   (by_prefix && equal(by_prefix, "driver"))))
@@ -98,28 +97,28 @@ struct evidence {
 	struct tally drivers;
 };
 
-static const char *subsystem_of(const struct evidence *evidence, const struct function *function)
+static const char *subsystem_of(const struct evidence *evidence, const struct function *function,
+				struct match by_name)
 {
 	const struct rules *own = &evidence->classifier->own,
 			   *builtin = &evidence->classifier->builtin;
-	const char *subsystem = rules_match_function(own, function->name), *by_name;
+	const char *subsystem = rules_match_function(own, function->name).subsystem;
 	const struct symtab *table = evidence->symbols ? &evidence->symbols->kernel : NULL;
 
 	if (!subsystem && own->count > 0 && function_is_in_module(function))
 		subsystem = rules_match_module(own, function->module);
 	if (!subsystem && function->subsystem[0])
 		return function->subsystem;
-	by_name = rules_match_function(builtin, function->name);
+
 	/* Old kernels idle in the "processor" module. */
-	if (!subsystem && function_is_in_module(function) &&
-	    !(by_name && equal(by_name, SUBSYSTEM_IDLE)))
+	if (!subsystem && function_is_in_module(function) && !(by_name.roles & ROLE_IDLE))
 		subsystem = subsystem_of_module(builtin, function->module, &evidence->drivers);
 	if (subsystem && !equal(subsystem, LIKE_THE_KERNEL))
 		return subsystem;
 	if (table && function_is_in_module(function))
 		table = symbols_find_module(evidence->symbols, function->module);
-	subsystem = by_name;
-	if (!subsystem && table && function->size > 0 && !evidence->classifier->idle_only)
+	subsystem = by_name.subsystem;
+	if (!subsystem && table && function->size > 0 && !evidence->classifier->roles_only)
 		subsystem = ask_neighbours(builtin, table, function->address);
 	return subsystem ? subsystem : SUBSYSTEM_OTHER;
 }
@@ -130,29 +129,22 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 	struct evidence evidence = { .classifier = classifier, .symbols = symbols };
 
 	if (classifier->builtin.count == 0)
-		rules_add_builtin(&classifier->builtin, classifier->idle_only);
+		rules_add_builtin(&classifier->builtin, classifier->roles_only);
 	if (root)
 		find_network_drivers(&evidence.drivers, root);
 	for (size_t i = 0; i < profile->function_count; i++) {
 		struct function *function = &profile->functions[i];
+		struct match match;
 
-		if (!function_is_outside(function))
-			function->subsystem =
-				tally_intern(&profile->strings, subsystem_of(&evidence, function));
+		if (function_is_outside(function))
+			continue;
+		match = rules_match_function(&classifier->builtin, function->name);
+		function->subsystem =
+			tally_intern(&profile->strings, subsystem_of(&evidence, function, match));
+		/* The user's rules and a snapshot have the last word on what is idle. */
+		function->roles = match.roles & ~(unsigned)ROLE_IDLE;
+		if (equal(function->subsystem, SUBSYSTEM_IDLE))
+			function->roles |= ROLE_IDLE;
 	}
 	tally_deinit(&evidence.drivers);
-}
-
-bool function_is_idle(const struct function *function)
-{
-	return equal(function->subsystem, SUBSYSTEM_IDLE);
-}
-
-uint64_t busy_ticks(const struct profile *profile)
-{
-	uint64_t busy = 0;
-
-	for (size_t i = 0; i < profile->function_count; i++)
-		busy += function_is_idle(&profile->functions[i]) ? 0 : profile->functions[i].ticks;
-	return busy;
 }

@@ -1,18 +1,17 @@
-/* Gives every function its subsystem. */
+/* Gives every function its subsystem and its roles. */
 #ifndef KTICKS_ANALYSIS_SUBSYSTEMS_H
 #define KTICKS_ANALYSIS_SUBSYSTEMS_H
 
+#include "analysis/roles.h"
 #include "analysis/rules.h"
-#include "profile/profile.h"
 #include "symbols/symbols.h"
 
-#define SUBSYSTEM_IDLE "idle"
 #define SUBSYSTEM_OTHER "other"
 
 struct classifier {
 	struct rules own; /* the user's, which come first */
 	struct rules builtin;
-	bool idle_only; /* set it first, if no other subsystem will be shown or saved */
+	bool roles_only; /* set it first, if no other subsystem will be shown or saved */
 };
 
 void classifier_deinit(struct classifier *classifier);
@@ -23,8 +22,5 @@ void classifier_deinit(struct classifier *classifier);
  */
 void classify(struct classifier *classifier, struct profile *profile, const struct symbols *symbols,
 	      const char *root);
-
-bool function_is_idle(const struct function *function);
-uint64_t busy_ticks(const struct profile *profile);
 
 #endif

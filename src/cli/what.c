@@ -61,7 +61,7 @@ static bool add_interval(void *context, struct profile *profile, const char *pat
 	struct view view = { (enum grouping)options->number[OPTION_BY],
 			     options->text[OPTION_MODULE] };
 
-	if (options->rule_file_count > 0)
+	if (reader->needs->timeline)
 		classify(&reader->run->classifier, profile, NULL, NULL);
 	if (reader->needs->timeline)
 		timeline_add(&reader->loaded->timeline, profile, &view);
@@ -89,6 +89,7 @@ static bool load_log(struct run *run, const char *folder, const struct needs *ne
 				 run->options.text[OPTION_UNTIL], &visitor, &run->error) &&
 		  sum_finish(&reader.sum, &loaded->profile, &run->error);
 
+	classify(&run->classifier, &loaded->profile, NULL, NULL);
 	warnings_add_all(&loaded->profile.warnings, &reader.problems);
 	warnings_deinit(&reader.problems);
 	sum_deinit(&reader.sum);
@@ -252,7 +253,7 @@ bool load_what(struct run *run, const char *const *words, size_t count, const st
 	const struct profile *profile = &loaded->profile;
 
 	loaded->profile.drops_offsets = !needs->offsets;
-	run->classifier.idle_only = !needs->subsystems;
+	run->classifier.roles_only = !needs->subsystems;
 	if (!check_what(run, words, count, needs))
 		return false;
 	if (count == 0)

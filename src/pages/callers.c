@@ -1,4 +1,4 @@
-/* Under the table: time by context, and the paths that lead to the hottest functions. */
+/* Under the table: time by entry, and the paths that lead to the hottest functions. */
 #include "analysis/callers.h"
 #include "analysis/subsystems.h"
 #include "pages/pages.h"
@@ -10,14 +10,13 @@ static void add_contexts(struct screen *screen, const struct profile *profile,
 {
 	struct text line = { 0 };
 
-	for (size_t i = 1; i <= CONTEXT_COUNT; i++) {
-		size_t context = i % CONTEXT_COUNT;
+	for (size_t i = 1; i <= ENTRY_COUNT; i++) {
+		size_t entry = i % ENTRY_COUNT;
 
-		if (calls->by_context[context] > 0)
-			text_printf(
-				&line, "%s%s %s%%",
-				line.length ? ", " : "Time under: ", context_names[context],
-				percent_digits(calls->by_context[context], profile->total, 1).text);
+		if (calls->by_entry[entry] > 0)
+			text_printf(&line, "%s%s %s%%",
+				    line.length ? ", " : "Time under: ", entry_names[entry],
+				    percent_digits(calls->by_entry[entry], profile->total, 1).text);
 	}
 	screen_paragraph(screen, text_string(&line), 0, 2, PLAIN);
 	text_deinit(&line);
@@ -36,8 +35,8 @@ static void add_path(struct screen *screen, const struct profile *profile,
 		else if (i == FRAMES_SHOWN - 1)
 			text_add(&line, " < ...");
 	}
-	if (path->context != CONTEXT_OTHER)
-		text_printf(&line, " (%s)", context_names[path->context]);
+	if (path->entry != ENTRY_OTHER)
+		text_printf(&line, " (%s)", entry_names[path->entry]);
 	screen_paragraph(screen, text_string(&line), 2, 5, PLAIN);
 	text_deinit(&line);
 }
@@ -61,8 +60,8 @@ void screen_callers(struct document *document, const struct ranking *ranking,
 		if (function->ticks == 0 || function_is_idle(function))
 			continue;
 		shown++;
-		count = heaviest_paths(calls, profile, (uint32_t)(function - profile->functions),
-				       paths, PATHS_EACH);
+		count = heaviest_paths(profile, (uint32_t)(function - profile->functions), paths,
+				       PATHS_EACH);
 		text_add(&title, "Callers of ");
 		add_function_label(&title, function);
 		if (count > 0)

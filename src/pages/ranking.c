@@ -21,8 +21,8 @@ static void add_caller_cells(struct table *table, const struct profile *profile,
 			     const struct inclusive *inclusive)
 {
 	cell_number(table, inclusive->total);
-	cell_number(table, inclusive->by_context[CONTEXT_SOFTIRQ]);
-	cell_number(table, inclusive->by_context[CONTEXT_SYSCALL]);
+	cell_number(table, inclusive->by_entry[ENTRY_SOFTIRQ]);
+	cell_number(table, inclusive->by_entry[ENTRY_SYSCALL]);
 	cell_text(table, inclusive->main_caller_ticks
 				 ? profile->functions[inclusive->main_caller].name
 				 : NULL);
@@ -63,10 +63,10 @@ static void add_data(struct document *document, const struct ranking *ranking,
 	if (!calls)
 		return;
 	table = document_add_table(document, "contexts", "context #ticks #percent");
-	for (size_t context = 0; context < CONTEXT_COUNT; context++) {
-		cell_text(table, context_names[context]);
-		cell_number(table, calls->by_context[context]);
-		cell_percent(table, calls->by_context[context], profile->total, 2);
+	for (size_t context = 0; context < ENTRY_COUNT; context++) {
+		cell_text(table, entry_names[context]);
+		cell_number(table, calls->by_entry[context]);
+		cell_percent(table, calls->by_entry[context], profile->total, 2);
 	}
 }
 

@@ -45,6 +45,7 @@ uint32_t profile_add_function(struct profile *profile, const struct function *fu
 			.module = tally_string(strings, key.module),
 			.subsystem = tally_intern(strings,
 						  function->subsystem ? function->subsystem : ""),
+			.roles = function->roles,
 			.address = function->address,
 			.size = function->size,
 		};

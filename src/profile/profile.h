@@ -50,6 +50,7 @@ struct function {
 	const char *name;
 	const char *module;     /* "" for [outside-text] */
 	const char *subsystem;  /* "" until classified */
+	unsigned roles;         /* 0 until classified; see analysis/roles.h */
 	uint64_t address, size; /* both 0 where there is no place */
 	uint64_t padding;       /* bytes before `address` that count as its own */
 	uint64_t ticks, shared;

@@ -34,13 +34,6 @@ enum {
 	WEIGHT_NO_ALARM = 0,
 };
 
-#define SLOW_CLOCK_READERS \
-	"read_hpet hpet_readl acpi_pm_read* pit_read do_slow_gettimeoffset get_offset_pit"
-#define LOCK_WAITERS                                                                             \
-	"*queued_*_lock_slowpath *_spin_on_owner osq_lock .text.lock* stext_lock *_lock_failed " \
-	"*_spin_lock *_spin_lock_bh *_spin_lock_irq *_spin_lock_irqsave *_spin_lock_wait "       \
-	"*_raw_read_lock* *_raw_write_lock* pv_wait_* kvm_wait"
-
 /* In the place of advice that names one of the sampler's options. */
 #define ADVICE_WITHOUT_SAMPLER \
 	"read the full table; build modules into the kernel to see inside them"
@@ -243,27 +236,31 @@ struct share {
 	const struct function *top;
 };
 
-enum criterion { NAME_MATCHES, SUBSYSTEM_IS, MODULE_IS };
+static void add_to_share(struct share *share, const struct function *function)
+{
+	share->ticks += function->ticks;
+	if (!share->top || function->ticks > share->top->ticks ||
+	    (function->ticks == share->top->ticks && compare_functions(function, share->top) < 0))
+		share->top = function;
+}
 
-static struct share share_of(const struct profile *profile, enum criterion criterion,
-			     const char *key)
+static struct share share_of_role(const struct profile *profile, enum role role)
 {
 	struct share share = { 0 };
 
-	for (size_t i = 0; i < profile->function_count; i++) {
-		const struct function *function = &profile->functions[i];
+	for (size_t i = 0; i < profile->function_count; i++)
+		if (profile->functions[i].roles & role)
+			add_to_share(&share, &profile->functions[i]);
+	return share;
+}
 
-		if (criterion == NAME_MATCHES
-			    ? !matches_any(key, function->name)
-			    : !equal(key, criterion == MODULE_IS ? function->module
-								 : function->subsystem))
-			continue;
-		share.ticks += function->ticks;
-		if (!share.top || function->ticks > share.top->ticks ||
-		    (function->ticks == share.top->ticks &&
-		     compare_functions(function, share.top) < 0))
-			share.top = function;
-	}
+static struct share share_of(const struct profile *profile, enum grouping by, const char *label)
+{
+	struct share share = { 0 };
+
+	for (size_t i = 0; i < profile->function_count; i++)
+		if (equal(group_label(&profile->functions[i], by), label))
+			add_to_share(&share, &profile->functions[i]);
 	return share;
 }
 
@@ -300,7 +297,7 @@ static struct share heaviest_module(const struct profile *profile)
 	}
 	heaviest = tally_largest(&modules);
 	if (heaviest != NOT_FOUND)
-		share = share_of(profile, MODULE_IS, tally_string(&modules, heaviest));
+		share = share_of(profile, BY_MODULE, tally_string(&modules, heaviest));
 	tally_deinit(&modules);
 	return share;
 }
@@ -310,24 +307,23 @@ static void check_time(struct diagnosis *diagnosis)
 	const struct profile *profile = diagnosis->profile;
 	const char *clock = diagnosis->traffic->clocksource;
 	struct share module = heaviest_module(profile);
-	struct share netfilter = share_of(profile, SUBSYSTEM_IS, "netfilter");
+	struct share netfilter = share_of(profile, BY_SUBSYSTEM, "netfilter");
 
 	check_share(diagnosis, netfilter, DOMINANT, "netfilter", copy_string("netfilter dominates"),
-		    netfilter.top && matches_any("*conntrack* *nf_ct_*", netfilter.top->name)
+		    netfilter.top && netfilter.top->roles & ROLE_TRACKS_CONNECTIONS
 			    ? "exempt bulk traffic with NOTRACK, or offload it to a flowtable"
 			    : "accept established flows first, and turn long rule lists into sets");
 	check_share(diagnosis, module, DOMINANT, "module",
 		    format_string("Module %s dominates", module.top ? module.top->module : ""),
 		    "see who calls it with --callers, and where with kticks annotate");
-	check_share(diagnosis, share_of(profile, MODULE_IS, ""), DOMINANT, "outside-text",
+	check_share(diagnosis, share_of(profile, BY_MODULE, OUTSIDE_TEXT), DOMINANT, "outside-text",
 		    copy_string("Code outside the kernel image dominates"),
 		    "name the module with --source sampler, on Linux 2.6.32 or later");
 	check_share(
-		diagnosis, share_of(profile, NAME_MATCHES, SLOW_CLOCK_READERS), SLOW_CLOCK,
-		"clocksource",
+		diagnosis, share_of_role(profile, ROLE_READS_SLOW_CLOCK), SLOW_CLOCK, "clocksource",
 		format_string("The clock source%s%s is slow", clock ? " " : "", clock ? clock : ""),
 		"pick tsc or kvm-clock in /sys/devices/system/clocksource, if offered");
-	check_share(diagnosis, share_of(profile, NAME_MATCHES, LOCK_WAITERS), CONTENDED, "locks",
+	check_share(diagnosis, share_of_role(profile, ROLE_WAITS_FOR_LOCK), CONTENDED, "locks",
 		    copy_string("Lock contention"),
 		    "find the lock with --callers; give each CPU its own queue");
 }

@@ -78,6 +78,7 @@ done
 busy 64:60 116:40 && finds netfilter
 busy 64:80 176:20 && finds clocksource
 busy 64:80 192:20 && finds locks
+sed 's/lock_slowpath$/&.part.0/' "$fixtures/System.map" >new/proc/kallsyms && finds locks
 busy 64:40 160:60 && finds saturated
 busy 64:60 255:40 && finds outside-text
 busy 64:40 && mkdir new/proc/mprof old/proc/mprof && words le 4 0:60 >new/proc/mprof/hook_profile && finds module

@@ -1,0 +1,56 @@
+#include "analysis/roles.h"
+
+/* Like every rule, these see a name without its leading underscores and compiler suffixes. */
+const struct role_rule role_rules[] = {
+	/* The whole list of what "busy" leaves out. */
+	{ ROLE_IDLE, SUBSYSTEM_IDLE,
+	  "native_safe_halt pv_native_safe_halt native_halt default_idle default_idle_call "
+	  "poll_idle mwait_idle mwait_idle_with_hints intel_idle intel_idle_irq intel_idle_ibrs "
+	  "intel_idle_xstate c1e_idle amd_e400_idle acpi_processor_idle acpi_idle_do_entry "
+	  "acpi_idle_enter* acpi_safe_halt acpi_processor_ffh_cstate_enter io_idle xen_safe_halt "
+	  "xen_idle xen_hypercall_sched_op tdx_safe_halt apm_cpu_idle cpu_idle cpu_idle_poll "
+	  "do_idle cpu_idle_loop cpu_startup_entry cpuidle_enter_state cpuidle_enter "
+	  "cpuidle_idle_call arch_cpu_idle arch_idle cpu_do_idle cpu_*_do_idle r4k_wait "
+	  "r4k_wait_irqoff rollback_r4k_wait r3081_wait r39xx_wait au1k_wait rm7k_wait_irqoff "
+	  "psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle ppc44x_idle e500_idle "
+	  "power4_idle power7_idle idled snooze_loop pseries_lpar_idle shared_cede_loop "
+	  "dedicated_cede_loop sh_idle idle_exit" },
+	{ ROLE_SERVES_CALLER, "copy",
+	  "memcpy* memmove* memset* bzero memzero mmioset mmiocpy copy_user* copy_*_user* "
+	  "copy_page copy_page_* clear_page clear_page_* clear_user* *_copy_to_user* "
+	  "*_copy_from_user* *_copy_user* *_clear_user* rep_movs_* rep_stos_* csum_partial* "
+	  "do_csum csum_and_copy_* copy_to_iter copy_from_iter* copyin copyout get_user_* "
+	  "put_user_* strncpy_from_user strnlen_user both_aligned src_unaligned_dst_aligned "
+	  "pi_mem* fast_clear_page fast_copy_page mmx_*_page" },
+	{ ROLE_WAITS_FOR_LOCK, NULL,
+	  "*queued_*_lock_slowpath *_spin_on_owner osq_lock text.lock* stext_lock *_lock_failed "
+	  "*spin_lock *spin_lock_bh *spin_lock_irq *spin_lock_irqsave *spin_lock_wait "
+	  "*raw_read_lock* *raw_write_lock* pv_wait_* kvm_wait" },
+	/* The tick is held back while interrupts are off, and lands in these. */
+	{ ROLE_ENABLES_INTERRUPTS, NULL,
+	  "*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch "
+	  "finish_lock_switch do_softirq handle_softirqs native_restore_fl handle_IRQ_event" },
+	{ ROLE_READS_SLOW_CLOCK, NULL,
+	  "read_hpet hpet_readl acpi_pm_read* pit_read do_slow_gettimeoffset get_offset_pit" },
+	{ ROLE_TRACKS_CONNECTIONS, NULL, "*conntrack* *nf_ct_*" },
+	{ ROLE_ENTERS_SOFTIRQ, NULL,
+	  "handle_softirqs do_softirq* run_ksoftirqd net_rx_action net_tx_action" },
+	{ ROLE_ENTERS_IRQ, NULL,
+	  "do_IRQ asm_do_IRQ *common_interrupt *sysvec_* *apic_timer_interrupt handle_irq_event* "
+	  "gic_handle_irq el1_irq el1_interrupt irq_svc plat_irq_dispatch do_io_irq do_ext_irq" },
+	{ ROLE_ENTERS_SYSCALL, NULL,
+	  "*do_syscall* entry_SYS* *_syscall_32 system_call* sysenter_* *_sys_call sys_* do_sys_* "
+	  "se_sys_* "
+	  "x64_sys_* ia32_sys_* arm64_sys_* s390_sys_* s390x_sys_* riscv_sys_* powerpc_sys_* "
+	  "*compat_sys_* el0_svc* ret_fast_syscall syscall_common" },
+	{ 0, NULL, NULL },
+};
+
+uint64_t busy_ticks(const struct profile *profile)
+{
+	uint64_t busy = 0;
+
+	for (size_t i = 0; i < profile->function_count; i++)
+		busy += function_is_idle(&profile->functions[i]) ? 0 : profile->functions[i].ticks;
+	return busy;
+}

@@ -1,0 +1,38 @@
+/* What a function does, as far as that changes the meaning of its ticks. */
+#ifndef KTICKS_ANALYSIS_ROLES_H
+#define KTICKS_ANALYSIS_ROLES_H
+
+#include "profile/profile.h"
+
+#define SUBSYSTEM_IDLE "idle"
+
+/* The bits of function.roles. classify() sets them. */
+enum role {
+	ROLE_IDLE = 1 << 0,
+	ROLE_SERVES_CALLER = 1 << 1,
+	ROLE_WAITS_FOR_LOCK = 1 << 2,
+	ROLE_ENABLES_INTERRUPTS = 1 << 3,
+	ROLE_READS_SLOW_CLOCK = 1 << 4,
+	ROLE_TRACKS_CONNECTIONS = 1 << 5,
+	ROLE_ENTERS_SOFTIRQ = 1 << 6,
+	ROLE_ENTERS_IRQ = 1 << 7,
+	ROLE_ENTERS_SYSCALL = 1 << 8,
+};
+
+struct role_rule {
+	enum role role;
+	const char *subsystem; /* that the role amounts to, or NULL */
+	const char *patterns;  /* as in a --rules file */
+};
+
+/* Ends with NULL patterns. */
+extern const struct role_rule role_rules[];
+
+static inline bool function_is_idle(const struct function *function)
+{
+	return (function->roles & ROLE_IDLE) != 0;
+}
+
+uint64_t busy_ticks(const struct profile *profile);
+
+#endif
