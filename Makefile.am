@@ -33,6 +33,7 @@ libkticks_a_SOURCES = \
 	src/analysis/annotate.c src/analysis/annotate.h \
 	src/analysis/callers.c src/analysis/callers.h \
 	src/analysis/compare.c src/analysis/compare.h \
+	src/analysis/dimensions.c src/analysis/dimensions.h \
 	src/analysis/notes.c src/analysis/notes.h \
 	src/analysis/rank.c src/analysis/rank.h \
 	src/analysis/roles.c src/analysis/roles.h \
@@ -40,6 +41,7 @@ libkticks_a_SOURCES = \
 	src/analysis/rules.c src/analysis/rules.h \
 	src/analysis/subsystems.c src/analysis/subsystems.h \
 	src/analysis/timeline.c src/analysis/timeline.h \
+	src/analysis/view.c src/analysis/view.h \
 	src/base/child.c src/base/child.h \
 	src/base/clock.c src/base/clock.h \
 	src/base/common.h \

@@ -62,20 +62,22 @@ static double evidence_of_change(const uint64_t *ticks, const uint64_t *totals)
 static void add_side(struct comparison *comparison, struct tally *keys,
 		     const struct profile *profile, size_t side, const struct view *view)
 {
-	comparison->totals[side] = profile->total;
-	for (size_t i = 0; i < profile->function_count; i++) {
-		const struct function *function = &profile->functions[i];
-		const char *label = group_label(function, view->by);
+	struct ranking ranking;
+
+	rank(&ranking, profile, view);
+	comparison->totals[side] = ranking.base;
+	for (size_t i = 0; i < ranking.count; i++) {
+		const struct row *row = &ranking.rows[i];
 		size_t key[2], number;
 
-		if (function->ticks == 0 || !view_shows(view, function))
+		if (row->ticks == 0)
 			continue;
-		key[0] = tally_add(&comparison->names, label,
-				   view->by == BY_FUNCTION ? length_without_suffixes(label)
-							   : strlen(label),
+		key[0] = tally_add(&comparison->names, row->label,
+				   row->function ? length_without_suffixes(row->label)
+						 : strlen(row->label),
 				   0);
 		key[1] = tally_add_string(&comparison->names,
-					  view->by == BY_FUNCTION ? function->module : "", 0);
+					  row->function ? row->function->module : "", 0);
 		number = tally_add(keys, key, sizeof key, 0);
 		if (number == comparison->count) {
 			comparison->changes =
@@ -85,8 +87,9 @@ static void add_side(struct comparison *comparison, struct tally *keys,
 				.module = tally_string(&comparison->names, key[1]),
 			};
 		}
-		comparison->changes[number].ticks[side] += function->ticks;
+		comparison->changes[number].ticks[side] += row->ticks;
 	}
+	ranking_deinit(&ranking);
 }
 
 static int compare_changes(const void *left, const void *right)

@@ -226,24 +226,25 @@ void add_notes(struct tally *notes, const struct profile *profile)
 
 void add_view_notes(struct tally *notes, const struct profile *profile, const struct view *view)
 {
-	struct suggestions near = { .typed = view->module };
+	struct suggestions near = { .typed = view->filters[BY_MODULE] };
 	char *phrase;
 
-	if (!view->module || equal(view->module, KERNEL_MODULE))
+	if (!view->filters[BY_MODULE] || equal(view->filters[BY_MODULE], KERNEL_MODULE))
 		return;
 	for (size_t i = 0; i < profile->function_count; i++)
-		if (view_shows(view, &profile->functions[i]))
+		if (view_shows_function(view, &profile->functions[i]))
 			return;
 	for (size_t i = 0; i < profile->module_count; i++) {
-		if (same_module_name(view->module, profile->modules[i].name)) {
+		if (same_module_name(view->filters[BY_MODULE], profile->modules[i].name)) {
 			if (!sees_into_modules(&profile->facts))
 				tally_printf(notes, "/proc/profile cannot see inside %s.",
-					     view->module);
+					     view->filters[BY_MODULE]);
 			return;
 		}
 		suggestions_offer(&near, profile->modules[i].name);
 	}
 	phrase = suggestions_phrase(&near, "");
-	tally_printf(notes, "No module is called %s%s", view->module, *phrase ? phrase : ".");
+	tally_printf(notes, "No module is called %s%s", view->filters[BY_MODULE],
+		     *phrase ? phrase : ".");
 	free(phrase);
 }

@@ -4,77 +4,113 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "symbols/naming.h"
 
-const char *const grouping_names[GROUPING_COUNT] = { "function", "module", "subsystem" };
+struct aggregator {
+	struct ranking *ranking;
+	struct tally labels;       /* numbered as the rows */
+	uint32_t *row_of_function; /* a row's number plus one, or 0 */
+};
 
-bool view_shows(const struct view *view, const struct function *function)
+static struct row *append_row(struct ranking *ranking, const char *label,
+			      const struct function *function)
 {
-	return !view->module || same_module_name(view->module, function->module);
+	ranking->rows = grow(ranking->rows, ranking->count, sizeof *ranking->rows);
+	ranking->rows[ranking->count] = (struct row){ .label = label, .function = function };
+	return &ranking->rows[ranking->count++];
 }
 
-const char *group_label(const struct function *function, enum grouping by)
+/* By number and not by name, so that static functions of one name stay apart. */
+static struct row *function_row(struct aggregator *aggregator, const struct profile *profile,
+				uint32_t function)
 {
-	if (by == BY_FUNCTION || function_is_outside(function))
-		return function->name;
-	return by == BY_MODULE ? function->module : function->subsystem;
+	struct ranking *ranking = aggregator->ranking;
+	uint32_t *number = &aggregator->row_of_function[function];
+
+	if (*number > 0)
+		return &ranking->rows[*number - 1];
+	*number = (uint32_t)ranking->count + 1;
+	return append_row(ranking, profile->functions[function].name,
+			  &profile->functions[function]);
 }
 
-void add_function_label(struct text *text, const struct function *function)
+static struct row *label_row(struct aggregator *aggregator, const char *label)
 {
-	text_add(text, function->name);
-	if (function_is_in_module(function))
-		text_printf(text, " [%s]", function->module);
+	struct ranking *ranking = aggregator->ranking;
+	size_t number = tally_add_string(&aggregator->labels, label, 0);
+
+	return number < ranking->count ? &ranking->rows[number] : append_row(ranking, label, NULL);
 }
 
-char *function_label(const struct function *function)
+static void add_spot(struct aggregator *aggregator, const struct profile *profile,
+		     enum dimension_id by, const struct spot *spot)
 {
-	struct text label = { 0 };
+	struct row *row = by == BY_FUNCTION ? function_row(aggregator, profile, spot->function)
+					    : label_row(aggregator, label_of(by, profile, spot));
 
-	add_function_label(&label, function);
-	return text_release(&label);
+	row->ticks += spot->count;
+	row->shared += spot->shared ? spot->count : 0;
+	aggregator->ranking->ticks += spot->count;
 }
 
-static int compare_rows(const void *left, const void *right)
+static void add_callers(struct aggregator *aggregator, const struct profile *profile,
+			const struct view *view, const struct spot *spot)
+{
+	const uint32_t *callers;
+
+	for (size_t depth = profile_callers(profile, spot, &callers); depth-- > 0;)
+		if (!aggregator->row_of_function[callers[depth]] &&
+		    view_shows_function(view, &profile->functions[callers[depth]]))
+			function_row(aggregator, profile, callers[depth]);
+}
+
+static int compare_labels(const void *left, const void *right)
 {
 	const struct row *a = left, *b = right;
 
-	if (a->ticks != b->ticks)
-		return compare_u64(b->ticks, a->ticks);
 	return a->function ? compare_functions(a->function, b->function)
 			   : strcmp(a->label, b->label);
 }
 
+static int compare_ticks(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	return a->ticks != b->ticks ? compare_u64(b->ticks, a->ticks) : compare_labels(a, b);
+}
+
 void rank(struct ranking *ranking, const struct profile *profile, const struct view *view)
 {
-	bool lists_callers = profile->chains.count > 0 && view->by == BY_FUNCTION;
-	struct tally groups = { 0 };
+	struct aggregator aggregator = { .ranking = ranking };
 
-	*ranking =
-		(struct ranking){ .rows = allocate(profile->function_count, sizeof(struct row)) };
-	for (size_t i = 0; i < profile->function_count; i++) {
-		const struct function *function = &profile->functions[i];
-		const char *label = group_label(function, view->by);
-		struct row *row = &ranking->rows[ranking->count];
+	*ranking = (struct ranking){ .base = view_base(view, profile) };
+	aggregator.row_of_function = allocate(profile->function_count, sizeof(uint32_t));
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
 
-		if ((function->ticks == 0 && !lists_callers) || !view_shows(view, function))
-			continue;
+		if (view_shows(view, profile, spot))
+			add_spot(&aggregator, profile, view->by, spot);
 		if (view->by == BY_FUNCTION)
-			row->function = function;
-		else
-			row = &ranking->rows[tally_add_string(&groups, label, 0)];
-		ranking->count += row->label == NULL;
-		row->label = label;
-		row->ticks += function->ticks;
-		row->shared += function->shared;
-		ranking->ticks += function->ticks;
+			add_callers(&aggregator, profile, view, spot);
 	}
-	sort(ranking->rows, ranking->count, sizeof *ranking->rows, compare_rows);
-	tally_deinit(&groups);
+	sort(ranking->rows, ranking->count, sizeof *ranking->rows,
+	     view->order == BY_LABEL ? compare_labels : compare_ticks);
+	tally_deinit(&aggregator.labels);
+	free(aggregator.row_of_function);
 }
 
 void ranking_deinit(struct ranking *ranking)
 {
 	free(ranking->rows);
 	*ranking = (struct ranking){ 0 };
+}
+
+char *row_title(const struct row *row)
+{
+	struct text title = { 0 };
+
+	if (row->function)
+		add_function_label(&title, row->function);
+	else
+		text_add(&title, row->label);
+	return text_release(&title);
 }

@@ -1,21 +1,12 @@
-/* A profile's ticks as rows, most first. */
+/* The aggregator: the samples that a view shows, as a row for each label. */
 #ifndef KTICKS_ANALYSIS_RANK_H
 #define KTICKS_ANALYSIS_RANK_H
 
-#include "profile/profile.h"
-
-enum grouping { BY_FUNCTION, BY_MODULE, BY_SUBSYSTEM, GROUPING_COUNT };
-
-extern const char *const grouping_names[GROUPING_COUNT];
-
-struct view {
-	enum grouping by;
-	const char *module; /* keep only this one; NULL for all */
-};
+#include "analysis/view.h"
 
 struct row {
-	const char *label;               /* the function's, module's or subsystem's name */
-	const struct function *function; /* NULL for a group */
+	const char *label;
+	const struct function *function; /* NULL unless the rows are functions */
 	uint64_t ticks, shared;
 };
 
@@ -23,19 +14,15 @@ struct row {
 struct ranking {
 	struct row *rows;
 	size_t count;
-	uint64_t ticks;
+	uint64_t ticks; /* of all the rows */
+	uint64_t base;  /* what their percentages are of */
 };
 
-/* With call chains, functions that only called others get a row too. */
+/* With call chains, functions that only called others get a row too. The height is not applied. */
 void rank(struct ranking *ranking, const struct profile *profile, const struct view *view);
 void ranking_deinit(struct ranking *ranking);
 
-bool view_shows(const struct view *view, const struct function *function);
-/* What has no module or subsystem stands as [outside-text]. */
-const char *group_label(const struct function *function, enum grouping by);
-/* Adds "name", or "name [module]", unescaped. */
-void add_function_label(struct text *text, const struct function *function);
-/* The same as a string, which the caller frees. */
-char *function_label(const struct function *function);
+/* As a person reads it, with a function's module. The caller frees it. */
+char *row_title(const struct row *row);
 
 #endif

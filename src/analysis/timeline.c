@@ -2,14 +2,18 @@
 
 #include <stdlib.h>
 
-#include "analysis/subsystems.h"
 #include "base/memory.h"
-#include "base/parse.h"
 #include "base/ratio.h"
 #include "profile/sum.h"
 #include "snapshot/log_span.h"
 
 #define TOP_ROWS 3
+
+const char *const event_names[EVENT_COUNT] = { [EVENT_NONE] = "",
+					       [EVENT_REBOOT] = "reboot",
+					       [EVENT_RESET] = "reset",
+					       [EVENT_PAUSE] = "pause",
+					       [EVENT_GAP] = "gap" };
 
 void timeline_deinit(struct timeline *timeline)
 {
@@ -29,10 +33,11 @@ static void append(struct timeline *timeline, struct interval interval)
 	timeline->intervals[timeline->count++] = interval;
 }
 
-static bool row_is_idle(const struct row *row, const struct view *view)
+static void rank_busy(struct ranking *ranking, const struct profile *profile, struct view view)
 {
-	return row->function ? function_is_idle(row->function)
-			     : view->by == BY_SUBSYSTEM && equal(row->label, SUBSYSTEM_IDLE);
+	view.leaves_out_idle = true;
+	view.order = MOST_TICKS_FIRST;
+	rank(ranking, profile, &view);
 }
 
 static char *describe_top(const struct profile *profile, const struct view *view)
@@ -40,18 +45,13 @@ static char *describe_top(const struct profile *profile, const struct view *view
 	struct text top = { 0 };
 	struct ranking ranking;
 
-	rank(&ranking, profile, view);
-	for (size_t i = 0, shown = 0; i < ranking.count && shown < TOP_ROWS; i++) {
-		const struct row *row = &ranking.rows[i];
+	rank_busy(&ranking, profile, *view);
+	for (size_t i = 0; i < ranking.count && i < TOP_ROWS && ranking.rows[i].ticks > 0; i++) {
+		char *title = row_title(&ranking.rows[i]);
 
-		if (row->ticks == 0 || row_is_idle(row, view))
-			continue;
-		text_add(&top, shown++ ? ", " : "");
-		if (row->function)
-			add_function_label(&top, row->function);
-		else
-			text_add(&top, row->label);
-		text_printf(&top, " %u%%", percent_of(row->ticks, profile->total));
+		text_printf(&top, "%s%s %u%%", i ? ", " : "", title,
+			    percent_of(ranking.rows[i].ticks, view_base(view, profile)));
+		free(title);
 	}
 	ranking_deinit(&ranking);
 	return text_release(&top);
@@ -60,37 +60,31 @@ static char *describe_top(const struct profile *profile, const struct view *view
 static void slice_up(struct timeline *timeline, struct interval *interval,
 		     const struct profile *profile, const struct view *view)
 {
-	struct view by_subsystem = { BY_SUBSYSTEM, view->module };
 	struct ranking ranking;
 
-	rank(&ranking, profile, &by_subsystem);
+	rank_busy(&ranking, profile, view_by(view, BY_SUBSYSTEM));
 	interval->slices = allocate(ranking.count, sizeof *interval->slices);
-	for (size_t i = 0; i < ranking.count; i++) {
-		const struct row *row = &ranking.rows[i];
-		size_t number;
-
-		if (row_is_idle(row, &by_subsystem))
-			continue;
-		number = tally_add_string(&timeline->subsystems, row->label, row->ticks);
-		interval->slices[interval->slice_count++] =
-			(struct slice){ tally_string(&timeline->subsystems, number), row->ticks };
-		interval->busy += row->ticks;
-	}
+	interval->slice_count = ranking.count;
+	interval->busy = ranking.ticks;
+	for (size_t i = 0; i < ranking.count; i++)
+		interval->slices[i] =
+			(struct slice){ tally_intern(&timeline->subsystems, ranking.rows[i].label),
+					ranking.rows[i].ticks };
 	ranking_deinit(&ranking);
 }
 
-static const char *event_before(const struct timeline *timeline, const struct profile *profile)
+static enum event event_before(const struct timeline *timeline, const struct profile *profile)
 {
 	const struct profile *previous = &timeline->previous;
 
 	if (timeline->has_previous && !same_boot(previous, profile))
-		return "reboot";
+		return EVENT_REBOOT;
 	if (warnings_have(&profile->warnings, WARNING_RESET))
-		return "reset";
+		return EVENT_RESET;
 	if (timeline->has_previous && !interval_is_gap(&timeline->intervals[timeline->count - 1]) &&
 	    previous->end.uptime_ms != profile->start.uptime_ms)
-		return "pause";
-	return "";
+		return EVENT_PAUSE;
+	return EVENT_NONE;
 }
 
 void timeline_add(struct timeline *timeline, const struct profile *profile, const struct view *view)
@@ -110,10 +104,10 @@ void timeline_add(struct timeline *timeline, const struct profile *profile, cons
 
 void timeline_add_gap(struct timeline *timeline, const char *problem)
 {
-	append(timeline, (struct interval){ .event = "gap", .top = copy_string(problem) });
+	append(timeline, (struct interval){ .event = EVENT_GAP, .top = copy_string(problem) });
 }
 
 bool interval_is_gap(const struct interval *interval)
 {
-	return equal(interval->event, "gap");
+	return interval->event == EVENT_GAP;
 }

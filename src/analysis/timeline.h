@@ -4,6 +4,11 @@
 
 #include "analysis/rank.h"
 
+/* What came before an interval, or stands in its place. */
+enum event { EVENT_NONE, EVENT_REBOOT, EVENT_RESET, EVENT_PAUSE, EVENT_GAP, EVENT_COUNT };
+
+extern const char *const event_names[EVENT_COUNT];
+
 struct slice {
 	const char *subsystem;
 	uint64_t ticks;
@@ -12,7 +17,7 @@ struct slice {
 struct interval {
 	uint64_t start_ms, end_ms;
 	uint64_t ticks, busy;
-	const char *event;    /* "", "reboot", "reset", "pause" or "gap" */
+	enum event event;
 	char *top;            /* the hottest rows that are not idle, or what is wrong with a gap */
 	struct slice *slices; /* the busy ticks by subsystem */
 	size_t slice_count;
@@ -21,7 +26,7 @@ struct interval {
 struct timeline {
 	struct interval *intervals;
 	size_t count;
-	struct tally subsystems; /* with their busy ticks over the whole span */
+	struct tally subsystems; /* holds the slices' names */
 	struct profile previous; /* only its identity and uptime */
 	bool has_previous;
 };

@@ -50,6 +50,7 @@ void say_warnings(const struct warnings *warnings);
 /* Shows "DOING: N" on a terminal once work has taken a while. NULL takes it away. */
 void show_progress(const char *doing, uint64_t done);
 
+struct view view_asked_for(const struct run *run);
 void document_init(struct document *document, const struct run *run);
 /* Writes the document where and how it was asked for, and frees it. */
 bool emit(struct run *run, struct document *document);

@@ -57,9 +57,7 @@ static bool add_interval(void *context, struct profile *profile, const char *pat
 			 struct error *error)
 {
 	struct log_reader *reader = context;
-	const struct options *options = &reader->run->options;
-	struct view view = { (enum grouping)options->number[OPTION_BY],
-			     options->text[OPTION_MODULE] };
+	struct view view = view_asked_for(reader->run);
 
 	if (reader->needs->timeline)
 		classify(&reader->run->classifier, profile, NULL, NULL);

@@ -45,7 +45,7 @@ static void collect(struct annotations *found, const struct loaded *loaded, cons
 	for (size_t i = 0; i < profile->function_count; i++) {
 		const struct function *function = &profile->functions[i];
 
-		if (function->ticks > 0 && view_shows(view, function) &&
+		if (function->ticks > 0 && view_shows_function(view, function) &&
 		    (is_called(function->name, wanted) ||
 		     is_alias(&loaded->symbols, function, wanted))) {
 			found->list = grow(found->list, found->count, sizeof *found->list);

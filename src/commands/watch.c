@@ -54,8 +54,9 @@ static size_t render(struct text *out, const struct run *run, const struct watch
 	size_t lines;
 
 	document_init(&document, run);
-	document.is_periodic = document.top_was_given = true;
-	document.top = document.top ? (size_t)min_u64(document.top, top) : top;
+	document.is_periodic = true;
+	if (document.view.height == USUAL_HEIGHT || document.view.height > top)
+		document.view.height = top;
 	page_ranking(&document, &watch->shown, watch->intervals > 1 ? &watch->previous : NULL);
 	text_truncate(out, 0);
 	run->format->write(out, &document);

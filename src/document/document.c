@@ -55,9 +55,9 @@ size_t document_height(const struct document *document)
 
 size_t document_limit(const struct document *document, size_t count, size_t screen_default)
 {
-	size_t top = document->top;
+	size_t height = document->view.height;
 
-	if (!document->top_was_given)
-		top = document_is_for_screen(document) ? screen_default : 0;
-	return top > 0 && top < count ? top : count;
+	if (height == USUAL_HEIGHT)
+		height = document_is_for_screen(document) ? screen_default : ALL_ROWS;
+	return height < count ? height : count;
 }

@@ -31,8 +31,7 @@ struct document {
 	const struct format *format;
 	struct screen screen; /* its style; its text is the body of the table format */
 	struct view view;
-	size_t top; /* 0 for all */
-	bool top_was_given;
+
 	bool is_periodic;          /* one of a series, each with its time */
 	bool continues;            /* not the first of that series */
 	struct exporter *exporter; /* Prometheus counters that go on growing; may be NULL */

@@ -17,8 +17,8 @@ static void add_function(struct text *out, const struct function *function, bool
 {
 	const char *lead = is_callee ? "c" : "";
 
-	add_line(out, lead, "ob", group_label(function, BY_MODULE));
-	add_line(out, lead, is_callee ? "fi" : "fl", group_label(function, BY_MODULE));
+	add_line(out, lead, "ob", module_label(function));
+	add_line(out, lead, is_callee ? "fi" : "fl", module_label(function));
 	add_line(out, lead, "fn", function->name);
 }
 
@@ -43,7 +43,7 @@ static void count_calls(struct tally *calls, const struct profile *profile, cons
 void write_callgrind(struct text *out, const struct document *document)
 {
 	const struct profile *profile = document->profile;
-	struct view view = { BY_FUNCTION, document->view.module };
+	struct view view = view_by(&document->view, BY_FUNCTION);
 	struct tally calls = { 0 };
 	struct ranking ranking;
 
@@ -58,7 +58,7 @@ void write_callgrind(struct text *out, const struct document *document)
 		text_printf(out, "0 %" PRIu64 "\n", ranking.rows[i].ticks);
 	}
 	for (size_t i = 0; i < profile->spot_count; i++)
-		if (view_shows(&view, &profile->functions[profile->spots[i].function]))
+		if (view_shows(&view, profile, &profile->spots[i]))
 			count_calls(&calls, profile, &profile->spots[i]);
 	for (size_t i = 0; i < calls.count; i++) {
 		const uint32_t *pair = calls.entries[i].key;

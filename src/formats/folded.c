@@ -26,10 +26,11 @@ static void add_stack(struct text *out, const struct profile *profile, const str
 	const uint32_t *callers;
 
 	if (profile->chains.count == 0) {
-		for (int by = BY_SUBSYSTEM; by >= BY_FUNCTION; by--) {
-			add_name(out, group_label(function, (enum grouping)by));
-			text_add(out, by == BY_FUNCTION ? "" : ";");
-		}
+		add_name(out, subsystem_label(function));
+		text_add_char(out, ';');
+		add_name(out, module_label(function));
+		text_add_char(out, ';');
+		add_name(out, function->name);
 		return;
 	}
 	for (size_t depth = profile_callers(profile, spot, &callers); depth-- > 0;) {
@@ -46,7 +47,7 @@ void fold_stacks(struct tally *stacks, const struct profile *profile, const stru
 	for (size_t i = 0; i < profile->spot_count; i++) {
 		const struct spot *spot = &profile->spots[i];
 
-		if (view_shows(view, &profile->functions[spot->function])) {
+		if (view_shows(view, profile, spot)) {
 			text_truncate(&stack, 0);
 			add_stack(&stack, profile, spot);
 			tally_add_string(stacks, text_string(&stack), spot->count);

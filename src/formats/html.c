@@ -52,7 +52,7 @@ struct digits palette_class(const struct palette *palette, const char *subsystem
 
 static void choose_colours(struct palette *palette, const struct document *document)
 {
-	struct view view = { BY_SUBSYSTEM, document->view.module };
+	struct view view = view_by(&document->view, BY_SUBSYSTEM);
 	struct ranking ranking;
 
 	rank(&ranking, document->profile, &view);

@@ -143,8 +143,7 @@ void add_flame_graph(struct text *out, const struct document *document,
 		own->next_left = parent->next_left;
 		parent->next_left += node->ticks;
 		if (function)
-			own->subsystem =
-				group_label(&profile->functions[function - 1], BY_SUBSYSTEM);
+			own->subsystem = subsystem_label(&profile->functions[function - 1]);
 		else
 			own->subsystem = parent->subsystem ? parent->subsystem : node->label;
 		if (node->ticks >= total / SMALLEST_SHARE)

@@ -51,7 +51,7 @@ static void add_column(struct text *out, const struct interval *interval, size_t
 			    "<rect class=\"%s\" x=\"%zu\" y=\"%" PRIu64
 			    "\" width=\".92\" height=\"%" PRIu64 "\"><title>%s %s ",
 			    palette_class(palette, name).text, column, HEIGHT - top, top - bottom,
-			    local_time(interval->start_ms).text, interval->event);
+			    local_time(interval->start_ms).text, event_names[interval->event]);
 		add_html(out, name);
 		text_printf(out, ": %" PRIu64 "</title></rect>\n", ticks);
 	}

@@ -119,8 +119,7 @@ static size_t location_id(struct encoder *encoder, uint32_t number, uint64_t off
 	if (id <= known)
 		return id;
 	add_number(&location, LOCATION_ID, id);
-	add_number(&location, LOCATION_MAPPING,
-		   mapping_id(encoder, group_label(function, BY_MODULE)));
+	add_number(&location, LOCATION_MAPPING, mapping_id(encoder, module_label(function)));
 	add_number(&location, LOCATION_ADDRESS, function->address + offset);
 	add_number(&line, LINE_FUNCTION, number + 1);
 	add_message(&location, LOCATION_LINE, &line);
@@ -225,7 +224,7 @@ void write_pprof(struct text *out, const struct document *document)
 	for (size_t i = 0; i < profile->module_count; i++)
 		mapping_id(&encoder, profile->modules[i].name);
 	for (size_t i = 0; i < profile->spot_count; i++)
-		if (view_shows(&document->view, &profile->functions[profile->spots[i].function]))
+		if (view_shows(&document->view, profile, &profile->spots[i]))
 			add_sample(&encoder, &profile->spots[i]);
 	add_functions(&encoder);
 	for (size_t i = 0; i < encoder.strings.count; i++)

@@ -12,7 +12,7 @@
 
 void exporter_deinit(struct exporter *exporter)
 {
-	for (size_t by = 0; by < GROUPING_COUNT; by++)
+	for (size_t by = 0; by < DIMENSION_COUNT; by++)
 		tally_deinit(&exporter->series[by]);
 }
 
@@ -38,9 +38,10 @@ static void add_label(struct text *out, const char *lead, const char *name, cons
 static bool has_own_series(const struct tally *series, const char *labels, const struct row *row,
 			   const struct document *document)
 {
-	size_t most = document->top_was_given ? document->top : DEFAULT_FUNCTION_SERIES;
+	size_t most = document->view.height == USUAL_HEIGHT ? DEFAULT_FUNCTION_SERIES
+							    : document->view.height;
 
-	if (most == 0 || tally_find_string(series, labels) != NOT_FOUND)
+	if (most == ALL_ROWS || tally_find_string(series, labels) != NOT_FOUND)
 		return true;
 	return series->count <= most &&
 	       (!document->exporter ||
@@ -48,9 +49,9 @@ static bool has_own_series(const struct tally *series, const char *labels, const
 				      ADMISSION_TICKS));
 }
 
-static void count_rows(struct tally *series, const struct document *document, enum grouping by)
+static void count_rows(struct tally *series, const struct document *document, enum dimension_id by)
 {
-	struct view view = { by, document->view.module };
+	struct view view = view_by(&document->view, by);
 	struct ranking ranking;
 
 	if (by == BY_FUNCTION)
@@ -60,7 +61,7 @@ static void count_rows(struct tally *series, const struct document *document, en
 		const struct row *row = &ranking.rows[i];
 		struct text labels = { 0 };
 
-		add_label(&labels, "", grouping_names[by], row->label);
+		add_label(&labels, "", dimensions[by].name, row->label);
 		if (row->function)
 			add_label(&labels, ",", "module", row->function->module);
 		tally_add_string(series,
@@ -79,11 +80,11 @@ static void add_family(struct text *out, const char *name, const char *type, con
 	text_printf(out, "# HELP kticks_%s %s\n# TYPE kticks_%s %s\n", name, help, name, type);
 }
 
-static void write_series(struct text *out, const struct tally *series, enum grouping by)
+static void write_series(struct text *out, const struct tally *series, enum dimension_id by)
 {
 	struct tally_entry *sorted = tally_sorted(series);
-	char *name = format_string("%s_ticks_total", grouping_names[by]);
-	char *help = format_string("Kernel profile counts by %s.", grouping_names[by]);
+	char *name = format_string("%s_ticks_total", dimensions[by].name);
+	char *help = format_string("Kernel profile counts by %s.", dimensions[by].name);
 
 	add_family(out, name, "counter", help);
 	for (size_t i = 0; i < series->count; i++)
@@ -120,9 +121,9 @@ void write_prometheus(struct text *out, const struct document *document)
 	exporter->ticks += document->profile->total;
 	exporter->lost += facts->lost + facts->throttled;
 	write_totals(out, exporter, facts);
-	for (int by = BY_SUBSYSTEM; by >= BY_FUNCTION; by--) {
-		count_rows(&exporter->series[by], document, (enum grouping)by);
-		write_series(out, &exporter->series[by], (enum grouping)by);
+	for (enum dimension_id by = DIMENSION_COUNT; by-- > 0;) {
+		count_rows(&exporter->series[by], document, by);
+		write_series(out, &exporter->series[by], by);
 	}
 	exporter_deinit(&own);
 }

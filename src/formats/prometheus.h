@@ -8,7 +8,7 @@
 #define DEFAULT_FUNCTION_SERIES 100
 
 struct exporter {
-	struct tally series[GROUPING_COUNT]; /* the keys are label lists */
+	struct tally series[DIMENSION_COUNT]; /* the keys are label lists */
 	uint64_t ticks, lost;
 };
 

@@ -12,7 +12,7 @@ static uint64_t least_ticks_shown(const struct document *document,
 {
 	uint64_t low = 1, high = annotation->function->ticks;
 
-	if (!document->top_was_given || document->top == 0)
+	if (document->view.height == USUAL_HEIGHT || document->view.height == ALL_ROWS)
 		return 0;
 	while (low < high) {
 		uint64_t middle = high - (high - low) / 2;
@@ -20,7 +20,7 @@ static uint64_t least_ticks_shown(const struct document *document,
 
 		for (size_t i = 0; i < annotation->count; i++)
 			lines += annotation->lines[i].ticks >= middle;
-		if (lines >= document->top)
+		if (lines >= document->view.height)
 			low = middle;
 		else
 			high = middle - 1;

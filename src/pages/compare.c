@@ -25,9 +25,9 @@ static int64_t rounded_change(const struct change *change, unsigned decimals)
 static void add_data(struct document *document, const struct comparison *comparison)
 {
 	struct table *table = document_add_table(document, "rows", COMPARE_COLUMNS);
-	enum grouping by = document->view.by;
+	enum dimension_id by = document->view.by;
 
-	for (size_t i = 0; i < document_limit(document, comparison->count, 0); i++) {
+	for (size_t i = 0; i < document_limit(document, comparison->count, ALL_ROWS); i++) {
 		const struct change *change = &comparison->changes[i];
 
 		cell_number(table, change->ticks[0]);
@@ -57,7 +57,7 @@ static void add_screen_row(struct table *table, const struct change *change, con
 
 static void add_screen(struct document *document, const struct comparison *comparison)
 {
-	static const char *const labels[GROUPING_COUNT] = { "FUNCTION", "MODULE", "SUBSYSTEM" };
+	static const char *const labels[DIMENSION_COUNT] = { "FUNCTION", "MODULE", "SUBSYSTEM" };
 	size_t shown = document_limit(document, comparison->count, DEFAULT_SCREEN_ROWS), marked = 0;
 	struct change rest = { .module = "" };
 	struct table table = { 0 };

@@ -27,7 +27,7 @@ static struct module_row *add_row(struct module_rows *list, struct module_range 
 static struct module_row *row_for(struct module_rows *list, const struct profile *profile,
 				  const struct function *function)
 {
-	const char *name = group_label(function, BY_MODULE);
+	const char *name = module_label(function);
 	const struct module_range *range = profile_find_module(profile, name);
 	struct module_row *first = NULL;
 
@@ -107,9 +107,10 @@ void page_modules(struct document *document, const struct profile *profile)
 	add_view_notes(&document->notes, profile, &document->view);
 	list_modules(&list, profile);
 	for (size_t i = 0;
-	     i < list.count && table_rows(table) < document_limit(document, list.count, 0); i++)
-		if (view_shows(&document->view,
-			       &(struct function){ .module = list.rows[i].range.name }))
+	     i < list.count && table_rows(table) < document_limit(document, list.count, ALL_ROWS);
+	     i++)
+		if (view_shows_function(&document->view,
+					&(struct function){ .module = list.rows[i].range.name }))
 			add_cells(table, profile, &list.rows[i], for_screen);
 	if (for_screen) {
 		screen_blank_line(&document->screen);

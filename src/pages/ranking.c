@@ -32,7 +32,7 @@ static void add_data_row(struct table *table, const struct document *document,
 			 const struct row *row)
 {
 	const struct function *function = row->function;
-	enum grouping by = document->view.by;
+	enum dimension_id by = document->view.by;
 	bool placed = function && function->size > 0;
 
 	cell_number(table, row->ticks);
@@ -53,7 +53,7 @@ static void add_data(struct document *document, const struct ranking *ranking,
 
 	if (calls)
 		table_add_columns(table, CALLER_COLUMNS);
-	for (size_t i = 0; i < document_limit(document, ranking->count, 0); i++) {
+	for (size_t i = 0; i < document_limit(document, ranking->count, ALL_ROWS); i++) {
 		add_data_row(table, document, &ranking->rows[i]);
 		if (calls)
 			add_caller_cells(
@@ -80,10 +80,10 @@ static uint64_t earlier_ticks(const struct profile *previous, const struct view 
 		number = profile_find_function(previous, row->function);
 		return number == NOT_FOUND ? 0 : previous->functions[number].ticks;
 	}
-	for (size_t i = 0; i < previous->function_count; i++)
-		if (view_shows(view, &previous->functions[i]) &&
-		    equal(group_label(&previous->functions[i], view->by), row->label))
-			ticks += previous->functions[i].ticks;
+	for (size_t i = 0; i < previous->spot_count; i++)
+		if (view_shows(view, previous, &previous->spots[i]) &&
+		    equal(label_of(view->by, previous, &previous->spots[i]), row->label))
+			ticks += previous->spots[i].count;
 	return ticks;
 }
 
@@ -92,7 +92,7 @@ static void add_screen_columns(struct table *table, const struct document *docum
 {
 	static const char *const counts[MODE_COUNT] = { "#TICKS", "#TICKS", "#CALLS", "#SLEEP",
 							"#EXITS" };
-	static const char *const labels[GROUPING_COUNT] = { "FUNCTION", "MODULE", "SUBSYSTEM" };
+	static const char *const labels[DIMENSION_COUNT] = { "FUNCTION", "MODULE", "SUBSYSTEM" };
 
 	table_add_columns(table, counts[document->profile->facts.kernel.mode]);
 	table_add_columns(table, totals ? "#SELF% #TOTAL%" : "#% #CUM%");
@@ -103,9 +103,9 @@ static void add_screen_columns(struct table *table, const struct document *docum
 
 static void cell_label(struct table *table, const struct row *row)
 {
-	char *label = row->function ? function_label(row->function) : NULL;
+	char *label = row_title(row);
 
-	cell_text(table, label ? label : row->label);
+	cell_text(table, label);
 	free(label);
 }
 

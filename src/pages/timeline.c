@@ -13,7 +13,7 @@ static void add_data_row(struct table *table, const struct interval *interval)
 		cell_number(table, interval->ticks);
 		cell_number(table, interval->busy);
 	}
-	cell_text(table, interval->event);
+	cell_text(table, event_names[interval->event]);
 	cell_text(table, interval->top);
 }
 
@@ -23,8 +23,8 @@ static void add_screen_row(struct table *table, const struct interval *interval)
 
 	cell_text(table, gap ? NULL : local_time(interval->start_ms).text);
 	cell_number_if(table, !gap, interval->busy);
-	if (interval->event[0])
-		cell_printf(table, "(%s) %s", interval->event,
+	if (interval->event != EVENT_NONE)
+		cell_printf(table, "(%s) %s", event_names[interval->event],
 			    gap ? "see the note below" : interval->top);
 	else
 		cell_text(table, interval->top);
@@ -43,7 +43,7 @@ void page_timeline(struct document *document, const struct profile *profile,
 	describe_profile(document, profile, NULL);
 	add_source_notes(&document->notes, profile);
 	/* With -n, the latest intervals. */
-	for (size_t i = timeline->count - document_limit(document, timeline->count, 0);
+	for (size_t i = timeline->count - document_limit(document, timeline->count, ALL_ROWS);
 	     i < timeline->count; i++)
 		(for_screen ? add_screen_row : add_data_row)(table, &timeline->intervals[i]);
 	if (for_screen) {

@@ -254,12 +254,12 @@ static struct share share_of_role(const struct profile *profile, enum role role)
 	return share;
 }
 
-static struct share share_of(const struct profile *profile, enum grouping by, const char *label)
+static struct share share_of(const struct profile *profile, enum dimension_id by, const char *label)
 {
 	struct share share = { 0 };
 
 	for (size_t i = 0; i < profile->function_count; i++)
-		if (equal(group_label(&profile->functions[i], by), label))
+		if (equal(dimensions[by].of_function(&profile->functions[i]), label))
 			add_to_share(&share, &profile->functions[i]);
 	return share;
 }

@@ -155,7 +155,7 @@ static void rows_add_up_to_the_total(void **state)
 		for (uint32_t i = 0; i < kernel.buckets; i++)
 			left += kernel.counts[i];
 		rank(&ranking, &profile,
-		     &(struct view){ .by = (enum grouping)(seed % GROUPING_COUNT) });
+		     &(struct view){ .by = (enum dimension_id)(seed % DIMENSION_COUNT) });
 		for (size_t i = 0; i < ranking.count; i++)
 			left -= ranking.rows[i].ticks;
 		assert_true(left == 0 && ranking.count > 0);
