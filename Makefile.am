@@ -60,6 +60,7 @@ libkticks_a_SOURCES = \
 	src/base/tally.c src/base/tally.h \
 	src/base/text.c src/base/text.h \
 	src/base/warnings.c src/base/warnings.h \
+	src/document/column.c src/document/column.h \
 	src/document/document.c src/document/document.h \
 	src/document/screen.c src/document/screen.h \
 	src/document/table.c src/document/table.h \
@@ -69,24 +70,25 @@ libkticks_a_SOURCES = \
 	src/formats/html.c src/formats/html.h \
 	src/formats/html_assets.c \
 	src/formats/html_flame.c \
+	src/formats/html_parts.c \
 	src/formats/html_timeline.c \
 	src/formats/json.c \
 	src/formats/pprof.c \
 	src/formats/prometheus.c src/formats/prometheus.h \
 	src/formats/readprofile_layout.c src/formats/readprofile_layout.h \
-	src/formats/stacks.h \
+	src/formats/stacks.c src/formats/stacks.h \
 	src/formats/tsv.c \
 	src/formats/writers.h \
 	src/pages/annotate.c \
-	src/pages/callers.c \
+	src/pages/callers.c src/pages/callers.h \
 	src/pages/compare.c \
-	src/pages/heading.c \
+	src/pages/heading.c src/pages/heading.h \
 	src/pages/modules.c \
 	src/pages/pages.h \
 	src/pages/ranking.c \
 	src/pages/timeline.c \
 	src/pages/triage.c \
-	src/pages/triage_screen.c \
+	src/pages/triage_tables.c src/pages/triage_tables.h \
 	src/profile/assemble.c src/profile/assemble.h \
 	src/profile/attribute.c src/profile/attribute.h \
 	src/profile/delta.c src/profile/delta.h \

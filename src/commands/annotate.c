@@ -101,7 +101,11 @@ static bool explain_absence(struct run *run, const struct loaded *loaded, struct
 }
 
 /* Every file that -m names, directly or by its folder. */
-static void list_files(struct tally *files, const struct given_maps *maps)
+struct map_files {
+	struct tally named, in_folders;
+};
+
+static void list_files(struct map_files *files, const struct given_maps *maps)
 {
 	for (size_t i = 0; i < maps->count; i++) {
 		struct placement placement;
@@ -109,31 +113,33 @@ static void list_files(struct tally *files, const struct given_maps *maps)
 		char *path = split_map_argument(maps->arguments[i], &placement);
 
 		if (is_folder(path))
-			list_map_files(files, path, &ignored);
+			list_map_files(&files->in_folders, path, &ignored);
 		else
-			tally_add_string(files, path, 1);
+			tally_intern(&files->named, path);
 		error_deinit(&ignored);
 		free(path);
 	}
 }
 
 static void add_code(struct annotation *annotation, const struct profile *profile,
-		     const struct tally *files, struct tally *notes)
+		     const struct map_files *files, struct tally *notes)
 {
 	bool done = false;
 
-	for (size_t i = 0; i < files->count && !done; i++) {
-		const char *path = tally_string(files, i);
+	for (size_t i = 0; i < files->named.count && !done; i++)
+		done = annotate_from_elf(annotation, profile, tally_string(&files->named, i),
+					 notes);
+	for (size_t i = 0; i < files->in_folders.count && !done; i++) {
+		const char *path = tally_string(&files->in_folders, i);
 		char *module = module_name_of_file(path);
 
 		/* A folder may hold thousands, so there the file's name must match. */
-		if (files->entries[i].count > 0 ||
-		    (same_module_name(module, annotation->function->module) &&
-		     !ends_with(path, ".o")))
+		if (same_module_name(module, annotation->function->module) &&
+		    !ends_with(path, ".o"))
 			done = annotate_from_elf(annotation, profile, path, notes);
 		free(module);
 	}
-	if (!done && files->count > 0 && notes->count == 0)
+	if (!done && files->named.count + files->in_folders.count > 0 && notes->count == 0)
 		tally_printf(notes,
 			     "For instructions and source lines, give -m the ELF file of %s.",
 			     annotation->function->module);
@@ -143,7 +149,7 @@ static bool show(struct run *run, const struct loaded *loaded)
 {
 	const struct profile *profile = &loaded->profile;
 	struct annotations found = { 0 };
-	struct tally files = { 0 };
+	struct map_files files = { 0 };
 	struct document document;
 	bool ok;
 
@@ -159,7 +165,8 @@ static bool show(struct run *run, const struct loaded *loaded)
 	for (size_t i = 0; i < found.count; i++)
 		annotation_deinit(&found.list[i]);
 	free(found.list);
-	tally_deinit(&files);
+	tally_deinit(&files.named);
+	tally_deinit(&files.in_folders);
 	return ok;
 }
 

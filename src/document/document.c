@@ -1,5 +1,9 @@
 #include "document/document.h"
 
+#include <stdlib.h>
+
+#include "base/memory.h"
+
 void write_screen(struct text *out, const struct document *document)
 {
 	struct screen screen = { .text = *out, .style = document->screen.style };
@@ -16,6 +20,12 @@ void write_screen(struct text *out, const struct document *document)
 	*out = screen.text;
 }
 
+static void drop_last_table(struct document *document)
+{
+	table_deinit(document->tables[--document->table_count]);
+	free(document->tables[document->table_count]);
+}
+
 void document_deinit(struct document *document)
 {
 	text_deinit(&document->screen.text);
@@ -23,22 +33,30 @@ void document_deinit(struct document *document)
 	tally_deinit(&document->notes);
 	table_deinit(&document->facts);
 	while (document->table_count > 0)
-		table_deinit(&document->tables[--document->table_count]);
+		drop_last_table(document);
+	free(document->tables);
+	document->tables = NULL;
 }
 
-struct table *document_add_table(struct document *document, const char *name, const char *columns)
+struct table *document_start_table(struct document *document, const char *name,
+				   const struct column *columns, unsigned conditions)
 {
-	struct table *table = &document->tables[document->table_count++];
+	struct table *table = allocate(1, sizeof *table);
 
+	document->tables = grow(document->tables, document->table_count, sizeof(struct table *));
+	document->tables[document->table_count++] = table;
 	table->name = name;
-	table_add_columns(table, columns);
+	table->for_screen = document_is_for_screen(document);
+	table_add_columns(table, columns, conditions);
 	return table;
 }
 
-struct table *document_fact(struct document *document, const char *column)
+void document_end_table(struct document *document)
 {
-	table_add_columns(&document->facts, column);
-	return &document->facts;
+	if (document_is_for_screen(document)) {
+		screen_table(&document->screen, document->tables[document->table_count - 1]);
+		drop_last_table(document);
+	}
 }
 
 size_t document_height(const struct document *document)

@@ -1,6 +1,6 @@
 /*
- * A command's result, ready for any format. The pages in pages.h fill one in, and a
- * format writes it out.
+ * A command's result, ready for any format. A page fills one in, and a format writes it
+ * out.
  */
 #ifndef KTICKS_DOCUMENT_DOCUMENT_H
 #define KTICKS_DOCUMENT_DOCUMENT_H
@@ -8,8 +8,6 @@
 #include "analysis/timeline.h"
 #include "document/screen.h"
 #include "triage/findings.h"
-
-#define MOST_TABLES 8
 
 struct exporter;
 struct document;
@@ -38,8 +36,9 @@ struct document {
 
 	const char *title;
 	struct tally heading, notes;
-	struct table facts;               /* one row */
-	struct table tables[MOST_TABLES]; /* TSV shows the first */
+	const char *summary;   /* the line of the heading that says what was measured */
+	struct table facts;    /* one row */
+	struct table **tables; /* the first is the main one, and all that TSV shows */
 	size_t table_count;
 
 	/* Borrowed, and NULL where the page has none. */
@@ -49,9 +48,11 @@ struct document {
 };
 
 void document_deinit(struct document *document);
-struct table *document_add_table(struct document *document, const char *name, const char *columns);
-/* Adds a column to the facts, and returns the table so that its cell can be filled. */
-struct table *document_fact(struct document *document, const char *column);
+/* The table is the document's. `conditions` are as table_add_columns() takes them. */
+struct table *document_start_table(struct document *document, const char *name,
+				   const struct column *columns, unsigned conditions);
+/* On a screen, this draws the last table at the end of the text, and drops it. */
+void document_end_table(struct document *document);
 
 static inline bool document_is_for_screen(const struct document *document)
 {

@@ -101,8 +101,8 @@ struct layout {
 /* Row 0 is the header. */
 static void load_cell(struct layout *layout, size_t row, size_t column)
 {
-	const char *text = row ? table_cell(layout->table, row - 1, column)
-			       : tally_string(&layout->table->columns, column);
+	const char *text = row ? table_text(layout->table, row - 1, column)
+			       : table_title(layout->table, column);
 
 	set_escaped(&layout->cell, &layout->screen->style, text ? text : "-", "\\");
 }
@@ -119,9 +119,10 @@ static size_t total_width(const struct layout *layout)
 static void measure(struct layout *layout)
 {
 	for (size_t column = 0; column < layout->columns; column++) {
-		size_t width = table_type(layout->table, column) == COLUMN_NUMBER
-				       ? NARROWEST_NUMBER + (column == 0)
-				       : 0;
+		size_t width =
+			table_type(layout->table, column) == COLUMN_NUMBER ? NARROWEST_NUMBER : 0;
+
+		width = (size_t)max_u64(width, layout->table->columns[column].width);
 
 		for (size_t row = 0; row <= table_rows(layout->table); row++) {
 			load_cell(layout, row, column);
@@ -160,10 +161,10 @@ static void shorten(struct text *cell, size_t width)
 
 static void add_bar(struct layout *layout, size_t row)
 {
-	uint64_t thousandths = 0, length;
+	uint64_t steps = 0, length;
 
-	parse_decimal(table_cell(layout->table, row, layout->columns), &thousandths);
-	length = scale(thousandths, layout->bar_width, 1000);
+	parse_decimal(table_text(layout->table, row, layout->columns), &steps);
+	length = scale(steps, layout->bar_width, BAR_STEPS);
 	text_repeat(&layout->screen->text, ' ', GAP);
 	while (length-- > 0)
 		text_add(&layout->screen->text, layout->screen->style.utf8 ? "\xe2\x96\x88" : "#");
@@ -196,12 +197,12 @@ static void add_row(struct layout *layout, size_t row)
 	text_add_char(out, '\n');
 }
 
-void screen_table(struct screen *screen, struct table *table)
+void screen_table(struct screen *screen, const struct table *table)
 {
-	bool has_bars = tally_find_string(&table->columns, BAR_COLUMN) != NOT_FOUND;
+	bool has_bars = table->columns[table->column_count - 1].unit == UNIT_BAR;
 	struct layout layout = { .screen = screen,
 				 .table = table,
-				 .columns = table->columns.count - has_bars };
+				 .columns = table->column_count - has_bars };
 	size_t used;
 
 	layout.widths = allocate(layout.columns, sizeof *layout.widths);
@@ -214,5 +215,4 @@ void screen_table(struct screen *screen, struct table *table)
 		add_row(&layout, row);
 	free(layout.widths);
 	text_deinit(&layout.cell);
-	table_deinit(table);
 }

@@ -1,103 +1,75 @@
 #include "document/table.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 
 void table_deinit(struct table *table)
 {
-	tally_deinit(&table->columns);
-	text_deinit(&table->strings);
+	free(table->columns);
+	tally_deinit(&table->titles);
 	free(table->cells);
+	text_deinit(&table->strings);
 	*table = (struct table){ 0 };
 }
 
-void table_add_columns(struct table *table, const char *names)
+static void add_column(struct table *table, const struct column *column)
 {
-	while (*names) {
-		enum column_type type = *names == '#'   ? COLUMN_NUMBER
-					: *names == '?' ? COLUMN_BOOLEAN
-							: COLUMN_TEXT;
-		size_t length;
-
-		names += type != COLUMN_TEXT;
-		length = strcspn(names, " ");
-		tally_add(&table->columns, names, length, type);
-		names += length + (names[length] == ' ');
-	}
+	table->columns = grow(table->columns, table->column_count, sizeof *table->columns);
+	table->columns[table->column_count++] = *column;
 }
 
-/* What has been added to the strings since `start` becomes the next cell. */
-static void close_cell(struct table *table, size_t start)
+void table_add_columns(struct table *table, const struct column *columns, unsigned conditions)
+{
+	for (; columns->name || columns->heading; columns++)
+		if ((table->for_screen ? columns->heading : columns->name) &&
+		    (columns->conditions & ~conditions) == 0)
+			add_column(table, columns);
+}
+
+void table_set_heading(struct table *table, size_t offset, const char *heading)
+{
+	for (size_t column = 0; column < table->column_count; column++)
+		if (table->columns[column].offset == offset)
+			table->columns[column].heading = tally_intern(&table->titles, heading);
+}
+
+static void add_cell(struct table *table, const struct column *column, const struct value *value)
 {
 	table->cells = grow(table->cells, table->cell_count, sizeof *table->cells);
-	table->cells[table->cell_count++] = table->strings.length > start ? start : NOT_FOUND;
+	table->cells[table->cell_count++] =
+		(struct cell){ (uint32_t)table->strings.length, value->amount != 0,
+			       value->is_negative, value->stands_out };
+	if (table->for_screen && column->hides_zero && value->amount == 0)
+		text_add_char(&table->strings, ' ');
+	else
+		add_value(&table->strings, value, column->unit, table->for_screen);
 	text_add_char(&table->strings, '\0');
 }
 
-void cell_text(struct table *table, const char *text)
+void table_add_row(struct table *table, const void *row)
 {
-	size_t start = table->strings.length;
-
-	text_add(&table->strings, text ? text : "");
-	close_cell(table, start);
+	for (size_t i = 0; i < table->column_count; i++)
+		add_cell(table, &table->columns[i],
+			 (const void *)((const char *)row + table->columns[i].offset));
 }
 
-void cell_printf(struct table *table, const char *format, ...)
+void table_add_fact(struct table *table, const char *name, enum unit unit, struct value value)
 {
-	size_t start = table->strings.length;
-	va_list arguments;
+	struct column column = { .name = tally_intern(&table->titles, name), .unit = unit };
 
-	va_start(arguments, format);
-	text_vprintf(&table->strings, format, arguments);
-	va_end(arguments);
-	close_cell(table, start);
-}
-
-void cell_number(struct table *table, uint64_t value)
-{
-	cell_printf(table, "%" PRIu64, value);
-}
-
-void cell_number_if(struct table *table, bool applies, uint64_t value)
-{
-	cell_text(table, applies ? fixed_point(value, 0).text : NULL);
-}
-
-void cell_percent(struct table *table, uint64_t part, uint64_t whole, unsigned decimals)
-{
-	cell_text(table, percent_digits(part, whole, decimals).text);
-}
-
-void cell_signed(struct table *table, int64_t value, unsigned decimals, bool with_plus)
-{
-	cell_printf(table, "%s%s",
-		    value < 0                ? "-"
-		    : value > 0 && with_plus ? "+"
-					     : "",
-		    fixed_point((uint64_t)llabs(value), decimals).text);
-}
-
-void cell_boolean(struct table *table, bool value)
-{
-	cell_text(table, value ? "yes" : "no");
-}
-
-void cells_blank(struct table *table, size_t count)
-{
-	while (count-- > 0)
-		cell_text(table, NULL);
+	add_column(table, &column);
+	add_cell(table, &column, &value);
 }
 
 size_t table_rows(const struct table *table)
 {
-	return table->columns.count ? table->cell_count / table->columns.count : 0;
+	return table->column_count ? table->cell_count / table->column_count : 0;
 }
 
-const char *table_cell(const struct table *table, size_t row, size_t column)
+const char *table_text(const struct table *table, size_t row, size_t column)
 {
-	size_t offset = table->cells[row * table->columns.count + column];
+	const char *text = table->strings.bytes + table_cell(table, row, column)->start;
 
-	return offset == NOT_FOUND ? NULL : table->strings.bytes + offset;
+	return text[0] ? text : NULL;
 }

@@ -1,44 +1,57 @@
-/* Rows of cells under named columns: what TSV, JSON, HTML and the terminal all show. */
+/* Rows of cells under columns: what TSV, JSON, HTML and the terminal all show. */
 #ifndef KTICKS_DOCUMENT_TABLE_H
 #define KTICKS_DOCUMENT_TABLE_H
 
 #include "base/ratio.h"
 #include "base/tally.h"
-#include "base/text.h"
+#include "document/column.h"
 
-enum column_type { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_BOOLEAN };
+struct cell {
+	uint32_t start; /* of its text in `strings`, which is empty if it does not apply */
+	bool is_set : 1, is_negative : 1, stands_out : 1; /* is_set: its amount is not 0 */
+};
 
-/* A zeroed struct is empty. */
+/* A zeroed struct is an empty table for data. */
 struct table {
 	const char *name;
-	struct tally columns; /* each one's count is its type */
-	size_t *cells;        /* offsets into `strings`, row by row; NOT_FOUND does not apply */
+	bool for_screen;
+	struct column *columns;
+	size_t column_count;
+	struct tally titles; /* holds the names and headings that are not constants */
+	struct cell *cells;  /* row by row */
 	size_t cell_count;
 	struct text strings;
 };
 
 void table_deinit(struct table *table);
-/* Takes names separated by spaces. #name is a number and ?name a boolean. */
-void table_add_columns(struct table *table, const char *names);
-
-/* Each of these fills the next cell. NULL or "" is a cell that does not apply. */
-void cell_text(struct table *table, const char *text);
-void cell_printf(struct table *table, const char *format, ...) PRINTF_LIKE(2);
-void cell_number(struct table *table, uint64_t value);
-void cell_number_if(struct table *table, bool applies, uint64_t value);
-void cell_percent(struct table *table, uint64_t part, uint64_t whole, unsigned decimals);
-/* A difference in fixed point. For people it carries a plus sign too. */
-void cell_signed(struct table *table, int64_t value, unsigned decimals, bool with_plus);
-void cell_boolean(struct table *table, bool value);
-void cells_blank(struct table *table, size_t count);
+/* Takes those that suit the table's medium, and whose conditions are among those given. */
+void table_add_columns(struct table *table, const struct column *columns, unsigned conditions);
+/* For headings that depend on the data. The column is the one whose value is at `offset`. */
+void table_set_heading(struct table *table, size_t offset, const char *heading);
+/* `row` is the struct of values that the columns' offsets refer to. */
+void table_add_row(struct table *table, const void *row);
+/* For a table of one row: adds a column, and its cell. */
+void table_add_fact(struct table *table, const char *name, enum unit unit, struct value value);
 
 size_t table_rows(const struct table *table);
-/* NULL if it does not apply. */
-const char *table_cell(const struct table *table, size_t row, size_t column);
+
+/* Its name or its heading, as suits the medium. */
+static inline const char *table_title(const struct table *table, size_t column)
+{
+	return table->for_screen ? table->columns[column].heading : table->columns[column].name;
+}
 
 static inline enum column_type table_type(const struct table *table, size_t column)
 {
-	return (enum column_type)table->columns.entries[column].count;
+	return type_of_unit(table->columns[column].unit);
 }
+
+static inline const struct cell *table_cell(const struct table *table, size_t row, size_t column)
+{
+	return &table->cells[row * table->column_count + column];
+}
+
+/* NULL if it does not apply. */
+const char *table_text(const struct table *table, size_t row, size_t column);
 
 #endif

@@ -49,7 +49,7 @@ void write_callgrind(struct text *out, const struct document *document)
 
 	rank(&ranking, profile, &view);
 	text_add(out, "# callgrind format\nversion: 1\ncreator: kticks\ncmd: ");
-	text_escape_name(out, tally_string(&document->heading, document->is_periodic));
+	text_escape_name(out, document->summary);
 	text_printf(out,
 		    "\npositions: line\nevent: Ticks : %s\nevents: Ticks\nsummary: %" PRIu64 "\n\n",
 		    meaning_of_counts(&profile->facts), ranking.ticks);

@@ -1,65 +1,13 @@
 /* One self-contained page. */
 #include "formats/html.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "analysis/subsystems.h"
-#include "base/escape.h"
-#include "base/parse.h"
 #include "formats/writers.h"
-
-#define COLOURS 10
-
-void add_markup_text(struct text *out, const char *text)
-{
-	for (; *text; text++) {
-		if (strchr("<>&\"'", *text))
-			text_printf(out, "&#%d;", *text);
-		else
-			text_add_char(out, *text);
-	}
-}
-
-void add_html(struct text *out, const char *name)
-{
-	struct text safe = { 0 };
-
-	text_escape_name(&safe, name);
-	add_markup_text(out, text_string(&safe));
-	text_deinit(&safe);
-}
 
 static void add_element(struct text *out, const char *open, const char *text, const char *close)
 {
 	text_add(out, open);
 	add_html(out, text);
 	text_add(out, close);
-}
-
-struct digits palette_class(const struct palette *palette, const char *subsystem)
-{
-	size_t colour = tally_find_string(&palette->subsystems, subsystem);
-	struct digits class = { "rest" };
-
-	if (equal(subsystem, SUBSYSTEM_IDLE))
-		class = (struct digits){ "idle" };
-	else if (colour < COLOURS)
-		snprintf(class.text, sizeof class.text, "c%zu", colour);
-	return class;
-}
-
-static void choose_colours(struct palette *palette, const struct document *document)
-{
-	struct view view = view_by(&document->view, BY_SUBSYSTEM);
-	struct ranking ranking;
-
-	rank(&ranking, document->profile, &view);
-	for (size_t i = 0; i < ranking.count && palette->subsystems.count < COLOURS; i++)
-		if (!matches_any(SUBSYSTEM_IDLE " " SUBSYSTEM_OTHER, ranking.rows[i].label))
-			tally_intern(&palette->subsystems, ranking.rows[i].label);
-	ranking_deinit(&ranking);
 }
 
 static void add_legend(struct text *out, const struct palette *palette)
@@ -104,17 +52,15 @@ static void add_findings(struct text *out, const struct findings *findings)
 /* Shares get a bar behind them, and a change beyond noise gets a colour. */
 static void open_cell(struct text *out, const struct table *table, size_t row, size_t column)
 {
-	const char *name = tally_string(&table->columns, column),
-		   *cell = table_cell(table, row, column);
-	size_t flag = tally_find_string(&table->columns, "significant");
+	const struct cell *cell = table_cell(table, row, column);
+	const char *text = table_text(table, row, column);
 
 	if (table_type(table, column) != COLUMN_NUMBER)
 		text_add(out, "<td>");
-	else if (cell && starts_with(name, "percent"))
-		text_printf(out, "<td class=n style=\"--w:%s%%\">", cell);
-	else if (cell && equal(name, "change") && flag != NOT_FOUND &&
-		 equal(table_cell(table, row, flag), "yes"))
-		text_printf(out, "<td class=\"n %s\">", cell[0] == '-' ? "down" : "up");
+	else if (text && table->columns[column].unit == UNIT_PERCENT)
+		text_printf(out, "<td class=n style=\"--w:%s%%\">", text);
+	else if (cell->stands_out)
+		text_printf(out, "<td class=\"n %s\">", cell->is_negative ? "down" : "up");
 	else
 		text_add(out, "<td class=n>");
 }
@@ -123,15 +69,15 @@ static void add_table(struct text *out, const struct table *table, const char *t
 {
 	text_printf(out, "<h2>%s</h2>\n<div class=scroll><table id=%s><thead><tr>", title,
 		    table->name);
-	for (size_t column = 0; column < table->columns.count; column++)
+	for (size_t column = 0; column < table->column_count; column++)
 		add_element(out,
 			    table_type(table, column) == COLUMN_NUMBER ? "<th class=n>" : "<th>",
-			    tally_string(&table->columns, column), "</th>");
+			    table_title(table, column), "</th>");
 	text_add(out, "</tr></thead><tbody>\n");
 	for (size_t row = 0; row < table_rows(table); row++) {
 		text_add(out, "<tr>");
-		for (size_t column = 0; column < table->columns.count; column++) {
-			const char *cell = table_cell(table, row, column);
+		for (size_t column = 0; column < table->column_count; column++) {
+			const char *cell = table_text(table, row, column);
 
 			open_cell(out, table, row, column);
 			add_element(out, "", cell ? cell : "-", "</td>");
@@ -164,10 +110,11 @@ void write_html(struct text *out, const struct document *document)
 		add_element(out, "<p class=note>", tally_string(&document->notes, i), "</p>\n");
 	if (document->profile && document->profile->total > 0)
 		add_graphs(out, document);
-	/* The findings are the first table, and have been shown. */
-	for (size_t i = document->findings != NULL; i < document->table_count; i++)
-		if (i == 0 || table_rows(&document->tables[i]) > 0)
-			add_table(out, &document->tables[i],
-				  i == 0 ? "Table" : document->tables[i].name);
+	/* Where there are findings they are the main table, and have been shown. */
+	if (!document->findings)
+		add_table(out, document->tables[0], "Table");
+	for (size_t i = 1; i < document->table_count; i++)
+		if (table_rows(document->tables[i]) > 0)
+			add_table(out, document->tables[i], document->tables[i]->name);
 	text_printf(out, "<script>%s</script></body></html>\n", html_script);
 }

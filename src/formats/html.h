@@ -16,6 +16,7 @@ struct palette {
 	struct tally subsystems;
 };
 
+void choose_colours(struct palette *palette, const struct document *document);
 /* A class of html_style. */
 struct digits palette_class(const struct palette *palette, const char *subsystem);
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/parse.h"
 #include "formats/html.h"
 #include "formats/stacks.h"
 
@@ -14,65 +13,57 @@
 #define SMALLEST_LABELLED_SHARE 60
 
 struct node {
-	const char *label;
+	const char *label, *subsystem;
 	size_t number, parent, depth; /* the root is number 0 */
 	uint64_t ticks;
 };
 
 struct tree {
-	struct tally labels, keys; /* a label's count is its function's number plus one */
+	struct tally labels, keys;
 	struct node *nodes;
 	size_t count;
+	struct text label; /* the one in hand */
 };
 
-static size_t add_node(struct tree *tree, size_t parent, const char *label, size_t depth,
+static size_t add_node(struct tree *tree, size_t parent, const struct frame *frame, size_t depth,
 		       uint64_t ticks)
 {
-	size_t key[] = { parent, tally_add_string(&tree->labels, label, 0) };
-	size_t index = tally_add(&tree->keys, key, sizeof key, 0);
+	size_t key[] = { parent, 0 }, index;
 
+	text_truncate(&tree->label, 0);
+	add_frame(&tree->label, frame);
+	key[1] = tally_add_string(&tree->labels, text_string(&tree->label), 0);
+	index = tally_add(&tree->keys, key, sizeof key, 0);
 	if (index == tree->count) {
 		tree->nodes = grow(tree->nodes, tree->count++, sizeof *tree->nodes);
-		tree->nodes[index] = (struct node){ tally_string(&tree->labels, key[1]), index + 1,
-						    parent, depth, 0 };
+		tree->nodes[index] =
+			(struct node){ .label = tally_string(&tree->labels, key[1]),
+				       .subsystem = frame->subsystem ? frame->subsystem : "",
+				       .number = index + 1,
+				       .parent = parent,
+				       .depth = depth };
 	}
 	tree->nodes[index].ticks += ticks;
 	return index + 1;
 }
 
-static uint64_t grow_tree(struct tree *tree, const struct document *document)
+static uint64_t grow_tree(struct tree *tree, const struct profile *profile, const struct view *view)
 {
-	struct tally stacks = { 0 };
+	struct frame frames[MOST_FRAMES];
 	uint64_t total = 0;
 
-	fold_stacks(&stacks, document->profile, &document->view);
-	for (size_t i = 0; i < stacks.count; i++) {
-		char *frame = stacks.entries[i].key, *end;
-		size_t parent = 0, depth = 0;
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+		size_t parent = 0;
 
-		for (; frame; frame = end ? end + 1 : NULL) {
-			end = strchr(frame, ';');
-			if (end)
-				*end = '\0';
-			parent = add_node(tree, parent, frame, depth++, stacks.entries[i].count);
-		}
-		total += stacks.entries[i].count;
+		if (!view_shows(view, profile, spot))
+			continue;
+		for (size_t depth = 0, count = frames_of(frames, profile, spot); depth < count;
+		     depth++)
+			parent = add_node(tree, parent, &frames[depth], depth, spot->count);
+		total += spot->count;
 	}
-	tally_deinit(&stacks);
 	return total;
-}
-
-static void link_labels_to_functions(struct tree *tree, const struct profile *profile)
-{
-	for (size_t i = 0; i < profile->function_count && profile->chains.count > 0; i++) {
-		struct text frame = { 0 };
-		size_t label;
-
-		add_frame(&frame, &profile->functions[i]);
-		label = tally_add_string(&tree->labels, text_string(&frame), 0);
-		tree->labels.entries[label].count = i + 1;
-		text_deinit(&frame);
-	}
 }
 
 static int compare_nodes(const void *left, const void *right)
@@ -81,7 +72,10 @@ static int compare_nodes(const void *left, const void *right)
 
 	if (a->depth != b->depth)
 		return compare_u64(a->depth, b->depth);
-	return a->ticks != b->ticks ? compare_u64(b->ticks, a->ticks) : strcmp(a->label, b->label);
+	if (a->ticks != b->ticks)
+		return compare_u64(b->ticks, a->ticks);
+	return a->label != b->label ? strcmp(a->label, b->label)
+				    : compare_u64(a->number, b->number);
 }
 
 static size_t rows_drawn(const struct tree *tree, uint64_t total)
@@ -114,21 +108,15 @@ static void add_box(struct text *out, const struct node *node, uint64_t left, ui
 	text_add(out, "</svg>\n");
 }
 
-/* Where a node's next child starts, and the subsystem that colours it. */
-struct placed {
-	uint64_t next_left;
-	const char *subsystem;
-};
-
 void add_flame_graph(struct text *out, const struct document *document,
 		     const struct palette *palette)
 {
-	const struct profile *profile = document->profile;
-	struct tree tree = { 0 };
-	uint64_t total = grow_tree(&tree, document);
-	struct placed *placed = allocate(tree.count + 1, sizeof *placed);
 
-	link_labels_to_functions(&tree, profile);
+	struct tree tree = { 0 };
+	uint64_t total = grow_tree(&tree, document->profile, &document->view);
+	/* Where each node's next child starts. */
+	uint64_t *next_left = allocate(tree.count + 1, sizeof *next_left);
+
 	sort(tree.nodes, tree.count, sizeof *tree.nodes, compare_nodes);
 	text_printf(out,
 		    "<svg class=\"graph flame\" height=\"%zu\" role=\"img\" aria-label=\"Icicle "
@@ -136,22 +124,16 @@ void add_flame_graph(struct text *out, const struct document *document,
 		    rows_drawn(&tree, total) * ROW_PIXELS);
 	for (size_t i = 0; i < tree.count; i++) {
 		const struct node *node = &tree.nodes[i];
-		struct placed *parent = &placed[node->parent], *own = &placed[node->number];
-		uint64_t function =
-			tree.labels.entries[tally_find_string(&tree.labels, node->label)].count;
+		uint64_t left = next_left[node->number] = next_left[node->parent];
 
-		own->next_left = parent->next_left;
-		parent->next_left += node->ticks;
-		if (function)
-			own->subsystem = subsystem_label(&profile->functions[function - 1]);
-		else
-			own->subsystem = parent->subsystem ? parent->subsystem : node->label;
+		next_left[node->parent] += node->ticks;
 		if (node->ticks >= total / SMALLEST_SHARE)
-			add_box(out, node, own->next_left, total,
-				palette_class(palette, own->subsystem).text);
+			add_box(out, node, left, total,
+				palette_class(palette, node->subsystem).text);
 	}
 	text_add(out, "</svg>\n");
-	free(placed);
+	free(next_left);
+	text_deinit(&tree.label);
 	free(tree.nodes);
 	tally_deinit(&tree.labels);
 	tally_deinit(&tree.keys);

@@ -23,17 +23,16 @@ static void add_string(struct text *out, const char *string)
 static void add_members(struct text *out, const struct table *table, size_t row,
 			const char *separator)
 {
-	for (size_t column = 0; column < table->columns.count; column++) {
-		const char *cell = table_cell(table, row, column);
+	for (size_t column = 0; column < table->column_count; column++) {
+		const char *cell = table_text(table, row, column);
 
-		text_printf(out, "%s\"%s\": ", column ? separator : "",
-			    tally_string(&table->columns, column));
+		text_printf(out, "%s\"%s\": ", column ? separator : "", table_title(table, column));
 		if (!cell)
 			text_add(out, "null");
 		else if (table_type(table, column) == COLUMN_NUMBER)
 			text_add(out, cell);
 		else if (table_type(table, column) == COLUMN_BOOLEAN)
-			text_add(out, cell[0] == 'y' ? "true" : "false");
+			text_add(out, table_cell(table, row, column)->is_set ? "true" : "false");
 		else
 			add_string(out, cell);
 	}
@@ -48,7 +47,7 @@ void write_json(struct text *out, const struct document *document)
 	text_printf(out, "{%s", outer);
 	add_members(out, &document->facts, 0, document->is_periodic ? ", " : ",\n  ");
 	for (size_t i = 0; i < document->table_count; i++) {
-		const struct table *table = &document->tables[i];
+		const struct table *table = document->tables[i];
 
 		text_printf(out, ",%s\"%s\": [", outer, table->name);
 		for (size_t row = 0; row < table_rows(table); row++) {

@@ -184,8 +184,7 @@ static void add_header(struct encoder *encoder, const struct document *document)
 	add_string(encoder, out, PROFILE_DEFAULT_TYPE, counts);
 	add_number(out, PROFILE_TIME, (end - min_u64(end, facts->duration_ms)) * 1000000);
 	add_number(out, PROFILE_DURATION, facts->duration_ms * 1000000);
-	add_string(encoder, out, PROFILE_COMMENT,
-		   tally_string(&document->heading, document->is_periodic));
+	add_string(encoder, out, PROFILE_COMMENT, document->summary);
 }
 
 static void add_little_endian(struct text *out, size_t value, size_t bytes)

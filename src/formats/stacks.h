@@ -2,11 +2,23 @@
 #ifndef KTICKS_FORMATS_STACKS_H
 #define KTICKS_FORMATS_STACKS_H
 
-#include "analysis/rank.h"
+#include "analysis/view.h"
+#include "base/limits.h"
 
-/* Each distinct stack as frames joined by ';', outermost first, with its ticks. */
-void fold_stacks(struct tally *stacks, const struct profile *profile, const struct view *view);
-/* A frame as fold_stacks() writes it in a call chain. */
-void add_frame(struct text *out, const struct function *function);
+struct frame {
+	const char *name;
+	const char *module;    /* NULL unless it is shown beside the name */
+	const char *subsystem; /* NULL if it has none */
+};
+
+#define MOST_FRAMES (MAX_CHAIN_DEPTH + 1)
+
+/*
+ * Fills in a spot's frames, outermost first, and returns how many: its call chain, or in a
+ * profile without chains its subsystem, module and function.
+ */
+size_t frames_of(struct frame *frames, const struct profile *profile, const struct spot *spot);
+/* Escaped so that it is one frame of a folded stack. */
+void add_frame(struct text *out, const struct frame *frame);
 
 #endif

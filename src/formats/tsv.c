@@ -4,17 +4,17 @@
 
 void write_tsv(struct text *out, const struct document *document)
 {
-	const struct table *table = &document->tables[0];
-	size_t columns = table->columns.count;
+	const struct table *table = document->tables[0];
+	size_t columns = table->column_count;
 
 	for (size_t column = 0; column < columns && !document->continues; column++)
-		text_printf(out, "%s%s", tally_string(&table->columns, column),
+		text_printf(out, "%s%s", table_title(table, column),
 			    column + 1 < columns    ? "\t"
 			    : document->is_periodic ? "\ttime\n"
 						    : "\n");
 	for (size_t row = 0; row < table_rows(table); row++) {
 		for (size_t column = 0; column < columns; column++) {
-			const char *cell = table_cell(table, row, column);
+			const char *cell = table_text(table, row, column);
 
 			text_add(out, column ? "\t" : "");
 			text_escape_name(out, cell ? cell : "-");

@@ -1,10 +1,33 @@
 #include <stdlib.h>
 
-#include "base/files.h"
+#include "pages/heading.h"
 #include "pages/pages.h"
 
-#define ANNOTATE_COLUMNS \
-	"#ticks #percent function module #offset address #shared source instruction"
+enum { WITH_SOURCES = 1, WITH_INSTRUCTIONS = 2, WITH_BARS = 4 };
+
+struct cells {
+	struct value ticks, percent, function, module, offset, address, shared, place;
+	struct value source, instruction, bar;
+};
+
+#define AT(member) offsetof(struct cells, member)
+
+static const struct column columns[] = {
+	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH,
+	  .hides_zero = true },
+	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .hides_zero = true },
+	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
+	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
+	{ "offset", NULL, UNIT_DIFFERENCE, .offset = AT(offset) },
+	{ "address", NULL, UNIT_ADDRESS, .offset = AT(address) },
+	{ "shared", NULL, UNIT_COUNT, .offset = AT(shared) },
+	{ NULL, "OFFSET", UNIT_TEXT, .offset = AT(place) },
+	{ "source", "SOURCE", UNIT_PATH, .offset = AT(source), .conditions = WITH_SOURCES },
+	{ "instruction", "INSTRUCTION", UNIT_TEXT, .offset = AT(instruction),
+	  .conditions = WITH_INSTRUCTIONS },
+	{ NULL, "BAR", UNIT_BAR, .offset = AT(bar), .conditions = WITH_BARS },
+	{ 0 },
+};
 
 /* With -n, the fewest ticks that a line may have and still be shown. */
 static uint64_t least_ticks_shown(const struct document *document,
@@ -28,31 +51,48 @@ static uint64_t least_ticks_shown(const struct document *document,
 	return low;
 }
 
-static void add_data(struct table *table, const struct document *document,
+/* Hex, as a disassembly has it. */
+static char *place_of(const struct function *function, const struct annotated_line *line)
+{
+	bool in_padding = function->size > 0 && line->offset >> 63;
+	const char *lead = in_padding ? "-0x" : function->size ? "+0x" : "";
+
+	return format_string("%s%" PRIx64 "%s", lead, in_padding ? 0 - line->offset : line->offset,
+			     line->shared ? " shared" : "");
+}
+
+static void add_row(struct table *table, const struct profile *profile,
+		    const struct function *function, const struct annotated_line *line)
+{
+	uint64_t address = function->address + line->offset;
+	char *place = place_of(function, line);
+	struct cells cells = {
+		.ticks = number_value(line->ticks),
+		.percent = share_value(line->ticks, function->ticks),
+		.function = text_value(function->name),
+		.module = text_value(function->module),
+		.address = address_if(address != 0, address, profile->facts.address_digits),
+		.shared = number_value(line->shared),
+		.place = text_value(place),
+		.source = text_value(line->source),
+		.instruction = text_value(line->instruction),
+		.bar = share_value(line->ticks, function->ticks),
+	};
+
+	if (function->size > 0)
+		cells.offset = signed_value((int64_t)line->offset);
+	table_add_row(table, &cells);
+	free(place);
+}
+
+static void add_rows(struct table *table, const struct document *document,
 		     const struct profile *profile, const struct annotation *annotation)
 {
-	const struct function *function = annotation->function;
 	uint64_t least = least_ticks_shown(document, annotation);
 
-	for (size_t i = 0; i < annotation->count; i++) {
-		const struct annotated_line *line = &annotation->lines[i];
-
-		if (line->ticks < least)
-			continue;
-		cell_number(table, line->ticks);
-		cell_percent(table, line->ticks, function->ticks, 2);
-		cell_text(table, function->name);
-		cell_text(table, function->module);
-		if (function->size > 0)
-			cell_signed(table, (int64_t)line->offset, 0, false);
-		else
-			cell_text(table, NULL);
-		cell_address_if(table, profile, function->address + line->offset,
-				function->address + line->offset);
-		cell_number(table, line->shared);
-		cell_text(table, line->source);
-		cell_text(table, line->instruction);
-	}
+	for (size_t i = 0; i < annotation->count; i++)
+		if (annotation->lines[i].ticks >= least)
+			add_row(table, profile, annotation->function, &annotation->lines[i]);
 }
 
 static void add_title(struct screen *screen, const struct profile *profile,
@@ -72,58 +112,40 @@ static void add_title(struct screen *screen, const struct profile *profile,
 	text_deinit(&title);
 }
 
-static void add_screen_row(struct table *table, const struct function *function,
-			   const struct annotated_line *line)
-{
-	bool in_padding = function->size > 0 && line->offset >> 63;
-	const char *lead = in_padding ? "-0x" : function->size ? "+0x" : "";
-
-	cell_text(table, line->ticks ? fixed_point(line->ticks, 0).text : " ");
-	cell_text(table, line->ticks ? percent_digits(line->ticks, function->ticks, 1).text : " ");
-	cell_printf(table, "%s%" PRIx64 "%s", lead, in_padding ? 0 - line->offset : line->offset,
-		    line->shared ? " shared" : "");
-	if (tally_find_string(&table->columns, "SOURCE") != NOT_FOUND)
-		cell_text(table, line->source ? base_name(line->source) : NULL);
-	if (tally_find_string(&table->columns, "INSTRUCTION") != NOT_FOUND)
-		cell_text(table, line->instruction);
-	else
-		cell_number(table, scale(line->ticks, 1000, function->ticks));
-}
-
+/* On a screen each function has a table of its own, with only the columns that it can fill. */
 static void add_screen(struct document *document, const struct profile *profile,
 		       const struct annotation *annotation)
 {
-	const struct function *function = annotation->function;
-	uint64_t least = least_ticks_shown(document, annotation);
-	bool sources = false, instructions = false;
-	struct table table = { 0 };
+	unsigned has = 0;
+	struct table *table;
 
-	for (size_t i = 0; i < annotation->count; i++) {
-		sources |= annotation->lines[i].source != NULL;
-		instructions |= annotation->lines[i].instruction != NULL;
-	}
-	table_add_columns(&table, function->size ? "#TICKS #% OFFSET" : "#TICKS #% ADDRESS");
-	table_add_columns(&table, sources ? "SOURCE" : "");
-	table_add_columns(&table, instructions ? "INSTRUCTION" : BAR_COLUMN);
 	for (size_t i = 0; i < annotation->count; i++)
-		if (annotation->lines[i].ticks >= least)
-			add_screen_row(&table, function, &annotation->lines[i]);
-	add_title(&document->screen, profile, function);
-	screen_table(&document->screen, &table);
+		has |= (annotation->lines[i].source ? WITH_SOURCES : 0U) |
+		       (annotation->lines[i].instruction ? WITH_INSTRUCTIONS : 0U);
+	table = document_start_table(document, "rows", columns,
+				     has & WITH_INSTRUCTIONS ? has : has | WITH_BARS);
+	if (annotation->function->size == 0)
+		table_set_heading(table, AT(place), "ADDRESS");
+	add_rows(table, document, profile, annotation);
+	add_title(&document->screen, profile, annotation->function);
+	document_end_table(document);
 }
 
 void page_annotations(struct document *document, const struct profile *profile,
 		      const struct annotation *annotations, size_t count)
 {
-	struct table *table = document_add_table(document, "rows", ANNOTATE_COLUMNS);
+	struct table *table = document_is_for_screen(document)
+				      ? NULL
+				      : document_start_table(document, "rows", columns,
+							     WITH_SOURCES | WITH_INSTRUCTIONS);
 
 	document->title = "Inside a kernel function";
-	describe_profile(document, profile, NULL);
+	describe_profile(document, profile);
 	warnings_put_in_words(&document->notes, &profile->warnings, "");
 	for (size_t i = 0; i < count; i++) {
-		if (document_is_for_screen(document))
-			add_screen(document, profile, &annotations[i]);
+		if (table)
+			add_rows(table, document, profile, &annotations[i]);
 		else
-			add_data(table, document, profile, &annotations[i]);
+			add_screen(document, profile, &annotations[i]);
 	}
 }

@@ -1,7 +1,7 @@
 /* Under the table: time by entry, and the paths that lead to the hottest functions. */
-#include "analysis/callers.h"
-#include "analysis/subsystems.h"
-#include "pages/pages.h"
+#include "pages/callers.h"
+
+#include "analysis/roles.h"
 
 enum { HOT_FUNCTIONS = 5, PATHS_EACH = 2, FRAMES_SHOWN = 9, SMALLEST_PATH_PERCENT = 10 };
 

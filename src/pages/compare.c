@@ -2,118 +2,123 @@
 
 #include "analysis/notes.h"
 #include "base/parse.h"
+#include "pages/heading.h"
 #include "pages/pages.h"
 
-#define COMPARE_COLUMNS                                                                        \
-	"#ticks_a #ticks_b #percent_a #percent_b #change ?significant status function module " \
-	"subsystem"
+struct cells {
+	struct value ticks_a, ticks_b, percent_a, percent_b, change, significant, status, note;
+	struct value function, module, subsystem, title;
+};
 
-static const char *status_of(const struct change *change)
+#define AT(member) offsetof(struct cells, member)
+
+static const struct column columns[] = {
+	{ "ticks_a", NULL, UNIT_COUNT, .offset = AT(ticks_a) },
+	{ "ticks_b", NULL, UNIT_COUNT, .offset = AT(ticks_b) },
+	{ "percent_a", "A%", UNIT_PERCENT, .offset = AT(percent_a), .width = LEADING_WIDTH },
+	{ "percent_b", "B%", UNIT_PERCENT, .offset = AT(percent_b) },
+	{ "change", "CHANGE", UNIT_POINTS, .offset = AT(change) },
+	{ "significant", NULL, UNIT_BOOLEAN, .offset = AT(significant) },
+	{ "status", NULL, UNIT_TEXT, .offset = AT(status) },
+	{ NULL, "NOTE", UNIT_TEXT, .offset = AT(note) },
+	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
+	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
+	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem) },
+	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title) },
+	{ 0 },
+};
+
+static void add_row(struct table *table, const struct change *change, const uint64_t *totals,
+		    enum dimension_id by)
 {
-	return change->ticks[0] == 0 ? "new" : change->ticks[1] == 0 ? "gone" : NULL;
-}
-
-/* The change in percentage points, with `decimals` of 1 or 2. */
-static int64_t rounded_change(const struct change *change, unsigned decimals)
-{
-	int64_t size =
-		(int64_t)scale((uint64_t)llabs(change->change), 1, decimals == 1 ? 1000 : 100);
-
-	return change->change < 0 ? -size : size;
-}
-
-static void add_data(struct document *document, const struct comparison *comparison)
-{
-	struct table *table = document_add_table(document, "rows", COMPARE_COLUMNS);
-	enum dimension_id by = document->view.by;
-
-	for (size_t i = 0; i < document_limit(document, comparison->count, ALL_ROWS); i++) {
-		const struct change *change = &comparison->changes[i];
-
-		cell_number(table, change->ticks[0]);
-		cell_number(table, change->ticks[1]);
-		cell_percent(table, change->ticks[0], comparison->totals[0], 2);
-		cell_percent(table, change->ticks[1], comparison->totals[1], 2);
-		cell_signed(table, rounded_change(change, 2), 2, false);
-		cell_boolean(table, change->significant);
-		cell_text(table, status_of(change));
-		cell_text(table, by == BY_FUNCTION ? change->label : NULL);
-		cell_text(table, by == BY_MODULE ? change->label : change->module);
-		cell_text(table, by == BY_SUBSYSTEM ? change->label : NULL);
-	}
-}
-
-static void add_screen_row(struct table *table, const struct change *change, const uint64_t *totals)
-{
+	const char *status = change->ticks[0] == 0 ? "new" : change->ticks[1] == 0 ? "gone" : "";
 	bool in_module = change->module[0] && !equal(change->module, KERNEL_MODULE);
-	const char *status = status_of(change);
+	char *note = format_string("%c %s", change->significant ? '*' : ' ', status);
+	char *title = format_string(in_module ? "%s [%s]" : "%s", change->label, change->module);
+	struct cells cells = {
+		.ticks_a = number_value(change->ticks[0]),
+		.ticks_b = number_value(change->ticks[1]),
+		.percent_a = share_value(change->ticks[0], totals[0]),
+		.percent_b = share_value(change->ticks[1], totals[1]),
+		.change = signed_value(change->change),
+		.significant = number_value(change->significant),
+		.status = text_value(status),
+		.note = text_value(note),
+		.function = text_value(by == BY_FUNCTION ? change->label : NULL),
+		.module = text_value(by == BY_MODULE ? change->label : change->module),
+		.subsystem = text_value(by == BY_SUBSYSTEM ? change->label : NULL),
+		.title = text_value(title),
+	};
 
-	cell_percent(table, change->ticks[0], totals[0], 1);
-	cell_percent(table, change->ticks[1], totals[1], 1);
-	cell_signed(table, rounded_change(change, 1), 1, true);
-	cell_printf(table, "%c %s", change->significant ? '*' : ' ', status ? status : "");
-	cell_printf(table, in_module ? "%s [%s]" : "%s", change->label, change->module);
+	cells.change.stands_out = change->significant;
+	table_add_row(table, &cells);
+	free(title);
+	free(note);
 }
 
-static void add_screen(struct document *document, const struct comparison *comparison)
+static void add_rest(struct table *table, const struct comparison *comparison, size_t shown)
 {
-	static const char *const labels[DIMENSION_COUNT] = { "FUNCTION", "MODULE", "SUBSYSTEM" };
-	size_t shown = document_limit(document, comparison->count, DEFAULT_SCREEN_ROWS), marked = 0;
-	struct change rest = { .module = "" };
-	struct table table = { 0 };
+	char *title = format_string("[%zu more]", comparison->count - shown);
+	uint64_t a = 0, b = 0;
+
+	for (size_t i = shown; i < comparison->count; i++) {
+		a += comparison->changes[i].ticks[0];
+		b += comparison->changes[i].ticks[1];
+	}
+	table_add_row(table, &(struct cells){ .percent_a = share_value(a, comparison->totals[0]),
+					      .percent_b = share_value(b, comparison->totals[1]),
+					      .title = text_value(title) });
+	free(title);
+}
+
+static void add_changes(struct document *document, const struct comparison *comparison)
+{
+	size_t shown = document_limit(document, comparison->count, DEFAULT_SCREEN_ROWS);
+	struct table *table = document_start_table(document, "rows", columns, 0);
+
+	table_set_heading(table, AT(title), dimensions[document->view.by].heading);
+	for (size_t i = 0; i < shown; i++)
+		add_row(table, &comparison->changes[i], comparison->totals, document->view.by);
+	if (shown < comparison->count && table->for_screen)
+		add_rest(table, comparison, shown);
+	screen_blank_line(&document->screen);
+	document_end_table(document);
+}
+
+static void explain_marks(struct screen *screen, const struct comparison *comparison)
+{
+	size_t marked = 0;
 	char *summary;
 
-	table_add_columns(&table, "#A% #B% #CHANGE NOTE");
-	table_add_columns(&table, labels[document->view.by]);
-	for (size_t i = 0; i < comparison->count; i++) {
-		const struct change *change = &comparison->changes[i];
-
-		marked += change->significant;
-		if (i < shown) {
-			add_screen_row(&table, change, comparison->totals);
-		} else {
-			rest.ticks[0] += change->ticks[0];
-			rest.ticks[1] += change->ticks[1];
-		}
-	}
-	if (shown < comparison->count) {
-		cell_percent(&table, rest.ticks[0], comparison->totals[0], 1);
-		cell_percent(&table, rest.ticks[1], comparison->totals[1], 1);
-		cells_blank(&table, 2);
-		cell_printf(&table, "[%zu more]", comparison->count - shown);
-	}
-	screen_blank_line(&document->screen);
-	screen_table(&document->screen, &table);
+	for (size_t i = 0; i < comparison->count; i++)
+		marked += comparison->changes[i].significant;
 	summary = format_string(
 		marked ? "* marks a change larger than sampling noise: %zu of %zu rows."
 		       : "No change is larger than sampling noise.",
 		marked, comparison->count);
-	screen_paragraph(&document->screen, summary, 0, 2, PLAIN);
+	screen_paragraph(screen, summary, 0, 2, PLAIN);
 	free(summary);
 }
 
-/* Whether module ticks are named, lumped together or missing. */
-static int sight_of_modules(const struct profile *profile)
+/* Module ticks may be named, lumped together or missing. */
+static bool count_modules_alike(const struct facts *a, const struct facts *b)
 {
-	return sees_into_modules(&profile->facts) ? 2
-						  : profile->facts.outside_ticks != OUTSIDE_DROPPED;
+	return sees_into_modules(a) == sees_into_modules(b) &&
+	       (a->outside_ticks == OUTSIDE_DROPPED) == (b->outside_ticks == OUTSIDE_DROPPED);
 }
 
 void page_comparison(struct document *document, const struct profile *a, const struct profile *b,
 		     const struct comparison *comparison)
 {
 	document->title = "Two kernel profiles compared";
-	describe_profile(document, a, "a");
-	describe_profile(document, b, "b");
+	describe_both(document, a, b);
 	warnings_put_in_words(&document->notes, &a->warnings, "A: ");
 	warnings_put_in_words(&document->notes, &b->warnings, "B: ");
 	add_view_notes(&document->notes, b, &document->view);
-	if (sight_of_modules(a) != sight_of_modules(b))
+	if (!count_modules_alike(&a->facts, &b->facts))
 		tally_intern(&document->notes,
 			     "A and B do not count time in modules alike, which shifts "
 			     "every share. Take both with --source sampler.");
-	if (document_is_for_screen(document))
-		add_screen(document, comparison);
-	else
-		add_data(document, comparison);
+	add_changes(document, comparison);
+	explain_marks(&document->screen, comparison);
 }

@@ -1,9 +1,9 @@
-/* The facts about a profile, as lines for people and as keys for programs. */
+#include "pages/heading.h"
+
 #include <stdlib.h>
 
-#include "analysis/subsystems.h"
+#include "analysis/roles.h"
 #include "base/clock.h"
-#include "pages/pages.h"
 
 static uint64_t rate_hz(const struct facts *facts)
 {
@@ -42,24 +42,27 @@ static char *summary_of(const struct profile *profile)
 	return text_release(&line);
 }
 
-static void add_lines(struct document *document, const struct profile *profile, const char *side)
+static void add_summary(struct document *document, const struct profile *profile, const char *lead)
 {
-	const struct facts *facts = &profile->facts;
-	struct tally *heading = &document->heading;
-	const char *lead = !side ? "" : *side == 'a' ? "A: " : "B: ";
-	char *summary = summary_of(profile);
+	char *summary = summary_of(profile), *line = format_string("%s%s", lead, summary);
 
 	if (document->is_periodic)
-		tally_intern(heading, local_time(profile->end.wall_ms).text);
-	tally_printf(heading, "%s%s", lead, summary);
+		tally_intern(&document->heading, local_time(profile->end.wall_ms).text);
+	document->summary = tally_intern(&document->heading, line);
+	if (profile->facts.forced)
+		tally_printf(&document->heading,
+			     "%ssymbols: %s (forced: they do not fit, and names may be wrong)",
+			     lead, profile->symbols_origin ? profile->symbols_origin : "");
+	free(line);
 	free(summary);
-	if (facts->forced || (profile->symbols_origin && !side && !document->findings))
-		tally_printf(heading, "%ssymbols: %s%s", lead,
-			     profile->symbols_origin ? profile->symbols_origin : "",
-			     facts->forced ? " (forced: they do not fit, and names may be wrong)"
-					   : "");
-	if (side || document->findings)
-		return;
+}
+
+static void add_details(struct tally *heading, const struct profile *profile)
+{
+	const struct facts *facts = &profile->facts;
+
+	if (profile->symbols_origin && !facts->forced)
+		tally_printf(heading, "symbols: %s", profile->symbols_origin);
 	if (facts->span == SPAN_WINDOW && facts->inputs > 0)
 		tally_printf(heading, "log: %" PRIu64 " interval%s, %s to %s", facts->inputs,
 			     facts->inputs == 1 ? "" : "s", local_time(profile->start.wall_ms).text,
@@ -69,43 +72,57 @@ static void add_lines(struct document *document, const struct profile *profile, 
 			     facts->span == SPAN_CUMULATIVE ? ", since boot or reset" : "");
 }
 
-/* `column` is as table_add_columns() takes it; the side is appended. */
-static struct table *fact(struct document *document, const char *column, const char *side)
-{
-	char *name = format_string("%s%s%s", column, side ? "_" : "", side ? side : "");
-
-	document_fact(document, name);
-	free(name);
-	return &document->facts;
-}
-
-static void add_facts(struct document *document, const struct profile *profile, const char *side)
+static void add_facts(struct document *document, const struct profile *profile, const char *suffix)
 {
 	const struct facts *facts = &profile->facts;
-	uint64_t end = profile->end.wall_ms;
+	const struct {
+		const char *name;
+		enum unit unit;
+		struct value value;
+	} list[] = {
+		{ "kernel", UNIT_TEXT, text_value(facts->kernel.release) },
+		{ "host", UNIT_TEXT, text_value(facts->kernel.host) },
+		{ "source", UNIT_TEXT, text_value(source_name(facts->source)) },
+		{ "mode", UNIT_TEXT, text_value(mode_names[facts->kernel.mode]) },
+		{ "unit", UNIT_TEXT, text_value(unit_of(facts->kernel.mode)) },
+		{ "span", UNIT_TEXT, text_value(span_names[facts->span]) },
+		{ "time", UNIT_TIME, number_if(profile->end.wall_ms, profile->end.wall_ms) },
+		{ "seconds", UNIT_MILLISECONDS, number_if(facts->duration_ms, facts->duration_ms) },
+		{ "bucket_bytes", UNIT_BYTES, number_if(facts->step, facts->step) },
+		{ "rate_hz", UNIT_COUNT, number_if(facts->period_ns, rate_hz(facts)) },
+		{ "inputs", UNIT_COUNT, number_if(facts->inputs, facts->inputs) },
+		{ "total", UNIT_COUNT, number_value(profile->total) },
+		{ "busy", UNIT_COUNT, number_value(busy_ticks(profile)) },
+		{ "lost", UNIT_COUNT, number_value(facts->lost) },
+		{ "throttled", UNIT_COUNT, number_value(facts->throttled) },
+		{ "symbols", UNIT_PATH, text_value(profile->symbols_origin) },
+		{ "forced", UNIT_BOOLEAN, number_value(facts->forced) },
+	};
 
-	cell_text(fact(document, "kernel", side), facts->kernel.release);
-	cell_text(fact(document, "host", side), facts->kernel.host);
-	cell_text(fact(document, "source", side), source_name(facts->source));
-	cell_text(fact(document, "mode", side), mode_names[facts->kernel.mode]);
-	cell_text(fact(document, "unit", side), unit_of(facts->kernel.mode));
-	cell_text(fact(document, "span", side), span_names[facts->span]);
-	cell_text(fact(document, "time", side), end ? utc_time(end).text : NULL);
-	cell_text(fact(document, "#seconds", side),
-		  facts->duration_ms ? fixed_point(facts->duration_ms, 3).text : NULL);
-	cell_number_if(fact(document, "#bucket_bytes", side), facts->step, facts->step);
-	cell_number_if(fact(document, "#rate_hz", side), facts->period_ns, rate_hz(facts));
-	cell_number_if(fact(document, "#inputs", side), facts->inputs, facts->inputs);
-	cell_number(fact(document, "#total", side), profile->total);
-	cell_number(fact(document, "#busy", side), busy_ticks(profile));
-	cell_number(fact(document, "#lost", side), facts->lost);
-	cell_number(fact(document, "#throttled", side), facts->throttled);
-	cell_text(fact(document, "symbols", side), profile->symbols_origin);
-	cell_boolean(fact(document, "?forced", side), facts->forced);
+	for (size_t i = 0; i < COUNT_OF(list); i++) {
+		char *name = format_string("%s%s", list[i].name, suffix);
+
+		table_add_fact(&document->facts, name, list[i].unit, list[i].value);
+		free(name);
+	}
 }
 
-void describe_profile(struct document *document, const struct profile *profile, const char *side)
+void describe_briefly(struct document *document, const struct profile *profile)
 {
-	add_lines(document, profile, side);
-	add_facts(document, profile, side);
+	add_summary(document, profile, "");
+	add_facts(document, profile, "");
+}
+
+void describe_profile(struct document *document, const struct profile *profile)
+{
+	describe_briefly(document, profile);
+	add_details(&document->heading, profile);
+}
+
+void describe_both(struct document *document, const struct profile *a, const struct profile *b)
+{
+	add_summary(document, a, "A: ");
+	add_summary(document, b, "B: ");
+	add_facts(document, a, "_a");
+	add_facts(document, b, "_b");
 }

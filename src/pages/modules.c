@@ -3,7 +3,24 @@
 
 #include "analysis/notes.h"
 #include "base/memory.h"
+#include "pages/heading.h"
 #include "pages/pages.h"
+
+struct cells {
+	struct value module, start, end, symbols, ticks, percent;
+};
+
+#define AT(member) offsetof(struct cells, member)
+
+static const struct column columns[] = {
+	{ "module", "MODULE", UNIT_TEXT, .offset = AT(module) },
+	{ "start", "START", UNIT_ADDRESS, .offset = AT(start) },
+	{ "end", "END", UNIT_ADDRESS, .offset = AT(end) },
+	{ "symbols", "SYMBOLS", UNIT_PATH, .offset = AT(symbols) },
+	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks) },
+	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent) },
+	{ 0 },
+};
 
 struct module_row {
 	struct module_range range;
@@ -75,34 +92,30 @@ static void list_modules(struct module_rows *list, const struct profile *profile
 }
 
 static void add_cells(struct table *table, const struct profile *profile,
-		      const struct module_row *row, bool for_screen)
+		      const struct module_row *row)
 {
-	bool counted = row->counted || row->ticks > 0, placed = row->range.end > row->range.start;
-	const char *origin = row->range.origin;
+	bool placed = row->range.end > row->range.start;
+	struct cells cells = {
+		.module = text_value(row->range.name),
+		.start = address_if(placed, row->range.start, profile->facts.address_digits),
+		.end = address_if(placed, row->range.end, profile->facts.address_digits),
+		.symbols = text_value(row->range.origin),
+	};
 
-	cell_text(table, row->range.name);
-	cell_address_if(table, profile, placed, row->range.start);
-	cell_address_if(table, profile, placed, row->range.end);
-	/* A screen has no room for a path, and its end says most. */
-	cell_text(table,
-		  origin && for_screen && strrchr(origin, '/') ? strrchr(origin, '/') + 1 : origin);
-	cell_number_if(table, counted, row->ticks);
-	if (!for_screen)
-		cell_text(table,
-			  counted ? percent_digits(row->ticks, profile->total, 2).text : NULL);
+	if (row->counted || row->ticks > 0) {
+		cells.ticks = number_value(row->ticks);
+		cells.percent = share_value(row->ticks, profile->total);
+	}
+	table_add_row(table, &cells);
 }
 
 void page_modules(struct document *document, const struct profile *profile)
 {
-	bool for_screen = document_is_for_screen(document);
-	struct table *table =
-		document_add_table(document, "rows",
-				   for_screen ? "MODULE START END SYMBOLS #TICKS"
-					      : "module start end symbols #ticks #percent");
+	struct table *table = document_start_table(document, "rows", columns, 0);
 	struct module_rows list = { 0 };
 
 	document->title = "Kernel modules";
-	describe_profile(document, profile, NULL);
+	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
 	add_view_notes(&document->notes, profile, &document->view);
 	list_modules(&list, profile);
@@ -111,10 +124,8 @@ void page_modules(struct document *document, const struct profile *profile)
 	     i++)
 		if (view_shows_function(&document->view,
 					&(struct function){ .module = list.rows[i].range.name }))
-			add_cells(table, profile, &list.rows[i], for_screen);
-	if (for_screen) {
-		screen_blank_line(&document->screen);
-		screen_table(&document->screen, table);
-	}
+			add_cells(table, profile, &list.rows[i]);
+	screen_blank_line(&document->screen);
+	document_end_table(document);
 	free(list.rows);
 }

@@ -21,17 +21,4 @@ void page_timeline(struct document *document, const struct profile *profile,
 void page_triage(struct document *document, const struct profile *profile,
 		 const struct traffic *traffic, const struct findings *findings);
 
-/* The parts of those pages that have files of their own. */
-/* Adds the heading's lines and the facts. `side` is NULL, or "a" or "b" in a comparison. */
-void describe_profile(struct document *document, const struct profile *profile, const char *side);
-struct call_analysis;
-void screen_callers(struct document *document, const struct ranking *ranking,
-		    const struct call_analysis *calls);
-void screen_triage(struct document *document, const struct traffic *traffic);
-/* The hottest functions of a subsystem, separated by commas. The caller frees it. */
-char *top_functions_of(const struct ranking *functions, const char *subsystem);
-/* Addresses are as wide as the kernel's symbol files write them. */
-void cell_address_if(struct table *table, const struct profile *profile, bool applies,
-		     uint64_t address);
-
 #endif

@@ -1,184 +1,208 @@
 #include <stdlib.h>
 
-#include "analysis/callers.h"
 #include "analysis/notes.h"
 #include "base/parse.h"
+#include "pages/callers.h"
+#include "pages/heading.h"
 #include "pages/pages.h"
 
-#define RANKING_COLUMNS "#ticks #percent function module address #size #shared subsystem"
-#define CALLER_COLUMNS "#total #softirq #syscall caller"
+enum { WITH_CALLS = 1, WITHOUT_CALLS = 2, WITH_CHANGES = 4 };
 
-void cell_address_if(struct table *table, const struct profile *profile, bool applies,
-		     uint64_t address)
+struct cells {
+	struct value ticks, percent, running, address, size, shared;
+	struct value function, module, subsystem, title;
+	struct value total, total_percent, softirq, syscall, caller;
+	struct value change, bar;
+};
+
+#define AT(member) offsetof(struct cells, member)
+
+static const struct column columns[] = {
+	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH },
+	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent) },
+	{ NULL, "CUM%", UNIT_PERCENT, .offset = AT(running), .conditions = WITHOUT_CALLS },
+	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
+	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
+	{ "address", NULL, UNIT_ADDRESS, .offset = AT(address) },
+	{ "size", NULL, UNIT_BYTES, .offset = AT(size) },
+	{ "shared", NULL, UNIT_COUNT, .offset = AT(shared) },
+	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem) },
+	{ "total", NULL, UNIT_COUNT, .offset = AT(total), .conditions = WITH_CALLS },
+	{ NULL, "TOTAL%", UNIT_PERCENT, .offset = AT(total_percent), .conditions = WITH_CALLS },
+	{ "softirq", NULL, UNIT_COUNT, .offset = AT(softirq), .conditions = WITH_CALLS },
+	{ "syscall", NULL, UNIT_COUNT, .offset = AT(syscall), .conditions = WITH_CALLS },
+	{ "caller", NULL, UNIT_TEXT, .offset = AT(caller), .conditions = WITH_CALLS },
+	{ NULL, "CHANGE", UNIT_DIFFERENCE, .offset = AT(change), .conditions = WITH_CHANGES },
+	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title) },
+	{ NULL, "BAR", UNIT_BAR, .offset = AT(bar) },
+	{ 0 },
+};
+
+static const struct column entry_columns[] = {
+	{ "context", NULL, UNIT_TEXT, .offset = AT(title) },
+	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks) },
+	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent) },
+	{ 0 },
+};
+
+struct page {
+	const struct profile *profile;
+	const struct view *view;
+	struct ranking ranking;
+	const struct call_analysis *calls; /* may be NULL */
+	const struct profile *previous;    /* may be NULL */
+};
+
+static void fill_function(struct cells *cells, const struct page *page,
+			  const struct function *function)
 {
-	if (applies)
-		cell_printf(table, "%0*" PRIx64, (int)profile->facts.address_digits, address);
-	else
-		cell_text(table, NULL);
-}
+	const struct profile *profile = page->profile;
+	const struct inclusive *inclusive;
 
-static void add_caller_cells(struct table *table, const struct profile *profile,
-			     const struct inclusive *inclusive)
-{
-	cell_number(table, inclusive->total);
-	cell_number(table, inclusive->by_entry[ENTRY_SOFTIRQ]);
-	cell_number(table, inclusive->by_entry[ENTRY_SYSCALL]);
-	cell_text(table, inclusive->main_caller_ticks
-				 ? profile->functions[inclusive->main_caller].name
-				 : NULL);
-}
-
-static void add_data_row(struct table *table, const struct document *document,
-			 const struct row *row)
-{
-	const struct function *function = row->function;
-	enum dimension_id by = document->view.by;
-	bool placed = function && function->size > 0;
-
-	cell_number(table, row->ticks);
-	cell_percent(table, row->ticks, document->profile->total, 2);
-	cell_text(table, function ? function->name : NULL);
-	cell_text(table, function ? function->module : by == BY_MODULE ? row->label : NULL);
-	cell_address_if(table, document->profile, placed, placed ? function->address : 0);
-	cell_number_if(table, placed, placed ? function->size : 0);
-	cell_number(table, row->shared);
-	cell_text(table, function ? function->subsystem : by == BY_SUBSYSTEM ? row->label : NULL);
-}
-
-static void add_data(struct document *document, const struct ranking *ranking,
-		     const struct call_analysis *calls)
-{
-	const struct profile *profile = document->profile;
-	struct table *table = document_add_table(document, "rows", RANKING_COLUMNS);
-
-	if (calls)
-		table_add_columns(table, CALLER_COLUMNS);
-	for (size_t i = 0; i < document_limit(document, ranking->count, ALL_ROWS); i++) {
-		add_data_row(table, document, &ranking->rows[i]);
-		if (calls)
-			add_caller_cells(
-				table, profile,
-				&calls->functions[ranking->rows[i].function - profile->functions]);
-	}
-	if (!calls)
+	cells->function = text_value(function->name);
+	cells->module = text_value(function->module);
+	cells->subsystem = text_value(function->subsystem);
+	cells->address =
+		address_if(function->size > 0, function->address, profile->facts.address_digits);
+	cells->size = number_if(function->size > 0, function->size);
+	if (!page->calls)
 		return;
-	table = document_add_table(document, "contexts", "context #ticks #percent");
-	for (size_t context = 0; context < ENTRY_COUNT; context++) {
-		cell_text(table, entry_names[context]);
-		cell_number(table, calls->by_entry[context]);
-		cell_percent(table, calls->by_entry[context], profile->total, 2);
+	inclusive = &page->calls->functions[function - profile->functions];
+	cells->total = number_value(inclusive->total);
+	cells->total_percent = share_value(inclusive->total, page->ranking.base);
+	cells->softirq = number_value(inclusive->by_entry[ENTRY_SOFTIRQ]);
+	cells->syscall = number_value(inclusive->by_entry[ENTRY_SYSCALL]);
+	if (inclusive->main_caller_ticks)
+		cells->caller = text_value(profile->functions[inclusive->main_caller].name);
+}
+
+static uint64_t earlier_ticks(const struct ranking *earlier, const struct row *row)
+{
+	for (size_t i = 0; i < earlier->count; i++) {
+		const struct row *other = &earlier->rows[i];
+
+		if (row->function ? compare_functions(row->function, other->function) == 0
+				  : equal(row->label, other->label))
+			return other->ticks;
 	}
+	return 0;
 }
 
-static uint64_t earlier_ticks(const struct profile *previous, const struct view *view,
-			      const struct row *row)
+/* Returns the ticks of those rows. */
+static uint64_t add_rows(struct table *table, const struct page *page, size_t count)
 {
-	uint64_t ticks = 0;
-	size_t number;
+	const struct ranking *ranking = &page->ranking;
+	struct ranking earlier = { 0 };
+	uint64_t running = 0, most = 0;
 
-	if (row->function) {
-		number = profile_find_function(previous, row->function);
-		return number == NOT_FOUND ? 0 : previous->functions[number].ticks;
-	}
-	for (size_t i = 0; i < previous->spot_count; i++)
-		if (view_shows(view, previous, &previous->spots[i]) &&
-		    equal(label_of(view->by, previous, &previous->spots[i]), row->label))
-			ticks += previous->spots[i].count;
-	return ticks;
-}
-
-static void add_screen_columns(struct table *table, const struct document *document, bool changes,
-			       bool totals)
-{
-	static const char *const counts[MODE_COUNT] = { "#TICKS", "#TICKS", "#CALLS", "#SLEEP",
-							"#EXITS" };
-	static const char *const labels[DIMENSION_COUNT] = { "FUNCTION", "MODULE", "SUBSYSTEM" };
-
-	table_add_columns(table, counts[document->profile->facts.kernel.mode]);
-	table_add_columns(table, totals ? "#SELF% #TOTAL%" : "#% #CUM%");
-	table_add_columns(table, changes ? "#CHANGE" : "");
-	table_add_columns(table, labels[document->view.by]);
-	table_add_columns(table, BAR_COLUMN);
-}
-
-static void cell_label(struct table *table, const struct row *row)
-{
-	char *label = row_title(row);
-
-	cell_text(table, label);
-	free(label);
-}
-
-static void add_rest_row(struct table *table, const struct ranking *ranking, size_t shown,
-			 uint64_t running, uint64_t total, bool totals)
-{
-	cell_number(table, ranking->ticks - running);
-	cell_percent(table, ranking->ticks - running, total, 1);
-	if (!totals)
-		cell_percent(table, ranking->ticks, total, 1);
-	cells_blank(table, table->columns.count - table->cell_count % table->columns.count - 2);
-	cell_printf(table, "[%zu more]", ranking->count - shown);
-	cells_blank(table, 1);
-}
-
-static void add_screen(struct document *document, const struct ranking *ranking,
-		       const struct call_analysis *calls, const struct profile *previous)
-{
-	const struct profile *profile = document->profile;
-	size_t shown = document_limit(document, ranking->count, DEFAULT_SCREEN_ROWS);
-	struct table table = { 0 };
-	uint64_t running = 0;
-
-	add_screen_columns(&table, document, previous, calls);
-	for (size_t i = 0; i < shown; i++) {
+	if (page->previous)
+		rank(&earlier, page->previous, page->view);
+	for (size_t i = 0; i < count; i++)
+		most = max_u64(most, ranking->rows[i].ticks);
+	for (size_t i = 0; i < count; i++) {
 		const struct row *row = &ranking->rows[i];
+		char *title = row_title(row);
+		struct cells cells = {
+			.ticks = number_value(row->ticks),
+			.percent = share_value(row->ticks, ranking->base),
+			.running = share_value(running += row->ticks, ranking->base),
+			.shared = number_value(row->shared),
+			.module = text_value(page->view->by == BY_MODULE ? title : NULL),
+			.subsystem = text_value(page->view->by == BY_SUBSYSTEM ? title : NULL),
+			.title = text_value(title),
+			.change = signed_value((int64_t)row->ticks -
+					       (int64_t)earlier_ticks(&earlier, row)),
+			.bar = share_value(row->ticks, most),
+		};
 
-		running += row->ticks;
-		cell_number(&table, row->ticks);
-		cell_percent(&table, row->ticks, profile->total, 1);
-		cell_percent(&table,
-			     calls ? calls->functions[row->function - profile->functions].total
-				   : running,
-			     profile->total, 1);
-		if (previous)
-			cell_signed(&table,
-				    (int64_t)row->ticks -
-					    (int64_t)earlier_ticks(previous, &document->view, row),
-				    0, true);
-		cell_label(&table, row);
-		cell_number(&table, scale(row->ticks, 1000, ranking->rows[0].ticks));
+		if (row->function)
+			fill_function(&cells, page, row->function);
+		table_add_row(table, &cells);
+		free(title);
 	}
-	if (shown < ranking->count)
-		add_rest_row(&table, ranking, shown, running, profile->total, calls);
+	ranking_deinit(&earlier);
+	return running;
+}
+
+static void add_rest(struct table *table, const struct ranking *ranking, size_t count,
+		     uint64_t ticks)
+{
+	char *title = format_string("[%zu more]", count);
+
+	table_add_row(table, &(struct cells){ .ticks = number_value(ticks),
+					      .percent = share_value(ticks, ranking->base),
+					      .running = share_value(ranking->ticks, ranking->base),
+					      .title = text_value(title) });
+	free(title);
+}
+
+static void add_ranking(struct document *document, const struct page *page)
+{
+	static const char *const counts[MODE_COUNT] = {
+		[MODE_SCHEDULE] = "CALLS", [MODE_SLEEP] = "SLEEP", [MODE_KVM] = "EXITS"
+	};
+	const char *count_heading = counts[page->profile->facts.kernel.mode];
+	const struct ranking *ranking = &page->ranking;
+	size_t shown = document_limit(document, ranking->count, DEFAULT_SCREEN_ROWS);
+	struct table *table = document_start_table(document, "rows", columns,
+						   (page->calls ? WITH_CALLS : WITHOUT_CALLS) |
+							   (page->previous ? WITH_CHANGES : 0U));
+	uint64_t rest = ranking->ticks - add_rows(table, page, shown);
+
+	if (count_heading)
+		table_set_heading(table, AT(ticks), count_heading);
+	if (page->calls)
+		table_set_heading(table, AT(percent), "SELF%");
+	table_set_heading(table, AT(title), dimensions[page->view->by].heading);
+	if (shown < ranking->count && table->for_screen)
+		add_rest(table, ranking, ranking->count - shown, rest);
 	screen_blank_line(&document->screen);
-	screen_table(&document->screen, &table);
-	if (calls && !document->is_periodic)
-		screen_callers(document, ranking, calls);
+	document_end_table(document);
+}
+
+static void add_calls(struct document *document, const struct page *page)
+{
+	struct table *table;
+
+	if (document_is_for_screen(document)) {
+		if (!document->is_periodic)
+			screen_callers(document, &page->ranking, page->calls);
+		return;
+	}
+	table = document_start_table(document, "contexts", entry_columns, 0);
+	for (size_t entry = 0; entry < ENTRY_COUNT; entry++) {
+		uint64_t ticks = page->calls->by_entry[entry];
+
+		table_add_row(table,
+			      &(struct cells){ .title = text_value(entry_names[entry]),
+					       .ticks = number_value(ticks),
+					       .percent = share_value(ticks, page->ranking.base) });
+	}
 }
 
 void page_ranking(struct document *document, const struct profile *profile,
 		  const struct profile *previous)
 {
-	/* The columns follow the request, not the luck of one interval. */
-	bool has_calls = (profile->chains.count > 0 || profile->facts.wants_chains) &&
-			 document->view.by == BY_FUNCTION;
+	struct page page = { .profile = profile, .view = &document->view, .previous = previous };
 	struct call_analysis calls = { 0 };
-	struct ranking ranking;
 
 	document->title = "Kernel profile";
 	document->profile = profile;
-	describe_profile(document, profile, NULL);
+	describe_profile(document, profile);
 	add_notes(&document->notes, profile);
 	add_view_notes(&document->notes, profile, &document->view);
 	if (document->format->needs_profile)
 		return;
-	rank(&ranking, profile, &document->view);
-	if (has_calls)
+	rank(&page.ranking, profile, page.view);
+	/* The columns follow the request, not the luck of one interval. */
+	if ((profile->chains.count > 0 || profile->facts.wants_chains) &&
+	    page.view->by == BY_FUNCTION) {
 		analyse_calls(&calls, profile);
-	if (document_is_for_screen(document))
-		add_screen(document, &ranking, has_calls ? &calls : NULL, previous);
-	else
-		add_data(document, &ranking, has_calls ? &calls : NULL);
+		page.calls = &calls;
+	}
+	add_ranking(document, &page);
+	if (page.calls)
+		add_calls(document, &page);
 	call_analysis_deinit(&calls);
-	ranking_deinit(&ranking);
+	ranking_deinit(&page.ranking);
 }

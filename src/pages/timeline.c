@@ -1,53 +1,61 @@
+#include <stdlib.h>
+
 #include "analysis/notes.h"
-#include "base/clock.h"
+#include "pages/heading.h"
 #include "pages/pages.h"
 
-static void add_data_row(struct table *table, const struct interval *interval)
-{
-	if (interval_is_gap(interval)) {
-		cells_blank(table, 5);
-	} else {
-		cell_text(table, utc_time(interval->start_ms).text);
-		cell_text(table, utc_time(interval->end_ms).text);
-		cell_text(table, fixed_point(interval->end_ms - interval->start_ms, 3).text);
-		cell_number(table, interval->ticks);
-		cell_number(table, interval->busy);
-	}
-	cell_text(table, event_names[interval->event]);
-	cell_text(table, interval->top);
-}
+struct cells {
+	struct value start, end, duration, ticks, busy, event, top, summary;
+};
 
-static void add_screen_row(struct table *table, const struct interval *interval)
+#define AT(member) offsetof(struct cells, member)
+
+static const struct column columns[] = {
+	{ "start", "START", UNIT_TIME, .offset = AT(start) },
+	{ "time", NULL, UNIT_TIME, .offset = AT(end) },
+	{ "seconds", NULL, UNIT_MILLISECONDS, .offset = AT(duration) },
+	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks) },
+	{ "busy", "BUSY", UNIT_COUNT, .offset = AT(busy) },
+	{ "event", NULL, UNIT_TEXT, .offset = AT(event) },
+	{ "top", NULL, UNIT_TEXT, .offset = AT(top) },
+	{ NULL, "TOP", UNIT_TEXT, .offset = AT(summary) },
+	{ 0 },
+};
+
+static void add_row(struct table *table, const struct interval *interval)
 {
 	bool gap = interval_is_gap(interval);
+	char *with_event = format_string("(%s) %s", event_names[interval->event],
+					 gap ? "see the note below" : interval->top);
 
-	cell_text(table, gap ? NULL : local_time(interval->start_ms).text);
-	cell_number_if(table, !gap, interval->busy);
-	if (interval->event != EVENT_NONE)
-		cell_printf(table, "(%s) %s", event_names[interval->event],
-			    gap ? "see the note below" : interval->top);
-	else
-		cell_text(table, interval->top);
+	table_add_row(table,
+		      &(struct cells){
+			      .start = number_if(!gap, interval->start_ms),
+			      .end = number_if(!gap, interval->end_ms),
+			      .duration = number_if(!gap, interval->end_ms - interval->start_ms),
+			      .ticks = number_if(!gap, interval->ticks),
+			      .busy = number_if(!gap, interval->busy),
+			      .event = text_value(event_names[interval->event]),
+			      .top = text_value(interval->top),
+			      .summary = text_value(interval->event == EVENT_NONE ? interval->top
+										  : with_event),
+		      });
+	free(with_event);
 }
 
 void page_timeline(struct document *document, const struct profile *profile,
 		   const struct timeline *timeline)
 {
-	bool for_screen = document_is_for_screen(document);
-	struct table *table = document_add_table(
-		document, "rows",
-		for_screen ? "START #BUSY TOP" : "start time #seconds #ticks #busy event top");
+	struct table *table = document_start_table(document, "rows", columns, 0);
 
 	document->title = "Kernel profile over time";
 	document->profile = profile;
-	describe_profile(document, profile, NULL);
+	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
 	/* With -n, the latest intervals. */
 	for (size_t i = timeline->count - document_limit(document, timeline->count, ALL_ROWS);
 	     i < timeline->count; i++)
-		(for_screen ? add_screen_row : add_data_row)(table, &timeline->intervals[i]);
-	if (for_screen) {
-		screen_blank_line(&document->screen);
-		screen_table(&document->screen, table);
-	}
+		add_row(table, &timeline->intervals[i]);
+	screen_blank_line(&document->screen);
+	document_end_table(document);
 }

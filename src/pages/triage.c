@@ -1,189 +1,128 @@
-/* All that triage measured, as tables for programs and for the HTML page. */
 #include <stdlib.h>
 
 #include "analysis/notes.h"
-#include "base/parse.h"
+#include "pages/heading.h"
 #include "pages/pages.h"
+#include "pages/triage_tables.h"
 
-#define TOP_FUNCTIONS 3
+enum { SCREEN_LINES = 24, MOST_ROWS = 8, FEWEST_ROWS = 2 };
 
-char *top_functions_of(const struct ranking *functions, const char *subsystem)
+struct cells {
+	struct value id, alarm, title, evidence, advice;
+};
+
+#define AT(member) offsetof(struct cells, member)
+
+static const struct column finding_columns[] = {
+	{ "id", NULL, UNIT_TEXT, .offset = AT(id) },
+	{ "alarm", NULL, UNIT_BOOLEAN, .offset = AT(alarm) },
+	{ "title", NULL, UNIT_TEXT, .offset = AT(title) },
+	{ "evidence", NULL, UNIT_TEXT, .offset = AT(evidence) },
+	{ "advice", NULL, UNIT_TEXT, .offset = AT(advice) },
+	{ 0 },
+};
+
+static void add_finding_rows(struct document *document)
 {
-	struct text names = { 0 };
-
-	for (size_t i = 0, shown = 0; i < functions->count && shown < TOP_FUNCTIONS; i++) {
-		const struct function *function = functions->rows[i].function;
-
-		if (function->ticks > 0 && equal(function->subsystem, subsystem))
-			text_printf(&names, "%s%s", shown++ ? ", " : "", function->name);
-	}
-	return text_release(&names);
-}
-
-static void cell_rate(struct table *table, const struct traffic *traffic, uint64_t count)
-{
-	cell_text(table, traffic->duration_ms
-				 ? fixed_point(scale(count, 100000, traffic->duration_ms), 2).text
-				 : NULL);
-}
-
-static void add_findings(struct document *document)
-{
-	struct table *table =
-		document_add_table(document, "findings", "id ?alarm title evidence advice");
+	struct table *table = document_start_table(document, "findings", finding_columns, 0);
 
 	for (size_t i = 0; i < document->findings->count; i++) {
 		const struct finding *finding = &document->findings->list[i];
 
-		cell_text(table, finding->id);
-		cell_boolean(table, finding->is_alarm);
-		cell_text(table, finding->title);
-		cell_text(table, finding->evidence);
-		cell_text(table, finding->advice);
+		table_add_row(table, &(struct cells){
+					     .id = text_value(finding->id),
+					     .alarm = number_value(finding->is_alarm),
+					     .title = text_value(finding->title),
+					     .evidence = text_value(finding->evidence),
+					     .advice = text_value(finding->advice),
+				     });
 	}
 }
 
-static void add_subsystems(struct document *document)
+static void add_facts(struct table *facts, const struct traffic *traffic)
 {
-	struct table *table =
-		document_add_table(document, "subsystems", "subsystem #ticks #percent top");
-	struct ranking subsystems, functions;
-
-	rank(&subsystems, document->profile, &(struct view){ .by = BY_SUBSYSTEM });
-	rank(&functions, document->profile, &(struct view){ .by = BY_FUNCTION });
-	for (size_t i = 0; i < subsystems.count; i++) {
-		char *top = top_functions_of(&functions, subsystems.rows[i].label);
-
-		cell_text(table, subsystems.rows[i].label);
-		cell_number(table, subsystems.rows[i].ticks);
-		cell_percent(table, subsystems.rows[i].ticks, document->profile->total, 2);
-		cell_text(table, top);
-		free(top);
-	}
-	ranking_deinit(&subsystems);
-	ranking_deinit(&functions);
-}
-
-static void cell_cpu(struct table *table, const char *label)
-{
-	uint64_t cpu = 0;
-	bool is_number = parse_decimal(label, &cpu);
-
-	cell_number_if(table, is_number, cpu);
-}
-
-static void add_cpus(struct document *document, const struct traffic *traffic)
-{
-	struct table *table = document_add_table(document, "cpus",
-						 "#cpu #user #system #irq #softirq #idle #steal");
-
-	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
-		struct cpu_load load = traffic_cpu_load(traffic, row);
-		const unsigned shares[] = { load.user,    load.system, load.irq,
-					    load.softirq, load.idle,   load.steal };
-		const size_t columns[] = { CPU_USER,    CPU_SYSTEM, CPU_IRQ,
-					   CPU_SOFTIRQ, CPU_IDLE,   CPU_STEAL };
-
-		cell_cpu(table, tally_string(&traffic->cpus->labels, row));
-		for (size_t i = 0; i < COUNT_OF(shares); i++)
-			cell_text(table, load.known && columns[i] < traffic->cpus->rows[row].count
-						 ? fixed_point(shares[i], 1).text
-						 : NULL);
-	}
-}
-
-static void add_interfaces(struct document *document, const struct traffic *traffic)
-{
-	static const size_t columns[] = { RX_PACKETS, TX_PACKETS, RX_BYTES,  TX_BYTES,
-					  RX_DROPS,   TX_DROPS,   RX_ERRORS, TX_ERRORS };
-	struct table *table =
-		document_add_table(document, "interfaces",
-				   "interface #rx_packets #tx_packets #rx_bits #tx_bits #rx_drops "
-				   "#tx_drops #rx_errors #tx_errors");
-
-	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
-		cell_text(table, tally_string(&traffic->interfaces->labels, row));
-		for (size_t i = 0; i < COUNT_OF(columns); i++)
-			cell_rate(table, traffic,
-				  grid_value(traffic->interfaces, row, columns[i]) *
-					  (columns[i] % TX_BYTES == RX_BYTES ? 8 : 1));
-	}
-}
-
-/* A row for each line and CPU that had any. */
-static void add_per_cpu_rates(struct table *table, const struct traffic *traffic,
-			      const struct grid *grid)
-{
-	for (size_t row = 0; row < grid->labels.count; row++) {
-		for (size_t column = 0; column < grid->rows[row].count && column < grid->cpus.count;
-		     column++) {
-			if (grid_value(grid, row, column) == 0)
-				continue;
-			cell_text(table, tally_string(&grid->labels, row));
-			cell_cpu(table, tally_string(&grid->cpus, column));
-			cell_rate(table, traffic, grid_value(grid, row, column));
-			if (grid == traffic->interrupts) {
-				cell_text(table, interrupt_devices(grid, row));
-				cell_boolean(table, is_shared_interrupt(traffic, row));
-			}
-		}
-	}
-}
-
-static void add_softnet(struct document *document, const struct traffic *traffic)
-{
-	struct table *table =
-		document_add_table(document, "softnet", "#cpu #processed #drops #squeezes");
-
-	for (size_t row = 0; row < traffic->softnet->labels.count; row++) {
-		cell_cpu(table, tally_string(&traffic->softnet->labels, row));
-		for (size_t column = 0; column <= SOFTNET_SQUEEZED; column++)
-			cell_rate(table, traffic, grid_value(traffic->softnet, row, column));
-	}
-}
-
-static void add_net_profile(struct document *document, const struct grid *slots)
-{
-	struct table *table = document_add_table(document, "net_profile",
-						 "slot #hits #high #low #irq_high #irq_low");
-
-	for (size_t row = 0; row < slots->labels.count; row++) {
-		cell_text(table, tally_string(&slots->labels, row));
-		for (size_t column = 0; column <= SLOT_IRQ_LOW; column++)
-			cell_number(table, grid_value(slots, row, column));
-	}
+	table_add_fact(facts, "packets_per_second", UNIT_PER_SECOND,
+		       rate_value(traffic->packets,
+				  traffic->interfaces->labels.count ? traffic->duration_ms : 0));
+	table_add_fact(facts, "kernel_ns_per_packet", UNIT_NANOSECONDS,
+		       number_if(traffic->packets && traffic->cpus->labels.count,
+				 scale(traffic->kernel_ms, 1000000, traffic->packets)));
+	table_add_fact(facts, "conntrack_count", UNIT_COUNT,
+		       number_if(traffic->conntrack_max, traffic->conntrack_count));
+	table_add_fact(facts, "conntrack_max", UNIT_COUNT,
+		       number_if(traffic->conntrack_max, traffic->conntrack_max));
+	table_add_fact(facts, "max_backlog", UNIT_COUNT,
+		       number_if(traffic->max_backlog, traffic->max_backlog));
+	table_add_fact(facts, "budget", UNIT_COUNT, number_if(traffic->budget, traffic->budget));
+	table_add_fact(facts, "clocksource", UNIT_TEXT, text_value(traffic->clocksource));
 }
 
 static void add_data(struct document *document, const struct traffic *traffic)
 {
-	struct table *facts = document_fact(document, "#packets_per_second");
+	static const struct triage_table *const tables[] = { &subsystem_table,  &cpu_table,
+							     &interface_table,  &interrupt_table,
+							     &softirq_table,    &softnet_table,
+							     &net_profile_table };
 
-	if (traffic->interfaces->labels.count > 0)
-		cell_rate(facts, traffic, traffic->packets);
-	else
-		cell_text(facts, NULL);
-	cell_number_if(document_fact(document, "#kernel_ns_per_packet"),
-		       traffic->packets && traffic->cpus->labels.count,
-		       scale(traffic->kernel_ms, 1000000, traffic->packets));
-	cell_number_if(document_fact(document, "#conntrack_count"), traffic->conntrack_max,
-		       traffic->conntrack_count);
-	cell_number_if(document_fact(document, "#conntrack_max"), traffic->conntrack_max,
-		       traffic->conntrack_max);
-	cell_number_if(document_fact(document, "#max_backlog"), traffic->max_backlog,
-		       traffic->max_backlog);
-	cell_number_if(document_fact(document, "#budget"), traffic->budget, traffic->budget);
-	cell_text(document_fact(document, "clocksource"), traffic->clocksource);
-	add_findings(document);
-	add_subsystems(document);
-	add_cpus(document, traffic);
-	add_interfaces(document, traffic);
-	add_per_cpu_rates(
-		document_add_table(document, "interrupts", "line #cpu #rate devices ?shared"),
-		traffic, traffic->interrupts);
-	add_per_cpu_rates(document_add_table(document, "softirqs", "softirq #cpu #rate"), traffic,
-			  traffic->softirqs);
-	add_softnet(document, traffic);
-	add_net_profile(document, traffic->net_profile);
+	add_facts(&document->facts, traffic);
+	add_finding_rows(document);
+	for (size_t i = 0; i < COUNT_OF(tables); i++)
+		add_triage_table(document, traffic, tables[i], ALL_ROWS);
+}
+
+static void add_summary(struct screen *screen, const struct traffic *traffic)
+{
+	struct text line = { 0 };
+
+	if (traffic->has_softnet && traffic->duration_ms)
+		text_printf(&line, "; softnet %s drops/s, %s squeezes/s",
+			    short_number(traffic_rate(traffic, traffic->backlog_drops)).text,
+			    short_number(traffic_rate(traffic, traffic->squeezes)).text);
+	if (traffic->conntrack_max)
+		text_printf(&line, "; conntrack %u%%",
+			    percent_of(traffic->conntrack_count, traffic->conntrack_max));
+	/* With hardly any packets, the kernel's time is not theirs. */
+	if (traffic_rate(traffic, traffic->packets) >= 10 && traffic->kernel_ms)
+		text_printf(
+			&line, "; kernel %s us/packet",
+			fixed_point(scale(traffic->kernel_ms, 10000, traffic->packets), 1).text);
+	if (line.length > 0)
+		screen_paragraph(screen, line.bytes + 2, 0, 2, PLAIN);
+	text_deinit(&line);
+}
+
+static void add_findings(struct screen *screen, const struct findings *findings)
+{
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *finding = &findings->list[i];
+		char *claim =
+			format_string("%zu. %s: %s.", i + 1, finding->title, finding->evidence);
+		char *advice = format_string("Try: %s.", finding->advice);
+
+		screen_paragraph(screen, claim, 0, 3, finding->is_alarm ? ALARM : CALM);
+		screen_paragraph(screen, advice, 3, 0, PLAIN);
+		free(claim);
+		free(advice);
+	}
+}
+
+/* The busiest of everything, and the findings last, where they stay in view. */
+static void add_screen(struct document *document, const struct traffic *traffic)
+{
+	size_t rows = MOST_ROWS;
+
+	/* The findings and the notes are never cut. The tables get what room is left. */
+	do {
+		text_truncate(&document->screen.text, 0);
+		add_triage_table(document, traffic, &cpu_table, rows);
+		add_triage_table(document, traffic, &interface_table, rows);
+		add_triage_table(document, traffic, &interrupt_table, rows / 2);
+		add_summary(&document->screen, traffic);
+		add_triage_table(document, traffic, &net_profile_table, ALL_ROWS);
+		add_triage_table(document, traffic, &subsystem_table, rows);
+		screen_blank_line(&document->screen);
+		add_findings(&document->screen, document->findings);
+	} while (document_height(document) > SCREEN_LINES && --rows >= FEWEST_ROWS);
 }
 
 void page_triage(struct document *document, const struct profile *profile,
@@ -192,7 +131,7 @@ void page_triage(struct document *document, const struct profile *profile,
 	document->title = "Router triage";
 	document->profile = profile;
 	document->findings = findings;
-	describe_profile(document, profile, NULL);
+	describe_briefly(document, profile);
 	add_source_notes(&document->notes, profile);
 	if (profile->facts.span == SPAN_CUMULATIVE && traffic->duration_ms)
 		tally_intern(&document->notes,
@@ -201,7 +140,7 @@ void page_triage(struct document *document, const struct profile *profile,
 		tally_printf(&document->notes, "The subsystems count %s.",
 			     meaning_of_counts(&profile->facts));
 	if (document_is_for_screen(document))
-		screen_triage(document, traffic);
+		add_screen(document, traffic);
 	else
 		add_data(document, traffic);
 }

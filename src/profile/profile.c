@@ -26,6 +26,7 @@ void profile_deinit(struct profile *profile)
 	free(profile->functions);
 	free(profile->spots);
 	free(profile->modules);
+	free(profile->first_ranges);
 	*profile = (struct profile){ 0 };
 }
 
@@ -138,8 +139,13 @@ size_t profile_callers(const struct profile *profile, const struct spot *spot,
 
 void profile_add_module(struct profile *profile, struct module_range range)
 {
-	if (!profile_find_module(profile, range.name))
-		tally_add_string(&profile->module_names, range.name, profile->module_count);
+	size_t known = profile->module_names.count;
+
+	if (tally_add_string(&profile->module_names, range.name, 0) == known) {
+		profile->first_ranges =
+			grow(profile->first_ranges, known, sizeof *profile->first_ranges);
+		profile->first_ranges[known] = profile->module_count;
+	}
 	range.name = tally_intern(&profile->strings, range.name);
 	range.origin = tally_intern(&profile->strings, range.origin ? range.origin : "");
 	profile->modules = grow(profile->modules, profile->module_count, sizeof *profile->modules);
@@ -150,8 +156,7 @@ const struct module_range *profile_find_module(const struct profile *profile, co
 {
 	size_t number = tally_find_string(&profile->module_names, name);
 
-	return number == NOT_FOUND ? NULL
-				   : &profile->modules[profile->module_names.entries[number].count];
+	return number == NOT_FOUND ? NULL : &profile->modules[profile->first_ranges[number]];
 }
 
 const char *meaning_of_counts(const struct facts *facts)

@@ -90,9 +90,9 @@ struct profile {
 	/* Set this first to add up each function's offsets, where only functions matter. */
 	bool drops_offsets;
 
-	struct tally strings, function_keys;
-	struct tally module_names; /* a name's count is the number of its first range */
-	size_t tidy_spots;         /* how many spots profile_tidy() left */
+	struct tally strings, function_keys, module_names;
+	size_t *first_ranges; /* in `modules`, for each of those names */
+	size_t tidy_spots;    /* how many spots profile_tidy() left */
 };
 
 void profile_deinit(struct profile *profile);

@@ -1,0 +1,44 @@
+#include "formats/stacks.h"
+
+#include "base/escape.h"
+
+static struct frame frame_of(const struct function *function)
+{
+	return (struct frame){ function->name,
+			       function_is_in_module(function) ? function->module : NULL,
+			       subsystem_label(function) };
+}
+
+size_t frames_of(struct frame *frames, const struct profile *profile, const struct spot *spot)
+{
+	const struct function *function = &profile->functions[spot->function];
+	const char *subsystem = subsystem_label(function);
+	const uint32_t *callers;
+	size_t count = 0;
+
+	if (profile->chains.count == 0) {
+		frames[count++] = (struct frame){ subsystem, NULL, subsystem };
+		frames[count++] = (struct frame){ module_label(function), NULL, subsystem };
+		frames[count++] = (struct frame){ function->name, NULL, subsystem };
+		return count;
+	}
+	for (size_t depth = profile_callers(profile, spot, &callers); depth-- > 0;)
+		frames[count++] = frame_of(&profile->functions[callers[depth]]);
+	frames[count++] = frame_of(function);
+	return count;
+}
+
+static void add_name(struct text *out, const char *name)
+{
+	text_escape(out, name, "\\; ");
+}
+
+void add_frame(struct text *out, const struct frame *frame)
+{
+	add_name(out, frame->name);
+	if (frame->module) {
+		text_add(out, " [");
+		add_name(out, frame->module);
+		text_add_char(out, ']');
+	}
+}

@@ -1,0 +1,12 @@
+/* What a screen shows of call chains, under the ranked table. */
+#ifndef KTICKS_PAGES_CALLERS_H
+#define KTICKS_PAGES_CALLERS_H
+
+#include "analysis/callers.h"
+#include "analysis/rank.h"
+#include "document/document.h"
+
+void screen_callers(struct document *document, const struct ranking *ranking,
+		    const struct call_analysis *calls);
+
+#endif

@@ -1,0 +1,13 @@
+/* The facts about a profile, as lines for people and as keys for programs. */
+#ifndef KTICKS_PAGES_HEADING_H
+#define KTICKS_PAGES_HEADING_H
+
+#include "document/document.h"
+
+void describe_profile(struct document *document, const struct profile *profile);
+/* In one line, where room is short. */
+void describe_briefly(struct document *document, const struct profile *profile);
+/* The same for each side of a comparison, with keys that end in _a and _b. */
+void describe_both(struct document *document, const struct profile *a, const struct profile *b);
+
+#endif

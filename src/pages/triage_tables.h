@@ -1,0 +1,17 @@
+/* The tables of triage. */
+#ifndef KTICKS_PAGES_TRIAGE_TABLES_H
+#define KTICKS_PAGES_TRIAGE_TABLES_H
+
+#include "document/document.h"
+
+struct triage_table;
+
+extern const struct triage_table subsystem_table, cpu_table, interface_table, interrupt_table,
+	softirq_table, softnet_table, net_profile_table;
+
+/* Data has every row. A screen has the `most` that weigh most, and no table if none weighs
+ * anything. */
+void add_triage_table(struct document *document, const struct traffic *traffic,
+		      const struct triage_table *kind, size_t most);
+
+#endif
