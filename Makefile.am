@@ -135,7 +135,9 @@ libkticks_a_SOURCES = \
 	src/system/drivers.c src/system/drivers.h \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \
+	src/triage/checks.c src/triage/checks.h \
 	src/triage/findings.c src/triage/findings.h \
+	src/triage/metrics.c src/triage/metrics.h \
 	src/triage/traffic.c src/triage/traffic.h
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7

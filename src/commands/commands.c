@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "cli/run.h"
 #include "commands/commands.h"
+#include "triage/metrics.h"
 
 #define SYMBOLS (OPTION(MAP) | OPTION(FORCE) | OPTION(RULES) | OPTION(ROOT))
 #define LIVE (OPTION(SOURCE) | OPTION(RATE) | OPTION(CPU) | OPTION(CALLERS))
@@ -102,9 +103,7 @@ static void add_options(struct text *help, const struct command *command, uint32
 				  spec->help);
 	}
 	if (command->perform == command_triage)
-		text_add(help, "\nMetrics: irq, irq:LINE, irq:DEVICE, drops, drops:INTERFACE (all "
-			       "per second),\n"
-			       "and softirq (percent of the busiest CPU).\n");
+		explain_metrics(help);
 	if (command->perform == command_compare)
 		text_add(help,
 			 "\nMetric: share, the largest rise beyond noise, in percentage points.\n");

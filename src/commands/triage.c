@@ -1,22 +1,26 @@
 /* kticks triage. */
 #include <errno.h>
+#include <stdlib.h>
 
-#include "base/parse.h"
 #include "cli/what.h"
 #include "commands/commands.h"
 #include "pages/pages.h"
+#include "triage/metrics.h"
 
 #define DEFAULT_WINDOW_MS 5000
 
 static bool check_usage(struct run *run)
 {
-	for (size_t i = 0; i < run->options.limit_count; i++)
-		if (!matches_any("irq irq:* drops drops:* softirq", run->options.limits[i].metric))
-			return misuse(
-				run,
-				"triage has no metric '%s'; use irq, irq:LINE, irq:DEVICE, drops, "
-				"drops:INTERFACE or softirq",
-				run->options.limits[i].metric);
+	for (size_t i = 0; i < run->options.limit_count; i++) {
+		if (!is_metric(run->options.limits[i].metric)) {
+			char *known = list_metrics();
+
+			(void)misuse(run, "triage has no metric '%s'; use %s",
+				     run->options.limits[i].metric, known);
+			free(known);
+			return false;
+		}
+	}
 	if (has_option(run, OPTION(INTERVAL) | OPTION(COUNT)) &&
 	    (run->word_count > 0 || run->options.child ||
 	     has_option(run, OPTION(DURATION) | OPTION(SINCE) | OPTION(UNTIL))))
@@ -32,7 +36,7 @@ static bool check_limits(struct run *run, const struct traffic *traffic)
 		const struct limit *limit = &run->options.limits[i];
 		uint64_t value;
 
-		if (!traffic_metric(traffic, limit->metric, &value))
+		if (!measure_metric(traffic, limit->metric, &value))
 			return fail(&run->error,
 				    "the counter files do not give '%s'; names are those in "
 				    "/proc/interrupts and /proc/net/dev",

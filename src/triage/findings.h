@@ -12,10 +12,8 @@ struct finding {
 	const char *advice;
 };
 
-#define MOST_FINDINGS 16
-
 struct findings {
-	struct finding list[MOST_FINDINGS]; /* most important first; never empty */
+	struct finding *list; /* most important first; never empty */
 	size_t count;
 };
 

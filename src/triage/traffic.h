@@ -39,7 +39,4 @@ uint64_t interface_errors(const struct traffic *traffic, size_t row);
 bool is_device_interrupt(const struct traffic *traffic, size_t row);
 bool is_shared_interrupt(const struct traffic *traffic, size_t row);
 
-/* Reads METRIC of --fail-above, in thousandths. False if these counters do not have it. */
-bool traffic_metric(const struct traffic *traffic, const char *metric, uint64_t *value);
-
 #endif

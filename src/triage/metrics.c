@@ -1,0 +1,138 @@
+#include "triage/metrics.h"
+
+#include <string.h>
+
+#include "base/parse.h"
+#include "base/ratio.h"
+
+static bool per_second(const struct traffic *traffic, uint64_t *count)
+{
+	*count = scale(*count, 1000000, traffic->duration_ms);
+	return traffic->duration_ms > 0;
+}
+
+/* eth0 also stands for its queues, such as eth0-TxRx-1 and i40e-eth0-0, but not for eth01. */
+static bool names_device(const char *devices, const char *device)
+{
+	for (const char *at = strstr(devices, device); at && *at; at = strstr(at + 1, device))
+		if ((at == devices || strchr(" -", at[-1])) && strchr(",-:@", at[strlen(device)]))
+			return true;
+	return false;
+}
+
+/* The busiest device line, or the sum of the lines that `name` picks. */
+static bool measure_interrupts(const struct traffic *traffic, const char *name, uint64_t *count)
+{
+	const struct grid *lines = traffic->interrupts;
+	bool found = !name && lines->labels.count > 0;
+
+	for (size_t row = 0; row < lines->labels.count; row++) {
+		if (!name && is_device_interrupt(traffic, row)) {
+			*count = max_u64(*count, grid_row_sum(lines, row));
+		} else if (name && (equal(name, tally_string(&lines->labels, row)) ||
+				    (name[strspn(name, "0123456789")] &&
+				     names_device(interrupt_devices(lines, row), name)))) {
+			*count += grid_row_sum(lines, row);
+			found = true;
+		}
+	}
+	return found && per_second(traffic, count);
+}
+
+/* Backlog drops are usually counted against an interface too, so the two are not added. */
+static bool measure_drops(const struct traffic *traffic, const char *name, uint64_t *count)
+{
+	bool found = !name && traffic->has_softnet;
+
+	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
+		if (!name || equal(name, tally_string(&traffic->interfaces->labels, row))) {
+			*count += interface_drops(traffic, row);
+			found = true;
+		}
+	}
+	if (!name)
+		*count = max_u64(*count, traffic->backlog_drops);
+	return found && per_second(traffic, count);
+}
+
+static bool measure_softirq(const struct traffic *traffic, const char *name, uint64_t *value)
+{
+	bool found = false;
+
+	(void)name;
+	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
+		found |= traffic->cpus->rows[row].count > CPU_SOFTIRQ;
+		*value = max_u64(*value, traffic_cpu_load(traffic, row).softirq * UINT64_C(100));
+	}
+	return found;
+}
+
+static const struct metric {
+	const char *name;
+	const char *argument; /* what may follow a colon, or NULL */
+	const char *help;
+	/* `argument` may be NULL, and *value starts at 0. */
+	bool (*measure)(const struct traffic *traffic, const char *argument, uint64_t *value);
+} metrics[] = {
+	{ "irq", "NAME", "per second, on the busiest line, or a line or device",
+	  measure_interrupts },
+	{ "drops", "INTERFACE", "per second, on all interfaces or on one", measure_drops },
+	{ "softirq", NULL, "percent of the busiest CPU", measure_softirq },
+};
+
+static const struct metric *find_metric(const char *name, const char **argument)
+{
+	size_t length = strcspn(name, ":");
+
+	*argument = name[length] ? name + length + 1 : NULL;
+	for (size_t i = 0; i < COUNT_OF(metrics); i++)
+		if (strlen(metrics[i].name) == length && starts_with(name, metrics[i].name))
+			return *argument && !metrics[i].argument ? NULL : &metrics[i];
+	return NULL;
+}
+
+bool is_metric(const char *name)
+{
+	const char *argument;
+
+	return find_metric(name, &argument) != NULL;
+}
+
+bool measure_metric(const struct traffic *traffic, const char *name, uint64_t *value)
+{
+	const char *argument;
+	const struct metric *metric = find_metric(name, &argument);
+
+	*value = 0;
+	return metric && metric->measure(traffic, argument, value);
+}
+
+static void add_usage(struct text *out, const struct metric *metric)
+{
+	text_add(out, metric->name);
+	if (metric->argument)
+		text_printf(out, "[:%s]", metric->argument);
+}
+
+char *list_metrics(void)
+{
+	struct text list = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(metrics); i++) {
+		text_add(&list, i == 0 ? "" : i + 1 < COUNT_OF(metrics) ? ", " : " or ");
+		add_usage(&list, &metrics[i]);
+	}
+	return text_release(&list);
+}
+
+void explain_metrics(struct text *help)
+{
+	text_add(help, "\nMetrics:\n");
+	for (size_t i = 0; i < COUNT_OF(metrics); i++) {
+		struct text usage = { 0 };
+
+		add_usage(&usage, &metrics[i]);
+		text_printf(help, "  %-24s%s\n", usage.bytes, metrics[i].help);
+		text_deinit(&usage);
+	}
+}
