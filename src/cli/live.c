@@ -27,7 +27,7 @@ static bool pick_source(struct run *run, const struct needs *needs, const struct
 {
 	unsigned needed = abilities_asked_for(run);
 
-	*source = find_source(run->options.text[OPTION_SOURCE]);
+	*source = run->options.source;
 	if (*source && !source_can(*source, needed))
 		return misuse(run, "--rate, --cpu and --callers need the %s, not the %s",
 			      first_source_that_can(needed)->name, (*source)->name);
@@ -101,8 +101,8 @@ static bool child_ends_by(struct run *run, struct meter *meter, pid_t child, uin
 static bool run_child(struct run *run, struct meter *meter)
 {
 	bool results_need_stdout =
-		equal(run->output, "-") && (run->format != &formats[FORMAT_TABLE] ||
-					    !(run->command->options & OPTION(FORMAT)));
+		equal(run->output, "-") &&
+		(!run->format->is_screen || !(run->command->options & OPTION(FORMAT)));
 	struct child_streams streams = { INHERIT, results_need_stdout ? STDERR_FILENO : INHERIT,
 					 INHERIT };
 	pid_t child;

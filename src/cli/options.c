@@ -8,37 +8,85 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/suggest.h"
+#include "formats/formats.h"
 #include "sources/sources.h"
 #include "system/cpus.h"
 
-const struct option_spec option_specs[OPTIONS_IN_ALL] = {
-	{ 'd', "duration", "SECONDS", "measure the running kernel for this long" },
-	{ 'i', "interval", "SECONDS", "the length of each interval" },
-	{ 'c', "count", "N", "stop after N intervals" },
-	{ 'm', "map", "FILE", "symbols: FILE, FILE@ADDRESS or a folder; repeatable" },
-	{ 0, "force", NULL, "use symbols that do not fit" },
-	{ 'f', "format", "table|tsv|json|html|pprof|folded|callgrind|prometheus",
-	  "without it, the extension of -o decides" },
-	{ 'o', "output", "FILE", "write there; - is standard output" },
-	{ 'n', "top", "N", "show N rows; 0 shows all" },
-	{ 0, "by", "function|module|subsystem", "what a row is" },
-	{ 0, "module", "NAME", "keep one module; vmlinux is the kernel image" },
-	{ 0, "rules", "FILE", "more subsystem rules; repeatable" },
-	{ 0, "source", "histogram|sampler", "/proc/profile, or the CPU clock, which sees modules" },
-	{ 0, "rate", "HZ", "samples per second and CPU (491)" },
-	{ 0, "cpu", "LIST", "sample only these CPUs, as in 0,2-3" },
-	{ 0, "callers", NULL, "sample call chains too" },
-	{ 0, "since", "TIME", "in a log folder: a date, 03:10, or an age such as 10m" },
-	{ 0, "until", "TIME", "the same, for the end" },
-	{ 0, "timeline", NULL, "a line for each interval of a log folder" },
-	{ 0, "keep", "N", "keep the newest N snapshots" },
-	{ 0, "max-size", "SIZE", "keep the newest SIZE bytes, as in 2M" },
-	{ 0, "fail-above", "METRIC=VALUE", "exit with 3 if the metric is above it; repeatable" },
-	{ 0, "net-profile", NULL, "read /proc/net/profile too, which clears it" },
-	{ 0, "root", "DIR", "look for /proc, /sys and /boot under DIR" },
-	{ 'h', "help", NULL, "show this help" },
-	{ 'V', "version", NULL, "show the version" },
+static const char *format_choice(size_t index)
+{
+	return formats[index].name;
+}
+
+static const char *dimension_choice(size_t index)
+{
+	return index < DIMENSION_COUNT ? dimensions[index].name : NULL;
+}
+
+static const char *source_choice(size_t index)
+{
+	return sources[index] ? sources[index]->name : NULL;
+}
+
+static const struct option_spec specs[OPTIONS_IN_ALL] = {
+	[OPTION_DURATION] = { 'd', "duration", "SECONDS",
+			      .help = "measure the running kernel for this long" },
+	[OPTION_INTERVAL] = { 'i', "interval", "SECONDS", .help = "the length of each interval" },
+	[OPTION_COUNT] = { 'c', "count", "N", .help = "stop after N intervals" },
+	[OPTION_MAP] = { 'm', "map", "FILE",
+			 .help = "symbols: FILE, FILE@ADDRESS or a folder; repeatable" },
+	[OPTION_FORCE] = { 0, "force", NULL, .help = "use symbols that do not fit" },
+	[OPTION_FORMAT] = { 'f', "format", NULL, .help = "without it, the extension of -o decides",
+			    .choice = format_choice },
+	[OPTION_OUTPUT] = { 'o', "output", "FILE", .help = "write there; - is standard output" },
+	[OPTION_TOP] = { 'n', "top", "N", .help = "show N rows; 0 shows all" },
+	[OPTION_BY] = { 0, "by", NULL, .help = "what a row is", .choice = dimension_choice },
+	[OPTION_RULES] = { 0, "rules", "FILE", .help = "more subsystem rules; repeatable" },
+	[OPTION_SOURCE] = { 0, "source", NULL,
+			    .help = "/proc/profile, or the CPU clock, which sees modules",
+			    .choice = source_choice },
+	[OPTION_RATE] = { 0, "rate", "HZ", .help = "samples per second and CPU (491)" },
+	[OPTION_CPU] = { 0, "cpu", "LIST", .help = "sample only these CPUs, as in 0,2-3" },
+	[OPTION_CALLERS] = { 0, "callers", NULL, .help = "sample call chains too" },
+	[OPTION_SINCE] = { 0, "since", "TIME",
+			   .help = "in a log folder: a date, 03:10, or an age such as 10m" },
+	[OPTION_UNTIL] = { 0, "until", "TIME", .help = "the same, for the end" },
+	[OPTION_TIMELINE] = { 0, "timeline", NULL,
+			      .help = "a line for each interval of a log folder" },
+	[OPTION_KEEP] = { 0, "keep", "N", .help = "keep the newest N snapshots" },
+	[OPTION_MAX_SIZE] = { 0, "max-size", "SIZE",
+			      .help = "keep the newest SIZE bytes, as in 2M" },
+	[OPTION_FAIL_ABOVE] = { 0, "fail-above", "METRIC=VALUE",
+				.help = "exit with 3 if the metric is above it; repeatable" },
+	[OPTION_NET_PROFILE] = { 0, "net-profile", NULL,
+				 .help = "read /proc/net/profile too, which clears it" },
+	[OPTION_ROOT] = { 0, "root", "DIR", .help = "look for /proc, /sys and /boot under DIR" },
+	[OPTION_HELP] = { 'h', "help", NULL, .help = "show this help" },
+	[OPTION_VERSION] = { 'V', "version", NULL, .help = "show the version" },
 };
+
+static bool is_filter(size_t option)
+{
+	return option >= OPTION_FILTER && option < OPTION_FILTER + DIMENSION_COUNT;
+}
+
+struct option_spec option_spec(size_t option)
+{
+	const struct dimension *dimension;
+
+	if (!is_filter(option))
+		return specs[option];
+	dimension = &dimensions[option - OPTION_FILTER];
+	return (struct option_spec){ .name = dimension->matches ? dimension->name : NULL,
+				     .value = dimension->filter_value,
+				     .help = dimension->filter_help };
+}
+
+void add_option_value(struct text *out, const struct option_spec *spec)
+{
+	for (size_t i = 0; spec->choice && spec->choice(i); i++)
+		text_printf(out, "%s%s", i ? "|" : "", spec->choice(i));
+	text_add(out, spec->value ? spec->value : "");
+}
 
 void options_deinit(struct options *options)
 {
@@ -57,28 +105,27 @@ static void append(const char ***list, size_t *count, const char *word)
 	(*list)[(*count)++] = word;
 }
 
-/* The choices are listed in the order of their enum. */
-static bool parse_choice(const struct option_spec *spec, const char *value, uint64_t *index,
-			 struct error *error)
+/* False if the value is none of the choices, of which `hint` then gets the nearest. */
+static bool take_choice(struct options *options, size_t option, const char *value,
+			struct text *hint)
 {
 	struct suggestions near = { .typed = value };
-	char *choices = copy_string(spec->value), *phrase;
-	bool found = false;
+	const char *choice;
+	size_t row = 0;
+	char *phrase;
 
-	*index = 0;
-	for (const char *choice = strtok(choices, "|"); choice && !found;
-	     choice = strtok(NULL, "|")) {
-		found = equal(choice, value);
-		*index += !found;
+	for (; (choice = specs[option].choice(row)) && !equal(choice, value); row++)
 		suggestions_offer(&near, choice);
-	}
+	if (choice && option == OPTION_FORMAT)
+		options->format = &formats[row];
+	else if (choice && option == OPTION_SOURCE)
+		options->source = sources[row];
+	else if (choice)
+		options->view.by = (enum dimension_id)row;
 	phrase = suggestions_phrase(&near, "");
-	if (!found)
-		error_set(error, "--%s takes %s, not '%s'%s", spec->name, spec->value, value,
-			  phrase);
+	text_add(hint, phrase);
 	free(phrase);
-	free(choices);
-	return found;
+	return choice != NULL;
 }
 
 static bool add_limit(struct options *options, const char *value)
@@ -119,7 +166,10 @@ static const char *take_value(struct options *options, enum option_id option, co
 		return parse_decimal(value, number) && *number > 0 ? NULL
 								   : "a whole number above 0";
 	case OPTION_TOP:
-		return parse_decimal(value, number) ? NULL : "a whole number";
+		if (!parse_decimal(value, number))
+			return "a whole number";
+		options->view.height = *number ? (size_t)min_u64(*number, ALL_ROWS) : ALL_ROWS;
+		break;
 	case OPTION_RATE:
 		return parse_decimal(value, number) && *number > 0 && *number <= HIGHEST_RATE_HZ
 			       ? NULL
@@ -144,36 +194,58 @@ static const char *take_value(struct options *options, enum option_id option, co
 		append(&options->rule_files, &options->rule_file_count, value);
 		break;
 	default:
+		if (is_filter(option))
+			options->view.filters[option - OPTION_FILTER] = value;
 		break;
 	}
 	return *value ? NULL : "a name";
+}
+
+static bool check_value(struct options *options, size_t option, const char *value,
+			struct error *error)
+{
+	struct option_spec spec = option_spec(option);
+	struct text usage = { 0 }, hint = { 0 };
+	const char *expected;
+
+	add_option_value(&usage, &spec);
+	if (!value || spec.choice)
+		expected = value && take_choice(options, option, value, &hint) ? NULL : usage.bytes;
+	else
+		expected = take_value(options, (enum option_id)option, value);
+	if (!value)
+		error_set(error, "--%s needs a value: %s", spec.name, expected);
+	else if (expected)
+		error_set(error, "--%s takes %s, not '%s'%s", spec.name, expected, value,
+			  text_string(&hint));
+	text_deinit(&usage);
+	text_deinit(&hint);
+	return expected == NULL;
 }
 
 /* `value` is the text attached to the option, or NULL. Otherwise the next argument is used. */
 static bool take_option(struct options *options, size_t option, const char *value, char ***rest,
 			struct error *error)
 {
-	const struct option_spec *spec = &option_specs[option];
-	const char *expected;
+	struct option_spec spec = option_spec(option);
 
-	options->given |= UINT32_C(1) << option;
-	if (!spec->value)
-		return !value || fail(error, "--%s takes no value", spec->name);
-	if (!value && !**rest)
-		return fail(error, "--%s needs a value: %s", spec->name, spec->value);
-	value = options->text[option] = value ? value : *(*rest)++;
-	if (strchr(spec->value, '|'))
-		return parse_choice(spec, value, &options->number[option], error);
-	expected = take_value(options, (enum option_id)option, value);
-	return !expected || fail(error, "--%s takes %s, not '%s'", spec->name, expected, value);
+	options->given |= UINT64_C(1) << option;
+	if (!spec.value && !spec.choice)
+		return !value || fail(error, "--%s takes no value", spec.name);
+	if (!value && **rest)
+		value = *(*rest)++;
+	options->text[option] = value;
+	return check_value(options, option, value, error);
 }
 
 static size_t find_long(const char *name, size_t length)
 {
-	for (size_t option = 0; option < OPTIONS_IN_ALL; option++)
-		if (strlen(option_specs[option].name) == length &&
-		    strncmp(option_specs[option].name, name, length) == 0)
+	for (size_t option = 0; option < OPTIONS_IN_ALL; option++) {
+		const char *known = option_spec(option).name;
+
+		if (known && strlen(known) == length && starts_with(name, known))
 			return option;
+	}
 	return NOT_FOUND;
 }
 
@@ -184,7 +256,8 @@ static bool fail_unknown(const char *argument, struct error *error)
 	struct suggestions near = { .typed = typed };
 
 	for (size_t option = 0; option < OPTIONS_IN_ALL && strlen(typed) > 1; option++)
-		suggestions_offer(&near, option_specs[option].name);
+		if (option_spec(option).name)
+			suggestions_offer(&near, option_spec(option).name);
 	phrase = suggestions_phrase(&near, "--");
 	error_set(error, "unknown option '%s'%s", argument, phrase);
 	free(phrase);
@@ -205,7 +278,7 @@ static bool parse_option(struct options *options, const char *argument, char ***
 				   argument[2 + length] ? argument + 3 + length : NULL, rest,
 				   error);
 	}
-	while (option < OPTIONS_IN_ALL && option_specs[option].letter != argument[1])
+	while (option < OPTIONS_IN_ALL && specs[option].letter != argument[1])
 		option++;
 	/* -output is a slip for --output, not a request for a file called utput. */
 	if (option == OPTIONS_IN_ALL ||

@@ -2,7 +2,7 @@
 #ifndef KTICKS_CLI_OPTIONS_H
 #define KTICKS_CLI_OPTIONS_H
 
-#include "formats/formats.h"
+#include "document/document.h"
 #include "profile/given_maps.h"
 
 enum option_id {
@@ -15,8 +15,9 @@ enum option_id {
 	OPTION_OUTPUT,
 	OPTION_TOP,
 	OPTION_BY,
-	OPTION_MODULE,
-	OPTION_RULES,
+	/* The table of dimensions gives the filters, each this plus its id. */
+	OPTION_FILTER,
+	OPTION_RULES = OPTION_FILTER + DIMENSION_COUNT,
 	OPTION_SOURCE,
 	OPTION_RATE,
 	OPTION_CPU,
@@ -34,16 +35,23 @@ enum option_id {
 	OPTIONS_IN_ALL
 };
 
-#define OPTION(name) (UINT32_C(1) << OPTION_##name)
+/* Sets of options. */
+#define OPTION(name) (UINT64_C(1) << OPTION_##name)
+#define FILTER(dimension) (OPTION(FILTER) << (dimension))
+#define ALL_FILTERS (FILTER(DIMENSION_COUNT) - FILTER(0))
 
 struct option_spec {
 	char letter;
-	const char *name;
+	const char *name;  /* NULL for a dimension that has no filter */
 	const char *value; /* what it takes, or NULL */
 	const char *help;
+	/* In the place of `value`: the names in a table, and then NULL. */
+	const char *(*choice)(size_t index);
 };
 
-extern const struct option_spec option_specs[OPTIONS_IN_ALL];
+struct option_spec option_spec(size_t option);
+/* Adds "a|b|c", or the value's placeholder. */
+void add_option_value(struct text *out, const struct option_spec *spec);
 
 struct limit {
 	char *metric;
@@ -51,9 +59,13 @@ struct limit {
 };
 
 struct options {
-	uint32_t given;                   /* a set of OPTION() */
+	uint64_t given;                   /* a set of OPTION() */
 	const char *text[OPTIONS_IN_ALL]; /* the last value of each, or NULL */
-	uint64_t number[OPTIONS_IN_ALL];  /* the same, parsed; times are in milliseconds */
+	uint64_t number[OPTIONS_IN_ALL];  /* the same for numbers, parsed; times are in milliseconds
+					   */
+	const struct format *format;      /* NULL unless given */
+	const struct source *source;      /* the same */
+	struct view view;
 	struct given_maps maps;
 	const char **rule_files;
 	size_t rule_file_count;

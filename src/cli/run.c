@@ -123,17 +123,6 @@ static bool locale_is_utf8(void)
 	       !starts_with(variable("TERM"), "vt");
 }
 
-struct view view_asked_for(const struct run *run)
-{
-	uint64_t top = run->options.number[OPTION_TOP];
-	struct view view = { .by = (enum dimension_id)run->options.number[OPTION_BY] };
-
-	view.filters[BY_MODULE] = run->options.text[OPTION_MODULE];
-	if (has_option(run, OPTION(TOP)))
-		view.height = top ? (size_t)min_u64(top, ALL_ROWS) : ALL_ROWS;
-	return view;
-}
-
 void document_init(struct document *document, const struct run *run)
 {
 	struct style style = { .width = 80,
@@ -147,7 +136,7 @@ void document_init(struct document *document, const struct run *run)
 	*document = (struct document){
 		.format = run->format,
 		.screen.style = style,
-		.view = view_asked_for(run),
+		.view = run->options.view,
 	};
 }
 

@@ -12,9 +12,11 @@ struct run;
 struct command {
 	const char *name, *operands, *summary, *example;
 	int (*perform)(struct run *run);
-	uint32_t options; /* those that it takes */
+	void (*add_help)(struct text *help); /* what follows the options; may be NULL */
+	uint64_t options;                    /* those that it takes */
 	uint32_t fewest_words, most_words;
-	bool takes_child, shows_profile;
+	bool takes_what;    /* and so a COMMAND to run */
+	bool shows_profile; /* and so has every format */
 };
 
 struct run {
@@ -34,7 +36,7 @@ struct run {
 	struct tally said_notes;
 };
 
-static inline bool has_option(const struct run *run, uint32_t options)
+static inline bool has_option(const struct run *run, uint64_t options)
 {
 	return (run->options.given & options) != 0;
 }
@@ -50,7 +52,6 @@ void say_warnings(const struct warnings *warnings);
 /* Shows "DOING: N" on a terminal once work has taken a while. NULL takes it away. */
 void show_progress(const char *doing, uint64_t done);
 
-struct view view_asked_for(const struct run *run);
 void document_init(struct document *document, const struct run *run);
 /* Writes the document where and how it was asked for, and frees it. */
 bool emit(struct run *run, struct document *document);

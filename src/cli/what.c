@@ -28,8 +28,7 @@ struct needs needs_of_output(const struct run *run)
 {
 	return (struct needs){
 		.offsets = run->format->needs_offsets,
-		.subsystems = run->format != &formats[FORMAT_TABLE] ||
-			      run->options.number[OPTION_BY] == BY_SUBSYSTEM,
+		.subsystems = !run->format->is_screen || run->options.view.by == BY_SUBSYSTEM,
 	};
 }
 
@@ -57,7 +56,7 @@ static bool add_interval(void *context, struct profile *profile, const char *pat
 			 struct error *error)
 {
 	struct log_reader *reader = context;
-	struct view view = view_asked_for(reader->run);
+	struct view view = reader->run->options.view;
 
 	if (reader->needs->timeline)
 		classify(&reader->run->classifier, profile, NULL, NULL);
@@ -259,8 +258,7 @@ bool load_what(struct run *run, const char *const *words, size_t count, const st
 	if (!(count == 1 && is_log(words[0]) ? load_log(run, words[0], needs, loaded)
 					     : load_inputs(run, words, count, needs, loaded)))
 		return false;
-	if (has_option(run, OPTION(SOURCE)) &&
-	    find_source(run->options.text[OPTION_SOURCE]) != profile->facts.source)
+	if (has_option(run, OPTION(SOURCE)) && run->options.source != profile->facts.source)
 		return misuse(run, "%s brings its own source, which is not the %s",
 			      words[count - 1], run->options.text[OPTION_SOURCE]);
 	if (has_option(run, OPTION(CALLERS)) && !profile->facts.wants_chains)

@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "cli/run.h"
 #include "commands/commands.h"
+#include "formats/formats.h"
 #include "triage/metrics.h"
 
 #define SYMBOLS (OPTION(MAP) | OPTION(FORCE) | OPTION(RULES) | OPTION(ROOT))
@@ -13,50 +14,130 @@
 #define SPAN (OPTION(SINCE) | OPTION(UNTIL))
 #define WHAT (SYMBOLS | LIVE | SPAN | OPTION(DURATION))
 #define OUTPUT (OPTION(FORMAT) | OPTION(OUTPUT) | OPTION(TOP))
-#define VIEW (OPTION(BY) | OPTION(MODULE))
+#define VIEW (OPTION(BY) | ALL_FILTERS)
 #define PERIODIC (OPTION(INTERVAL) | OPTION(COUNT))
 #define HELP_COLUMN 26
 
+/* The first is the default. */
 const struct command commands[] = {
-	{ "report", "[WHAT]", "a ranked table; the default", "kticks report -d 10 --by module",
-	  command_report, WHAT | OUTPUT | VIEW | OPTION(TIMELINE), 0, 2, true, true },
-	{ "delta", "OLD NEW", "the same as report OLD NEW", "kticks delta before.snap after.snap",
-	  command_report, SYMBOLS | OUTPUT | VIEW | OPTION(CALLERS), 2, 2, false, true },
-	{ "save", "-o FILE [WHAT]", "one self-contained snapshot", "kticks save -o now.snap",
-	  command_save, WHAT | OPTION(OUTPUT) | OPTION(NET_PROFILE), 0, 2, true, false },
-	{ "compare", "A B", "two profiles side by side, across boots and builds",
-	  "kticks compare old.snap new.snap --fail-above share=2", command_compare,
-	  SYMBOLS | SPAN | OUTPUT | VIEW | OPTION(FAIL_ABOVE), 2, 2, false, false },
-	{ "merge", "-o FILE INPUT...", "add up profiles from many machines",
-	  "kticks merge -o fleet.snap routers/*.snap", command_merge,
-	  SYMBOLS | SPAN | OPTION(OUTPUT), 1, MAX_INPUTS, false, false },
-	{ "watch", "", "a table per interval (2 s); q quits", "kticks watch -i 1 --source sampler",
-	  command_watch, SYMBOLS | LIVE | OUTPUT | VIEW | PERIODIC, 0, 0, false, true },
-	{ "log", "DIR", "a snapshot per interval (60 s), unattended",
-	  "kticks log /var/log/kticks -i 60 --max-size 4M", command_log,
-	  SYMBOLS | LIVE | PERIODIC | OPTION(KEEP) | OPTION(MAX_SIZE) | OPTION(NET_PROFILE), 1, 1,
-	  false, false },
-	{ "modules", "[WHAT]", "modules, their address ranges and their ticks",
-	  "kticks modules -d 5 --source sampler", command_modules, WHAT | OUTPUT | OPTION(MODULE),
-	  0, 2, true, false },
-	{ "annotate", "FUNCTION [WHAT]", "ticks by offset inside a function",
-	  "kticks annotate ip_forward -d 10 -m vmlinux", command_annotate,
-	  WHAT | OUTPUT | OPTION(MODULE), 1, 3, true, false },
-	{ "triage", "[WHAT]", "why is this router slow? (5 s)",
-	  "kticks triage -i 10 --fail-above irq:eth0=50000", command_triage,
-	  WHAT | OUTPUT | PERIODIC | OPTION(FAIL_ABOVE) | OPTION(NET_PROFILE), 0, 2, true, false },
-	{ "check", "", "what this machine offers, and what to do next", "kticks check",
-	  command_check, OPTION(MAP) | OPTION(ROOT), 0, 0, false, false },
-	{ "enable", "[SHIFT]", "switch /proc/profile on until the next reboot", "kticks enable 2",
-	  command_enable, OPTION(MAP) | OPTION(ROOT), 0, 1, false, false },
-	{ "reset", "", "zero /proc/profile, for everyone who reads it", "kticks reset",
-	  command_reset, OPTION(ROOT), 0, 1, false, false },
-	{ "readprofile", "...", "the flags and layout of readprofile(8)",
-	  "kticks readprofile -v -m /boot/System.map", command_readprofile, OPTION(ROOT), 0, 0,
-	  false, false },
-	{ "help", "[COMMAND]", "a command's options, with an example", "kticks help triage",
-	  command_help, 0, 0, 1, false, false },
-	{ NULL, NULL, NULL, NULL, NULL, 0, 0, 0, false, false },
+	{ .name = "report",
+	  .operands = "[WHAT]",
+	  .summary = "a ranked table; the default",
+	  .example = "kticks report -d 10 --by module",
+	  .perform = command_report,
+	  .options = WHAT | OUTPUT | VIEW | OPTION(TIMELINE),
+	  .most_words = 2,
+	  .takes_what = true,
+	  .shows_profile = true },
+	{ .name = "delta",
+	  .operands = "OLD NEW",
+	  .summary = "the same as report OLD NEW",
+	  .example = "kticks delta before.snap after.snap",
+	  .perform = command_report,
+	  .options = SYMBOLS | OUTPUT | VIEW | OPTION(CALLERS),
+	  .fewest_words = 2,
+	  .most_words = 2,
+	  .shows_profile = true },
+	{ .name = "save",
+	  .operands = "-o FILE [WHAT]",
+	  .summary = "one self-contained snapshot",
+	  .example = "kticks save -o now.snap",
+	  .perform = command_save,
+	  .options = WHAT | OPTION(OUTPUT) | OPTION(NET_PROFILE),
+	  .most_words = 2,
+	  .takes_what = true },
+	{ .name = "compare",
+	  .operands = "A B",
+	  .summary = "two profiles side by side, across boots and builds",
+	  .example = "kticks compare old.snap new.snap --fail-above share=2",
+	  .perform = command_compare,
+	  .add_help = explain_share,
+	  .options = SYMBOLS | SPAN | OUTPUT | VIEW | OPTION(FAIL_ABOVE),
+	  .fewest_words = 2,
+	  .most_words = 2 },
+	{ .name = "merge",
+	  .operands = "-o FILE INPUT...",
+	  .summary = "add up profiles from many machines",
+	  .example = "kticks merge -o fleet.snap routers/*.snap",
+	  .perform = command_merge,
+	  .options = SYMBOLS | SPAN | OPTION(OUTPUT),
+	  .fewest_words = 1,
+	  .most_words = MAX_INPUTS },
+	{ .name = "watch",
+	  .operands = "",
+	  .summary = "a table per interval (2 s); q quits",
+	  .example = "kticks watch -i 1 --source sampler",
+	  .perform = command_watch,
+	  .options = SYMBOLS | LIVE | OUTPUT | VIEW | PERIODIC,
+	  .shows_profile = true },
+	{ .name = "log",
+	  .operands = "DIR",
+	  .summary = "a snapshot per interval (60 s), unattended",
+	  .example = "kticks log /var/log/kticks -i 60 --max-size 4M",
+	  .perform = command_log,
+	  .options =
+		  SYMBOLS | LIVE | PERIODIC | OPTION(KEEP) | OPTION(MAX_SIZE) | OPTION(NET_PROFILE),
+	  .fewest_words = 1,
+	  .most_words = 1 },
+	{ .name = "modules",
+	  .operands = "[WHAT]",
+	  .summary = "modules, their address ranges and their ticks",
+	  .example = "kticks modules -d 5 --source sampler",
+	  .perform = command_modules,
+	  .options = WHAT | OUTPUT | FILTER(BY_MODULE),
+	  .most_words = 2,
+	  .takes_what = true },
+	{ .name = "annotate",
+	  .operands = "FUNCTION [WHAT]",
+	  .summary = "ticks by offset inside a function",
+	  .example = "kticks annotate ip_forward -d 10 -m vmlinux",
+	  .perform = command_annotate,
+	  .options = WHAT | OUTPUT | FILTER(BY_MODULE),
+	  .fewest_words = 1,
+	  .most_words = 3,
+	  .takes_what = true },
+	{ .name = "triage",
+	  .operands = "[WHAT]",
+	  .summary = "why is this router slow? (5 s)",
+	  .example = "kticks triage -i 10 --fail-above irq:eth0=50000",
+	  .perform = command_triage,
+	  .add_help = explain_metrics,
+	  .options = WHAT | OUTPUT | PERIODIC | OPTION(FAIL_ABOVE) | OPTION(NET_PROFILE),
+	  .most_words = 2,
+	  .takes_what = true },
+	{ .name = "check",
+	  .operands = "",
+	  .summary = "what this machine offers, and what to do next",
+	  .example = "kticks check",
+	  .perform = command_check,
+	  .options = OPTION(MAP) | OPTION(ROOT) },
+	{ .name = "enable",
+	  .operands = "[SHIFT]",
+	  .summary = "switch /proc/profile on until the next reboot",
+	  .example = "kticks enable 2",
+	  .perform = command_enable,
+	  .options = OPTION(MAP) | OPTION(ROOT),
+	  .most_words = 1 },
+	{ .name = "reset",
+	  .operands = "",
+	  .summary = "zero /proc/profile, for everyone who reads it",
+	  .example = "kticks reset",
+	  .perform = command_reset,
+	  .options = OPTION(ROOT),
+	  .most_words = 1 },
+	{ .name = "readprofile",
+	  .operands = "...",
+	  .summary = "the flags and layout of readprofile(8)",
+	  .example = "kticks readprofile -v -m /boot/System.map",
+	  .perform = command_readprofile,
+	  .options = OPTION(ROOT) },
+	{ .name = "help",
+	  .operands = "[COMMAND]",
+	  .summary = "a command's options, with an example",
+	  .example = "kticks help triage",
+	  .perform = command_help,
+	  .most_words = 1 },
+	{ 0 },
 };
 
 static const char what_help[] =
@@ -86,33 +167,37 @@ static void add_entry(struct text *help, char *term, const char *meaning)
 	free(term);
 }
 
-static void add_options(struct text *help, const struct command *command, uint32_t options)
+static void add_option(struct text *help, const struct command *command, size_t option)
+{
+	struct option_spec spec = option_spec(option);
+	char letter[] = { '-', spec.letter, ',', '\0' };
+	struct text value = { 0 };
+
+	if (option == OPTION_FORMAT)
+		list_formats(&value, command->shows_profile, "|");
+	else
+		add_option_value(&value, &spec);
+	add_entry(help,
+		  format_string("%3s --%s%s%s", spec.letter ? letter : "", spec.name,
+				value.length ? " " : "", text_string(&value)),
+		  spec.help);
+	text_deinit(&value);
+}
+
+static void add_options(struct text *help, const struct command *command, uint64_t options)
 {
 	text_add(help, "\nOptions:\n");
-	for (size_t option = 0; option < OPTIONS_IN_ALL; option++) {
-		const struct option_spec *spec = &option_specs[option];
-		const char *value = option == OPTION_FORMAT && !command->shows_profile
-					    ? "table|tsv|json|html"
-					    : spec->value;
-		char letter[] = { '-', spec->letter, ',', '\0' };
-
-		if (options >> option & 1)
-			add_entry(help,
-				  format_string("%3s --%s%s%s", spec->letter ? letter : "",
-						spec->name, value ? " " : "", value ? value : ""),
-				  spec->help);
-	}
-	if (command->perform == command_triage)
-		explain_metrics(help);
-	if (command->perform == command_compare)
-		text_add(help,
-			 "\nMetric: share, the largest rise beyond noise, in percentage points.\n");
+	for (size_t option = 0; option < OPTIONS_IN_ALL; option++)
+		if (options >> option & 1 && option_spec(option).name)
+			add_option(help, command, option);
+	if (command->add_help)
+		command->add_help(help);
 }
 
 int show_help(struct run *run, const struct command *command)
 {
 	struct text help = { 0 };
-	uint32_t options = OPTION(HELP);
+	uint64_t options = OPTION(HELP);
 
 	if (command) {
 		text_printf(&help, "Usage: kticks %s [OPTION...] %s\n%s: %s.\n", command->name,
@@ -126,7 +211,7 @@ int show_help(struct run *run, const struct command *command)
 		command = commands;
 		options |= OPTION(VERSION);
 	}
-	if (command->takes_child)
+	if (command->takes_what)
 		text_add(&help, what_help);
 	add_options(&help, command, options | command->options);
 	text_printf(&help, "\nExample:\n  %s\n\nThe manual is kticks(8).\n", command->example);

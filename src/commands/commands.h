@@ -11,6 +11,7 @@ int command_report(struct run *run);
 int command_save(struct run *run);
 int command_merge(struct run *run);
 int command_compare(struct run *run);
+void explain_share(struct text *help);
 int command_watch(struct run *run);
 int command_log(struct run *run);
 int command_modules(struct run *run);

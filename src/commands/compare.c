@@ -5,6 +5,11 @@
 #include "pages/pages.h"
 #include "profile/sum.h"
 
+void explain_share(struct text *help)
+{
+	text_add(help, "\nMetric: share, the largest rise beyond noise, in percentage points.\n");
+}
+
 static bool check_limits(struct run *run)
 {
 	for (size_t i = 0; i < run->options.limit_count; i++)

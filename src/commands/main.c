@@ -12,6 +12,7 @@
 #include "base/suggest.h"
 #include "cli/run.h"
 #include "commands/commands.h"
+#include "formats/formats.h"
 
 /* A file opened later must not become standard output. A rescue image may have no /dev/null. */
 static void fill_closed_streams(void)
@@ -70,8 +71,8 @@ static bool check_usage(struct run *run)
 	for (size_t option = 0; option < OPTIONS_IN_ALL; option++)
 		if ((run->options.given & ~command->options) >> option & 1)
 			return misuse(run, "%s does not take --%s", command->name,
-				      option_specs[option].name);
-	if (run->options.child && !command->takes_child)
+				      option_spec(option).name);
+	if (run->options.child && !command->takes_what)
 		return misuse(run, "%s does not run a COMMAND, which is what -- starts",
 			      command->name);
 	if (run->options.child && !run->options.child[0])
@@ -102,21 +103,32 @@ static bool check_table_file(struct run *run)
 	return true;
 }
 
+static bool refuse_format(struct run *run)
+{
+	struct text others = { 0 };
+
+	list_formats(&others, false, ", ");
+	(void)misuse(run, "%s has no %s format; use one of %s",
+		     run->command->shows_profile ? "--timeline" : run->command->name,
+		     run->format->name, others.bytes);
+	text_deinit(&others);
+	return false;
+}
+
 static bool choose_output(struct run *run)
 {
 	const struct options *options = &run->options;
 	bool has_formats = run->command->options & OPTION(FORMAT);
 
 	run->output = has_option(run, OPTION(OUTPUT)) ? options->text[OPTION_OUTPUT] : "-";
-	run->format = &formats[options->number[OPTION_FORMAT]];
-	for (size_t i = 0; i < FORMAT_COUNT && has_formats && !has_option(run, OPTION(FORMAT)); i++)
-		if (ends_with(run->output, formats[i].extension))
-			run->format = &formats[i];
+	run->format = options->format ? options->format : formats;
+	for (const struct format *format = formats; format->name && has_formats && !options->format;
+	     format++)
+		if (ends_with(run->output, format->extension))
+			run->format = format;
 	if (run->format->needs_profile &&
 	    (!run->command->shows_profile || has_option(run, OPTION(TIMELINE))))
-		return misuse(run, "%s has no %s format; use table, tsv, json or html",
-			      run->command->shows_profile ? "--timeline" : run->command->name,
-			      run->format->name);
+		return refuse_format(run);
 	if (run->format->is_binary && matches_any("- /dev/stdout /dev/tty", run->output) &&
 	    isatty(STDOUT_FILENO))
 		return misuse(run, "%s is a binary format; send it to a file with -o, or to a pipe",

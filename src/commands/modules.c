@@ -35,7 +35,7 @@ static bool has_no_ticks(struct run *run)
 {
 	if (run->word_count > 0 || run->options.child || has_histogram(run->root) ||
 	    has_option(run, ~(OPTION(MAP) | OPTION(FORCE) | OPTION(ROOT) | OPTION(FORMAT) |
-			      OPTION(OUTPUT) | OPTION(TOP) | OPTION(MODULE))))
+			      OPTION(OUTPUT) | OPTION(TOP) | FILTER(BY_MODULE))))
 		return false;
 	return has_option(run, OPTION(MAP)) || !choose_source(run->root, 0, 0, &run->error);
 }

@@ -10,7 +10,7 @@ int command_report(struct run *run)
 	struct loaded loaded = { 0 };
 	struct document document;
 
-	needs.timeline = shows_timeline || run->format == &formats[FORMAT_HTML];
+	needs.timeline = shows_timeline || run->format->draws_timeline;
 	ok = load_what(run, run->words, run->word_count, &needs, &loaded);
 	if (ok) {
 		document_init(&document, run);

@@ -115,7 +115,7 @@ static bool attend(struct run *run, void *context, enum wake wake)
 
 int command_watch(struct run *run)
 {
-	bool full_screen = run->format == &formats[FORMAT_TABLE] && has_smart_terminal(run), ok;
+	bool full_screen = run->format->is_screen && has_smart_terminal(run), ok;
 	struct needs needs = needs_of_output(run);
 	struct watch watch = { .series = { .context = &watch,
 					   .default_interval_ms = DEFAULT_INTERVAL_MS,

@@ -19,6 +19,7 @@ struct format {
 	bool is_screen;
 	bool is_for_people; /* otherwise notes go to standard error as well */
 	bool needs_offsets;
+	bool draws_timeline;
 	bool is_binary;
 	bool shows_running_sum; /* in a series, because it cannot be appended to */
 	bool is_whole_file;     /* so a periodic command replaces the file instead of appending */

@@ -4,18 +4,10 @@
 
 #include "document/document.h"
 
-enum {
-	FORMAT_TABLE,
-	FORMAT_TSV,
-	FORMAT_JSON,
-	FORMAT_HTML,
-	FORMAT_PPROF,
-	FORMAT_FOLDED,
-	FORMAT_CALLGRIND,
-	FORMAT_PROMETHEUS,
-	FORMAT_COUNT
-};
+/* The first is the default. Ends with a NULL name. */
+extern const struct format formats[];
 
-extern const struct format formats[FORMAT_COUNT];
+/* Adds the names of the formats that show tables, or of all. */
+void list_formats(struct text *out, bool of_profiles_too, const char *separator);
 
 #endif

@@ -39,6 +39,9 @@ static const char *as_file(const void *data, size_t size)
 	return path;
 }
 
+/* The first formats show tables, and so suit every page. */
+enum { TABLE_FORMATS = 4, FORMAT_COUNT = 8 };
+
 enum page { RANKING, MODULES, TRIAGE, ANNOTATION };
 
 static void show(const struct profile *profile, size_t format, enum page page)
@@ -77,7 +80,7 @@ static void use_profile(struct profile *profile, const struct symbols *symbols, 
 
 	classify(&classifier, profile, symbols, NULL);
 	show(profile, choice % FORMAT_COUNT, RANKING);
-	show(profile, choice % FORMAT_PPROF, (enum page)(1 + choice % 3));
+	show(profile, choice % TABLE_FORMATS, (enum page)(1 + choice % 3));
 	snapshot_format(&saved, profile);
 	if (!snapshot_load(&copy, as_file(saved.bytes, saved.length), &error) ||
 	    copy.total != profile->total)
@@ -218,7 +221,7 @@ static void fuzz_counters(const uint8_t *data, size_t size)
 	counters_add(&profile.counters, &older.counters);
 	module_list_parse(&modules, profile.counters.texts[COUNTER_MODULES]);
 	symbols_lay_out(&modules);
-	show(&profile, size % FORMAT_PPROF, TRIAGE);
+	show(&profile, size % TABLE_FORMATS, TRIAGE);
 	use_profile(&profile, NULL, size);
 	symbols_deinit(&modules);
 	reading_deinit(&older);
