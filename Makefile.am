@@ -9,9 +9,10 @@ noinst_LIBRARIES = libkticks.a
 
 cli_sources = \
 	src/cli/live.c src/cli/live.h \
+	src/cli/load.c src/cli/load.h \
+	src/cli/machine.c src/cli/machine.h \
 	src/cli/options.c src/cli/options.h \
 	src/cli/run.c src/cli/run.h \
-	src/cli/sources.c \
 	src/cli/terminal.c src/cli/terminal.h \
 	src/cli/waiting.c src/cli/waiting.h \
 	src/cli/what.c src/cli/what.h \

@@ -6,45 +6,19 @@
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/parse.h"
+#include "cli/machine.h"
 #include "profile/assemble.h"
 #include "sources/histogram.h"
-#include "sources/sources.h"
 
-#define SAMPLER_OPTIONS (OPTION(RATE) | OPTION(CPU) | OPTION(CALLERS))
 #define UNASKED_WINDOW_MS 3000
 /* A terminal's Ctrl-C reaches COMMAND by itself; a signal sent to us alone does not. */
 #define CHILD_GRACE_MS 200
 #define CHILD_PATIENCE_MS 2000
 
-static unsigned abilities_asked_for(const struct run *run)
-{
-	return (has_option(run, OPTION(RATE)) ? SETS_RATE : 0U) |
-	       (has_option(run, OPTION(CPU)) ? CHOOSES_CPUS : 0U) |
-	       (has_option(run, OPTION(CALLERS)) ? GIVES_CALLERS : 0U);
-}
-
-static bool pick_source(struct run *run, const struct needs *needs, const struct source **source)
-{
-	unsigned needed = abilities_asked_for(run);
-
-	*source = run->options.source;
-	if (*source && !source_can(*source, needed))
-		return misuse(run, "--rate, --cpu and --callers need the %s, not the %s",
-			      first_source_that_can(needed)->name, (*source)->name);
-	if (!check_proc_is_mounted(run->root, &run->error))
-		return false;
-	if (*source)
-		return (*source)->probe(run->root, &run->error);
-	*source = choose_source(run->root, needed, needs->prefers_sampler ? IS_EXACT : 0,
-				&run->error);
-	return *source != NULL;
-}
-
-static struct meter_options meter_options_for(const struct run *run, const struct needs *needs,
-					      bool is_series)
+static struct meter_options meter_options_for(const struct run *run, bool is_series)
 {
 	return (struct meter_options){
-		.search = search_for(run, needs),
+		.search = search_for(run, DETAIL_SYMBOLS),
 		.source = { .root = run->root,
 			    .rate_hz = has_option(run, OPTION(RATE))
 					       ? run->options.number[OPTION_RATE]
@@ -57,26 +31,24 @@ static struct meter_options meter_options_for(const struct run *run, const struc
 }
 
 /* Triage has much to say without ticks, unless the user asked for something that has failed. */
-static bool open_meter(struct run *run, const struct needs *needs, struct meter *meter,
-		       bool is_series)
+static bool open_meter(struct run *run, struct meter *meter, bool is_series)
 {
-	struct meter_options options = meter_options_for(run, needs, is_series);
+	struct meter_options options = meter_options_for(run, is_series);
 	const struct source *source;
 
-	if (pick_source(run, needs, &source) && meter_open(meter, &options, source, &run->error))
+	if (pick_source(run, &source) && meter_open(meter, &options, source, &run->error))
 		return catch_signals(&run->error);
-	if (!needs->ticks_optional || run->is_misused ||
-	    has_option(run, OPTION(SOURCE) | OPTION(MAP) | SAMPLER_OPTIONS) ||
+	if (!run->command->counters_suffice || run->is_misused ||
+	    has_option(run, OPTION(SOURCE) | OPTION(MAP)) || abilities_asked_for(run) ||
 	    !check_proc_is_mounted(run->root, &run->error))
 		return false;
 	meter_deinit(meter);
 	return meter_open(meter, &options, NULL, &run->error) && catch_signals(&run->error);
 }
 
-static bool read_meter(struct run *run, const struct needs *needs, struct meter *meter,
-		       struct profile *profile)
+static bool read_meter(struct run *run, struct meter *meter, struct profile *profile)
 {
-	profile->drops_offsets = !needs->offsets;
+
 	if (!meter_read(meter, profile, &run->error))
 		return false;
 	if (!meter->source)
@@ -98,7 +70,7 @@ static bool child_ends_by(struct run *run, struct meter *meter, pid_t child, uin
 	return true;
 }
 
-static bool run_child(struct run *run, struct meter *meter)
+static bool run_child(struct run *run, struct meter *meter, char **command)
 {
 	bool results_need_stdout =
 		equal(run->output, "-") &&
@@ -108,7 +80,7 @@ static bool run_child(struct run *run, struct meter *meter)
 	pid_t child;
 
 	catch_signal(SIGCHLD);
-	if (!child_start(&child, run->options.child, &streams, &run->error)) {
+	if (!child_start(&child, command, &streams, &run->error)) {
 		run->status = run->error.number == ENOENT ? 127 : 126;
 		run->child_failed_to_start = true;
 		return false;
@@ -122,55 +94,52 @@ static bool run_child(struct run *run, struct meter *meter)
 	return true;
 }
 
-static bool measure_window(struct run *run, const struct needs *needs, struct loaded *loaded,
-			   uint64_t window_ms)
+static bool measure_window(struct run *run, const struct what *what, struct profile *profile,
+			   struct symbols *symbols)
 {
+	uint64_t window_ms = what->kind == WHAT_RUNNING ? UNASKED_WINDOW_MS : what->window_ms;
 	struct meter meter = { 0 };
-	bool ok = open_meter(run, needs, &meter, false);
+	bool ok = open_meter(run, &meter, false);
 
-	if (ok && window_ms == 0 && !run->options.child) {
-		window_ms = UNASKED_WINDOW_MS;
+	if (ok && what->kind == WHAT_RUNNING)
 		say("%ssampling the kernel for %d seconds; -d sets the time",
 		    has_histogram(run->root) ? "" : "there is no /proc/profile, so ",
 		    UNASKED_WINDOW_MS / 1000);
-	}
-	if (ok && run->options.child)
-		ok = run_child(run, &meter);
+	if (ok && what->kind == WHAT_COMMAND)
+		ok = run_child(run, &meter, what->command);
 	else if (ok)
 		wait_until(meter.start_ms + window_ms, &meter, NO_KEYBOARD);
-	ok = ok && read_meter(run, needs, &meter, &loaded->profile);
-	loaded->symbols = meter.symbols;
+	ok = ok && read_meter(run, &meter, profile);
+	*symbols = meter.symbols;
 	meter.symbols = (struct symbols){ 0 };
 	meter_deinit(&meter);
 	return ok;
 }
 
-static bool measure_since_boot(struct run *run, const struct needs *needs, struct loaded *loaded)
+static bool measure_since_boot(struct run *run, enum detail detail, struct profile *profile,
+			       struct symbols *symbols)
 {
-	struct search search = search_for(run, needs);
-	struct profile *profile = &loaded->profile;
+	struct search search = search_for(run, detail);
 	struct reading now = { 0 };
 	bool ok = histogram_read_root(&now.samples, run->root, &run->error) &&
 		  reading_describe_live(&now, run->root, false, &run->error) &&
-		  profile_resolve(profile, &loaded->symbols, &search, &now, NULL, &run->error);
+		  profile_resolve(profile, symbols, &search, &now, NULL, &run->error);
 
 	if (ok)
-		classify(&run->classifier, profile, &loaded->symbols, run->root);
+		classify(&run->classifier, profile, symbols, run->root);
 	reading_deinit(&now);
 	return ok;
 }
 
-bool measure_live(struct run *run, const struct needs *needs, struct loaded *loaded)
+bool measure_live(struct run *run, const struct what *what, enum detail detail,
+		  struct profile *profile, struct symbols *symbols)
 {
-	uint64_t window_ms = has_option(run, OPTION(DURATION))
-				     ? run->options.number[OPTION_DURATION]
-				     : needs->default_window_ms;
 	const struct source *source = NULL;
 
-	if (window_ms == 0 && !run->options.child && !pick_source(run, needs, &source))
+	if (what->kind == WHAT_RUNNING && !pick_source(run, &source))
 		return false;
-	return source_can(source, IS_CUMULATIVE) ? measure_since_boot(run, needs, loaded)
-						 : measure_window(run, needs, loaded, window_ms);
+	return source_can(source, IS_CUMULATIVE) ? measure_since_boot(run, detail, profile, symbols)
+						 : measure_window(run, what, profile, symbols);
 }
 
 /* False if the series is to end without another interval. */
@@ -187,13 +156,13 @@ static bool wait_out_interval(struct run *run, struct series *series, struct met
 	}
 }
 
-static enum verdict take_interval(struct run *run, const struct needs *needs, struct series *series,
+static enum verdict take_interval(struct run *run, enum detail detail, struct series *series,
 				  struct meter *meter)
 {
-	struct profile profile = { 0 };
+	struct profile profile = { .drops_offsets = detail < DETAIL_OFFSETS };
 	enum verdict verdict = GIVE_UP;
 
-	if (read_meter(run, needs, meter, &profile)) {
+	if (read_meter(run, meter, &profile)) {
 		verdict = series->take(run, series->context, &profile);
 	} else if (series->is_unattended) {
 		say("%s; trying again at the next interval", text_string(&run->error.message));
@@ -205,14 +174,14 @@ static enum verdict take_interval(struct run *run, const struct needs *needs, st
 	return verdict;
 }
 
-bool measure_series(struct run *run, const struct needs *needs, struct series *series)
+bool measure_series(struct run *run, enum detail detail, struct series *series)
 {
 	uint64_t interval = has_option(run, OPTION(INTERVAL)) ? run->options.number[OPTION_INTERVAL]
-							      : series->default_interval_ms;
+							      : run->command->usual_ms;
 	uint64_t left =
 		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
 	struct meter meter = { 0 };
-	enum verdict verdict = open_meter(run, needs, &meter, true) ? GO_ON : GIVE_UP;
+	enum verdict verdict = open_meter(run, &meter, true) ? GO_ON : GIVE_UP;
 	uint64_t origin = meter.start_ms;
 
 	if (verdict == GO_ON && series->attend)
@@ -224,7 +193,7 @@ bool measure_series(struct run *run, const struct needs *needs, struct series *s
 
 		if (!wait_out_interval(run, series, &meter, deadline))
 			break;
-		verdict = take_interval(run, needs, series, &meter);
+		verdict = take_interval(run, detail, series, &meter);
 		if (--left == 0 || stop_signal())
 			break;
 	}

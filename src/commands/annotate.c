@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/suggest.h"
-#include "cli/what.h"
+#include "cli/load.h"
 #include "commands/commands.h"
 #include "pages/pages.h"
 #include "symbols/naming.h"
@@ -191,10 +191,11 @@ static bool check_operands(struct run *run)
 
 int command_annotate(struct run *run)
 {
-	const struct needs needs = { .offsets = true, .all_symbols = true };
+	struct what what;
 	struct loaded loaded = { 0 };
 	bool ok = check_operands(run) &&
-		  load_what(run, run->words + 1, run->word_count - 1, &needs, &loaded);
+		  what_parse(&what, run, run->words + 1, run->word_count - 1) &&
+		  load_what(run, &what, DETAIL_SYMBOLS, &loaded);
 
 	if (ok && loaded.profile.facts.etext == 0)
 		ok = fail(&run->error, "a sum of several kernels' profiles keeps no addresses; "

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/parse.h"
-#include "cli/live.h"
+#include "cli/machine.h"
 #include "commands/commands.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
@@ -42,7 +42,7 @@ static bool report_failure(struct checkup *checkup, const char *label)
 static bool find_symbols(struct checkup *checkup, const struct reading *reading,
 			 struct symbols *symbols)
 {
-	struct search search = search_for(checkup->run, &(struct needs){ 0 });
+	struct search search = search_for(checkup->run, DETAIL_FUNCTIONS);
 
 	return symbols_search(symbols, &search, reading, NULL, &checkup->run->error);
 }

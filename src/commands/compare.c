@@ -1,6 +1,6 @@
 /* kticks compare. */
 #include "base/parse.h"
-#include "cli/what.h"
+#include "cli/load.h"
 #include "commands/commands.h"
 #include "pages/pages.h"
 #include "profile/sum.h"
@@ -54,16 +54,18 @@ static bool passes_limit(const struct run *run, const struct comparison *compari
 
 int command_compare(struct run *run)
 {
-	struct needs needs = needs_of_output(run);
+
 	struct loaded sides[2] = { 0 };
 	struct comparison comparison = { 0 };
 	struct document document;
-	bool ok;
+	bool ok = check_limits(run) && check_span_options(run);
 
-	needs.is_one_of_many = true;
-	ok = check_limits(run) && load_what(run, run->words, 1, &needs, &sides[0]) &&
-	     load_what(run, run->words + 1, 1, &needs, &sides[1]) && check_comparable(run, sides);
+	for (size_t side = 0; ok && side < 2; side++) {
+		struct what what = what_of_operand(run->words[side]);
 
+		ok = load_what(run, &what, detail_to_show(run), &sides[side]);
+	}
+	ok = ok && check_comparable(run, sides);
 	if (ok) {
 		document_init(&document, run);
 		compare_profiles(&comparison, &sides[0].profile, &sides[1].profile, &document.view);

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/parse.h"
-#include "cli/live.h"
+#include "cli/machine.h"
 #include "commands/commands.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
@@ -14,7 +14,7 @@
 /* 0 if no symbols tell. */
 static uint64_t size_of_text(const struct run *run)
 {
-	struct search search = search_for(run, &(struct needs){ 0 });
+	struct search search = search_for(run, DETAIL_FUNCTIONS);
 	struct reading now = { 0 };
 	struct symbols symbols = { 0 };
 	struct error ignored = { 0 };

@@ -1,9 +1,7 @@
 /* kticks log. */
-#include "cli/what.h"
+#include "cli/live.h"
 #include "commands/commands.h"
 #include "snapshot/log_folder.h"
-
-#define DEFAULT_INTERVAL_MS 60000
 
 /* Each kind of trouble is reported when it starts, not at every interval for months. */
 struct logger {
@@ -34,12 +32,11 @@ static enum verdict log_interval(struct run *run, void *context, struct profile 
 
 int command_log(struct run *run)
 {
-	const struct needs needs = { .offsets = true, .subsystems = true };
+
 	struct logger logger = { .writer = { .folder = run->words[0],
 					     .keep = run->options.number[OPTION_KEEP],
 					     .max_bytes = run->options.number[OPTION_MAX_SIZE] } };
 	struct series series = { .context = &logger,
-				 .default_interval_ms = DEFAULT_INTERVAL_MS,
 				 .is_unattended = true,
 				 .take = log_interval,
 				 .keyboard = NO_KEYBOARD };
@@ -47,7 +44,7 @@ int command_log(struct run *run)
 
 	if (logger.writer.keep && logger.writer.max_bytes)
 		return finish(run, misuse(run, "give --keep or --max-size, not both"));
-	ok = log_open(&logger.writer, &run->error) && measure_series(run, &needs, &series);
+	ok = log_open(&logger.writer, &run->error) && measure_series(run, DETAIL_OFFSETS, &series);
 	log_close(&logger.writer);
 	return finish(run, ok);
 }

@@ -1,5 +1,6 @@
 /* kticks modules. */
-#include "cli/what.h"
+#include "cli/load.h"
+#include "cli/machine.h"
 #include "commands/commands.h"
 #include "pages/pages.h"
 #include "profile/assemble.h"
@@ -8,7 +9,7 @@
 
 static bool list_ranges(struct run *run, struct reading *reading, struct loaded *loaded)
 {
-	struct search search = search_for(run, &(struct needs){ .all_symbols = true });
+	struct search search = search_for(run, DETAIL_SYMBOLS);
 
 	search.kernel_optional = true;
 	symbols_deinit(&loaded->symbols);
@@ -42,11 +43,11 @@ static bool has_no_ticks(struct run *run)
 
 int command_modules(struct run *run)
 {
-	const struct needs needs = { 0 };
+
 	struct loaded loaded = { 0 };
 	struct document document;
 	bool ok = has_no_ticks(run) ? list_without_ticks(run, &loaded)
-				    : load_what(run, run->words, run->word_count, &needs, &loaded);
+				    : load_operands(run, DETAIL_FUNCTIONS, &loaded);
 
 	if (ok) {
 		document_init(&document, run);

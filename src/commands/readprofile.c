@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "base/parse.h"
-#include "cli/live.h"
+#include "cli/machine.h"
 #include "commands/commands.h"
 #include "formats/readprofile_layout.h"
 #include "profile/assemble.h"

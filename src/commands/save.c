@@ -1,5 +1,5 @@
 /* kticks save, and kticks merge. */
-#include "cli/what.h"
+#include "cli/load.h"
 #include "commands/commands.h"
 #include "profile/sum.h"
 #include "snapshot/snapshot.h"
@@ -19,10 +19,9 @@ static bool save(struct run *run, const struct profile *profile)
 
 int command_save(struct run *run)
 {
-	const struct needs needs = { .offsets = true, .subsystems = true };
+
 	struct loaded loaded = { 0 };
-	bool ok = check_output_given(run) &&
-		  load_what(run, run->words, run->word_count, &needs, &loaded) &&
+	bool ok = check_output_given(run) && load_operands(run, DETAIL_OFFSETS, &loaded) &&
 		  save(run, &loaded.profile);
 
 	loaded_deinit(&loaded);
@@ -31,15 +30,16 @@ int command_save(struct run *run)
 
 int command_merge(struct run *run)
 {
-	const struct needs needs = { .subsystems = true, .is_one_of_many = true };
+
 	struct sum sum = { .by_name = true };
 	struct profile merged = { 0 };
-	bool ok = check_output_given(run);
+	bool ok = check_output_given(run) && check_span_options(run);
 
 	for (size_t i = 0; ok && i < run->word_count; i++) {
+		struct what what = what_of_operand(run->words[i]);
 		struct loaded loaded = { 0 };
 
-		ok = load_what(run, &run->words[i], 1, &needs, &loaded) &&
+		ok = load_what(run, &what, DETAIL_SUBSYSTEMS, &loaded) &&
 		     sum_add(&sum, &loaded.profile, run->words[i], &run->error);
 		loaded_deinit(&loaded);
 		show_progress("inputs merged", i + 1);

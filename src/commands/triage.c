@@ -2,12 +2,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "cli/what.h"
+#include "cli/live.h"
+#include "cli/load.h"
 #include "commands/commands.h"
 #include "pages/pages.h"
 #include "triage/metrics.h"
-
-#define DEFAULT_WINDOW_MS 5000
 
 static bool check_usage(struct run *run)
 {
@@ -85,20 +84,14 @@ static enum verdict triage_interval(struct run *run, void *context, struct profi
 
 int command_triage(struct run *run)
 {
-	const struct needs needs = { .subsystems = true,
-				     .prefers_sampler = true,
-				     .ticks_optional = true,
-				     .default_window_ms = DEFAULT_WINDOW_MS };
-	struct series series = { .default_interval_ms = DEFAULT_WINDOW_MS,
-				 .take = triage_interval,
-				 .keyboard = NO_KEYBOARD };
+	struct series series = { .take = triage_interval, .keyboard = NO_KEYBOARD };
 	struct loaded loaded = { 0 };
 	bool ok = check_usage(run);
 
 	if (ok && has_option(run, OPTION(INTERVAL) | OPTION(COUNT)))
-		ok = measure_series(run, &needs, &series);
+		ok = measure_series(run, DETAIL_SUBSYSTEMS, &series);
 	else if (ok)
-		ok = load_what(run, run->words, run->word_count, &needs, &loaded) &&
+		ok = load_operands(run, DETAIL_SUBSYSTEMS, &loaded) &&
 		     triage(run, &loaded.profile, false);
 	loaded_deinit(&loaded);
 	return finish(run, ok);

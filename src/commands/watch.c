@@ -1,13 +1,13 @@
 /* kticks watch. */
 #include "base/files.h"
+#include "cli/live.h"
+#include "cli/load.h"
 #include "cli/terminal.h"
-#include "cli/what.h"
 #include "commands/commands.h"
 #include "formats/prometheus.h"
 #include "pages/pages.h"
 #include "profile/sum.h"
 
-#define DEFAULT_INTERVAL_MS 2000
 #define FEWEST_ROWS 3
 
 struct watch {
@@ -116,14 +116,13 @@ static bool attend(struct run *run, void *context, enum wake wake)
 int command_watch(struct run *run)
 {
 	bool full_screen = run->format->is_screen && has_smart_terminal(run), ok;
-	struct needs needs = needs_of_output(run);
+
 	struct watch watch = { .series = { .context = &watch,
-					   .default_interval_ms = DEFAULT_INTERVAL_MS,
 					   .take = full_screen ? draw_interval : print_interval,
 					   .attend = full_screen ? attend : NULL,
 					   .keyboard = NO_KEYBOARD } };
 
-	ok = measure_series(run, &needs, &watch.series);
+	ok = measure_series(run, detail_to_show(run), &watch.series);
 	terminal_leave();
 	exporter_deinit(&watch.exporter);
 	profile_deinit(&watch.shown);

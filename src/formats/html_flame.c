@@ -111,7 +111,6 @@ static void add_box(struct text *out, const struct node *node, uint64_t left, ui
 void add_flame_graph(struct text *out, const struct document *document,
 		     const struct palette *palette)
 {
-
 	struct tree tree = { 0 };
 	uint64_t total = grow_tree(&tree, document->profile, &document->view);
 	/* Where each node's next child starts. */

@@ -13,6 +13,14 @@
 #define OUTSIDE_TEXT "[outside-text]"
 #define UNKNOWN_FUNCTION "[unknown]"
 
+/* How much must be worked out. Each level includes those before it, and takes longer. */
+enum detail {
+	DETAIL_FUNCTIONS, /* their ticks, and their roles */
+	DETAIL_SUBSYSTEMS,
+	DETAIL_OFFSETS, /* inside functions */
+	DETAIL_SYMBOLS, /* even those with no ticks */
+};
+
 enum span { SPAN_CUMULATIVE, SPAN_WINDOW, SPAN_MERGED, SPAN_COUNT };
 
 /* What became of ticks outside the kernel image. */

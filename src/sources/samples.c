@@ -8,7 +8,7 @@
 #include "base/parse.h"
 
 /* Only the first `depth` callers are part of a key. */
-struct detail {
+struct shared_part {
 	uint64_t high_place;
 	uint64_t callers[MAX_CHAIN_DEPTH];
 };
@@ -103,7 +103,7 @@ void samples_tidy(struct samples *samples)
 static uint32_t add_detail(struct samples *samples, const struct sample *sample,
 			   uint64_t high_place)
 {
-	struct detail detail;
+	struct shared_part detail;
 
 	if (high_place == 0 && sample->depth == 0)
 		return 0;
@@ -111,7 +111,7 @@ static uint32_t add_detail(struct samples *samples, const struct sample *sample,
 	for (size_t i = 0; i < sample->depth; i++)
 		detail.callers[i] = sample->callers[i];
 	return (uint32_t)tally_add(&samples->details, &detail,
-				   offsetof(struct detail, callers) +
+				   offsetof(struct shared_part, callers) +
 					   sample->depth * sizeof *sample->callers,
 				   0) +
 	       1;
@@ -141,9 +141,9 @@ struct sample samples_get(const struct samples *samples, const struct area *area
 		const uint64_t *high_place = entry->key;
 
 		sample.address |= *high_place << 32;
-		sample.callers = (const void *)(detail + offsetof(struct detail, callers));
-		sample.depth =
-			(entry->length - offsetof(struct detail, callers)) / sizeof *sample.callers;
+		sample.callers = (const void *)(detail + offsetof(struct shared_part, callers));
+		sample.depth = (entry->length - offsetof(struct shared_part, callers)) /
+			       sizeof *sample.callers;
 	}
 	sample.address *= samples->width;
 	return sample;

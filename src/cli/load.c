@@ -1,0 +1,251 @@
+#include "cli/load.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "base/parse.h"
+#include "cli/live.h"
+#include "cli/machine.h"
+#include "profile/assemble.h"
+#include "profile/delta.h"
+#include "profile/sum.h"
+#include "snapshot/snapshot.h"
+#include "sources/control.h"
+#include "sources/histogram.h"
+
+/* One INPUT other than a log folder. */
+struct opened {
+	struct reading reading;
+	struct profile snapshot;
+	bool is_snapshot;
+};
+
+enum detail detail_to_show(const struct run *run)
+{
+	if (run->format->needs_offsets)
+		return DETAIL_OFFSETS;
+	return !run->format->is_screen || run->options.view.by == BY_SUBSYSTEM ? DETAIL_SUBSYSTEMS
+									       : DETAIL_FUNCTIONS;
+}
+
+void loaded_deinit(struct loaded *loaded)
+{
+	profile_deinit(&loaded->profile);
+	symbols_deinit(&loaded->symbols);
+}
+
+struct log_reader {
+	struct run *run;
+	const struct log_visitor *observer;
+	struct sum sum;
+	struct warnings gaps;
+};
+
+static bool add_interval(void *context, struct profile *profile, const char *path,
+			 struct error *error)
+{
+	struct log_reader *reader = context;
+	const struct log_visitor *observer = reader->observer;
+
+	if (observer) {
+		classify(&reader->run->classifier, profile, NULL, NULL);
+		if (!observer->interval(observer->context, profile, path, error))
+			return false;
+	}
+	show_progress("intervals read", reader->sum.parts);
+	return sum_add(&reader->sum, profile, path, error);
+}
+
+static void add_gap(void *context, const char *problem)
+{
+	struct log_reader *reader = context;
+
+	if (reader->observer)
+		reader->observer->gap(reader->observer->context, problem);
+	add_warning(&reader->gaps, WARNING_GAP, problem);
+}
+
+static bool load_log(struct run *run, const char *folder, struct loaded *loaded)
+{
+	struct log_reader reader = { .run = run,
+				     .observer = loaded->observer,
+				     .sum.drops_offsets = loaded->profile.drops_offsets };
+	struct log_visitor visitor = { &reader, add_interval, add_gap };
+	bool ok = log_visit_span(folder, run->options.text[OPTION_SINCE],
+				 run->options.text[OPTION_UNTIL], &visitor, &run->error) &&
+		  sum_finish(&reader.sum, &loaded->profile, &run->error);
+
+	classify(&run->classifier, &loaded->profile, NULL, NULL);
+	warnings_add_all(&loaded->profile.warnings, &reader.gaps);
+	warnings_deinit(&reader.gaps);
+	sum_deinit(&reader.sum);
+	return ok;
+}
+
+static bool open_folder(struct run *run, const char *path, struct opened *opened)
+{
+	bool has_buffer = has_histogram(path);
+
+	if (!has_buffer && !exists_under(path, "proc"))
+		return fail(&run->error,
+			    "%s: holds neither proc/profile nor a kticks log; name the folder that "
+			    "has proc in it, or a file",
+			    path);
+	if (!has_buffer && !run->command->counters_suffice)
+		return fail(&run->error,
+			    "%s: has no proc/profile, so only 'kticks triage' can use it; boot "
+			    "that machine with profile=2",
+			    path);
+	return (!has_buffer || histogram_read_root(&opened->reading.samples, path, &run->error)) &&
+	       reading_describe_folder(&opened->reading, path, &run->error);
+}
+
+static bool open_input(struct run *run, const char *path, struct opened *opened)
+{
+	struct input input;
+
+	if (is_log(path))
+		return fail(&run->error,
+			    "%s: is a log, whose windows cannot be subtracted; choose a span "
+			    "with --since and --until, or use 'kticks compare'",
+			    path);
+	if (is_folder(path))
+		return open_folder(run, path, opened);
+	/* The live buffer is not a bare copy: its kernel can be asked. */
+	if (equal(path, "/" HISTOGRAM_PATH) && is_kernel_file(path))
+		return open_folder(run, "/", opened);
+	if (!input_open(&input, path, &run->error))
+		return false;
+
+	opened->reading = (struct reading){ .kind = READING_FILE, .path = path };
+	opened->is_snapshot = !histogram_is_next(&input);
+	if (opened->is_snapshot)
+		snapshot_parse(&opened->snapshot, &input);
+	else
+		histogram_parse(&opened->reading.samples, &input);
+	return input_close(&input);
+}
+
+static bool has_ticks(const struct opened *opened)
+{
+	return opened->is_snapshot || opened->reading.samples.source;
+}
+
+static void close_input(struct opened *opened)
+{
+	reading_deinit(&opened->reading);
+	profile_deinit(&opened->snapshot);
+}
+
+static bool prepare_to_subtract(struct run *run, struct opened *opened)
+{
+	const struct facts *facts = &opened->snapshot.facts;
+	const char *path = opened->reading.path;
+
+	if (!opened->is_snapshot)
+		return true;
+	if (facts->span != SPAN_CUMULATIVE || !source_can(facts->source, IS_CUMULATIVE) ||
+	    !facts->step || facts->etext <= facts->stext)
+		return fail(&run->error,
+			    "%s: is %s, and only counts since boot or reset can be subtracted; use "
+			    "'kticks compare'",
+			    path, facts->span == SPAN_MERGED ? "a merge" : "a window");
+	reading_from_snapshot(&opened->reading, path, &opened->snapshot);
+	return true;
+}
+
+static bool use_counters_alone(struct run *run, struct profile *profile, struct reading *newer,
+			       struct reading *older)
+{
+	static const struct symbols none;
+	struct assembly assembly = { .newer = newer, .older = older, .symbols = &none };
+
+	samples_deinit(&newer->samples);
+	add_warning(&profile->warnings, WARNING_NO_NAMES, NULL);
+	return (!older || delta_check(newer, older, run->options.maps.force, &run->error)) &&
+	       profile_assemble(profile, &assembly, &run->error);
+}
+
+/* `older` may be NULL. */
+static bool resolve(struct run *run, enum detail detail, struct opened *newer, struct opened *older,
+		    struct loaded *loaded)
+{
+	struct search search = search_for(run, detail);
+	struct reading *reading = &newer->reading, *earlier = older ? &older->reading : NULL;
+
+	if (!has_ticks(newer) || (older && !has_ticks(older)))
+		return use_counters_alone(run, &loaded->profile, reading, earlier);
+	if (older && (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer)))
+		return false;
+	if (newer->is_snapshot && !older) {
+		loaded->profile = newer->snapshot;
+		newer->snapshot = (struct profile){ 0 };
+	} else if (!profile_resolve(&loaded->profile, &loaded->symbols, &search, reading, earlier,
+				    &run->error)) {
+		return run->command->counters_suffice && reading->kind == READING_FOLDER &&
+		       run->error.number == ENOENT && !has_option(run, OPTION(MAP)) &&
+		       use_counters_alone(run, &loaded->profile, reading, earlier);
+	}
+	if (newer->is_snapshot)
+		symbols_deinit(&loaded->symbols);
+	classify(&run->classifier, &loaded->profile, &loaded->symbols,
+		 reading->kind == READING_FOLDER ? reading->path : NULL);
+	return true;
+}
+
+static bool load_inputs(struct run *run, const struct what *what, enum detail detail,
+			struct loaded *loaded)
+{
+	struct opened older = { 0 }, newer = { 0 };
+	bool ok = (!what->older || open_input(run, what->older, &older)) &&
+		  open_input(run, what->path, &newer) &&
+		  resolve(run, detail, &newer, what->older ? &older : NULL, loaded);
+
+	loaded->is_snapshot = newer.is_snapshot;
+	close_input(&older);
+	close_input(&newer);
+	return ok;
+}
+
+/* Options that choose how to measure can only be held against what was stored. */
+static bool check_stored(struct run *run, const char *path, const struct facts *facts)
+{
+	if (run->options.source && run->options.source != facts->source)
+		return misuse(run, "%s brings its own source, which is not the %s", path,
+			      run->options.source->name);
+	if (has_option(run, OPTION(CALLERS)) && !facts->wants_chains)
+		say("note: %s has no call chains; record it with --callers", path);
+	return true;
+}
+
+bool load_what(struct run *run, const struct what *what, enum detail detail, struct loaded *loaded)
+{
+	struct profile *profile = &loaded->profile;
+
+	profile->drops_offsets = detail < DETAIL_OFFSETS;
+	run->classifier.roles_only = detail < DETAIL_SUBSYSTEMS;
+	switch (what->kind) {
+	case WHAT_LOG:
+		return load_log(run, what->path, loaded) &&
+		       check_stored(run, what->path, &profile->facts);
+	case WHAT_INPUT:
+	case WHAT_DIFFERENCE:
+		return load_inputs(run, what, detail, loaded) &&
+		       check_stored(run, what->path, &profile->facts);
+	default:
+		return measure_live(run, what, detail, profile, &loaded->symbols);
+	}
+}
+
+bool load_operands(struct run *run, enum detail detail, struct loaded *loaded)
+{
+	struct what what;
+
+	if (!what_parse(&what, run, run->words, run->word_count) ||
+	    !load_what(run, &what, detail, loaded))
+		return false;
+	if (loaded->is_snapshot && has_option(run, OPTION(MAP)))
+		say("note: %s carries its own symbols, so -m is not used", what.path);
+	return true;
+}

@@ -1,0 +1,25 @@
+/* From a WHAT to a classified profile. */
+#ifndef KTICKS_CLI_LOAD_H
+#define KTICKS_CLI_LOAD_H
+
+#include "cli/what.h"
+#include "snapshot/log_span.h"
+
+/* Zero it, and call loaded_deinit() whether or not loading worked. */
+struct loaded {
+	struct profile profile;
+	struct symbols symbols; /* empty for a snapshot or a log */
+	bool is_snapshot;
+	/* May be set first, to be shown each interval of a log as it is read. */
+	const struct log_visitor *observer;
+};
+
+void loaded_deinit(struct loaded *loaded);
+bool load_what(struct run *run, const struct what *what, enum detail detail, struct loaded *loaded);
+/* The same, for a command whose operands are its WHAT. */
+bool load_operands(struct run *run, enum detail detail, struct loaded *loaded);
+
+/* What the chosen format and view need. */
+enum detail detail_to_show(const struct run *run);
+
+#endif

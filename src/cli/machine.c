@@ -1,0 +1,52 @@
+#include "cli/machine.h"
+
+#include "base/files.h"
+#include "sources/control.h"
+#include "sources/histogram.h"
+#include "sources/sources.h"
+
+struct search search_for(const struct run *run, enum detail detail)
+{
+	size_t margin = detail >= DETAIL_SUBSYSTEMS ? MARGIN_WIDE : MARGIN_NARROW;
+
+	return (struct search){ .root = run->root,
+				.maps = run->options.maps,
+				.margin = detail >= DETAIL_SYMBOLS ? 0 : margin };
+}
+
+bool check_proc_is_mounted(const char *root, struct error *error)
+{
+	if (has_histogram(root) || exists_under(root, "proc/version") ||
+	    exists_under(root, "proc/stat") || exists_under(root, "proc/kallsyms") ||
+	    (root[0] && exists_under(root, PROFILING_SWITCH_PATH)))
+		return true;
+	if (root[0])
+		return fail(error,
+			    "%s/proc is not mounted, or is empty; --root takes a folder that holds "
+			    "proc/profile, from a kernel booted with profile=2",
+			    root);
+	return fail(error, "/proc is not mounted; run: mount -t proc proc /proc");
+}
+
+unsigned abilities_asked_for(const struct run *run)
+{
+	return (has_option(run, OPTION(RATE)) ? SETS_RATE : 0U) |
+	       (has_option(run, OPTION(CPU)) ? CHOOSES_CPUS : 0U) |
+	       (has_option(run, OPTION(CALLERS)) ? GIVES_CALLERS : 0U);
+}
+
+bool pick_source(struct run *run, const struct source **source)
+{
+	unsigned needed = abilities_asked_for(run);
+
+	*source = run->options.source;
+	if (*source && !source_can(*source, needed))
+		return misuse(run, "--rate, --cpu and --callers need the %s, not the %s",
+			      first_source_that_can(needed)->name, (*source)->name);
+	if (!check_proc_is_mounted(run->root, &run->error))
+		return false;
+	if (*source)
+		return (*source)->probe(run->root, &run->error);
+	*source = choose_source(run->root, needed, run->command->wishes, &run->error);
+	return *source != NULL;
+}
