@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -68,6 +69,14 @@ void die_of_memory(void)
 
 	write_all(STDERR_FILENO, message, sizeof message - 1);
 	exit(EXIT_FAILED);
+}
+
+/* A file opened later must not become standard output. A rescue image may have no /dev/null. */
+void fill_closed_streams(void)
+{
+	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+		if (fcntl(stream, F_GETFD) < 0 && open("/", O_RDONLY) < 0)
+			return;
 }
 
 void show_progress(const char *doing, uint64_t done)

@@ -67,5 +67,7 @@ bool has_smart_terminal(const struct run *run);
 int show_version(struct run *run);
 /* Reports that memory has run out, and exits. */
 void die_of_memory(void);
+/* Call it before any file is opened. */
+void fill_closed_streams(void);
 
 #endif

@@ -1,5 +1,4 @@
 /* Checks the command line against the command table, and starts the command. */
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,14 +12,6 @@
 #include "cli/run.h"
 #include "commands/commands.h"
 #include "formats/formats.h"
-
-/* A file opened later must not become standard output. A rescue image may have no /dev/null. */
-static void fill_closed_streams(void)
-{
-	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-		if (fcntl(stream, F_GETFD) < 0 && open("/", O_RDONLY) < 0)
-			return;
-}
 
 static bool fail_unknown_word(struct run *run, const char *word)
 {

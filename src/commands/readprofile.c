@@ -15,8 +15,7 @@
 static const char help_text[] =
 	"Usage: readprofile [OPTION...]\n"
 	"Prints /proc/profile by function, in address order. This is kticks.\n\nOptions:\n"
-	"  -m, --mapfile FILE      the kernel's map; else /boot/System.map,\n"
-	"                          /boot/System.map-RELEASE or /proc/kallsyms\n"
+	"  -m, --mapfile FILE      the kernel's map; else the first that fits\n"
 	"  -p, --profile FILE      a copy of the buffer; else /proc/profile\n"
 	"  -M, --multiplier N      set the sampling multiplier, and zero the live buffer\n"
 	"  -i, --info              only the size of a bucket\n"
@@ -119,39 +118,15 @@ static bool read_buffer(struct run *run, const struct request *request, const ch
 		reading_describe_live(reading, run->root, false, &run->error));
 }
 
-static bool try_map(struct run *run, const char *map, const struct reading *reading,
-		    struct symbols *symbols, struct error *error)
+/* `map` may be NULL. */
+static bool find_symbols(struct run *run, const char *map, const struct reading *reading,
+			 struct symbols *symbols)
 {
-	struct search search = {
-		.root = run->root,
-		.maps = { .arguments = &map, .count = 1, .force = run->options.maps.force }
-	};
+	struct search search = search_for(run, DETAIL_SYMBOLS);
 
-	symbols_deinit(symbols);
-	return symbols_search(symbols, &search, reading, NULL, error);
-}
-
-static bool try_default_maps(struct run *run, const struct reading *reading,
-			     struct symbols *symbols)
-{
-	struct error error = { 0 };
-	struct identity ours;
-	bool found = false;
-
-	identity_read(&ours, run->root, &error);
-	error_set(&run->error, "found no map that fits; name one with -m. Tried:");
-	for (int place = 0; place < 3 && !found; place++) {
-		char *map = format_string(place == 0   ? "%s/boot/System.map"
-					  : place == 1 ? "%s/boot/System.map-%s"
-						       : "%s/proc/kallsyms",
-					  run->root, ours.release);
-
-		found = try_map(run, map, reading, symbols, &error);
-		error_add_line(&run->error, "  %s", text_string(&error.message));
-		free(map);
-	}
-	error_deinit(&error);
-	return found;
+	search.maps.arguments = &map;
+	search.maps.count = map ? 1 : 0;
+	return symbols_search(symbols, &search, reading, NULL, &run->error);
 }
 
 static bool print(struct run *run, const struct request *request, struct reading *reading)
@@ -161,9 +136,7 @@ static bool print(struct run *run, const struct request *request, struct reading
 	struct text info = { 0 };
 	/* The header gives the step, unless it is 0 or reads sensibly in both byte orders. */
 	bool needs_map = !request->info || !histogram_evident_step(&reading->samples);
-	bool ok = !needs_map ||
-		  (request->map ? try_map(run, request->map, reading, &symbols, &run->error)
-				: try_default_maps(run, reading, &symbols));
+	bool ok = !needs_map || find_symbols(run, request->map, reading, &symbols);
 
 	if (ok && needs_map)
 		histogram_decode(&reading->samples, symbols_text_size(&symbols));

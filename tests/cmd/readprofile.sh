@@ -38,7 +38,10 @@ END
 
 buffer other le 4 17
 refuse 1 'does not fit' readprofile -m box/boot/System.map -p other
-refuse 1 'found no map that fits' readprofile --root box -p other
+refuse 1 'found no symbols that fit' readprofile --root box -p other
+mkdir -p box/usr/src/linux && mv box/boot/System.map box/usr/src/linux/
+run readprofile --root box
+says '8 first'
 refuse 1 'an option is unknown' readprofile -x
 refuse 1 'takes a whole number' readprofile --root box -M x
 refuse 1 'No such file' readprofile -p missing
