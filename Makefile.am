@@ -34,6 +34,7 @@ libkticks_a_SOURCES = \
 	src/analysis/annotate.c src/analysis/annotate.h \
 	src/analysis/callers.c src/analysis/callers.h \
 	src/analysis/compare.c src/analysis/compare.h \
+	src/analysis/contexts.c src/analysis/contexts.h \
 	src/analysis/dimensions.c src/analysis/dimensions.h \
 	src/analysis/notes.c src/analysis/notes.h \
 	src/analysis/rank.c src/analysis/rank.h \
@@ -92,6 +93,7 @@ libkticks_a_SOURCES = \
 	src/pages/triage_tables.c src/pages/triage_tables.h \
 	src/profile/assemble.c src/profile/assemble.h \
 	src/profile/attribute.c src/profile/attribute.h \
+	src/profile/bound.c src/profile/bound.h \
 	src/profile/delta.c src/profile/delta.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
 	src/profile/meter.c src/profile/meter.h \
@@ -110,6 +112,8 @@ libkticks_a_SOURCES = \
 	src/snapshot/write.c \
 	src/sources/control.c src/sources/control.h \
 	src/sources/histogram.c src/sources/histogram.h \
+	src/sources/labels.c src/sources/labels.h \
+	src/sources/processes.c src/sources/processes.h \
 	src/sources/ring.c src/sources/ring.h \
 	src/sources/sampler.c \
 	src/sources/samples.c src/sources/samples.h \

@@ -30,6 +30,10 @@ void annotate(struct annotation *annotation, const struct profile *profile, size
 
 		if (spot->function != function)
 			continue;
+		if (spot->lost_offset) {
+			annotation->without_offset += spot->count;
+			continue;
+		}
 		if (!line || line->offset != spot->offset)
 			line = append_line(annotation, spot->offset);
 		line->ticks += spot->count;

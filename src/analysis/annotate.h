@@ -14,6 +14,7 @@ struct annotation {
 	const struct function *function;
 	struct annotated_line *lines; /* by offset */
 	size_t count;
+	uint64_t without_offset; /* ticks that are in no line */
 };
 
 void annotate(struct annotation *annotation, const struct profile *profile, size_t function);

@@ -37,12 +37,20 @@ const struct role_rule role_rules[] = {
 	  "handle_softirqs do_softirq* run_ksoftirqd net_rx_action net_tx_action" },
 	{ ROLE_ENTERS_IRQ, NULL,
 	  "do_IRQ asm_do_IRQ *common_interrupt *sysvec_* *apic_timer_interrupt handle_irq_event* "
-	  "gic_handle_irq el1_irq el1_interrupt irq_svc plat_irq_dispatch do_io_irq do_ext_irq" },
+	  "gic_handle_irq el1_irq el1_interrupt irq_svc plat_irq_dispatch do_io_irq do_ext_irq "
+	  "irq_usr el0_interrupt do_irq handle_riscv_irq" },
 	{ ROLE_ENTERS_SYSCALL, NULL,
 	  "*do_syscall* entry_SYS* *_syscall_32 system_call* sysenter_* *_sys_call sys_* do_sys_* "
 	  "se_sys_* "
 	  "x64_sys_* ia32_sys_* arm64_sys_* s390_sys_* s390x_sys_* riscv_sys_* powerpc_sys_* "
 	  "*compat_sys_* el0_svc* ret_fast_syscall syscall_common" },
+	{ ROLE_ENTERS_TASK, NULL,
+	  "kthread ret_from_fork* ret_from_kernel_thread kernel_thread_helper child_rip "
+	  "*exit_to_user_mode* prepare_exit_to_usermode do_notify_resume do_work_pending "
+	  "preempt_schedule_irq" },
+	{ ROLE_ENTERS_FAULT, NULL,
+	  "asm_exc_* page_fault do_page_fault el0_da el0_ia el0t_*_sync* dabt_usr pabt_usr "
+	  "do_pgm_check" },
 	{ 0, NULL, NULL },
 };
 

@@ -17,6 +17,9 @@ enum role {
 	ROLE_ENTERS_SOFTIRQ = 1 << 6,
 	ROLE_ENTERS_IRQ = 1 << 7,
 	ROLE_ENTERS_SYSCALL = 1 << 8,
+	ROLE_ENTERS_TASK =
+		1 << 9, /* a kernel thread, or a process on its way out of an interrupt */
+	ROLE_ENTERS_FAULT = 1 << 10,
 };
 
 struct role_rule {

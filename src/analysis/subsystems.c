@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/contexts.h"
 #include "base/parse.h"
 #include "symbols/hot_buckets.h"
 #include "symbols/naming.h"
@@ -147,4 +148,5 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 			function->roles |= ROLE_IDLE;
 	}
 	tally_deinit(&evidence.drivers);
+	infer_contexts(profile);
 }

@@ -1,4 +1,4 @@
-/* Gives every function its subsystem and its roles. */
+/* Gives every function its subsystem and its roles, and from those, samples their context. */
 #ifndef KTICKS_ANALYSIS_SUBSYSTEMS_H
 #define KTICKS_ANALYSIS_SUBSYSTEMS_H
 

@@ -58,6 +58,11 @@ static const struct {
 	[WARNING_NO_NAMES] = { "no-names", "There are no ticks with names, so no subsystems; "
 					   "'kticks report' says why." },
 	[WARNING_SOME_CPUS] = { "some-cpus", "Only CPU %1 was sampled." },
+	[WARNING_OFFSETS_LOST] = { "offsets-lost", "To keep the profile small, the smallest counts "
+						   "gave up their offsets within their functions. "
+						   "Only 'kticks annotate' shows it." },
+	[WARNING_LABELS_JOINED] = { "labels-joined", "To keep the profile small, the smallest "
+						     "counts have [other] as their %1." },
 	[WARNING_GAP] = { "gap", "A gap in the log: %1." },
 	[WARNING_REBOOT] = { "reboot", "The span includes a reboot." },
 	[WARNING_CLOCK_WENT_BACK] = { "clock-went-back", "The clock went back within this span, so "

@@ -15,9 +15,11 @@
 #define CHILD_GRACE_MS 200
 #define CHILD_PATIENCE_MS 2000
 
-static struct meter_options meter_options_for(const struct run *run, bool is_series)
+static struct meter_options meter_options_for(const struct run *run, struct profile *window,
+					      bool is_series)
 {
 	return (struct meter_options){
+		.window = window,
 		.search = search_for(run, DETAIL_SYMBOLS),
 		.source = { .root = run->root,
 			    .rate_hz = has_option(run, OPTION(RATE))
@@ -31,9 +33,9 @@ static struct meter_options meter_options_for(const struct run *run, bool is_ser
 }
 
 /* Triage has much to say without ticks, unless the user asked for something that has failed. */
-static bool open_meter(struct run *run, struct meter *meter, bool is_series)
+static bool open_meter(struct run *run, struct meter *meter, struct profile *window, bool is_series)
 {
-	struct meter_options options = meter_options_for(run, is_series);
+	struct meter_options options = meter_options_for(run, window, is_series);
 	const struct source *source;
 
 	if (pick_source(run, &source) && meter_open(meter, &options, source, &run->error))
@@ -46,10 +48,11 @@ static bool open_meter(struct run *run, struct meter *meter, bool is_series)
 	return meter_open(meter, &options, NULL, &run->error) && catch_signals(&run->error);
 }
 
-static bool read_meter(struct run *run, struct meter *meter, struct profile *profile)
+static bool read_meter(struct run *run, struct meter *meter)
 {
+	struct profile *profile = meter->options.window;
 
-	if (!meter_read(meter, profile, &run->error))
+	if (!meter_read(meter, &run->error))
 		return false;
 	if (!meter->source)
 		add_warning(&profile->warnings, WARNING_NO_SOURCE, NULL);
@@ -99,7 +102,7 @@ static bool measure_window(struct run *run, const struct what *what, struct prof
 {
 	uint64_t window_ms = what->kind == WHAT_RUNNING ? UNASKED_WINDOW_MS : what->window_ms;
 	struct meter meter = { 0 };
-	bool ok = open_meter(run, &meter, false);
+	bool ok = open_meter(run, &meter, profile, false);
 
 	if (ok && what->kind == WHAT_RUNNING)
 		say("%ssampling the kernel for %d seconds; -d sets the time",
@@ -109,7 +112,7 @@ static bool measure_window(struct run *run, const struct what *what, struct prof
 		ok = run_child(run, &meter, what->command);
 	else if (ok)
 		wait_until(meter.start_ms + window_ms, &meter, NO_KEYBOARD);
-	ok = ok && read_meter(run, &meter, profile);
+	ok = ok && read_meter(run, &meter);
 	*symbols = meter.symbols;
 	meter.symbols = (struct symbols){ 0 };
 	meter_deinit(&meter);
@@ -156,21 +159,18 @@ static bool wait_out_interval(struct run *run, struct series *series, struct met
 	}
 }
 
-static enum verdict take_interval(struct run *run, enum detail detail, struct series *series,
-				  struct meter *meter)
+static enum verdict take_interval(struct run *run, struct series *series, struct meter *meter)
 {
-	struct profile profile = { .drops_offsets = detail < DETAIL_OFFSETS };
 	enum verdict verdict = GIVE_UP;
 
-	if (read_meter(run, meter, &profile)) {
-		verdict = series->take(run, series->context, &profile);
+	if (read_meter(run, meter)) {
+		verdict = series->take(run, series->context, meter->options.window);
 	} else if (series->is_unattended) {
 		say("%s; trying again at the next interval", text_string(&run->error.message));
 		verdict = TRY_AGAIN_LATER;
 	}
 	if (verdict == GO_ON)
 		meter_advance(meter);
-	profile_deinit(&profile);
 	return verdict;
 }
 
@@ -181,7 +181,8 @@ bool measure_series(struct run *run, enum detail detail, struct series *series)
 	uint64_t left =
 		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
 	struct meter meter = { 0 };
-	enum verdict verdict = open_meter(run, &meter, true) ? GO_ON : GIVE_UP;
+	struct profile window = { .drops_offsets = detail < DETAIL_OFFSETS };
+	enum verdict verdict = open_meter(run, &meter, &window, true) ? GO_ON : GIVE_UP;
 	uint64_t origin = meter.start_ms;
 
 	if (verdict == GO_ON && series->attend)
@@ -193,10 +194,11 @@ bool measure_series(struct run *run, enum detail detail, struct series *series)
 
 		if (!wait_out_interval(run, series, &meter, deadline))
 			break;
-		verdict = take_interval(run, detail, series, &meter);
+		verdict = take_interval(run, series, &meter);
 		if (--left == 0 || stop_signal())
 			break;
 	}
 	meter_deinit(&meter);
+	profile_deinit(&window);
 	return verdict == GO_ON || verdict == ALL_DONE;
 }

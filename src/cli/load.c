@@ -70,7 +70,8 @@ static bool load_log(struct run *run, const char *folder, struct loaded *loaded)
 {
 	struct log_reader reader = { .run = run,
 				     .observer = loaded->observer,
-				     .sum.drops_offsets = loaded->profile.drops_offsets };
+				     .sum = { .drops_offsets = loaded->profile.drops_offsets,
+					      .drops_labels = loaded->profile.drops_labels } };
 	struct log_visitor visitor = { &reader, add_interval, add_gap };
 	bool ok = log_visit_span(folder, run->options.text[OPTION_SINCE],
 				 run->options.text[OPTION_UNTIL], &visitor, &run->error) &&

@@ -143,13 +143,6 @@ static bool add_limit(struct options *options, const char *value)
 	return true;
 }
 
-static bool is_cpu_list(const char *value)
-{
-	bool members[MAX_CPUS];
-
-	return parse_cpu_list(value, members);
-}
-
 /* NULL if the value is good, else what was expected. */
 static const char *take_value(struct options *options, enum option_id option, const char *value)
 {

@@ -94,7 +94,7 @@ static enum verdict draw_interval(struct run *run, void *context, struct profile
 	profile_deinit(&watch->previous);
 	watch->previous = watch->shown;
 	watch->shown = *profile;
-	*profile = (struct profile){ 0 };
+	*profile = (struct profile){ .drops_offsets = watch->shown.drops_offsets };
 	watch->intervals++;
 	return redraw(run, watch) ? GO_ON : GIVE_UP;
 }

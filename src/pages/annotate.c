@@ -93,6 +93,15 @@ static void add_rows(struct table *table, const struct document *document,
 	for (size_t i = 0; i < annotation->count; i++)
 		if (annotation->lines[i].ticks >= least)
 			add_row(table, profile, annotation->function, &annotation->lines[i]);
+	if (annotation->without_offset > 0)
+		table_add_row(table, &(struct cells){
+					     .ticks = number_value(annotation->without_offset),
+					     .percent = share_value(annotation->without_offset,
+								    annotation->function->ticks),
+					     .function = text_value(annotation->function->name),
+					     .module = text_value(annotation->function->module),
+					     .place = text_value("[unknown]"),
+				     });
 }
 
 static void add_title(struct screen *screen, const struct profile *profile,

@@ -95,6 +95,7 @@ static void describe_symbols(struct profile *profile, const struct assembly *ass
 	}
 	profile->facts.forced = symbols->forced;
 	warnings_add_all(&profile->warnings, &symbols->warnings);
+	profile_forget_modules(profile);
 	list_ranges(profile, symbols);
 	if (assembly->departed)
 		list_ranges(profile, assembly->departed);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/parse.h"
+#include "profile/bound.h"
 
 static const char *module_of(const struct symtab *table)
 {
@@ -178,6 +179,9 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 	uint32_t callers[MAX_CHAIN_DEPTH];
 	struct spot spot = resolve(resolver, &sample.address);
 
+	/* Past the limit, ticks are still counted, without their callers. */
+	if (resolver->profile->chains.count >= MAX_CHAINS)
+		sample.depth = 0;
 	for (size_t i = 0; i < sample.depth; i++) {
 		/* A call may be a function's last instruction, so look just before the return. */
 		uint64_t call = sample.callers[i] - 1;
@@ -185,6 +189,7 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 		callers[i] = resolve(resolver, &call).function;
 	}
 	spot.count = sample.count;
+	spot.labels = profile_add_labels(resolver->profile, &sample.labels);
 	spot.chain = profile_add_chain(resolver->profile, callers, sample.depth);
 	add_ticks(resolver->profile, spot, sample.address);
 }
@@ -203,4 +208,5 @@ void profile_attribute(struct profile *profile, const struct samples *samples,
 			attribute_address(&resolver, samples_get(samples, area, hit));
 	}
 	profile_tidy(profile);
+	profile_bound(profile);
 }

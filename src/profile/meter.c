@@ -5,12 +5,15 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "profile/assemble.h"
+#include "profile/attribute.h"
 #include "profile/delta.h"
 
 /* Often enough to catch a module that comes and goes within one window. */
 #define LIST_CHECK_MS 500
 /* BPF programs come and go unannounced, but reading kallsyms is too dear to do often. */
 #define SYMBOL_RETRY_MS 60000
+/* Only named samples can be kept within bounds. */
+#define MOST_UNNAMED 100000
 
 void meter_deinit(struct meter *meter)
 {
@@ -149,6 +152,18 @@ bool meter_open(struct meter *meter, const struct meter_options *options,
 	return true;
 }
 
+static void name_samples_if_many(struct meter *meter)
+{
+	const struct area *area = samples_find_area(&meter->end.samples, NULL);
+
+	if (area && area->count > MOST_UNNAMED) {
+		refresh_symbols(meter);
+		profile_attribute(meter->options.window, &meter->end.samples, &meter->symbols,
+				  &meter->departed);
+		samples_clear(&meter->end.samples);
+	}
+}
+
 struct read_by meter_tend(struct meter *meter)
 {
 	struct error ignored = { 0 };
@@ -160,11 +175,13 @@ struct read_by meter_tend(struct meter *meter)
 	error_deinit(&ignored);
 	if (steady_ms() - meter->list_checked_ms >= LIST_CHECK_MS)
 		follow_modules(meter);
+	name_samples_if_many(meter);
 	return meter->source->read_by(meter->state);
 }
 
-bool meter_read(struct meter *meter, struct profile *profile, struct error *error)
+bool meter_read(struct meter *meter, struct error *error)
 {
+	struct profile *profile = meter->options.window;
 	bool is_exact = source_can(meter->source, IS_EXACT);
 	struct assembly assembly = { .newer = &meter->end,
 				     .older = &meter->start,
@@ -176,8 +193,13 @@ bool meter_read(struct meter *meter, struct profile *profile, struct error *erro
 		return false;
 	meter->end_ms = steady_ms();
 	refresh_symbols(meter);
+	/* If the window stays open, what is named now must not be counted again. */
+	if (!is_exact)
+		profile_clear(profile);
 	if (!profile_assemble(profile, &assembly, error))
 		return false;
+	if (is_exact)
+		samples_clear(&meter->end.samples);
 	/* Where the uptime stood still the wall clock was used, and that can jump. */
 	if (profile->end.uptime_ms <= profile->start.uptime_ms)
 		profile->facts.duration_ms = profile->counters.duration_ms =
@@ -201,4 +223,5 @@ void meter_advance(struct meter *meter)
 	}
 	symbols_deinit(&meter->departed);
 	tally_deinit(&meter->changed);
+	profile_clear(meter->options.window);
 }

@@ -6,6 +6,7 @@
 #include "sources/source.h"
 
 struct meter_options {
+	struct profile *window; /* the caller's; it must be empty at first */
 	struct search search;
 	struct source_options source;
 	bool survives_reset; /* count from the reset instead of failing */
@@ -22,7 +23,7 @@ struct meter {
 	char *module_list;       /* as it was when the symbols were read */
 	uint64_t list_checked_ms, symbols_read_ms;
 
-	struct reading start, end; /* samples gather in end.samples */
+	struct reading start, end; /* samples gather in end.samples until they are named */
 	uint64_t start_ms, end_ms;
 };
 
@@ -33,9 +34,9 @@ void meter_deinit(struct meter *meter);
 
 /* Call this while waiting, and again when it says. */
 struct read_by meter_tend(struct meter *meter);
-/* The window from its start until now. It stays open until meter_advance(). */
-bool meter_read(struct meter *meter, struct profile *profile, struct error *error);
-/* Starts the next window where the last meter_read() ended. */
+/* Completes the window, from its start until now. It stays open until meter_advance(). */
+bool meter_read(struct meter *meter, struct error *error);
+/* Empties the window, and starts the next where the last meter_read() ended. */
 void meter_advance(struct meter *meter);
 
 #endif

@@ -22,12 +22,21 @@ void profile_deinit(struct profile *profile)
 	tally_deinit(&profile->chains);
 	tally_deinit(&profile->strings);
 	tally_deinit(&profile->function_keys);
-	tally_deinit(&profile->module_names);
+	label_sets_deinit(&profile->label_sets);
+	profile_forget_modules(profile);
 	free(profile->functions);
 	free(profile->spots);
-	free(profile->modules);
-	free(profile->first_ranges);
+
 	*profile = (struct profile){ 0 };
+}
+
+void profile_clear(struct profile *profile)
+{
+	bool drops_offsets = profile->drops_offsets, drops_labels = profile->drops_labels;
+
+	profile_deinit(profile);
+	profile->drops_offsets = drops_offsets;
+	profile->drops_labels = drops_labels;
 }
 
 uint32_t profile_add_function(struct profile *profile, const struct function *function)
@@ -67,7 +76,7 @@ size_t profile_find_function(const struct profile *profile, const struct functio
 	return tally_find(&profile->function_keys, &key, sizeof key);
 }
 
-static int compare_spots(const void *left, const void *right)
+int compare_spots(const void *left, const void *right)
 {
 	const struct spot *a = left, *b = right;
 	/* Offsets in padding are negative. */
@@ -77,7 +86,11 @@ static int compare_spots(const void *left, const void *right)
 		return compare_u64(a->function, b->function);
 	if (a->offset != b->offset)
 		return compare_u64(a->offset ^ sign, b->offset ^ sign);
-	return a->chain != b->chain ? compare_u64(a->chain, b->chain) : a->shared - b->shared;
+	if (a->chain != b->chain)
+		return compare_u64(a->chain, b->chain);
+	if (a->labels != b->labels)
+		return compare_u64(a->labels, b->labels);
+	return a->shared != b->shared ? a->shared - b->shared : a->lost_offset - b->lost_offset;
 }
 
 static void append_spot(struct profile *profile, const struct spot *spot)
@@ -99,8 +112,10 @@ void profile_add_spot(struct profile *profile, struct spot spot)
 	function->ticks += spot.count;
 	function->shared += spot.shared ? spot.count : 0;
 	profile->total += spot.count;
-	if (profile->drops_offsets)
+	if (profile->drops_offsets) {
 		spot.offset = 0;
+		spot.lost_offset = false;
+	}
 	profile->spots = grow(profile->spots, profile->spot_count, sizeof *profile->spots);
 	append_spot(profile, &spot);
 }
@@ -118,6 +133,20 @@ void profile_tidy(struct profile *profile)
 	for (size_t i = 0; i < count; i++)
 		append_spot(profile, &profile->spots[i]);
 	profile->tidy_spots = profile->spot_count;
+}
+
+uint32_t profile_add_labels(struct profile *profile, const struct labels *labels)
+{
+	return profile->drops_labels ? 0 : label_sets_add(&profile->label_sets, labels);
+}
+
+void profile_forget_chains(struct profile *profile)
+{
+	for (size_t i = 0; i < profile->spot_count; i++)
+		profile->spots[i].chain = 0;
+	tally_deinit(&profile->chains);
+	profile->facts.wants_chains = 0;
+	profile_tidy(profile);
 }
 
 uint32_t profile_add_chain(struct profile *profile, const uint32_t *callers, size_t depth)
@@ -150,6 +179,16 @@ void profile_add_module(struct profile *profile, struct module_range range)
 	range.origin = tally_intern(&profile->strings, range.origin ? range.origin : "");
 	profile->modules = grow(profile->modules, profile->module_count, sizeof *profile->modules);
 	profile->modules[profile->module_count++] = range;
+}
+
+void profile_forget_modules(struct profile *profile)
+{
+	tally_deinit(&profile->module_names);
+	free(profile->first_ranges);
+	free(profile->modules);
+	profile->first_ranges = NULL;
+	profile->modules = NULL;
+	profile->module_count = 0;
 }
 
 const struct module_range *profile_find_module(const struct profile *profile, const char *name)

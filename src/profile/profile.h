@@ -64,13 +64,15 @@ struct function {
 	uint64_t ticks, shared;
 };
 
-/* Ticks at one place, reached by one path. */
+/* Ticks at one place, reached by one path, with one set of labels. */
 struct spot {
 	uint64_t offset; /* from the function's address, modulo 2^64 */
 	uint64_t count;
 	uint32_t function;
-	uint32_t chain; /* a number in `chains` plus one, or 0 */
+	uint32_t chain;  /* a number in `chains` plus one, or 0 */
+	uint32_t labels; /* a number in `label_sets` */
 	bool shared;
+	bool lost_offset; /* to keep the profile small; the offset is then 0 */
 };
 
 struct module_range {
@@ -92,11 +94,12 @@ struct profile {
 	struct spot *spots;
 	size_t spot_count;
 	struct tally chains; /* keys are arrays of uint32_t functions, nearest caller first */
+	struct label_sets label_sets;
 	struct module_range *modules;
 	size_t module_count;
 
-	/* Set this first to add up each function's offsets, where only functions matter. */
-	bool drops_offsets;
+	/* Set these first, to save memory where they do not matter. */
+	bool drops_offsets, drops_labels;
 
 	struct tally strings, function_keys, module_names;
 	size_t *first_ranges; /* in `modules`, for each of those names */
@@ -104,21 +107,35 @@ struct profile {
 };
 
 void profile_deinit(struct profile *profile);
+/* Empties it, but keeps what it is to drop. */
+void profile_clear(struct profile *profile);
 
 /* The number of the function with the same name, module and address, added if need be. */
 uint32_t profile_add_function(struct profile *profile, const struct function *function);
 /* The same, but NOT_FOUND instead of adding. */
 size_t profile_find_function(const struct profile *profile, const struct function *function);
 void profile_add_spot(struct profile *profile, struct spot spot);
+/* The value for spot.labels. */
+uint32_t profile_add_labels(struct profile *profile, const struct labels *labels);
 /* The value for spot.chain. */
 uint32_t profile_add_chain(struct profile *profile, const uint32_t *callers, size_t depth);
 void profile_add_module(struct profile *profile, struct module_range range);
+void profile_forget_modules(struct profile *profile);
+void profile_forget_chains(struct profile *profile);
+/* For sort(): the order that profile_tidy() leaves. */
+int compare_spots(const void *left, const void *right);
 /* Sorts the spots by function and offset, and joins equal ones. */
 void profile_tidy(struct profile *profile);
 
 /* Sets *callers, which is borrowed, and returns how many there are. */
 size_t profile_callers(const struct profile *profile, const struct spot *spot,
 		       const uint32_t **callers);
+static inline const struct labels *profile_labels(const struct profile *profile,
+						  const struct spot *spot)
+{
+	return label_sets_get(&profile->label_sets, spot->labels);
+}
+
 /* The first range of that name, or NULL. */
 const struct module_range *profile_find_module(const struct profile *profile, const char *name);
 

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
+#include "profile/bound.h"
 #include "sources/sources.h"
 #include "symbols/naming.h"
 
@@ -86,9 +87,12 @@ static void transfer_ticks(struct profile *total, const struct profile *part,
 			   const struct transfer *transfer)
 {
 	uint32_t *numbers = allocate(part->function_count, sizeof *numbers);
+	uint32_t *labels = allocate(part->label_sets.sets.count + 1, sizeof *labels);
 
 	for (size_t i = 0; i < part->function_count; i++)
 		numbers[i] = transfer_function(total, part, i, transfer->layout);
+	for (uint32_t i = 1; i <= part->label_sets.sets.count; i++)
+		labels[i] = profile_add_labels(total, label_sets_get(&part->label_sets, i));
 	for (size_t i = 0; i < part->spot_count; i++) {
 		struct spot spot = part->spots[i];
 		uint32_t moved[MAX_CHAIN_DEPTH];
@@ -98,12 +102,16 @@ static void transfer_ticks(struct profile *total, const struct profile *part,
 		for (size_t j = 0; j < depth; j++)
 			moved[j] = numbers[callers[j]];
 		spot.chain = profile_add_chain(total, moved, depth);
+		spot.labels = labels[spot.labels];
 		spot.function = numbers[spot.function];
 		spot.count = scale(spot.count, transfer->multiplier, transfer->divisor);
 		profile_add_spot(total, spot);
 	}
-	if (total->spot_count > 2 * total->tidy_spots + 1024)
+	if (total->spot_count > 2 * total->tidy_spots + 1024) {
 		profile_tidy(total);
+		profile_bound(total);
+	}
+	free(labels);
 	free(numbers);
 }
 
@@ -116,6 +124,7 @@ static struct profile *group_for(struct sum *sum, uint64_t period_ns)
 	sum->groups[sum->group_count] = (struct profile){
 		.facts = { .period_ns = period_ns, .stext = sum->whole.facts.stext },
 		.drops_offsets = sum->by_name || sum->drops_offsets,
+		.drops_labels = sum->drops_labels,
 	};
 	return &sum->groups[sum->group_count++];
 }
@@ -274,8 +283,10 @@ bool sum_finish(struct sum *sum, struct profile *profile, struct error *error)
 				    "the scaled sum is over the limit of 2^56 ticks; add up fewer");
 		profile_tidy(group);
 		transfer_ticks(profile, group, &transfer);
+		warnings_add_all(&profile->warnings, &group->warnings);
 	}
 	profile_tidy(profile);
+	profile_bound(profile);
 	explain_sum(sum, profile);
 	return true;
 }

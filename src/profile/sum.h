@@ -4,10 +4,10 @@
 
 #include "profile/profile.h"
 
-/* Zero it, and set the two flags if wanted. */
+/* Zero it, and set the flags if wanted. */
 struct sum {
 	bool by_name; /* forget addresses, so that any builds add up in any order */
-	bool drops_offsets;
+	bool drops_offsets, drops_labels;
 	struct profile *groups; /* one for each sampling period, scaled only at the end */
 	size_t group_count;
 	struct profile whole; /* the facts, counters and warnings of all the parts */

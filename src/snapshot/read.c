@@ -17,6 +17,8 @@ struct reader {
 	struct profile *profile;
 	const char *module; /* set by the last "in" record */
 	uint64_t base;
+	uint32_t *labels; /* the profile's number for each "labels" record */
+	size_t label_count;
 	struct counter_reader counters;
 	uint64_t version, total;
 	bool has_span, has_total;
@@ -40,19 +42,56 @@ static bool read_in(struct reader *reader, char *rest)
 	return reader->module && parse_hex(next_word(&rest), &reader->base);
 }
 
-/* OFFSET:COUNT, with a minus before it in padding and a star after it if shared. */
-static bool add_spot(struct profile *profile, const char *word, struct spot spot)
+/* Labels that this version does not know are passed over; their ticks still count. */
+static bool read_labels(struct reader *reader, char *rest)
 {
-	bool negative = *word == '-';
+	struct labels labels = { 0 };
+	const char *name;
 
-	word += negative;
-	if (!scan_hex(&word, &spot.offset) || *word++ != ':' || !scan_decimal(&word, &spot.count) ||
+	while ((name = next_word(&rest))) {
+		const char *value = next_string(&rest);
+
+		if (!value)
+			return false;
+		for (enum label label = 0; label < LABEL_COUNT; label++)
+			if (equal(name, label_name(label)))
+				labels.values[label] = value;
+	}
+	reader->labels = grow(reader->labels, reader->label_count, sizeof *reader->labels);
+	reader->labels[reader->label_count++] = profile_add_labels(reader->profile, &labels);
+	return reader->label_count <= MAX_LABEL_SETS;
+}
+
+/* Hex, with a minus before it in padding; or a question mark. */
+static bool scan_offset(const char **cursor, struct spot *spot)
+{
+	bool negative = **cursor == '-';
+
+	spot->lost_offset = **cursor == '?';
+	*cursor += negative || spot->lost_offset;
+	if (!spot->lost_offset && !scan_hex(cursor, &spot->offset))
+		return false;
+	spot->offset = negative ? 0 - spot->offset : spot->offset;
+	return true;
+}
+
+/* OFFSET:COUNT, then a star if it is shared, then @LABELS if it has any. */
+static bool add_spot(struct reader *reader, const char *word, struct spot spot)
+{
+	struct profile *profile = reader->profile;
+	uint64_t number = 0;
+
+	if (!scan_offset(&word, &spot) || *word++ != ':' || !scan_decimal(&word, &spot.count) ||
 	    spot.count > MAX_TICKS - profile->total || profile->spot_count >= MAX_PLACES)
 		return false;
-	spot.offset = negative ? 0 - spot.offset : spot.offset;
 	spot.shared = *word == '*';
+	word += spot.shared;
+	if (*word && (*word != '@' || !parse_decimal(word + 1, &number) || number == 0 ||
+		      number > reader->label_count))
+		return false;
+	spot.labels = number ? reader->labels[number - 1] : 0;
 	profile_add_spot(profile, spot);
-	return word[spot.shared] == '\0';
+	return true;
 }
 
 static bool read_more(struct reader *reader, char *rest)
@@ -62,7 +101,7 @@ static bool read_more(struct reader *reader, char *rest)
 
 	while ((word = next_word(&rest)))
 		if (profile->function_count == 0 ||
-		    !add_spot(profile, word,
+		    !add_spot(reader, word,
 			      (struct spot){ .function = (uint32_t)profile->function_count - 1 }))
 			return false;
 	return true;
@@ -119,7 +158,7 @@ static bool read_chain(struct reader *reader, char *rest)
 		    !parse_function_number(reader->profile, word, &callers[depth++]))
 			return false;
 	spot.chain = profile_add_chain(reader->profile, callers, depth);
-	return add_spot(reader->profile, ticks, spot);
+	return add_spot(reader, ticks, spot);
 }
 
 /* Version 1 has only sentences. This one, as it was worded then, also marks an event in a log. */
@@ -233,7 +272,7 @@ static bool read_record(struct reader *reader, const char *name, char *rest)
 	} kinds[] = {
 		{ "fn", read_function },     { "chain", read_chain },   { "more", read_more },
 		{ "in", read_in },           { "module", read_module }, { "warning", read_warning },
-		{ "symbols", read_symbols }, { "total", read_total },
+		{ "symbols", read_symbols }, { "total", read_total },   { "labels", read_labels },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -300,6 +339,7 @@ void snapshot_parse(struct profile *profile, struct input *input)
 	check_whole(&reader, input);
 	profile_tidy(profile);
 	text_deinit(&records);
+	free(reader.labels);
 }
 
 bool snapshot_load(struct profile *profile, const char *path, struct error *error)

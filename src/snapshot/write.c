@@ -68,13 +68,85 @@ static void write_modules(struct text *out, const struct profile *profile)
 	}
 }
 
-static void add_spot(struct text *out, const struct spot *spot, const struct function *function)
-{
-	bool in_padding = function->size > 0 && spot->offset >> 63;
+struct writer {
+	struct text *out;
+	const struct profile *profile;
+	size_t *function_numbers; /* the place of each in the file */
+	uint32_t *label_numbers;  /* the same; 0 for the set that knows nothing */
+};
 
-	text_printf(out, " %s%" PRIx64 ":%" PRIu64 "%s", in_padding ? "-" : "",
-		    in_padding ? 0 - spot->offset : spot->offset, spot->count,
-		    spot->shared ? "*" : "");
+static int compare_labels(const struct labels *a, const struct labels *b)
+{
+	int order = 0;
+
+	for (size_t label = 0; label < LABEL_COUNT && order == 0; label++)
+		order = strcmp(a->values[label] ? a->values[label] : "",
+			       b->values[label] ? b->values[label] : "");
+	return order;
+}
+
+struct used_labels {
+	const struct labels *labels;
+	uint32_t number;
+};
+
+static int compare_used_labels(const void *left, const void *right)
+{
+	return compare_labels(((const struct used_labels *)left)->labels,
+			      ((const struct used_labels *)right)->labels);
+}
+
+static void write_labels(struct writer *writer)
+{
+	const struct profile *profile = writer->profile;
+	struct used_labels *used = allocate(profile->label_sets.sets.count, sizeof *used);
+	uint32_t count = 0;
+
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+
+		if (spot->labels && !writer->label_numbers[spot->labels]) {
+			used[count++] =
+				(struct used_labels){ profile_labels(profile, spot), spot->labels };
+			writer->label_numbers[spot->labels] = count;
+		}
+	}
+	sort(used, count, sizeof *used, compare_used_labels);
+	for (uint32_t i = 0; i < count; i++) {
+		writer->label_numbers[used[i].number] = i + 1;
+		text_add(writer->out, "labels");
+		for (enum label label = 0; label < LABEL_COUNT; label++) {
+			if (used[i].labels->values[label]) {
+				add_word(writer->out, label_name(label));
+				add_word(writer->out, used[i].labels->values[label]);
+			}
+		}
+		text_add_char(writer->out, '\n');
+	}
+	free(used);
+}
+
+/* With the number that its labels have in the file. */
+static struct spot as_in_file(const struct writer *writer, const struct spot *spot)
+{
+	struct spot copy = *spot;
+
+	copy.labels = writer->label_numbers[spot->labels];
+	return copy;
+}
+
+static void add_spot(struct text *out, const struct profile *profile, struct spot spot)
+{
+	bool in_padding = profile->functions[spot.function].size > 0 && spot.offset >> 63;
+
+	if (spot.lost_offset)
+		text_add(out, " ?");
+	else
+		text_printf(out, " %s%" PRIx64, in_padding ? "-" : "",
+			    in_padding ? 0 - spot.offset : spot.offset);
+	text_printf(out, ":%" PRIu64 "%s", spot.count, spot.shared ? "*" : "");
+	if (spot.labels)
+		text_printf(out, "@%" PRIu32, spot.labels);
 }
 
 /* A function, and where its spots start in the profile. */
@@ -106,11 +178,33 @@ static struct listed *list_functions(const struct profile *profile)
 	return list;
 }
 
-static void write_function(struct text *out, const struct profile *profile,
-			   const struct listed *listed, uint64_t base)
+static void write_spots(const struct writer *writer, const struct listed *listed)
+{
+	const struct profile *profile = writer->profile;
+	struct spot *spots = NULL;
+	size_t count = 0;
+
+	for (size_t i = listed->first_spot;
+	     i < profile->spot_count &&
+	     &profile->functions[profile->spots[i].function] == listed->function;
+	     i++) {
+		if (profile->spots[i].chain)
+			continue;
+		spots = grow(spots, count, sizeof *spots);
+		spots[count++] = as_in_file(writer, &profile->spots[i]);
+	}
+	sort(spots, count, sizeof *spots, compare_spots);
+	for (size_t i = 0; i < count; i++) {
+		text_add(writer->out, (i + 1) % SPOTS_PER_RECORD ? "" : "\nmore");
+		add_spot(writer->out, profile, spots[i]);
+	}
+	free(spots);
+}
+
+static void write_function(const struct writer *writer, const struct listed *listed, uint64_t base)
 {
 	const struct function *function = listed->function;
-	size_t written = 0;
+	struct text *out = writer->out;
 
 	if (function->size == 0)
 		text_add(out, "fn - -");
@@ -121,21 +215,14 @@ static void write_function(struct text *out, const struct profile *profile,
 		text_printf(out, "+%" PRIx64, function->padding);
 	add_word(out, function->subsystem);
 	add_word(out, function->name);
-	for (size_t i = listed->first_spot;
-	     i < profile->spot_count && &profile->functions[profile->spots[i].function] == function;
-	     i++) {
-		if (profile->spots[i].chain)
-			continue;
-		if (++written % SPOTS_PER_RECORD == 0)
-			text_add(out, "\nmore");
-		add_spot(out, &profile->spots[i], function);
-	}
+	write_spots(writer, listed);
 	text_add_char(out, '\n');
 }
 
-/* Sets numbers[function] to its place in the file. */
-static void write_functions(struct text *out, const struct profile *profile, size_t *numbers)
+static void write_functions(struct writer *writer)
 {
+	const struct profile *profile = writer->profile;
+	struct text *out = writer->out;
 	struct listed *list = list_functions(profile);
 	uint64_t base = 0;
 
@@ -153,14 +240,16 @@ static void write_functions(struct text *out, const struct profile *profile, siz
 			add_word(out, function->module);
 			text_printf(out, " %" PRIx64 "\n", base);
 		}
-		numbers[function - profile->functions] = i;
-		write_function(out, profile, &list[i], base);
+		writer->function_numbers[function - profile->functions] = i;
+		write_function(writer, &list[i], base);
 	}
 	free(list);
 }
 
-static void write_chains(struct text *out, const struct profile *profile, const size_t *numbers)
+static void write_chains(const struct writer *writer)
 {
+	const struct profile *profile = writer->profile;
+	const size_t *numbers = writer->function_numbers;
 	char **records = NULL;
 	size_t count = 0;
 
@@ -173,7 +262,7 @@ static void write_chains(struct text *out, const struct profile *profile, const 
 		if (depth == 0)
 			continue;
 		text_printf(&record, "chain %zu", numbers[spot->function]);
-		add_spot(&record, spot, &profile->functions[spot->function]);
+		add_spot(&record, profile, as_in_file(writer, spot));
 		for (size_t j = 0; j < depth; j++)
 			text_printf(&record, " %zu", numbers[callers[j]]);
 		records = grow(records, count, sizeof *records);
@@ -181,7 +270,7 @@ static void write_chains(struct text *out, const struct profile *profile, const 
 	}
 	sort(records, count, sizeof *records, compare_strings);
 	for (size_t i = 0; i < count; i++) {
-		text_printf(out, "%s\n", records[i]);
+		text_printf(writer->out, "%s\n", records[i]);
 		free(records[i]);
 	}
 	free(records);
@@ -189,17 +278,21 @@ static void write_chains(struct text *out, const struct profile *profile, const 
 
 void snapshot_format(struct text *out, const struct profile *profile)
 {
-	size_t *numbers = allocate(profile->function_count, sizeof *numbers);
 	struct text records = { 0 };
+	struct writer writer = { .out = &records, .profile = profile };
 
+	writer.function_numbers = allocate(profile->function_count, sizeof(size_t));
+	writer.label_numbers = allocate(profile->label_sets.sets.count + 1, sizeof(uint32_t));
 	write_facts(&records, profile);
 	write_modules(&records, profile);
-	write_functions(&records, profile, numbers);
-	write_chains(&records, profile, numbers);
+	write_labels(&writer);
+	write_functions(&writer);
+	write_chains(&writer);
 	write_counters(&records, &profile->counters);
 	envelope_wrap(out, text_string(&records));
 	text_deinit(&records);
-	free(numbers);
+	free(writer.function_numbers);
+	free(writer.label_numbers);
 }
 
 bool snapshot_save(const char *path, const struct profile *profile, struct error *error)
@@ -210,7 +303,8 @@ bool snapshot_save(const char *path, const struct profile *profile, struct error
 	snapshot_format(&content, profile);
 	/* What could not be read back is better not written. */
 	if (content.length > MAX_SNAPSHOT_BYTES || profile->function_count > MAX_FUNCTIONS ||
-	    profile->spot_count > MAX_PLACES || profile->chains.count > MAX_CHAINS)
+	    profile->spot_count > MAX_PLACES || profile->chains.count > MAX_CHAINS ||
+	    profile->label_sets.sets.count > MAX_LABEL_SETS)
 		ok = fail(error,
 			  "%s: the snapshot would be over the limits in kticks(8); save a "
 			  "shorter span, or without --callers",

@@ -1,25 +1,56 @@
 #include "sources/ring.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/memory.h"
 
-enum { RECORD_LOST = 2, RECORD_THROTTLE = 5, RECORD_UNTHROTTLE = 6, RECORD_SAMPLE = 9 };
+enum {
+	RECORD_LOST = 2,
+	RECORD_NAME = 3,
+	RECORD_EXIT = 4,
+	RECORD_THROTTLE = 5,
+	RECORD_UNTHROTTLE = 6,
+	RECORD_FORK = 7,
+	RECORD_SAMPLE = 9
+};
 enum { MODE_MASK = 7, MODE_KERNEL = 1 };
 
-#define CONTEXT_KERNEL ((uint64_t)-128)
-#define FIRST_CONTEXT ((uint64_t)-4095)
+#define MARK_KERNEL ((uint64_t)-128)
+#define FIRST_MARK ((uint64_t)-4095)
 
 struct record_header {
 	uint32_t type;
 	uint16_t misc, size;
 };
 
-/* Room for the longest chain that is kept; the rest of a record is skipped. */
-struct record {
-	struct record_header header;
-	uint64_t words[MAX_CHAIN_DEPTH + 4];
-	size_t word_count;
+/* What follows the header. There is room for the longest chain that is kept. */
+union body {
+	struct {
+		uint64_t address;
+		uint32_t pid, thread;
+		uint64_t time, depth, chain[MAX_CHAIN_DEPTH + 2];
+	} sample;
+	struct {
+		uint32_t pid, parent, thread, parent_thread;
+		uint64_t time;
+	} task;
+	struct {
+		uint32_t pid, thread;
+		char text[PROCESS_NAME_BYTES];
+	} name;
+	struct {
+		uint64_t id, count;
+	} lost;
+	uint64_t time; /* of a throttle, or its end */
+};
+
+/* A record that is still in its ring. */
+struct entry {
+	uint64_t time;
+	struct ring *ring;
+	uint32_t position, order;
 };
 
 static void copy_out(const struct ring *ring, uint32_t position, void *to, size_t length)
@@ -31,92 +62,164 @@ static void copy_out(const struct ring *ring, uint32_t position, void *to, size_
 	memcpy((char *)to + before_end, ring->data, length - before_end);
 }
 
-/* A sample is the program counter, then a count and that many chain entries. */
-static size_t add_callers(const struct record *record, uint64_t *stack)
+/* Returns the length of the body. The fixed fields that it lacks read as 0. */
+static size_t read_record(const struct ring *ring, uint32_t position, struct record_header *header,
+			  union body *body)
 {
-	size_t depth = 1, end;
+	size_t length;
+
+	copy_out(ring, position, header, sizeof *header);
+	length = (size_t)min_u64(header->size - sizeof *header, sizeof *body);
+	memset(body, 0, offsetof(union body, sample.chain));
+	copy_out(ring, position + (uint32_t)sizeof *header, body, length);
+	return length;
+}
+
+static size_t find_callers(const union body *body, size_t length, uint64_t *callers)
+{
+	size_t room = (length - (size_t)min_u64(length, offsetof(union body, sample.chain))) / 8;
+	size_t depth = 0;
 	bool first = true;
 
-	if (record->word_count < 2)
-		return depth;
-	end = 2 + (size_t)min_u64(record->words[1], record->word_count - 2);
-	for (size_t i = 2; i < end && depth < MAX_CHAIN_DEPTH; i++) {
-		uint64_t entry = record->words[i];
+	for (size_t i = 0; i < body->sample.depth && i < room && depth < MAX_CHAIN_DEPTH - 1; i++) {
+		uint64_t entry = body->sample.chain[i];
 
-		if (entry == CONTEXT_KERNEL)
+		if (entry == MARK_KERNEL)
 			continue;
-		if (entry >= FIRST_CONTEXT)
+		if (entry >= FIRST_MARK)
 			break;
 		/* Most architectures start the chain with the program counter again. */
-		if (entry != 0 && !(first && entry == stack[0]))
-			stack[depth++] = entry;
+		if (entry != 0 && !(first && entry == body->sample.address))
+			callers[depth++] = entry;
 		first = false;
 	}
 	return depth;
 }
 
-static void count_sample(const struct ring *ring, const struct record *record,
-			 struct samples *samples)
+static void count_sample(const struct ring *ring, const union body *body, size_t length,
+			 struct processes *processes, struct samples *samples)
 {
-	uint64_t stack[MAX_CHAIN_DEPTH];
-	size_t depth = 1;
+	uint64_t callers[MAX_CHAIN_DEPTH];
+	struct sample sample = { .address = body->sample.address, .count = 1, .callers = callers };
 
-	/* The CPU clock of 2.6.32 ignores exclude_user. */
-	if ((record->header.misc & MODE_MASK) != MODE_KERNEL)
-		return;
-	stack[0] = record->words[0];
-	if (ring->has_chains && samples->details.count < MAX_CHAINS)
-		depth = add_callers(record, stack);
-	samples_add(samples, &(struct sample){ .address = stack[0],
-					       .count = 1,
-					       .callers = stack + 1,
-					       .depth = depth - 1 });
+	sample.labels.values[LABEL_CPU] = ring->cpu.text;
+	sample.labels.values[LABEL_PROCESS] = process_name(processes, body->sample.pid);
+	if (ring->has_chains)
+		sample.depth = find_callers(body, length, callers);
+	samples_add(samples, &sample);
 }
 
-static void count_record(struct ring *ring, const struct record *record, struct samples *samples)
+/* A process goes by the name of its first thread. */
+static void follow_process(uint32_t type, union body *body, struct processes *processes)
 {
-	uint64_t first = record->words[0];
+	if (type == RECORD_NAME && body->name.pid == body->name.thread) {
+		body->name.text[sizeof body->name.text - 1] = '\0';
+		process_renamed(processes, body->name.pid, body->name.text);
+	} else if (type == RECORD_FORK && body->task.pid == body->task.thread) {
+		process_forked(processes, body->task.pid, body->task.parent);
+	} else if (type == RECORD_EXIT && body->task.pid == body->task.thread) {
+		process_ended(processes, body->task.pid);
+	}
+}
 
-	switch (record->header.type) {
+static void count_record(const struct entry *entry, struct processes *processes,
+			 struct samples *samples)
+{
+	struct ring *ring = entry->ring;
+	struct record_header header;
+	union body body;
+	size_t length = read_record(ring, entry->position, &header, &body);
+
+	switch (header.type) {
 	case RECORD_SAMPLE:
-		count_sample(ring, record, samples);
+		/* The CPU clock of 2.6.32 ignores exclude_user. */
+		if ((header.misc & MODE_MASK) == MODE_KERNEL)
+			count_sample(ring, &body, length, processes, samples);
 		break;
 	case RECORD_LOST:
-		samples->lost += record->word_count > 1 ? record->words[1] : 0;
+		samples->lost += body.lost.count;
+		processes_forget(processes);
 		break;
 	case RECORD_THROTTLE:
-		ring->throttled_at = first;
+		ring->throttled_at = body.time;
 		samples->throttled++;
 		break;
 	case RECORD_UNTHROTTLE:
 		/* The kernel gives no count, so it comes from how long the pause was. */
-		if (ring->throttled_at && first > ring->throttled_at)
-			samples->throttled += (first - ring->throttled_at - 1) / ring->period_ns;
+		if (ring->throttled_at && body.time > ring->throttled_at)
+			samples->throttled +=
+				(body.time - ring->throttled_at - 1) / ring->period_ns;
 		ring->throttled_at = 0;
 		break;
 	default:
+		follow_process(header.type, &body, processes);
 		break;
 	}
 }
 
-void ring_consume(struct ring *ring, uint32_t tail, uint32_t head, struct samples *samples)
+/* A record that has no time gets that of the one before it. None goes back, so each ring keeps its
+ * order. */
+static uint64_t time_of(struct ring *ring, uint32_t position, const struct record_header *header)
 {
-	struct record record;
-	const uint32_t header_size = sizeof record.header;
+	size_t length = header->size - sizeof *header, offset = length;
+	uint64_t time = 0;
 
-	while (head - tail >= header_size) {
-		copy_out(ring, tail, &record.header, header_size);
-		if (head - tail > ring->size || record.header.size < header_size ||
-		    record.header.size > head - tail) {
-			samples->lost++;
-			return;
-		}
-		record.word_count = (size_t)min_u64((record.header.size - header_size) / 8,
-						    COUNT_OF(record.words));
-		if (record.word_count > 0) {
-			copy_out(ring, tail + header_size, record.words, record.word_count * 8);
-			count_record(ring, &record, samples);
-		}
-		tail += record.header.size;
+	if (header->type == RECORD_SAMPLE)
+		offset = offsetof(union body, sample.time);
+	else if (header->type == RECORD_FORK || header->type == RECORD_EXIT)
+		offset = offsetof(union body, task.time);
+	else if (ring->times_every_record && length >= sizeof time)
+		offset = length - sizeof time;
+	if (offset + sizeof time <= length)
+		copy_out(ring, position + (uint32_t)(sizeof *header + offset), &time, sizeof time);
+	ring->last_time = max_u64(ring->last_time, time);
+	return ring->last_time;
+}
+
+struct batch {
+	struct entry *entries;
+	size_t count;
+	bool changes_names;
+};
+
+/* False if the ring is corrupt, which loses the rest of it. */
+static bool list_records(struct batch *batch, struct ring *ring)
+{
+	struct record_header header;
+
+	for (uint32_t at = ring->tail; ring->head - at >= sizeof header; at += header.size) {
+		copy_out(ring, at, &header, sizeof header);
+		if (ring->head - at > ring->size || header.size < sizeof header ||
+		    header.size > ring->head - at)
+			return false;
+		batch->entries = grow(batch->entries, batch->count, sizeof *batch->entries);
+		batch->entries[batch->count] = (struct entry){ time_of(ring, at, &header), ring, at,
+							       (uint32_t)batch->count };
+		batch->count++;
+		batch->changes_names |= header.type == RECORD_NAME || header.type == RECORD_FORK;
 	}
+	return true;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+
+	return a->time != b->time ? compare_u64(a->time, b->time) : compare_u64(a->order, b->order);
+}
+
+void rings_consume(struct ring *rings, size_t count, struct processes *processes,
+		   struct samples *samples)
+{
+	struct batch batch = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		samples->lost += !list_records(&batch, &rings[i]);
+	/* A process may fork on one CPU, exec on a second and be sampled on a third. */
+	if (batch.changes_names)
+		sort(batch.entries, batch.count, sizeof *batch.entries, compare_entries);
+	for (size_t i = 0; i < batch.count; i++)
+		count_record(&batch.entries[i], processes, samples);
+	processes_end_round(processes);
+	free(batch.entries);
 }

@@ -1,21 +1,28 @@
-/* The records that the kernel writes into a perf event's ring. */
+/* The records that the kernel writes into the rings of perf events, one for each CPU. */
 #ifndef KTICKS_SOURCES_RING_H
 #define KTICKS_SOURCES_RING_H
 
+#include "base/ratio.h"
+#include "sources/processes.h"
 #include "sources/samples.h"
 
 struct ring {
 	const unsigned char *data;
 	uint32_t size; /* a power of two */
+	/* The unread records. Positions are modulo 2^32, because a 32-bit machine cannot read more
+	 * of them at once. */
+	uint32_t tail, head;
+	struct digits cpu;
 	bool has_chains;
+	bool times_every_record; /* from Linux 2.6.38; before, a new name has no time */
 	uint64_t period_ns;
+	uint64_t last_time;
 	uint64_t throttled_at; /* 0 while samples flow */
 };
 
-/*
- * Counts the records from position `tail` up to `head`. Positions are taken modulo
- * 2^32, because a 32-bit machine cannot read more of them at once.
- */
-void ring_consume(struct ring *ring, uint32_t tail, uint32_t head, struct samples *samples);
+/* Counts the unread records of all the rings. A sample has its address, process, time and any
+ * chain. */
+void rings_consume(struct ring *rings, size_t count, struct processes *processes,
+		   struct samples *samples);
 
 #endif

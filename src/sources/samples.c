@@ -9,11 +9,11 @@
 
 /* Only the first `depth` callers are part of a key. */
 struct shared_part {
-	uint64_t high_place;
+	uint32_t high_place, labels;
 	uint64_t callers[MAX_CHAIN_DEPTH];
 };
 
-void samples_deinit(struct samples *samples)
+void samples_clear(struct samples *samples)
 {
 	for (size_t i = 0; i < samples->area_count; i++) {
 		free(samples->areas[i].module);
@@ -21,6 +21,14 @@ void samples_deinit(struct samples *samples)
 	}
 	free(samples->areas);
 	tally_deinit(&samples->details);
+	label_sets_deinit(&samples->label_sets);
+	samples->areas = NULL;
+	samples->area_count = 0;
+}
+
+void samples_deinit(struct samples *samples)
+{
+	samples_clear(samples);
 	*samples = (struct samples){ 0 };
 }
 
@@ -105,9 +113,10 @@ static uint32_t add_detail(struct samples *samples, const struct sample *sample,
 {
 	struct shared_part detail;
 
-	if (high_place == 0 && sample->depth == 0)
+	detail.high_place = (uint32_t)high_place;
+	detail.labels = label_sets_add(&samples->label_sets, &sample->labels);
+	if (high_place == 0 && detail.labels == 0 && sample->depth == 0)
 		return 0;
-	detail.high_place = high_place;
 	for (size_t i = 0; i < sample->depth; i++)
 		detail.callers[i] = sample->callers[i];
 	return (uint32_t)tally_add(&samples->details, &detail,
@@ -137,11 +146,11 @@ struct sample samples_get(const struct samples *samples, const struct area *area
 
 	if (hit->detail) {
 		const struct tally_entry *entry = &samples->details.entries[hit->detail - 1];
-		const char *detail = entry->key;
-		const uint64_t *high_place = entry->key;
+		const struct shared_part *detail = entry->key;
 
-		sample.address |= *high_place << 32;
-		sample.callers = (const void *)(detail + offsetof(struct shared_part, callers));
+		sample.address |= (uint64_t)detail->high_place << 32;
+		sample.labels = *label_sets_get(&samples->label_sets, detail->labels);
+		sample.callers = detail->callers;
 		sample.depth = (entry->length - offsetof(struct shared_part, callers)) /
 			       sizeof *sample.callers;
 	}

@@ -5,7 +5,7 @@
 #ifndef KTICKS_SOURCES_SAMPLES_H
 #define KTICKS_SOURCES_SAMPLES_H
 
-#include "base/tally.h"
+#include "sources/labels.h"
 
 #define KERNEL_MODULE "vmlinux"
 
@@ -13,6 +13,7 @@ struct sample {
 	const char *module; /* whose first byte `address` counts from; NULL if it is absolute */
 	uint64_t address;
 	uint32_t count;
+	struct labels labels;
 	const uint64_t *callers; /* absolute return addresses, nearest first */
 	size_t depth;
 };
@@ -50,6 +51,7 @@ struct samples {
 	struct area *areas;
 	size_t area_count;
 	struct tally details;
+	struct label_sets label_sets;
 };
 
 void samples_deinit(struct samples *samples);
@@ -59,6 +61,9 @@ void samples_add(struct samples *samples, const struct sample *sample);
 struct sample samples_get(const struct samples *samples, const struct area *area, size_t index);
 /* Sorts each area, and joins equal samples. */
 void samples_tidy(struct samples *samples);
+
+/* Drops the samples, but keeps what is known about them all. */
+void samples_clear(struct samples *samples);
 
 /* Creates the area if there is none, which may move the others. */
 struct area *samples_area(struct samples *samples, const char *module);

@@ -13,7 +13,11 @@ enum ability {
 	SETS_RATE = 1 << 2,
 	CHOOSES_CPUS = 1 << 3,
 	GIVES_CALLERS = 1 << 4,
+	/* Those of GIVES_LABEL() follow. */
+	FIRST_LABEL_ABILITY = 1 << 8,
 };
+
+#define GIVES_LABEL(label) ((unsigned)FIRST_LABEL_ABILITY << (label))
 
 /*
  * A prime, so that it drifts against every HZ instead of beating with it. A higher rate costs

@@ -6,25 +6,39 @@
 #include "base/lines.h"
 #include "base/parse.h"
 
-bool parse_cpu_list(const char *list, bool *members)
+/* Reads N or N-M, and any comma that has more after it. */
+static bool scan_range(const char **list, uint64_t *first, uint64_t *last)
 {
-	do {
-		uint64_t first, last;
+	if (!scan_decimal(list, first))
+		return false;
+	*last = *first;
+	if (**list == '-') {
+		++*list;
+		if (!scan_decimal(list, last))
+			return false;
+	}
+	*list += (*list)[0] == ',' && (*list)[1] != '\0';
+	return *first <= *last && *last < MAX_CPUS;
+}
 
-		if (!scan_decimal(&list, &first))
-			return false;
-		last = first;
-		if (*list == '-') {
-			list++;
-			if (!scan_decimal(&list, &last))
-				return false;
-		}
-		if (first > last || last >= MAX_CPUS)
-			return false;
-		while (first <= last)
-			members[first++] = true;
-	} while (*list++ == ',');
-	return list[-1] == '\0';
+bool is_cpu_list(const char *list)
+{
+	uint64_t first, last;
+
+	while (scan_range(&list, &first, &last))
+		if (*list == '\0')
+			return true;
+	return false;
+}
+
+bool cpu_list_has(const char *list, uint64_t cpu)
+{
+	uint64_t first, last;
+
+	while (scan_range(&list, &first, &last))
+		if (first <= cpu && cpu <= last)
+			return true;
+	return false;
 }
 
 static void mark_cpus_of_stat(char *stat, bool *online)
@@ -48,7 +62,10 @@ bool find_online_cpus(const char *root, bool *online, struct error *error)
 	char *content;
 	bool ok = read_small_file(root, "sys/devices/system/cpu/online", &content, error);
 
-	if (ok && !(content && parse_cpu_list(content, online))) {
+	if (ok && content && is_cpu_list(content)) {
+		for (uint64_t cpu = 0; cpu < MAX_CPUS; cpu++)
+			online[cpu] = cpu_list_has(content, cpu);
+	} else if (ok) {
 		free(content);
 		ok = read_small_file(root, "proc/stat", &content, error);
 		mark_cpus_of_stat(content, online);

@@ -1,11 +1,12 @@
-/* Sets of CPUs, as arrays of MAX_CPUS booleans. */
+/* Which CPUs there are, and lists of them such as 0,2-3. */
 #ifndef KTICKS_SYSTEM_CPUS_H
 #define KTICKS_SYSTEM_CPUS_H
 
 #include "base/error.h"
 
-/* Sets members[CPU] for each CPU in a list such as 0,2-3. */
-bool parse_cpu_list(const char *list, bool *members);
+bool is_cpu_list(const char *list);
+bool cpu_list_has(const char *list, uint64_t cpu);
+/* `online` has MAX_CPUS members, all false at first. */
 bool find_online_cpus(const char *root, bool *online, struct error *error);
 
 #endif

@@ -42,7 +42,8 @@ seed() {
 			"$top/contrib/sample.snap" >"counters/${file#*/}"
 	done
 	put rules/own 'mine my_* *_hook [my-nic] # a comment' 'vmlinux [ipv6]'
-	words le 20 0:9 1:2621441 2:7 4:2 6:7 8:9 10:2 11:1572864 14:5 16:5 17:1048576 18:3 >ring/records
+	words le 24 0:9 1:3670017 2:7 4:5 5:5 6:1 8:2 10:7 12:9 14:2 15:1572864 18:5 20:5 21:1048576 22:3 >ring/records
+	words le 22 0:7 1:2097152 2:5 3:4 4:5 6:1 8:3 9:1572864 10:5 11:5 12:97 14:4 15:2097152 16:5 18:5 20:2 >ring/processes
 }
 
 seed

@@ -244,13 +244,21 @@ static void fuzz_rules(const uint8_t *data, size_t size)
 static void fuzz_ring(const uint8_t *data, size_t size)
 {
 	static unsigned char bytes[4096];
-	struct ring ring = { bytes, sizeof bytes, true, 1000, 0 };
-	struct samples samples = { .source = find_source("sampler"), .width = 1 };
 	uint32_t tail = 0U - (uint32_t)size / 2;
+	struct ring ring = { .data = bytes,
+			     .size = sizeof bytes,
+			     .tail = tail,
+			     .head = tail + (uint32_t)size,
+			     .has_chains = true,
+			     .times_every_record = size % 16 < 8,
+			     .period_ns = 1000 };
+	struct processes processes = { .root = "/nonexistent" };
+	struct samples samples = { .source = find_source("sampler"), .width = 1 };
 
 	for (size_t i = 0; i < size; i++)
 		bytes[(tail + i) % sizeof bytes] = data[i];
-	ring_consume(&ring, tail, tail + (uint32_t)size, &samples);
+	rings_consume(&ring, 1, &processes, &samples);
+	processes_forget(&processes);
 	attribute_and_use(&samples, &(struct symbols){ 0 }, size / 8);
 }
 

@@ -5,10 +5,14 @@
 
 #include "analysis/compare.h"
 #include "base/memory.h"
+#include "base/parse.h"
+#include "base/ratio.h"
 #include "profile/assemble.h"
+#include "profile/bound.h"
 #include "profile/sum.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
+#include "sources/sources.h"
 
 enum { TRIALS = 40, SYMBOLS = 3000, HITS = 40, STEXT = 0x100000 };
 
@@ -333,6 +337,69 @@ static void scaled_counts_are_not_taken_for_samples(void **state)
 	assert_in_range(marked, 0, 2);
 }
 
+enum { MANY_CPUS = 256, FUNCTIONS = 400, SAMPLES_EACH = 2500, DAEMON_SAMPLES = 500 };
+
+/* On every CPU, a daemon, and a storm in which each process has a new name. */
+static struct profile stormy_machine(uint64_t *by_function)
+{
+	struct profile profile = { .facts.source = find_source("sampler") };
+	uint64_t seed = 1;
+
+	for (uint32_t i = 0; i < FUNCTIONS; i++)
+		profile_add_function(&profile, &(struct function){ .name = fixed_point(i, 0).text,
+								   .module = KERNEL_MODULE,
+								   .subsystem = "other",
+								   .address = (uint64_t)4096 * i,
+								   .size = 4096 });
+	for (uint32_t i = 0; i < MANY_CPUS * SAMPLES_EACH; i++) {
+		struct digits cpu = fixed_point(i / SAMPLES_EACH, 0), name = fixed_point(i / 20, 0);
+		struct labels labels = { { [LABEL_CPU] = cpu.text,
+					   [LABEL_PROCESS] = i % SAMPLES_EACH < DAEMON_SAMPLES
+								     ? "daemon"
+								     : name.text } };
+		struct spot spot = { .count = 1, .labels = profile_add_labels(&profile, &labels) };
+
+		spot.function = random_below(&seed, 1 + random_below(&seed, FUNCTIONS));
+		spot.offset = random_below(&seed, 4096);
+		by_function[spot.function]++;
+		profile_add_spot(&profile, spot);
+	}
+	profile_tidy(&profile);
+	return profile;
+}
+
+static void many_cpus_and_processes_stay_within_bounds(void **state)
+{
+	uint64_t by_function[FUNCTIONS] = { 0 }, by_cpu[MANY_CPUS] = { 0 }, daemon = 0, cpu;
+	struct profile profile = stormy_machine(by_function);
+	struct text saved = { 0 };
+
+	profile_bound(&profile);
+	assert_in_range(profile.spot_count, 1, MOST_LABELLED_SPOTS);
+	assert_in_range(profile.label_sets.values.count, 1, MANY_CPUS + MOST_PROCESS_NAMES + 1);
+	assert_true(warnings_have(&profile.warnings, WARNING_LABELS_JOINED));
+	assert_true(warnings_have(&profile.warnings, WARNING_OFFSETS_LOST));
+	for (size_t i = 0; i < profile.spot_count; i++) {
+		const struct spot *spot = &profile.spots[i];
+		const struct labels *labels = profile_labels(&profile, spot);
+
+		assert_true(parse_decimal(labels->values[LABEL_CPU], &cpu));
+		by_cpu[cpu] += spot->count;
+		by_function[spot->function] -= spot->count;
+		daemon += equal(labels->values[LABEL_PROCESS], "daemon") ? spot->count : 0;
+	}
+	for (size_t i = 0; i < FUNCTIONS; i++)
+		assert_int_equal(by_function[i], 0);
+	for (size_t i = 0; i < MANY_CPUS; i++)
+		assert_int_equal(by_cpu[i], SAMPLES_EACH);
+	assert_int_equal(daemon, MANY_CPUS * DAEMON_SAMPLES);
+	snapshot_format(&saved, &profile);
+	assert_in_range(saved.length, 1, 3 << 20);
+	assert_same(&profile, through_snapshot(&profile));
+	text_deinit(&saved);
+	profile_deinit(&profile);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -340,6 +407,7 @@ int main(void)
 		cmocka_unit_test(form_changes_nothing),
 		cmocka_unit_test(deltas_add_up_through_wraps),
 		cmocka_unit_test(merge_does_not_depend_on_order),
+		cmocka_unit_test(many_cpus_and_processes_stay_within_bounds),
 		cmocka_unit_test(compare_marks_changes_but_not_noise),
 		cmocka_unit_test(scaled_counts_are_not_taken_for_samples),
 	};

@@ -6,13 +6,14 @@
 #include "profile/attribute.h"
 #include "sources/ring.h"
 
-#define RING_BYTES 256
+#define RING_BYTES 512
 
-enum { LOST = 2, THROTTLE = 5, UNTHROTTLE = 6, SAMPLE = 9, KERNEL = 1, USER = 2 };
+enum { LOST = 2, NAME = 3, EXIT = 4, THROTTLE = 5, UNTHROTTLE = 6, FORK = 7, SAMPLE = 9 };
+enum { KERNEL = 1, USER = 2 };
 
 struct writer {
 	unsigned char data[RING_BYTES];
-	uint32_t head;
+	uint32_t tail, head;
 };
 
 static void put_bytes(struct writer *writer, const void *bytes, size_t length)
@@ -32,6 +33,25 @@ static void put_record(struct writer *writer, uint32_t type, uint16_t misc, size
 	put_bytes(writer, words, 8 * count);
 }
 
+/* Each writer is a CPU. No /proc is at hand, as for processes that are gone. */
+static void consume(const struct writer *writers, size_t count, struct samples *samples)
+{
+	struct processes processes = { .root = "/nonexistent" };
+	struct ring rings[2];
+
+	for (size_t cpu = 0; cpu < count; cpu++)
+		rings[cpu] = (struct ring){ .data = writers[cpu].data,
+					    .size = RING_BYTES,
+					    .tail = writers[cpu].tail,
+					    .head = writers[cpu].head,
+					    .cpu = fixed_point(cpu, 0),
+					    .has_chains = true,
+					    .times_every_record = true,
+					    .period_ns = 1000 };
+	rings_consume(rings, count, &processes, samples);
+	processes_forget(&processes);
+}
+
 static void records_are_read_from_any_position(void **state)
 {
 	static const uint64_t callers[] = { 0x200, 0x300 };
@@ -39,19 +59,18 @@ static void records_are_read_from_any_position(void **state)
 
 	/* The positions also pass 2^32. */
 	for (uint32_t tail = UINT32_MAX - RING_BYTES + 1; tail != 0; tail += 8) {
-		struct writer writer = { .head = tail };
-		struct ring ring = { writer.data, RING_BYTES, true, 1000, 0 };
+		struct writer writer = { .tail = tail, .head = tail };
 		struct samples samples = { .width = 1 };
 
-		put_record(&writer, SAMPLE, KERNEL, 8,
-			   (uint64_t[]){ 0x100, 6, (uint64_t)-128, 0x100, 0x200, 0x300,
+		put_record(&writer, SAMPLE, KERNEL, 10,
+			   (uint64_t[]){ 0x100, 0, 0, 6, (uint64_t)-128, 0x100, 0x200, 0x300,
 					 (uint64_t)-512, 0x400 });
 		put_record(&writer, SAMPLE, USER, 2, (uint64_t[]){ 0x500, 0 });
 		put_record(&writer, 77, KERNEL, 1, (uint64_t[]){ 0x600 });
 		put_record(&writer, LOST, 0, 2, (uint64_t[]){ 1, 42 });
 		put_record(&writer, THROTTLE, 0, 3, (uint64_t[]){ 5000, 1, 1 });
 		put_record(&writer, UNTHROTTLE, 0, 3, (uint64_t[]){ 12000, 1, 1 });
-		ring_consume(&ring, tail, writer.head, &samples);
+		consume(&writer, 1, &samples);
 		assert_int_equal(samples.areas->count, 1);
 		sample = samples_get(&samples, samples.areas, 0);
 		assert_int_equal(sample.address, 0x100);
@@ -66,11 +85,92 @@ static void records_are_read_from_any_position(void **state)
 static void a_record_of_no_size_does_not_hang(void **state)
 {
 	struct writer writer = { .head = 64 };
-	struct ring ring = { writer.data, RING_BYTES, false, 1000, 0 };
+
 	struct samples samples = { .width = 1 };
 
-	ring_consume(&ring, 0, writer.head, &samples);
+	consume(&writer, 1, &samples);
 	assert_int_equal(samples.lost, 1);
+}
+
+static uint64_t pair(uint32_t first, uint32_t second)
+{
+	uint64_t word;
+
+	memcpy(&word, (uint32_t[]){ first, second }, sizeof word);
+	return word;
+}
+
+/* Its address is its time. */
+static void put_sample(struct writer *writer, uint64_t time, uint32_t pid, uint32_t thread)
+{
+	put_record(writer, SAMPLE, KERNEL, 4, (uint64_t[]){ time, pair(pid, thread), time, 0 });
+}
+
+static void put_name(struct writer *writer, uint64_t time, uint32_t pid, uint32_t thread,
+		     const char *name)
+{
+	uint64_t words[] = { pair(pid, thread), 0, pair(pid, thread), time };
+
+	memcpy(&words[1], name, strlen(name) + 1);
+	put_record(writer, NAME, 0, COUNT_OF(words), words);
+}
+
+static void put_task(struct writer *writer, uint32_t type, uint64_t time, uint32_t pid,
+		     uint32_t parent)
+{
+	put_record(writer, type, 0, 3, (uint64_t[]){ pair(pid, parent), pair(pid, parent), time });
+}
+
+static void names_follow_forks_and_execs_across_cpus(void **state)
+{
+	struct writer cpus[2] = { 0 };
+	struct samples samples = { .width = 1 };
+	struct text seen = { 0 };
+
+	put_name(&cpus[1], 1, 10, 10, "sh");
+	put_task(&cpus[1], FORK, 2, 11, 10);
+	put_sample(&cpus[0], 3, 11, 11);
+	put_name(&cpus[1], 4, 11, 11, "brief");
+	put_name(&cpus[0], 5, 11, 12, "thread");
+	put_sample(&cpus[0], 6, 11, 12);
+	put_task(&cpus[1], EXIT, 7, 11, 10);
+	put_sample(&cpus[1], 8, 11, 11);
+	/* The number is used again. */
+	put_task(&cpus[0], FORK, 9, 11, 10);
+	put_sample(&cpus[1], 10, 11, 11);
+	put_sample(&cpus[0], 11, 0, 0);
+	put_sample(&cpus[0], 12, 99, 99);
+	/* What was lost may have been an exec. */
+	put_record(&cpus[0], LOST, 0, 4, (uint64_t[]){ 1, 1, 0, 13 });
+	put_sample(&cpus[0], 14, 10, 10);
+	consume(cpus, 2, &samples);
+	for (size_t i = 0; i < samples.areas->count; i++) {
+		struct sample sample = samples_get(&samples, samples.areas, i);
+		const char *process = sample.labels.values[LABEL_PROCESS];
+
+		text_printf(&seen, "%d:%s@%s ", (int)sample.address, process ? process : "?",
+			    sample.labels.values[LABEL_CPU]);
+	}
+	assert_string_equal(seen.bytes,
+			    "3:sh@0 6:brief@0 8:brief@1 10:sh@1 11:swapper@0 12:?@0 14:?@0 ");
+	text_deinit(&seen);
+	samples_deinit(&samples);
+}
+
+static void a_fork_storm_leaves_few_processes_behind(void **state)
+{
+	struct processes processes = { .root = "/nonexistent" };
+
+	process_renamed(&processes, 10, "daemon");
+	for (uint32_t pid = 100; pid < 200000; pid++) {
+		process_forked(&processes, pid, 10);
+		process_ended(&processes, pid);
+		if (pid % 200 == 0)
+			processes_end_round(&processes);
+		assert_string_equal(process_name(&processes, pid), "daemon");
+		assert_in_range(processes.pids.count, 1, 1000);
+	}
+	processes_forget(&processes);
 }
 
 static void add_module(struct symbols *symbols, const char *name, uint64_t start, uint64_t end)
@@ -123,6 +223,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(records_are_read_from_any_position),
 		cmocka_unit_test(a_record_of_no_size_does_not_hang),
+		cmocka_unit_test(names_follow_forks_and_execs_across_cpus),
+		cmocka_unit_test(a_fork_storm_leaves_few_processes_behind),
 		cmocka_unit_test(addresses_find_their_owner),
 	};
 

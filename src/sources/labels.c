@@ -1,0 +1,29 @@
+#include "sources/labels.h"
+
+void label_sets_deinit(struct label_sets *sets)
+{
+	tally_deinit(&sets->values);
+	tally_deinit(&sets->sets);
+}
+
+/* Equal values become equal pointers, so the struct itself can be the key. */
+uint32_t label_sets_add(struct label_sets *sets, const struct labels *labels)
+{
+	struct labels own = { 0 };
+	bool knows_any = false;
+
+	for (size_t label = 0; label < LABEL_COUNT; label++) {
+		if (labels->values[label] && labels->values[label][0]) {
+			own.values[label] = tally_intern(&sets->values, labels->values[label]);
+			knows_any = true;
+		}
+	}
+	return knows_any ? (uint32_t)tally_add(&sets->sets, &own, sizeof own, 0) + 1 : 0;
+}
+
+const struct labels *label_sets_get(const struct label_sets *sets, uint32_t number)
+{
+	static const struct labels unknown;
+
+	return number ? sets->sets.entries[number - 1].key : &unknown;
+}
