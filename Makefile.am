@@ -44,6 +44,7 @@ libkticks_a_SOURCES = \
 	src/analysis/subsystems.c src/analysis/subsystems.h \
 	src/analysis/timeline.c src/analysis/timeline.h \
 	src/analysis/view.c src/analysis/view.h \
+	src/analysis/view_notes.c \
 	src/base/child.c src/base/child.h \
 	src/base/clock.c src/base/clock.h \
 	src/base/common.h \
@@ -136,6 +137,7 @@ libkticks_a_SOURCES = \
 	src/symbols/verify.c src/symbols/verify.h \
 	src/system/counter_files.c src/system/counter_files.h \
 	src/system/counters.c src/system/counters.h \
+	src/system/cpu_load.c src/system/cpu_load.h \
 	src/system/cpus.c src/system/cpus.h \
 	src/system/drivers.c src/system/drivers.h \
 	src/system/grid.c src/system/grid.h \
@@ -170,7 +172,7 @@ dist-hook:
 command_tests = \
 	tests/cmd/bad-input.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/formats.sh \
-	tests/cmd/modules.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
+	tests/cmd/labels.sh tests/cmd/modules.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/triage.sh
 

@@ -173,6 +173,14 @@ put() {
 	printf '%s\n' "$@" >"$file"
 }
 
+# seal gives the snapshot on standard input the checksum that its lines call for. gzip's own
+# trailer has that CRC, lowest byte first.
+seal() {
+	sed '/^end-of-snapshot/d' | tee unsealed
+	awk '{ for (i = 1; i <= NF; i++) printf "%s ", $i; print "" }' unsealed | gzip | tail -c 8 |
+		od -An -tx1 | awk '{ print "end-of-snapshot " $4 $3 $2 $1 }'
+}
+
 # machine DIR UPTIME [BUCKET:COUNT...] mirrors a Linux 6.1 with fixtures/System.map.
 machine() {
 	root=$1

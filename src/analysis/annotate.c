@@ -20,7 +20,8 @@ static struct annotated_line *append_line(struct annotation *annotation, uint64_
 	return &annotation->lines[annotation->count++];
 }
 
-void annotate(struct annotation *annotation, const struct profile *profile, size_t function)
+void annotate(struct annotation *annotation, const struct profile *profile, const struct view *view,
+	      size_t function)
 {
 	struct annotated_line *line = NULL;
 
@@ -28,8 +29,9 @@ void annotate(struct annotation *annotation, const struct profile *profile, size
 	for (size_t i = 0; i < profile->spot_count; i++) {
 		const struct spot *spot = &profile->spots[i];
 
-		if (spot->function != function)
+		if (spot->function != function || !view_shows(view, profile, spot))
 			continue;
+		annotation->ticks += spot->count;
 		if (spot->lost_offset) {
 			annotation->without_offset += spot->count;
 			continue;

@@ -2,7 +2,7 @@
 #ifndef KTICKS_ANALYSIS_ANNOTATE_H
 #define KTICKS_ANALYSIS_ANNOTATE_H
 
-#include "profile/profile.h"
+#include "analysis/view.h"
 
 struct annotated_line {
 	uint64_t offset; /* modulo 2^64 */
@@ -12,12 +12,14 @@ struct annotated_line {
 
 struct annotation {
 	const struct function *function;
+	uint64_t ticks;               /* those of its ticks that the view shows */
 	struct annotated_line *lines; /* by offset */
 	size_t count;
 	uint64_t without_offset; /* ticks that are in no line */
 };
 
-void annotate(struct annotation *annotation, const struct profile *profile, size_t function);
+void annotate(struct annotation *annotation, const struct profile *profile, const struct view *view,
+	      size_t function);
 void annotation_deinit(struct annotation *annotation);
 
 /*

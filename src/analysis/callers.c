@@ -50,14 +50,16 @@ static void count_spot(struct call_analysis *analysis, const struct profile *pro
 	}
 }
 
-static void find_main_callers(struct call_analysis *analysis, const struct profile *profile)
+static void find_main_callers(struct call_analysis *analysis, const struct profile *profile,
+			      const struct view *view)
 {
 	struct tally calls = { 0 };
 
 	for (size_t i = 0; i < profile->spot_count; i++) {
 		const uint32_t *callers;
 
-		if (profile_callers(profile, &profile->spots[i], &callers) > 0) {
+		if (profile_callers(profile, &profile->spots[i], &callers) > 0 &&
+		    view_takes_sample(view, profile, &profile->spots[i])) {
 			uint32_t pair[] = { profile->spots[i].function, callers[0] };
 
 			tally_add(&calls, pair, sizeof pair, profile->spots[i].count);
@@ -79,15 +81,17 @@ static void find_main_callers(struct call_analysis *analysis, const struct profi
 	tally_deinit(&calls);
 }
 
-void analyse_calls(struct call_analysis *analysis, const struct profile *profile)
+void analyse_calls(struct call_analysis *analysis, const struct profile *profile,
+		   const struct view *view)
 {
 	size_t *counted_for = allocate(profile->function_count, sizeof *counted_for);
 
 	*analysis = (struct call_analysis){ 0 };
 	analysis->functions = allocate(profile->function_count, sizeof *analysis->functions);
 	for (size_t i = 0; i < profile->spot_count; i++)
-		count_spot(analysis, profile, i, counted_for);
-	find_main_callers(analysis, profile);
+		if (view_takes_sample(view, profile, &profile->spots[i]))
+			count_spot(analysis, profile, i, counted_for);
+	find_main_callers(analysis, profile, view);
 	free(counted_for);
 }
 
@@ -132,8 +136,8 @@ static size_t insert_path(const struct profile *profile, struct call_path *paths
 	return count + (count < most);
 }
 
-size_t heaviest_paths(const struct profile *profile, uint32_t function, struct call_path *paths,
-		      size_t most)
+size_t heaviest_paths(const struct profile *profile, const struct view *view, uint32_t function,
+		      struct call_path *paths, size_t most)
 {
 	struct call_path *all = NULL;
 	struct tally distinct = { 0 };
@@ -143,7 +147,8 @@ size_t heaviest_paths(const struct profile *profile, uint32_t function, struct c
 		struct call_path path = { 0 };
 		size_t known = distinct.count;
 
-		if (profile->spots[i].function != function || !profile->spots[i].chain)
+		if (profile->spots[i].function != function || !profile->spots[i].chain ||
+		    !view_takes_sample(view, profile, &profile->spots[i]))
 			continue;
 		path.depth = profile_callers(profile, &profile->spots[i], &path.callers);
 		path.depth = depth_to_entry(profile, path.callers, path.depth);

@@ -2,7 +2,7 @@
 #ifndef KTICKS_ANALYSIS_CALLERS_H
 #define KTICKS_ANALYSIS_CALLERS_H
 
-#include "profile/profile.h"
+#include "analysis/view.h"
 
 /* How the kernel came to run some code. */
 enum entry { ENTRY_OTHER, ENTRY_SYSCALL, ENTRY_SOFTIRQ, ENTRY_IRQ, ENTRY_IDLE, ENTRY_COUNT };
@@ -22,7 +22,8 @@ struct call_analysis {
 	uint64_t by_entry[ENTRY_COUNT];
 };
 
-void analyse_calls(struct call_analysis *analysis, const struct profile *profile);
+void analyse_calls(struct call_analysis *analysis, const struct profile *profile,
+		   const struct view *view);
 void call_analysis_deinit(struct call_analysis *analysis);
 
 /* A function's own ticks that came through one chain. */
@@ -34,7 +35,7 @@ struct call_path {
 };
 
 /* Fills in up to `most` paths, heaviest first, and returns how many. */
-size_t heaviest_paths(const struct profile *profile, uint32_t function, struct call_path *paths,
-		      size_t most);
+size_t heaviest_paths(const struct profile *profile, const struct view *view, uint32_t function,
+		      struct call_path *paths, size_t most);
 
 #endif

@@ -4,17 +4,34 @@
 
 #include "profile/profile.h"
 
-enum dimension_id { BY_FUNCTION, BY_MODULE, BY_SUBSYSTEM, DIMENSION_COUNT };
+enum dimension_id {
+	BY_FUNCTION,
+	BY_MODULE,
+	BY_SUBSYSTEM,
+	BY_CPU,
+	BY_PROCESS,
+	BY_CONTEXT,
+	DIMENSION_COUNT
+};
+
+#define UNKNOWN_LABEL "[unknown]"
 
 struct dimension {
 	const char *name; /* for --by, its filter, and its column */
 	const char *heading;
-	/* The label of a sample. */
+	/* A sample's label follows from its function, or else from the labels that its source gave.
+	 */
 	const char *(*of_function)(const struct function *function);
+	const char *(*of_labels)(const struct labels *labels); /* NULL where it is not known */
+	enum label label;                                      /* that `of_labels` needs */
+	bool needs_context; /* to be right, and so call chains are worth their cost */
+	bool is_open_ended; /* there is no limit to its labels */
 
 	/* These are NULL if it has no filter. */
 	const char *filter_value, *filter_help;
 	bool (*matches)(const char *wanted, const char *label);
+	const char *(*check_filter)(
+		const char *wanted); /* what it should be, or NULL; may be NULL */
 };
 
 extern const struct dimension dimensions[DIMENSION_COUNT];

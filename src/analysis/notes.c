@@ -1,12 +1,8 @@
 #include "analysis/notes.h"
 
-#include <stdlib.h>
-
 #include "analysis/subsystems.h"
 #include "base/parse.h"
 #include "base/ratio.h"
-#include "base/suggest.h"
-#include "symbols/naming.h"
 
 #define FEW_TICKS 100
 #define MANY_UNCHAINED_PERCENT 10
@@ -155,23 +151,23 @@ static void note_shared(struct tally *notes, const struct profile *profile)
 		     counts_time(profile) ? "" : ",", shift);
 }
 
-static void note_top_function(struct tally *notes, const struct profile *profile)
+static void note_top_function(struct tally *notes, const struct profile *profile, struct view view)
 {
 	const struct function *top = NULL;
+	struct ranking ranking;
 
-	for (size_t i = 0; i < profile->function_count; i++) {
-		const struct function *function = &profile->functions[i];
-
-		if (!function_is_idle(function) && !function_is_outside(function) &&
-		    (!top || function->ticks > top->ticks ||
-		     (function->ticks == top->ticks && compare_functions(function, top) < 0)))
-			top = function;
-	}
-	if (top && top->ticks > 0 && counts_time(profile) && top->roles & ROLE_ENABLES_INTERRUPTS)
+	view.leaves_out_idle = true;
+	view.order = MOST_TICKS_FIRST;
+	rank(&ranking, profile, &view);
+	for (size_t i = 0; i < ranking.count && ranking.rows[i].ticks > 0 && !top; i++)
+		if (!function_is_outside(ranking.rows[i].function))
+			top = ranking.rows[i].function;
+	if (top && top->roles & ROLE_ENABLES_INTERRUPTS)
 		tally_printf(notes,
-			     "%s is where interrupts are switched back on. Its ticks were spent "
-			     "in the code that ran before it, with interrupts off.",
+			     "%s is where interrupts are switched back on. Its ticks were spent in "
+			     "the code that ran before it, with interrupts off.",
 			     top->name);
+	ranking_deinit(&ranking);
 }
 
 static void note_chains(struct tally *notes, const struct profile *profile)
@@ -209,7 +205,7 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 	note_outside_ticks(notes, profile);
 }
 
-void add_notes(struct tally *notes, const struct profile *profile)
+void add_notes(struct tally *notes, const struct profile *profile, const struct view *view)
 {
 	const char *unit = unit_of(profile->facts.kernel.mode);
 
@@ -221,30 +217,6 @@ void add_notes(struct tally *notes, const struct profile *profile)
 			     unit, profile->total);
 	add_source_notes(notes, profile);
 	note_shared(notes, profile);
-	note_top_function(notes, profile);
-}
-
-void add_view_notes(struct tally *notes, const struct profile *profile, const struct view *view)
-{
-	struct suggestions near = { .typed = view->filters[BY_MODULE] };
-	char *phrase;
-
-	if (!view->filters[BY_MODULE] || equal(view->filters[BY_MODULE], KERNEL_MODULE))
-		return;
-	for (size_t i = 0; i < profile->function_count; i++)
-		if (view_shows_function(view, &profile->functions[i]))
-			return;
-	for (size_t i = 0; i < profile->module_count; i++) {
-		if (same_module_name(view->filters[BY_MODULE], profile->modules[i].name)) {
-			if (!sees_into_modules(&profile->facts))
-				tally_printf(notes, "/proc/profile cannot see inside %s.",
-					     view->filters[BY_MODULE]);
-			return;
-		}
-		suggestions_offer(&near, profile->modules[i].name);
-	}
-	phrase = suggestions_phrase(&near, "");
-	tally_printf(notes, "No module is called %s%s", view->filters[BY_MODULE],
-		     *phrase ? phrase : ".");
-	free(phrase);
+	if (view->by == BY_FUNCTION && counts_time(profile))
+		note_top_function(notes, profile, *view);
 }

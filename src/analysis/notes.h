@@ -4,9 +4,10 @@
 
 #include "analysis/rank.h"
 
-void add_notes(struct tally *notes, const struct profile *profile);
+void add_notes(struct tally *notes, const struct profile *profile, const struct view *view);
 /* Only those about where the ticks came from and what is missing, not about their order. */
 void add_source_notes(struct tally *notes, const struct profile *profile);
+/* Labels that the view needs and the ticks lack, and filters that match nothing. */
 void add_view_notes(struct tally *notes, const struct profile *profile, const struct view *view);
 
 #endif

@@ -89,7 +89,7 @@ void rank(struct ranking *ranking, const struct profile *profile, const struct v
 
 		if (view_shows(view, profile, spot))
 			add_spot(&aggregator, profile, view->by, spot);
-		if (view->by == BY_FUNCTION)
+		if (view->by == BY_FUNCTION && view_takes_sample(view, profile, spot))
 			add_callers(&aggregator, profile, view, spot);
 	}
 	sort(ranking->rows, ranking->count, sizeof *ranking->rows,

@@ -24,8 +24,25 @@ struct view {
 struct view view_by(const struct view *view, enum dimension_id by);
 
 bool view_shows(const struct view *view, const struct profile *profile, const struct spot *spot);
-/* The filters that a function decides alone. */
+/*
+ * Its two halves. Filters on functions choose rows, and leave the totals of callers alone. Filters
+ * on labels choose samples, whatever function they are in.
+ */
 bool view_shows_function(const struct view *view, const struct function *function);
+bool view_takes_sample(const struct view *view, const struct profile *profile,
+		       const struct spot *spot);
+
+/* Whether it groups or filters by that dimension. */
+static inline bool view_uses(const struct view *view, enum dimension_id id)
+{
+	return view->by == id || view->filters[id];
+}
+
+/* What a source must give for it, as abilities. */
+unsigned view_needs(const struct view *view);
+bool view_needs_context(const struct view *view);
+/* The ticks that it shows. */
+uint64_t view_ticks(const struct view *view, const struct profile *profile);
 /* The ticks that percentages are of. */
 uint64_t view_base(const struct view *view, const struct profile *profile);
 

@@ -25,8 +25,9 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 			    .rate_hz = has_option(run, OPTION(RATE))
 					       ? run->options.number[OPTION_RATE]
 					       : DEFAULT_RATE_HZ,
-			    .cpus = run->options.text[OPTION_CPU],
-			    .callers = has_option(run, OPTION(CALLERS)) },
+			    .cpus = run->options.view.filters[BY_CPU],
+			    .callers = has_option(run, OPTION(CALLERS)) ||
+				       view_needs_context(&run->options.view) },
 		.survives_reset = is_series,
 		.reads_net_profile = has_option(run, OPTION(NET_PROFILE)),
 	};
@@ -56,9 +57,13 @@ static bool read_meter(struct run *run, struct meter *meter)
 		return false;
 	if (!meter->source)
 		add_warning(&profile->warnings, WARNING_NO_SOURCE, NULL);
-	if (run->options.text[OPTION_CPU])
-		add_warning(&profile->warnings, WARNING_SOME_CPUS, run->options.text[OPTION_CPU]);
+	if (run->options.view.filters[BY_CPU])
+		add_warning(&profile->warnings, WARNING_SOME_CPUS,
+			    run->options.view.filters[BY_CPU]);
 	classify(&run->classifier, profile, &meter->symbols, run->root);
+	/* Chains that were taken only to tell the contexts have done their job. */
+	if (profile->facts.wants_chains && !has_option(run, OPTION(CALLERS)))
+		profile_forget_chains(profile);
 	return true;
 }
 

@@ -25,8 +25,9 @@ enum detail detail_to_show(const struct run *run)
 {
 	if (run->format->needs_offsets)
 		return DETAIL_OFFSETS;
-	return !run->format->is_screen || run->options.view.by == BY_SUBSYSTEM ? DETAIL_SUBSYSTEMS
-									       : DETAIL_FUNCTIONS;
+	return !run->format->is_screen || view_uses(&run->options.view, BY_SUBSYSTEM)
+		       ? DETAIL_SUBSYSTEMS
+		       : DETAIL_FUNCTIONS;
 }
 
 void loaded_deinit(struct loaded *loaded)

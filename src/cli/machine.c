@@ -31,7 +31,7 @@ bool check_proc_is_mounted(const char *root, struct error *error)
 unsigned abilities_asked_for(const struct run *run)
 {
 	return (has_option(run, OPTION(RATE)) ? SETS_RATE : 0U) |
-	       (has_option(run, OPTION(CPU)) ? CHOOSES_CPUS : 0U) |
+	       (has_option(run, FILTER(BY_CPU)) ? CHOOSES_CPUS : 0U) |
 	       (has_option(run, OPTION(CALLERS)) ? GIVES_CALLERS : 0U);
 }
 
@@ -47,6 +47,7 @@ bool pick_source(struct run *run, const struct source **source)
 		return false;
 	if (*source)
 		return (*source)->probe(run->root, &run->error);
-	*source = choose_source(run->root, needed, run->command->wishes, &run->error);
+	*source = choose_source(run->root, needed,
+				run->command->wishes | view_needs(&run->options.view), &run->error);
 	return *source != NULL;
 }

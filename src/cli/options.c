@@ -10,7 +10,6 @@
 #include "base/suggest.h"
 #include "formats/formats.h"
 #include "sources/sources.h"
-#include "system/cpus.h"
 
 static const char *format_choice(size_t index)
 {
@@ -40,12 +39,13 @@ static const struct option_spec specs[OPTIONS_IN_ALL] = {
 	[OPTION_OUTPUT] = { 'o', "output", "FILE", .help = "write there; - is standard output" },
 	[OPTION_TOP] = { 'n', "top", "N", .help = "show N rows; 0 shows all" },
 	[OPTION_BY] = { 0, "by", NULL, .help = "what a row is", .choice = dimension_choice },
+	[OPTION_BUSY] = { 0, "busy", NULL,
+			  .help = "leave idle out, and give percentages of the rest" },
 	[OPTION_RULES] = { 0, "rules", "FILE", .help = "more subsystem rules; repeatable" },
 	[OPTION_SOURCE] = { 0, "source", NULL,
 			    .help = "/proc/profile, or the CPU clock, which sees modules",
 			    .choice = source_choice },
 	[OPTION_RATE] = { 0, "rate", "HZ", .help = "samples per second and CPU (491)" },
-	[OPTION_CPU] = { 0, "cpu", "LIST", .help = "sample only these CPUs, as in 0,2-3" },
 	[OPTION_CALLERS] = { 0, "callers", NULL, .help = "sample call chains too" },
 	[OPTION_SINCE] = { 0, "since", "TIME",
 			   .help = "in a log folder: a date, 03:10, or an age such as 10m" },
@@ -143,6 +143,12 @@ static bool add_limit(struct options *options, const char *value)
 	return true;
 }
 
+static const char *take_filter(struct view *view, enum dimension_id id, const char *value)
+{
+	view->filters[id] = value;
+	return dimensions[id].check_filter ? dimensions[id].check_filter(value) : NULL;
+}
+
 /* NULL if the value is good, else what was expected. */
 static const char *take_value(struct options *options, enum option_id option, const char *value)
 {
@@ -171,8 +177,6 @@ static const char *take_value(struct options *options, enum option_id option, co
 		return parse_size(value, number) && *number >= 1024
 			       ? NULL
 			       : "a size of 1K or more, such as 500K or 2M";
-	case OPTION_CPU:
-		return is_cpu_list(value) ? NULL : "a list such as 0,2-3";
 	case OPTION_SINCE:
 	case OPTION_UNTIL:
 		return parse_time(value, 0, number)
@@ -187,8 +191,9 @@ static const char *take_value(struct options *options, enum option_id option, co
 		append(&options->rule_files, &options->rule_file_count, value);
 		break;
 	default:
-		if (is_filter(option))
-			options->view.filters[option - OPTION_FILTER] = value;
+		if (is_filter(option) && *value)
+			return take_filter(&options->view,
+					   (enum dimension_id)(option - OPTION_FILTER), value);
 		break;
 	}
 	return *value ? NULL : "a name";
@@ -294,6 +299,7 @@ bool options_parse(struct options *options, char **arguments, struct error *erro
 		else if (!parse_option(options, argument, &arguments, error))
 			return false;
 	}
+	options->view.leaves_out_idle = options->given & OPTION(BUSY);
 	options->maps.force = options->given & OPTION(FORCE);
 	return true;
 }

@@ -6,7 +6,7 @@
 #include "sources/histogram.h"
 
 #define SPAN_OPTIONS (OPTION(SINCE) | OPTION(UNTIL) | OPTION(TIMELINE))
-#define LIVE_OPTIONS (OPTION(DURATION) | OPTION(RATE) | OPTION(CPU) | OPTION(NET_PROFILE))
+#define LIVE_OPTIONS (OPTION(DURATION) | OPTION(RATE) | OPTION(NET_PROFILE))
 
 bool is_log(const char *path)
 {
@@ -50,8 +50,14 @@ bool what_parse(struct what *what, struct run *run, const char *const *words, si
 	if (run->options.child && (count > 0 || has_option(run, OPTION(DURATION))))
 		return misuse(run, "-- COMMAND cannot be mixed with an INPUT or -d");
 	if (count > 0 && has_option(run, LIVE_OPTIONS))
-		return misuse(run, "-d, --rate, --cpu and --net-profile are for the running "
+		return misuse(run, "-d, --rate and --net-profile are for the running "
 				   "kernel, and cannot be mixed with an INPUT");
+	if (count > 0 && has_option(run, FILTER(BY_CPU)) &&
+	    (run->command->options & ALL_FILTERS) != ALL_FILTERS)
+		return misuse(run,
+			      "%s takes --cpu only for the running kernel; 'kticks report --cpu' "
+			      "filters an INPUT",
+			      run->command->name);
 	if (count == 2 && equal(words[0], "-") && equal(words[1], "-"))
 		return misuse(run, "only one INPUT can be standard input");
 	if (count == 2)

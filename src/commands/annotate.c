@@ -45,11 +45,11 @@ static void collect(struct annotations *found, const struct loaded *loaded, cons
 	for (size_t i = 0; i < profile->function_count; i++) {
 		const struct function *function = &profile->functions[i];
 
-		if (function->ticks > 0 && view_shows_function(view, function) &&
-		    (is_called(function->name, wanted) ||
-		     is_alias(&loaded->symbols, function, wanted))) {
+		if (function->ticks > 0 && (is_called(function->name, wanted) ||
+					    is_alias(&loaded->symbols, function, wanted))) {
 			found->list = grow(found->list, found->count, sizeof *found->list);
-			annotate(&found->list[found->count++], profile, i);
+			annotate(&found->list[found->count], profile, view, i);
+			found->count += found->list[found->count].ticks > 0;
 		}
 	}
 }
@@ -192,7 +192,8 @@ static bool check_operands(struct run *run)
 int command_annotate(struct run *run)
 {
 	struct what what;
-	struct loaded loaded = { 0 };
+	/* Without labels, a long log has room for all its offsets. */
+	struct loaded loaded = { .profile.drops_labels = !view_needs(&run->options.view) };
 	bool ok = check_operands(run) &&
 		  what_parse(&what, run, run->words + 1, run->word_count - 1) &&
 		  load_what(run, &what, DETAIL_SYMBOLS, &loaded);

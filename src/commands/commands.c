@@ -10,11 +10,12 @@
 #include "triage/metrics.h"
 
 #define SYMBOLS (OPTION(MAP) | OPTION(FORCE) | OPTION(RULES) | OPTION(ROOT))
-#define LIVE (OPTION(SOURCE) | OPTION(RATE) | OPTION(CPU) | OPTION(CALLERS))
+#define LIVE (OPTION(SOURCE) | OPTION(RATE) | FILTER(BY_CPU) | OPTION(CALLERS))
 #define SPAN (OPTION(SINCE) | OPTION(UNTIL))
 #define WHAT (SYMBOLS | LIVE | SPAN | OPTION(DURATION))
 #define OUTPUT (OPTION(FORMAT) | OPTION(OUTPUT) | OPTION(TOP))
-#define VIEW (OPTION(BY) | ALL_FILTERS)
+#define FILTERS (ALL_FILTERS | OPTION(BUSY))
+#define VIEW (OPTION(BY) | FILTERS)
 #define PERIODIC (OPTION(INTERVAL) | OPTION(COUNT))
 #define HELP_COLUMN 26
 
@@ -23,7 +24,7 @@ const struct command commands[] = {
 	{ .name = "report",
 	  .operands = "[WHAT]",
 	  .summary = "a ranked table; the default",
-	  .example = "kticks report -d 10 --by module",
+	  .example = "kticks report -d 10 --by process",
 	  .perform = command_report,
 	  .options = WHAT | OUTPUT | VIEW | OPTION(TIMELINE),
 	  .most_words = 2,
@@ -86,7 +87,7 @@ const struct command commands[] = {
 	  .summary = "modules, their address ranges and their ticks",
 	  .example = "kticks modules -d 5 --source sampler",
 	  .perform = command_modules,
-	  .options = WHAT | OUTPUT | FILTER(BY_MODULE),
+	  .options = WHAT | OUTPUT | FILTERS,
 	  .most_words = 2,
 	  .takes_what = true },
 	{ .name = "annotate",
@@ -94,7 +95,7 @@ const struct command commands[] = {
 	  .summary = "ticks by offset inside a function",
 	  .example = "kticks annotate ip_forward -d 10 -m vmlinux",
 	  .perform = command_annotate,
-	  .options = WHAT | OUTPUT | FILTER(BY_MODULE),
+	  .options = WHAT | OUTPUT | FILTERS,
 	  .fewest_words = 1,
 	  .most_words = 3,
 	  .takes_what = true },

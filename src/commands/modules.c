@@ -47,7 +47,7 @@ int command_modules(struct run *run)
 	struct loaded loaded = { 0 };
 	struct document document;
 	bool ok = has_no_ticks(run) ? list_without_ticks(run, &loaded)
-				    : load_operands(run, DETAIL_FUNCTIONS, &loaded);
+				    : load_operands(run, detail_to_show(run), &loaded);
 
 	if (ok) {
 		document_init(&document, run);

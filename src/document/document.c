@@ -51,6 +51,16 @@ struct table *document_start_table(struct document *document, const char *name,
 	return table;
 }
 
+void document_add_label_column(const struct document *document, struct table *table, size_t offset)
+{
+	const struct dimension *by = &dimensions[document->view.by];
+	const struct column label[] = { { by->name, NULL, UNIT_TEXT, .offset = (uint16_t)offset },
+					{ 0 } };
+
+	if (by->of_labels)
+		table_add_columns(table, label, 0);
+}
+
 void document_end_table(struct document *document)
 {
 	if (document_is_for_screen(document)) {

@@ -52,6 +52,8 @@ void document_deinit(struct document *document);
 /* The table is the document's. `conditions` are as table_add_columns() takes them. */
 struct table *document_start_table(struct document *document, const char *name,
 				   const struct column *columns, unsigned conditions);
+/* In data, a label that comes from the source has a column only where the rows are by it. */
+void document_add_label_column(const struct document *document, struct table *table, size_t offset);
 /* On a screen, this draws the last table at the end of the text, and drops it. */
 void document_end_table(struct document *document);
 

@@ -16,7 +16,7 @@ static void fold_stacks(struct tally *stacks, const struct profile *profile,
 		if (!view_shows(view, profile, spot))
 			continue;
 		text_truncate(&stack, 0);
-		for (size_t j = 0, count = frames_of(frames, profile, spot); j < count; j++) {
+		for (size_t j = 0, count = frames_of(frames, profile, view, spot); j < count; j++) {
 			text_add(&stack, j ? ";" : "");
 			add_frame(&stack, &frames[j]);
 		}

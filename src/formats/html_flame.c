@@ -58,8 +58,8 @@ static uint64_t grow_tree(struct tree *tree, const struct profile *profile, cons
 
 		if (!view_shows(view, profile, spot))
 			continue;
-		for (size_t depth = 0, count = frames_of(frames, profile, spot); depth < count;
-		     depth++)
+		for (size_t depth = 0, count = frames_of(frames, profile, view, spot);
+		     depth < count; depth++)
 			parent = add_node(tree, parent, &frames[depth], depth, spot->count);
 		total += spot->count;
 	}

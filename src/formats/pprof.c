@@ -21,7 +21,8 @@ enum {
 	PROFILE_DEFAULT_TYPE,
 };
 enum { TYPE_NAME = 1, TYPE_UNIT };
-enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE };
+enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE, SAMPLE_LABEL };
+enum { LABEL_KEY = 1, LABEL_TEXT };
 enum { MAPPING_ID = 1, MAPPING_START, MAPPING_LIMIT, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
 enum { LINE_FUNCTION = 1 };
@@ -135,6 +136,24 @@ static uint64_t period_ns(const struct facts *facts)
 						  : 0;
 }
 
+static void add_labels(struct encoder *encoder, struct text *sample, const struct spot *spot)
+{
+	for (size_t id = 0; id < DIMENSION_COUNT; id++) {
+		const struct dimension *dimension = &dimensions[id];
+		const char *value =
+			dimension->of_labels
+				? dimension->of_labels(profile_labels(encoder->profile, spot))
+				: NULL;
+		struct text label = { 0 };
+
+		if (!value)
+			continue;
+		add_string(encoder, &label, LABEL_KEY, dimension->name);
+		add_string(encoder, &label, LABEL_TEXT, value);
+		add_message(sample, SAMPLE_LABEL, &label);
+	}
+}
+
 static void add_sample(struct encoder *encoder, const struct spot *spot)
 {
 	const uint32_t *callers;
@@ -148,6 +167,7 @@ static void add_sample(struct encoder *encoder, const struct spot *spot)
 	add_number(&sample, SAMPLE_VALUE, spot->count);
 	if (period)
 		add_number(&sample, SAMPLE_VALUE, spot->count * period);
+	add_labels(encoder, &sample, spot);
 	add_message(&encoder->out, PROFILE_SAMPLE, &sample);
 }
 

@@ -5,7 +5,6 @@
 #include "base/escape.h"
 #include "formats/writers.h"
 
-#define OTHER_FUNCTIONS "function=\"[other]\",module=\"\""
 /* In a series of intervals, slots are spent only on functions that matter at the time. */
 #define ADMISSION_PERCENT 1
 #define ADMISSION_TICKS 5
@@ -32,14 +31,14 @@ static void add_label(struct text *out, const char *lead, const char *name, cons
 }
 
 /*
- * A function keeps its series for good, and counts from when it got it. What it had before
- * stays in [other]. So no counter falls or jumps, and the series add up to the total.
+ * A function or process keeps its series for good, and counts from when it got it. What it had
+ * before stays in [other]. So no counter falls or jumps, and the series add up to the total.
  */
 static bool has_own_series(const struct tally *series, const char *labels, const struct row *row,
 			   const struct document *document)
 {
-	size_t most = document->view.height == USUAL_HEIGHT ? DEFAULT_FUNCTION_SERIES
-							    : document->view.height;
+	size_t most =
+		document->view.height == USUAL_HEIGHT ? DEFAULT_SERIES : document->view.height;
 
 	if (most == ALL_ROWS || tally_find_string(series, labels) != NOT_FOUND)
 		return true;
@@ -49,30 +48,42 @@ static bool has_own_series(const struct tally *series, const char *labels, const
 				      ADMISSION_TICKS));
 }
 
+/* `module` is used only for a function. */
+static char *labels_of(enum dimension_id by, const char *label, const char *module)
+{
+	struct text labels = { 0 };
+
+	add_label(&labels, "", dimensions[by].name, label);
+	if (by == BY_FUNCTION)
+		add_label(&labels, ",", "module", module);
+	return text_release(&labels);
+}
+
 static void count_rows(struct tally *series, const struct document *document, enum dimension_id by)
 {
 	struct view view = view_by(&document->view, by);
+	char *other = labels_of(by, OTHER_LABEL, "");
+	bool is_limited = dimensions[by].is_open_ended;
 	struct ranking ranking;
 
-	if (by == BY_FUNCTION)
-		tally_intern(series, OTHER_FUNCTIONS);
+	if (is_limited)
+		tally_intern(series, other);
+	view.order = MOST_TICKS_FIRST;
 	rank(&ranking, document->profile, &view);
 	for (size_t i = 0; i < ranking.count && ranking.rows[i].ticks > 0; i++) {
 		const struct row *row = &ranking.rows[i];
-		struct text labels = { 0 };
+		char *labels =
+			labels_of(by, row->label, row->function ? row->function->module : "");
 
-		add_label(&labels, "", dimensions[by].name, row->label);
-		if (row->function)
-			add_label(&labels, ",", "module", row->function->module);
 		tally_add_string(series,
-				 !row->function ||
-						 has_own_series(series, labels.bytes, row, document)
-					 ? labels.bytes
-					 : OTHER_FUNCTIONS,
+				 !is_limited || has_own_series(series, labels, row, document)
+					 ? labels
+					 : other,
 				 row->ticks);
-		text_deinit(&labels);
+		free(labels);
 	}
 	ranking_deinit(&ranking);
+	free(other);
 }
 
 static void add_family(struct text *out, const char *name, const char *type, const char *help)
@@ -122,6 +133,8 @@ void write_prometheus(struct text *out, const struct document *document)
 	exporter->lost += facts->lost + facts->throttled;
 	write_totals(out, exporter, facts);
 	for (enum dimension_id by = DIMENSION_COUNT; by-- > 0;) {
+		if (dimensions[by].of_labels && by != document->view.by)
+			continue;
 		count_rows(&exporter->series[by], document, by);
 		write_series(out, &exporter->series[by], by);
 	}

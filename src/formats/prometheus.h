@@ -4,8 +4,8 @@
 
 #include "document/document.h"
 
-/* Functions that get a series of their own, unless -n says otherwise. */
-#define DEFAULT_FUNCTION_SERIES 100
+/* Functions or processes that get a series of their own, unless -n says otherwise. */
+#define DEFAULT_SERIES 100
 
 struct exporter {
 	struct tally series[DIMENSION_COUNT]; /* the keys are label lists */

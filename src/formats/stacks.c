@@ -9,13 +9,16 @@ static struct frame frame_of(const struct function *function)
 			       subsystem_label(function) };
 }
 
-size_t frames_of(struct frame *frames, const struct profile *profile, const struct spot *spot)
+size_t frames_of(struct frame *frames, const struct profile *profile, const struct view *view,
+		 const struct spot *spot)
 {
 	const struct function *function = &profile->functions[spot->function];
 	const char *subsystem = subsystem_label(function);
 	const uint32_t *callers;
 	size_t count = 0;
 
+	if (dimensions[view->by].of_labels)
+		frames[count++] = (struct frame){ .name = label_of(view->by, profile, spot) };
 	if (profile->chains.count == 0) {
 		frames[count++] = (struct frame){ subsystem, NULL, subsystem };
 		frames[count++] = (struct frame){ module_label(function), NULL, subsystem };

@@ -11,13 +11,15 @@ struct frame {
 	const char *subsystem; /* NULL if it has none */
 };
 
-#define MOST_FRAMES (MAX_CHAIN_DEPTH + 1)
+#define MOST_FRAMES (MAX_CHAIN_DEPTH + 2)
 
 /*
  * Fills in a spot's frames, outermost first, and returns how many: its call chain, or in a
- * profile without chains its subsystem, module and function.
+ * profile without chains its subsystem, module and function. A view by CPU, process or
+ * context puts that in front.
  */
-size_t frames_of(struct frame *frames, const struct profile *profile, const struct spot *spot);
+size_t frames_of(struct frame *frames, const struct profile *profile, const struct view *view,
+		 const struct spot *spot);
 /* Escaped so that it is one frame of a folded stack. */
 void add_frame(struct text *out, const struct frame *frame);
 

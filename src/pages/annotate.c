@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "analysis/notes.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
 
@@ -33,7 +34,7 @@ static const struct column columns[] = {
 static uint64_t least_ticks_shown(const struct document *document,
 				  const struct annotation *annotation)
 {
-	uint64_t low = 1, high = annotation->function->ticks;
+	uint64_t low = 1, high = annotation->ticks;
 
 	if (document->view.height == USUAL_HEIGHT || document->view.height == ALL_ROWS)
 		return 0;
@@ -62,13 +63,14 @@ static char *place_of(const struct function *function, const struct annotated_li
 }
 
 static void add_row(struct table *table, const struct profile *profile,
-		    const struct function *function, const struct annotated_line *line)
+		    const struct annotation *annotation, const struct annotated_line *line)
 {
+	const struct function *function = annotation->function;
 	uint64_t address = function->address + line->offset;
 	char *place = place_of(function, line);
 	struct cells cells = {
 		.ticks = number_value(line->ticks),
-		.percent = share_value(line->ticks, function->ticks),
+		.percent = share_value(line->ticks, annotation->ticks),
 		.function = text_value(function->name),
 		.module = text_value(function->module),
 		.address = address_if(address != 0, address, profile->facts.address_digits),
@@ -76,7 +78,7 @@ static void add_row(struct table *table, const struct profile *profile,
 		.place = text_value(place),
 		.source = text_value(line->source),
 		.instruction = text_value(line->instruction),
-		.bar = share_value(line->ticks, function->ticks),
+		.bar = share_value(line->ticks, annotation->ticks),
 	};
 
 	if (function->size > 0)
@@ -92,30 +94,33 @@ static void add_rows(struct table *table, const struct document *document,
 
 	for (size_t i = 0; i < annotation->count; i++)
 		if (annotation->lines[i].ticks >= least)
-			add_row(table, profile, annotation->function, &annotation->lines[i]);
+			add_row(table, profile, annotation, &annotation->lines[i]);
 	if (annotation->without_offset > 0)
 		table_add_row(table, &(struct cells){
 					     .ticks = number_value(annotation->without_offset),
 					     .percent = share_value(annotation->without_offset,
-								    annotation->function->ticks),
+								    annotation->ticks),
 					     .function = text_value(annotation->function->name),
 					     .module = text_value(annotation->function->module),
 					     .place = text_value("[unknown]"),
 				     });
 }
 
-static void add_title(struct screen *screen, const struct profile *profile,
-		      const struct function *function)
+static void add_title(struct document *document, const struct profile *profile,
+		      const struct annotation *annotation)
 {
+	const struct function *function = annotation->function;
+	struct screen *screen = &document->screen;
 	struct text title = { 0 };
 
 	add_function_label(&title, function);
 	if (function->size > 0)
 		text_printf(&title, " at %" PRIx64 ", %" PRIu64 " bytes", function->address,
 			    function->size);
-	text_printf(&title, ": %" PRIu64 " %s, %s%% of all", function->ticks,
+	text_printf(&title, ": %" PRIu64 " %s, %s%% of %s", annotation->ticks,
 		    unit_of(profile->facts.kernel.mode),
-		    percent_digits(function->ticks, profile->total, 1).text);
+		    percent_digits(annotation->ticks, view_base(&document->view, profile), 1).text,
+		    document->view.leaves_out_idle ? "the busy ones" : "all");
 	screen_blank_line(screen);
 	screen_paragraph(screen, title.bytes, 0, 2, BOLD);
 	text_deinit(&title);
@@ -136,7 +141,7 @@ static void add_screen(struct document *document, const struct profile *profile,
 	if (annotation->function->size == 0)
 		table_set_heading(table, AT(place), "ADDRESS");
 	add_rows(table, document, profile, annotation);
-	add_title(&document->screen, profile, annotation->function);
+	add_title(document, profile, annotation);
 	document_end_table(document);
 }
 
@@ -151,6 +156,7 @@ void page_annotations(struct document *document, const struct profile *profile,
 	document->title = "Inside a kernel function";
 	describe_profile(document, profile);
 	warnings_put_in_words(&document->notes, &profile->warnings, "");
+	add_view_notes(&document->notes, profile, &document->view);
 	for (size_t i = 0; i < count; i++) {
 		if (table)
 			add_rows(table, document, profile, &annotations[i]);

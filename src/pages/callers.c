@@ -5,8 +5,7 @@
 
 enum { HOT_FUNCTIONS = 5, PATHS_EACH = 2, FRAMES_SHOWN = 9, SMALLEST_PATH_PERCENT = 10 };
 
-static void add_contexts(struct screen *screen, const struct profile *profile,
-			 const struct call_analysis *calls)
+static void add_contexts(struct screen *screen, const struct call_analysis *calls, uint64_t base)
 {
 	struct text line = { 0 };
 
@@ -16,7 +15,7 @@ static void add_contexts(struct screen *screen, const struct profile *profile,
 		if (calls->by_entry[entry] > 0)
 			text_printf(&line, "%s%s %s%%",
 				    line.length ? ", " : "Time under: ", entry_names[entry],
-				    percent_digits(calls->by_entry[entry], profile->total, 1).text);
+				    percent_digits(calls->by_entry[entry], base, 1).text);
 	}
 	screen_paragraph(screen, text_string(&line), 0, 2, PLAIN);
 	text_deinit(&line);
@@ -50,26 +49,27 @@ void screen_callers(struct document *document, const struct ranking *ranking,
 	if (profile->chains.count == 0)
 		return;
 	screen_blank_line(screen);
-	add_contexts(screen, profile, calls);
+	add_contexts(screen, calls, ranking->base);
 	for (size_t i = 0, shown = 0; i < ranking->count && shown < HOT_FUNCTIONS; i++) {
 		const struct function *function = ranking->rows[i].function;
+		uint64_t ticks = ranking->rows[i].ticks;
 		struct call_path paths[PATHS_EACH];
 		struct text title = { 0 };
 		size_t count;
 
-		if (function->ticks == 0 || function_is_idle(function))
+		if (ticks == 0 || function_is_idle(function))
 			continue;
 		shown++;
-		count = heaviest_paths(profile, (uint32_t)(function - profile->functions), paths,
+		count = heaviest_paths(profile, &document->view,
+				       (uint32_t)(function - profile->functions), paths,
 				       PATHS_EACH);
 		text_add(&title, "Callers of ");
 		add_function_label(&title, function);
 		if (count > 0)
 			screen_paragraph(screen, title.bytes, 0, 2, BOLD);
 		for (size_t j = 0; j < count; j++)
-			if (j == 0 ||
-			    percent_of(paths[j].ticks, function->ticks) >= SMALLEST_PATH_PERCENT)
-				add_path(screen, profile, &paths[j], function->ticks);
+			if (j == 0 || percent_of(paths[j].ticks, ticks) >= SMALLEST_PATH_PERCENT)
+				add_path(screen, profile, &paths[j], ticks);
 		text_deinit(&title);
 	}
 }

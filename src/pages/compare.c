@@ -76,6 +76,7 @@ static void add_changes(struct document *document, const struct comparison *comp
 	size_t shown = document_limit(document, comparison->count, DEFAULT_SCREEN_ROWS);
 	struct table *table = document_start_table(document, "rows", columns, 0);
 
+	document_add_label_column(document, table, AT(title));
 	table_set_heading(table, AT(title), dimensions[document->view.by].heading);
 	for (size_t i = 0; i < shown; i++)
 		add_row(table, &comparison->changes[i], comparison->totals, document->view.by);
@@ -107,6 +108,30 @@ static bool count_modules_alike(const struct facts *a, const struct facts *b)
 	       (a->outside_ticks == OUTSIDE_DROPPED) == (b->outside_ticks == OUTSIDE_DROPPED);
 }
 
+static void add_notes_of_side(struct tally *notes, const struct tally *own,
+			      const struct tally *other, const char *lead)
+{
+	for (size_t i = 0; i < own->count; i++) {
+		const char *note = tally_string(own, i);
+
+		tally_printf(notes, "%s%s", tally_find_string(other, note) == NOT_FOUND ? lead : "",
+			     note);
+	}
+}
+
+static void add_view_notes_of_both(struct tally *notes, const struct profile *a,
+				   const struct profile *b, const struct view *view)
+{
+	struct tally of_a = { 0 }, of_b = { 0 };
+
+	add_view_notes(&of_a, a, view);
+	add_view_notes(&of_b, b, view);
+	add_notes_of_side(notes, &of_a, &of_b, "A: ");
+	add_notes_of_side(notes, &of_b, &of_a, "B: ");
+	tally_deinit(&of_a);
+	tally_deinit(&of_b);
+}
+
 void page_comparison(struct document *document, const struct profile *a, const struct profile *b,
 		     const struct comparison *comparison)
 {
@@ -114,7 +139,7 @@ void page_comparison(struct document *document, const struct profile *a, const s
 	describe_both(document, a, b);
 	warnings_put_in_words(&document->notes, &a->warnings, "A: ");
 	warnings_put_in_words(&document->notes, &b->warnings, "B: ");
-	add_view_notes(&document->notes, b, &document->view);
+	add_view_notes_of_both(&document->notes, a, b, &document->view);
 	if (!count_modules_alike(&a->facts, &b->facts))
 		tally_intern(&document->notes,
 			     "A and B do not count time in modules alike, which shifts "

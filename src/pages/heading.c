@@ -4,6 +4,7 @@
 
 #include "analysis/roles.h"
 #include "base/clock.h"
+#include "system/cpu_load.h"
 
 static uint64_t rate_hz(const struct facts *facts)
 {
@@ -72,6 +73,65 @@ static void add_details(struct tally *heading, const struct profile *profile)
 			     facts->span == SPAN_CUMULATIVE ? ", since boot or reset" : "");
 }
 
+/* Returns how many CPUs there are, of those that the view shows. */
+static size_t add_up_cpu_times(uint64_t *times, const struct grid *cpus, const struct view *view)
+{
+	const char *wanted = view->filters[BY_CPU];
+	size_t count = 0;
+
+	for (size_t row = 0; row < cpus->labels.count; row++) {
+		if (wanted && !dimensions[BY_CPU].matches(wanted, tally_string(&cpus->labels, row)))
+			continue;
+		for (size_t column = 0; column < CPU_COLUMNS; column++)
+			times[column] += grid_value(cpus, row, column);
+		count++;
+	}
+	return count;
+}
+
+/* The ticks leave out user space, and the histogram's most of idle, so the CPU times come first. */
+static void add_busy_line(struct tally *heading, const struct profile *profile,
+			  const struct view *view)
+{
+	uint64_t times[CPU_COLUMNS] = { 0 };
+	size_t cpus = add_up_cpu_times(times, &profile->counters.grids[COUNTER_CPU_TIMES], view);
+	struct cpu_load load =
+		cpu_load_of(&(struct grid_row){ .values = times, .count = CPU_COLUMNS });
+
+	if (load.known)
+		tally_printf(heading,
+			     "busy: %s%% of the time on %zu CPU%s%s (kernel %s%%, user %s%%)",
+			     fixed_point(load.busy, 1).text, cpus, cpus == 1 ? "" : "s",
+			     profile->facts.span == SPAN_CUMULATIVE ? " since boot" : "",
+			     fixed_point(load.kernel, 1).text, fixed_point(load.user, 1).text);
+	else if (profile->total > 0 && profile->facts.kernel.mode <= MODE_TIMER)
+		tally_printf(heading, "busy: %s%% of the ticks",
+			     percent_digits(busy_ticks(profile), profile->total, 1).text);
+}
+
+/* `profile` may be NULL. */
+static void describe_filters(struct document *document, const struct profile *profile)
+{
+	const struct view *view = &document->view;
+	struct text filters = { 0 };
+
+	for (size_t id = 0; id < DIMENSION_COUNT; id++)
+		if (view->filters[id])
+			text_printf(&filters, "%s--%s %s", filters.length ? " " : "",
+				    dimensions[id].name, view->filters[id]);
+	if (view->leaves_out_idle)
+		text_add(&filters, filters.length ? " --busy" : "--busy");
+	table_add_fact(&document->facts, "filter", UNIT_TEXT, text_value(filters.bytes));
+	if (filters.length > 0 && profile)
+		tally_printf(&document->heading, "filter: %s keeps %" PRIu64 " of %" PRIu64 "%s %s",
+			     filters.bytes, view_ticks(view, profile), view_base(view, profile),
+			     view->leaves_out_idle ? " busy" : "",
+			     unit_of(profile->facts.kernel.mode));
+	else if (filters.length > 0)
+		tally_printf(&document->heading, "filter: %s", filters.bytes);
+	text_deinit(&filters);
+}
+
 static void add_facts(struct document *document, const struct profile *profile, const char *suffix)
 {
 	const struct facts *facts = &profile->facts;
@@ -117,6 +177,8 @@ void describe_profile(struct document *document, const struct profile *profile)
 {
 	describe_briefly(document, profile);
 	add_details(&document->heading, profile);
+	add_busy_line(&document->heading, profile, &document->view);
+	describe_filters(document, profile);
 }
 
 void describe_both(struct document *document, const struct profile *a, const struct profile *b)
@@ -125,4 +187,5 @@ void describe_both(struct document *document, const struct profile *a, const str
 	add_summary(document, b, "B: ");
 	add_facts(document, a, "_a");
 	add_facts(document, b, "_b");
+	describe_filters(document, NULL);
 }

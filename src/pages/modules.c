@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
+#include "symbols/naming.h"
 
 struct cells {
 	struct value module, start, end, symbols, ticks, percent;
@@ -72,10 +73,13 @@ static int compare_rows(const void *left, const void *right)
 	return order ? order : compare_u64(a->range.start, b->range.start);
 }
 
-static void list_modules(struct module_rows *list, const struct profile *profile)
+static void list_modules(struct module_rows *list, const struct profile *profile,
+			 const struct view *view)
 {
 	const struct facts *facts = &profile->facts;
 	bool sees_modules = sees_into_modules(facts);
+	struct view by_function = view_by(view, BY_FUNCTION);
+	struct ranking functions;
 
 	for (size_t i = 0; i < profile->module_count; i++)
 		add_row(list, profile->modules[i], sees_modules);
@@ -84,15 +88,17 @@ static void list_modules(struct module_rows *list, const struct profile *profile
 			(struct module_range){ KERNEL_MODULE, profile->symbols_origin, facts->stext,
 					       facts->etext },
 			facts->step || sees_modules);
-	for (size_t i = 0; i < profile->function_count; i++)
-		if (profile->functions[i].ticks > 0)
-			row_for(list, profile, &profile->functions[i])->ticks +=
-				profile->functions[i].ticks;
+	rank(&functions, profile, &by_function);
+	for (size_t i = 0; i < functions.count; i++)
+		if (functions.rows[i].ticks > 0)
+			row_for(list, profile, functions.rows[i].function)->ticks +=
+				functions.rows[i].ticks;
+	ranking_deinit(&functions);
 	sort(list->rows, list->count, sizeof *list->rows, compare_rows);
 }
 
 static void add_cells(struct table *table, const struct profile *profile,
-		      const struct module_row *row)
+		      const struct module_row *row, uint64_t base)
 {
 	bool placed = row->range.end > row->range.start;
 	struct cells cells = {
@@ -104,7 +110,7 @@ static void add_cells(struct table *table, const struct profile *profile,
 
 	if (row->counted || row->ticks > 0) {
 		cells.ticks = number_value(row->ticks);
-		cells.percent = share_value(row->ticks, profile->total);
+		cells.percent = share_value(row->ticks, base);
 	}
 	table_add_row(table, &cells);
 }
@@ -112,19 +118,20 @@ static void add_cells(struct table *table, const struct profile *profile,
 void page_modules(struct document *document, const struct profile *profile)
 {
 	struct table *table = document_start_table(document, "rows", columns, 0);
+	const char *wanted = document->view.filters[BY_MODULE];
+	uint64_t base = view_base(&document->view, profile);
 	struct module_rows list = { 0 };
 
 	document->title = "Kernel modules";
 	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
 	add_view_notes(&document->notes, profile, &document->view);
-	list_modules(&list, profile);
+	list_modules(&list, profile, &document->view);
 	for (size_t i = 0;
 	     i < list.count && table_rows(table) < document_limit(document, list.count, ALL_ROWS);
 	     i++)
-		if (view_shows_function(&document->view,
-					&(struct function){ .module = list.rows[i].range.name }))
-			add_cells(table, profile, &list.rows[i]);
+		if (!wanted || same_module_name(wanted, list.rows[i].range.name))
+			add_cells(table, profile, &list.rows[i], base);
 	screen_blank_line(&document->screen);
 	document_end_table(document);
 	free(list.rows);

@@ -147,8 +147,10 @@ static void add_ranking(struct document *document, const struct page *page)
 	struct table *table = document_start_table(document, "rows", columns,
 						   (page->calls ? WITH_CALLS : WITHOUT_CALLS) |
 							   (page->previous ? WITH_CHANGES : 0U));
-	uint64_t rest = ranking->ticks - add_rows(table, page, shown);
+	uint64_t rest;
 
+	document_add_label_column(document, table, AT(title));
+	rest = ranking->ticks - add_rows(table, page, shown);
 	if (count_heading)
 		table_set_heading(table, AT(ticks), count_heading);
 	if (page->calls)
@@ -189,7 +191,7 @@ void page_ranking(struct document *document, const struct profile *profile,
 	document->title = "Kernel profile";
 	document->profile = profile;
 	describe_profile(document, profile);
-	add_notes(&document->notes, profile);
+	add_notes(&document->notes, profile, page.view);
 	add_view_notes(&document->notes, profile, &document->view);
 	if (document->format->needs_profile)
 		return;
@@ -197,7 +199,7 @@ void page_ranking(struct document *document, const struct profile *profile,
 	/* The columns follow the request, not the luck of one interval. */
 	if ((profile->chains.count > 0 || profile->facts.wants_chains) &&
 	    page.view->by == BY_FUNCTION) {
-		analyse_calls(&calls, profile);
+		analyse_calls(&calls, profile, page.view);
 		page.calls = &calls;
 	}
 	add_ranking(document, &page);

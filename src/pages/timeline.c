@@ -52,6 +52,7 @@ void page_timeline(struct document *document, const struct profile *profile,
 	document->profile = profile;
 	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
+	add_view_notes(&document->notes, profile, &document->view);
 	/* With -n, the latest intervals. */
 	for (size_t i = timeline->count - document_limit(document, timeline->count, ALL_ROWS);
 	     i < timeline->count; i++)

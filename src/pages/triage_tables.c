@@ -140,7 +140,7 @@ static struct value load_if_given(const struct grid_row *times, size_t column, u
 static void add_cpu(struct table *table, const struct material *material, size_t row)
 {
 	const struct grid_row *times = &material->grid->rows[row];
-	struct cpu_load load = traffic_cpu_load(material->traffic, row);
+	struct cpu_load load = cpu_load_of(&material->traffic->cpus->rows[row]);
 	struct cells cells = { .label = label_at(material, row) };
 
 	cells.cpu = cpu_number(cells.label.text);
@@ -157,7 +157,7 @@ static void add_cpu(struct table *table, const struct material *material, size_t
 
 static uint64_t weigh_cpu(const struct material *material, size_t row)
 {
-	struct cpu_load load = traffic_cpu_load(material->traffic, row);
+	struct cpu_load load = cpu_load_of(&material->traffic->cpus->rows[row]);
 
 	return load.known ? cpu_weight(&load) + 1 : 0;
 }

@@ -38,12 +38,12 @@ static void fold(struct text *out, const char *record, size_t length)
 	text_add_char(out, '\n');
 }
 
-void envelope_wrap(struct text *out, const char *records)
+void envelope_wrap(struct text *out, unsigned version, const char *records)
 {
 	size_t start = out->length;
 	uint32_t crc = 0;
 
-	text_printf(out, FIRST_WORD "%d\n", SNAPSHOT_VERSION);
+	text_printf(out, FIRST_WORD "%u\n", version);
 	for (size_t length; *records; records += length + 1) {
 		length = strcspn(records, "\n");
 		fold(out, records, length);

@@ -11,7 +11,7 @@
 #define SNAPSHOT_VERSION 2
 
 /* `records` is lines of printable ASCII, each ended by a newline. */
-void envelope_wrap(struct text *out, const char *records);
+void envelope_wrap(struct text *out, unsigned version, const char *records);
 /*
  * Sets `records`, with an empty line for each line of the file that starts no record, so
  * that line numbers are kept. Returns the version, and reports failure through the input.

@@ -289,7 +289,7 @@ void snapshot_format(struct text *out, const struct profile *profile)
 	write_functions(&writer);
 	write_chains(&writer);
 	write_counters(&records, &profile->counters);
-	envelope_wrap(out, text_string(&records));
+	envelope_wrap(out, SNAPSHOT_VERSION, text_string(&records));
 	text_deinit(&records);
 	free(writer.function_numbers);
 	free(writer.label_numbers);

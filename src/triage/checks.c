@@ -177,7 +177,7 @@ static bool test_balance(const struct diagnosis *diagnosis, struct finding *find
 	if (cpus < 2 || hot->busy < SATURATED)
 		return false;
 	for (size_t row = 0; row < cpus; row++)
-		others += traffic_cpu_load(traffic, row).busy;
+		others += cpu_load_of(&traffic->cpus->rows[row]).busy;
 	others = (others - hot->busy) / (cpus - 1);
 	interrupts = interrupt_share(traffic, diagnosis->busiest_cpu);
 	if (others > MOSTLY_IDLE || hot->kernel < LOADED || (interrupts < 90 && handling < 300))

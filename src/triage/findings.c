@@ -17,7 +17,7 @@ static void measure_load(struct diagnosis *diagnosis)
 	unsigned most_kernel = 0;
 
 	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
-		struct cpu_load load = traffic_cpu_load(traffic, row);
+		struct cpu_load load = cpu_load_of(&traffic->cpus->rows[row]);
 
 		most_kernel = (unsigned)max_u64(most_kernel, load.kernel);
 		if (load.known && (!diagnosis->busiest.known ||

@@ -62,7 +62,8 @@ static bool measure_softirq(const struct traffic *traffic, const char *name, uin
 	(void)name;
 	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
 		found |= traffic->cpus->rows[row].count > CPU_SOFTIRQ;
-		*value = max_u64(*value, traffic_cpu_load(traffic, row).softirq * UINT64_C(100));
+		*value = max_u64(*value,
+				 cpu_load_of(&traffic->cpus->rows[row]).softirq * UINT64_C(100));
 	}
 	return found;
 }

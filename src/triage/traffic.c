@@ -53,34 +53,6 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 	add_up(traffic, &counters->grids[COUNTER_DEV_STAT]);
 }
 
-static unsigned cpu_share(const struct grid *cpus, size_t row, unsigned columns)
-{
-	uint64_t time = 0;
-
-	for (size_t column = 0; column <= CPU_STEAL; column++)
-		time += columns >> column & 1 ? grid_value(cpus, row, column) : 0;
-	return (unsigned)min_u64(scale(time, 1000, grid_row_sum(cpus, row)), 1000);
-}
-
-struct cpu_load traffic_cpu_load(const struct traffic *traffic, size_t row)
-{
-	const struct grid *cpus = traffic->cpus;
-	const unsigned user = 1U << CPU_USER | 1U << CPU_NICE;
-	const unsigned kernel = 1U << CPU_SYSTEM | 1U << CPU_IRQ | 1U << CPU_SOFTIRQ;
-
-	return (struct cpu_load){
-		.user = cpu_share(cpus, row, user),
-		.system = cpu_share(cpus, row, 1U << CPU_SYSTEM),
-		.irq = cpu_share(cpus, row, 1U << CPU_IRQ),
-		.softirq = cpu_share(cpus, row, 1U << CPU_SOFTIRQ),
-		.idle = cpu_share(cpus, row, 1U << CPU_IDLE | 1U << CPU_IOWAIT),
-		.steal = cpu_share(cpus, row, 1U << CPU_STEAL),
-		.kernel = cpu_share(cpus, row, kernel),
-		.busy = cpu_share(cpus, row, user | kernel | 1U << CPU_STEAL),
-		.known = grid_row_sum(cpus, row) > 0,
-	};
-}
-
 uint64_t traffic_rate(const struct traffic *traffic, uint64_t count)
 {
 	return scale(count, 1000, traffic->duration_ms);

@@ -3,6 +3,7 @@
 #define KTICKS_TRIAGE_TRAFFIC_H
 
 #include "profile/profile.h"
+#include "system/cpu_load.h"
 
 /* Borrows from the profile. */
 struct traffic {
@@ -16,13 +17,6 @@ struct traffic {
 	uint64_t kernel_ms; /* system, irq and softirq time on all CPUs */
 };
 
-/* In tenths of a percent of one CPU's time. */
-struct cpu_load {
-	unsigned user, system, irq, softirq, idle, steal;
-	unsigned kernel, busy;
-	bool known;
-};
-
 /* Of CPUs that are about as busy, the one that is more in the kernel matters more. */
 static inline unsigned cpu_weight(const struct cpu_load *load)
 {
@@ -31,7 +25,6 @@ static inline unsigned cpu_weight(const struct cpu_load *load)
 
 void traffic_measure(struct traffic *traffic, const struct profile *profile);
 
-struct cpu_load traffic_cpu_load(const struct traffic *traffic, size_t row);
 uint64_t traffic_rate(const struct traffic *traffic, uint64_t count);
 uint64_t interface_drops(const struct traffic *traffic, size_t row);
 uint64_t interface_errors(const struct traffic *traffic, size_t row);

@@ -33,7 +33,7 @@ while read -r example; do
 	holds "$example" [ $? -eq 0 ] || cat err
 done <examples
 
-sed -n '/^kticks-snapshot 1/,/^end-of-snapshot/p' "$top/man/kticks-snapshot.5" >example.snap
+sed -n '/^kticks-snapshot 2/,/^end-of-snapshot/p' "$top/man/kticks-snapshot.5" >example.snap
 same 'the snapshot in the manual' 'memset 28' "$(rows example.snap)"
 
 for command in report log triage; do

@@ -44,6 +44,7 @@ expect 'the table' box -n 3 <<END
 Linux 6.1.0-test, /proc/profile, 4-byte buckets, 200 ticks
 symbols: box/proc/kallsyms
 counts: timer ticks in kernel mode, since boot or reset
+busy: 80.0% of the ticks
 
  TICKS      %   CUM%  FUNCTION
     50   25.0   25.0  [outside-text]

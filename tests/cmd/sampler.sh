@@ -19,6 +19,16 @@ holds 'chains reach a system call' grep -q '"context": "syscall", "ticks": [1-9]
 kticks merge -o both.snap plain.snap chains.snap 2>err
 same 'a merge allows for the rates' $((ticks + 2 * $(kticks chains.snap -f tsv 2>err | total))) "$(kticks both.snap -f tsv 2>err | total)"
 
+# Each of these lives for about a millisecond.
+cp "$(command -v dd)" brief
+# shellcheck disable=SC2016 # for the inner shell
+set -- sh -c 'i=0; while [ $((i += 1)) -le 400 ]; do ./brief if=/dev/zero of=/dev/null bs=64k count=16 2>&-; done; true'
+kticks save --rate 2000 -o brief.snap -- "$@" 2>err
+holds 'short-lived processes keep their name' [ "$(kticks brief.snap --process brief -f tsv 2>err | total)" -gt 50 ]
+holds 'and their command line is not kept' not grep -q /dev/zero brief.snap
+run --by context -f tsv -- "$@"
+holds 'contexts are found out when asked for' grep -q 'task$\|is not known' out err
+
 run --cpu 0 -d 0.1
 says 'Only CPU 0 was sampled'
 refuse 1 'CPU 8000 is not online' --cpu 8000 -d 1

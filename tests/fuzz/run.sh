@@ -32,14 +32,18 @@ seed() {
 
 	machine box 10 32:5 145:7 255:1
 	cp "$fixtures/version-1.snap" snapshot/chains
+	cp "$fixtures/version-2.snap" snapshot/labels
+	cp "$fixtures/version-1-log/kticks-0000000001.snap" snapshot/files
 	kticks save box -o snapshot/histogram
-	for name in chains histogram; do
+	for name in chains labels histogram; do
 		sed '1d; $d' snapshot/$name >records/$name
+		# The length decides the version that it is read as.
+		{ sed '/^total/d' records/$name && echo; } >records/$name-without-total
 	done
 
 	for file in stat interrupts softirqs net/dev net/softnet_stat modules; do
 		awk -v file="proc/$file" '$1 == "file" { wanted = $3 == file } wanted && sub(/^\| /, "")' \
-			"$top/contrib/sample.snap" >"counters/${file#*/}"
+			"$fixtures/version-1-router.snap" >"counters/${file#*/}"
 	done
 	put rules/own 'mine my_* *_hook [my-nic] # a comment' 'vmlinux [ipv6]'
 	words le 24 0:9 1:3670017 2:7 4:5 5:5 6:1 8:2 10:7 12:9 14:2 15:1572864 18:5 20:5 21:1048576 22:3 >ring/records

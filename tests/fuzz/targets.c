@@ -53,10 +53,12 @@ static void show(const struct profile *profile, size_t format, enum page page)
 	struct traffic traffic;
 	struct text out = { 0 };
 
+	document.view.by = (enum dimension_id)(profile->total % DIMENSION_COUNT);
+	document.view.filters[BY_CPU] = profile->total % 5 ? NULL : "0";
 	traffic_measure(&traffic, profile);
 	diagnose(&findings, profile, &traffic);
 	if (page == ANNOTATION && profile->function_count > 0) {
-		annotate(&annotation, profile, profile->function_count - 1);
+		annotate(&annotation, profile, &document.view, profile->function_count - 1);
 		page_annotations(&document, profile, &annotation, 1);
 	} else if (page == TRIAGE) {
 		page_triage(&document, profile, &traffic, &findings);
@@ -194,7 +196,7 @@ static void fuzz_records(const uint8_t *data, size_t size)
 	char *records = format_string("%.*s\n", (int)size, (const char *)data);
 	struct text wrapped = { 0 };
 
-	envelope_wrap(&wrapped, records);
+	envelope_wrap(&wrapped, 1 + (unsigned)size % SNAPSHOT_VERSION, records);
 	fuzz_snapshot((const uint8_t *)wrapped.bytes, wrapped.length);
 	text_deinit(&wrapped);
 	free(records);

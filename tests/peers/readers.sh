@@ -11,7 +11,7 @@ machine hostile 10 32:30 48:1 80:2 255:7
 { grep -v memset "$fixtures/System.map" && printf 'c0001080 T (1)"b</script>;\\\033[1m\377\n'; } >hostile/proc/kallsyms
 kticks merge -o merged.snap hostile "$top/contrib/sample.snap" 2>err
 
-for what in "$top/contrib/sample.snap" "$fixtures/version-1.snap" hostile merged.snap; do
+for what in "$top/contrib/sample.snap" "$fixtures/version-1.snap" "$fixtures/version-2.snap" hostile merged.snap; do
 	for file in p.tsv p.json p.pb.gz p.folded p.callgrind p.prom; do
 		kticks "$what" -o $file 2>err
 	done
@@ -37,4 +37,7 @@ says '0xf8000000/0xf8001000/0x0 hook'
 says '0xc000108c M=1 memset'
 go tool pprof -top -cum p.pb.gz >out 2>err
 says '75 62.50% net_rx_action'
+kticks "$fixtures/version-2.snap" -o p.pb.gz 2>err
+go tool pprof -top -tagfocus=process=confd -tagignore=cpu=0 p.pb.gz >out 2>err
+says 'accounting for 70, 35.00% of 200 total'
 holds 'the alert rules' promtool test rules "$top/contrib/prometheus/rules-test.yml"
