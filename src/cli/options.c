@@ -11,6 +11,8 @@
 #include "formats/formats.h"
 #include "sources/sources.h"
 
+#define HELP_COLUMN 26
+
 static const char *format_choice(size_t index)
 {
 	return formats[index].name;
@@ -81,11 +83,31 @@ struct option_spec option_spec(size_t option)
 				     .help = dimension->filter_help };
 }
 
-void add_option_value(struct text *out, const struct option_spec *spec)
+static void add_option_value(struct text *out, const struct option_spec *spec)
 {
 	for (size_t i = 0; spec->choice && spec->choice(i); i++)
 		text_printf(out, "%s%s", i ? "|" : "", spec->choice(i));
 	text_add(out, spec->value ? spec->value : "");
+}
+
+void add_help_entry(struct text *help, char *term, const char *meaning)
+{
+	if (strlen(term) + 3 > HELP_COLUMN)
+		text_printf(help, "  %s\n%*s%s\n", term, HELP_COLUMN, "", meaning);
+	else
+		text_printf(help, "  %-*s%s\n", HELP_COLUMN - 2, term, meaning);
+	free(term);
+}
+
+void add_option_help(struct text *help, const struct option_spec *spec)
+{
+	char letter[] = { '-', spec->letter, ',', '\0' };
+	struct text term = { 0 };
+
+	text_printf(&term, "%3s --%s%s", spec->letter ? letter : "", spec->name,
+		    spec->value || spec->choice ? " " : "");
+	add_option_value(&term, spec);
+	add_help_entry(help, text_release(&term), spec->help);
 }
 
 void options_deinit(struct options *options)

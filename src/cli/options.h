@@ -51,8 +51,9 @@ struct option_spec {
 };
 
 struct option_spec option_spec(size_t option);
-/* Adds "a|b|c", or the value's placeholder. */
-void add_option_value(struct text *out, const struct option_spec *spec);
+void add_option_help(struct text *help, const struct option_spec *spec);
+/* A line of --help, in two columns. Frees `term`. */
+void add_help_entry(struct text *help, char *term, const char *meaning);
 
 struct limit {
 	char *metric;

@@ -1,11 +1,9 @@
 /* The command table, and the help that is made from it. */
-#include <stdlib.h>
-#include <string.h>
 
+#include "commands/commands.h"
 #include "base/limits.h"
 #include "base/parse.h"
 #include "cli/run.h"
-#include "commands/commands.h"
 #include "formats/formats.h"
 #include "triage/metrics.h"
 
@@ -17,7 +15,6 @@
 #define FILTERS (ALL_FILTERS | OPTION(BUSY))
 #define VIEW (OPTION(BY) | FILTERS)
 #define PERIODIC (OPTION(INTERVAL) | OPTION(COUNT))
-#define HELP_COLUMN 26
 
 /* The first is the default. */
 const struct command commands[] = {
@@ -163,31 +160,18 @@ const struct command *find_command(const char *name)
 	return NULL;
 }
 
-/* Frees `term`. */
-static void add_entry(struct text *help, char *term, const char *meaning)
-{
-	if (strlen(term) + 3 > HELP_COLUMN)
-		text_printf(help, "  %s\n%*s%s\n", term, HELP_COLUMN, "", meaning);
-	else
-		text_printf(help, "  %-*s%s\n", HELP_COLUMN - 2, term, meaning);
-	free(term);
-}
-
 static void add_option(struct text *help, const struct command *command, size_t option)
 {
 	struct option_spec spec = option_spec(option);
-	char letter[] = { '-', spec.letter, ',', '\0' };
-	struct text value = { 0 };
+	struct text own_formats = { 0 };
 
-	if (option == OPTION_FORMAT)
-		list_formats(&value, command->shows_profile, "|");
-	else
-		add_option_value(&value, &spec);
-	add_entry(help,
-		  format_string("%3s --%s%s%s", spec.letter ? letter : "", spec.name,
-				value.length ? " " : "", text_string(&value)),
-		  spec.help);
-	text_deinit(&value);
+	if (option == OPTION_FORMAT) {
+		list_formats(&own_formats, command->shows_profile, "|");
+		spec.choice = NULL;
+		spec.value = own_formats.bytes;
+	}
+	add_option_help(help, &spec);
+	text_deinit(&own_formats);
 }
 
 static void add_options(struct text *help, const struct command *command, uint64_t options)
@@ -212,8 +196,9 @@ int show_help(struct run *run, const struct command *command)
 		text_add(&help, "Usage: kticks [COMMAND] [OPTION...] [WHAT]\n"
 				"Shows where the Linux kernel spends its time.\n\nCommands:\n");
 		for (command = commands; command->name; command++)
-			add_entry(&help, format_string("%s %s", command->name, command->operands),
-				  command->summary);
+			add_help_entry(&help,
+				       format_string("%s %s", command->name, command->operands),
+				       command->summary);
 		command = commands;
 		options |= OPTION(VERSION);
 	}

@@ -1,7 +1,7 @@
 /* kticks readprofile: the flags and exit statuses of readprofile(8), on our own core. */
-#include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/files.h"
 #include "base/parse.h"
@@ -12,74 +12,122 @@
 #include "sources/control.h"
 #include "sources/histogram.h"
 
-static const char help_text[] =
-	"Usage: readprofile [OPTION...]\n"
-	"Prints /proc/profile by function, in address order. This is kticks.\n\nOptions:\n"
-	"  -m, --mapfile FILE      the kernel's map; else the first that fits\n"
-	"  -p, --profile FILE      a copy of the buffer; else /proc/profile\n"
-	"  -M, --multiplier N      set the sampling multiplier, and zero the live buffer\n"
-	"  -i, --info              only the size of a bucket\n"
-	"  -v, --verbose           addresses too\n"
-	"  -a, --all               functions without ticks too\n"
-	"  -b, --histbin           each bucket that has ticks\n"
-	"  -s, --counters          every bucket of each function\n"
-	"  -r, --reset             zero the live buffer\n"
-	"  -n, --no-auto           no effect: the byte order is never guessed\n"
-	"      --force             use a map that does not fit\n"
-	"      --root DIR          look for /proc and /boot under DIR\n"
-	"  -h, --help              show this help\n"
-	"  -V, --version           show the version\n"
-	"\nExample:\n  readprofile -m /boot/System.map | sort -nr | head\n\nThe manual is "
-	"kticks(8).\n";
-
-struct request {
-	struct readprofile_flags flags;
-	const char *map, *buffer, *multiplier;
-	bool info, reset;
-	int immediate; /* 'h' or 'V' */
+enum flag_id {
+	FLAG_MAPFILE,
+	FLAG_PROFILE,
+	FLAG_MULTIPLIER,
+	FLAG_INFO,
+	FLAG_VERBOSE,
+	FLAG_ALL,
+	FLAG_HISTBIN,
+	FLAG_COUNTERS,
+	FLAG_RESET,
+	FLAG_NO_AUTO,
+	FLAG_FORCE,
+	FLAG_ROOT,
+	FLAG_HELP,
+	FLAG_VERSION,
+	FLAG_COUNT
 };
 
-/* getopt_long, because scripts may rely on its bundling and abbreviations. */
-static bool parse_request(struct request *request, struct run *run)
-{
-	static const struct option names[] = {
-		{ "mapfile", 1, NULL, 'm' },    { "profile", 1, NULL, 'p' },
-		{ "multiplier", 1, NULL, 'M' }, { "info", 0, NULL, 'i' },
-		{ "verbose", 0, NULL, 'v' },    { "all", 0, NULL, 'a' },
-		{ "histbin", 0, NULL, 'b' },    { "counters", 0, NULL, 's' },
-		{ "reset", 0, NULL, 'r' },      { "no-auto", 0, NULL, 'n' },
-		{ "help", 0, NULL, 'h' },       { "version", 0, NULL, 'V' },
-		{ "root", 1, NULL, 'R' },       { "force", 0, NULL, 'F' },
-		{ NULL, 0, NULL, 0 },
-	};
-	char **arguments = run->options.readprofile;
-	int count = 0, letter;
+static const struct option_spec flags[FLAG_COUNT] = {
+	[FLAG_MAPFILE] = { 'm', "mapfile", "FILE",
+			   .help = "the kernel's map; else the first that fits" },
+	[FLAG_PROFILE] = { 'p', "profile", "FILE",
+			   .help = "a copy of the buffer; else /proc/profile" },
+	[FLAG_MULTIPLIER] = { 'M', "multiplier", "N",
+			      .help = "set the sampling multiplier, and zero the live buffer" },
+	[FLAG_INFO] = { 'i', "info", NULL, .help = "only the size of a bucket" },
+	[FLAG_VERBOSE] = { 'v', "verbose", NULL, .help = "addresses too" },
+	[FLAG_ALL] = { 'a', "all", NULL, .help = "functions without ticks too" },
+	[FLAG_HISTBIN] = { 'b', "histbin", NULL, .help = "each bucket that has ticks" },
+	[FLAG_COUNTERS] = { 's', "counters", NULL, .help = "every bucket of each function" },
+	[FLAG_RESET] = { 'r', "reset", NULL, .help = "zero the live buffer" },
+	[FLAG_NO_AUTO] = { 'n', "no-auto", NULL,
+			   .help = "no effect: the byte order is never guessed" },
+	[FLAG_FORCE] = { 0, "force", NULL, .help = "use a map that does not fit" },
+	[FLAG_ROOT] = { 0, "root", "DIR", .help = "look for /proc and /boot under DIR" },
+	[FLAG_HELP] = { 'h', "help", NULL, .help = "show this help" },
+	[FLAG_VERSION] = { 'V', "version", NULL, .help = "show the version" },
+};
 
-	while (arguments[count])
-		count++;
-	opterr = 0;
-	while (!request->immediate &&
-	       (letter = getopt_long(count, arguments, "m:p:M:ivabsrnhV", names, NULL)) != -1) {
-		request->map = letter == 'm' ? optarg : request->map;
-		request->buffer = letter == 'p' ? optarg : request->buffer;
-		request->multiplier = letter == 'M' ? optarg : request->multiplier;
-		run->root = letter == 'R' ? optarg : run->root;
-		run->options.maps.force |= letter == 'F';
-		request->info |= letter == 'i';
-		request->reset |= letter == 'r';
-		request->flags.verbose |= letter == 'v';
-		request->flags.all |= letter == 'a';
-		request->flags.bins |= letter == 'b';
-		request->flags.counters |= letter == 's';
-		request->immediate = letter == 'h' || letter == 'V' ? letter : 0;
-		if (letter == '?')
-			return fail(&run->error, "readprofile: an option is unknown, or lacks its "
-						 "value; see 'readprofile --help'");
+struct request {
+	const char *given[FLAG_COUNT]; /* each flag's value, "" if it takes none, or NULL */
+	const char *stray_word;
+};
+
+/* `attached` is the rest of the flag's own argument, or NULL. */
+static bool take_flag(struct request *request, size_t flag, const char *attached, char ***rest)
+{
+	if (!flags[flag].value)
+		request->given[flag] = attached ? NULL : "";
+	else
+		request->given[flag] = attached || !**rest ? attached : *(*rest)++;
+	return request->given[flag] != NULL;
+}
+
+/* Any start of a name will do, if no other name shares it. */
+static bool parse_long_flag(struct request *request, const char *name, char ***rest)
+{
+	size_t length = strcspn(name, "="), found = 0, count = 0;
+
+	for (size_t flag = 0; flag < FLAG_COUNT; flag++) {
+		if (strncmp(flags[flag].name, name, length) == 0) {
+			found = flag;
+			count++;
+		}
 	}
-	if (!request->immediate && optind < count)
-		say("note: '%s' is ignored; a buffer goes after -p, and a map after -m",
-		    arguments[optind]);
+	return count == 1 &&
+	       take_flag(request, found, name[length] ? name + length + 1 : NULL, rest);
+}
+
+static bool parse_letters(struct request *request, const char *letters, char ***rest)
+{
+	for (; *letters; letters++) {
+		size_t flag = 0;
+
+		while (flag < FLAG_COUNT && flags[flag].letter != *letters)
+			flag++;
+		if (flag == FLAG_COUNT)
+			return false;
+		if (flags[flag].value)
+			return take_flag(request, flag, letters[1] ? letters + 1 : NULL, rest);
+		request->given[flag] = "";
+	}
 	return true;
+}
+
+/* As getopt_long does it, because scripts may rely on its bundling and abbreviations. */
+static bool parse_request(struct request *request, char **rest, struct error *error)
+{
+	bool ok = true, flags_ended = false;
+
+	while (ok && *rest && !request->given[FLAG_HELP] && !request->given[FLAG_VERSION]) {
+		const char *word = *rest++;
+
+		if (flags_ended || word[0] != '-' || word[1] == '\0')
+			request->stray_word = request->stray_word ? request->stray_word : word;
+		else if (equal(word, "--"))
+			flags_ended = true;
+		else
+			ok = word[1] == '-' ? parse_long_flag(request, word + 2, &rest)
+					    : parse_letters(request, word + 1, &rest);
+	}
+	return ok || fail(error, "readprofile: an option is unknown, or lacks its value; see "
+				 "'readprofile --help'");
+}
+
+static bool print_help(struct run *run)
+{
+	struct text help = { 0 };
+
+	text_add(&help, "Usage: readprofile [OPTION...]\nPrints /proc/profile by function, in "
+			"address order. This is kticks.\n\nOptions:\n");
+	for (size_t flag = 0; flag < FLAG_COUNT; flag++)
+		add_option_help(&help, &flags[flag]);
+	text_add(&help, "\nExample:\n  readprofile -m /boot/System.map | sort -nr | head\n\nThe "
+			"manual is kticks(8).\n");
+	return print_text(run, &help);
 }
 
 static bool is_live_buffer(const char *path)
@@ -92,15 +140,16 @@ static bool write_to_kernel(struct run *run, const struct request *request, cons
 {
 	uint64_t multiplier;
 
-	if (request->buffer && !is_live_buffer(path))
+	if (request->given[FLAG_PROFILE] && !is_live_buffer(path))
 		return fail(&run->error,
 			    "%s: is not the live buffer, which is all that -r and -M act on; leave "
 			    "out -p",
 			    path);
-	if (!request->multiplier)
+	if (!request->given[FLAG_MULTIPLIER])
 		return control_reset(path, &run->error);
-	if (!parse_decimal(request->multiplier, &multiplier) || multiplier > INT_MAX)
-		return fail(&run->error, "-M takes a whole number, not '%s'", request->multiplier);
+	if (!parse_decimal(request->given[FLAG_MULTIPLIER], &multiplier) || multiplier > INT_MAX)
+		return fail(&run->error, "-M takes a whole number, not '%s'",
+			    request->given[FLAG_MULTIPLIER]);
 	return control_set_multiplier(path, (int)multiplier, &run->error);
 }
 
@@ -114,7 +163,7 @@ static bool read_buffer(struct run *run, const struct request *request, const ch
 		return false;
 	histogram_parse(&reading->samples, &input);
 	return input_close(&input) &&
-	       ((request->buffer && !is_live_buffer(path)) ||
+	       ((request->given[FLAG_PROFILE] && !is_live_buffer(path)) ||
 		reading_describe_live(reading, run->root, false, &run->error));
 }
 
@@ -133,14 +182,18 @@ static bool print(struct run *run, const struct request *request, struct reading
 {
 	struct symbols symbols = { 0 };
 	struct profile profile = { 0 };
+	struct readprofile_flags layout = { .verbose = request->given[FLAG_VERBOSE],
+					    .all = request->given[FLAG_ALL],
+					    .bins = request->given[FLAG_HISTBIN],
+					    .counters = request->given[FLAG_COUNTERS] };
 	struct text info = { 0 };
 	/* The header gives the step, unless it is 0 or reads sensibly in both byte orders. */
-	bool needs_map = !request->info || !histogram_evident_step(&reading->samples);
-	bool ok = !needs_map || find_symbols(run, request->map, reading, &symbols);
+	bool needs_map = !request->given[FLAG_INFO] || !histogram_evident_step(&reading->samples);
+	bool ok = !needs_map || find_symbols(run, request->given[FLAG_MAPFILE], reading, &symbols);
 
 	if (ok && needs_map)
 		histogram_decode(&reading->samples, symbols_text_size(&symbols));
-	if (ok && request->info) {
+	if (ok && request->given[FLAG_INFO]) {
 		text_printf(&info, "Sampling_step: %" PRIu64 "\n",
 			    histogram_evident_step(&reading->samples));
 		ok = print_text(run, &info);
@@ -152,8 +205,7 @@ static bool print(struct run *run, const struct request *request, struct reading
 				      &(struct assembly){ .newer = reading, .symbols = &symbols },
 				      &run->error);
 		say_warnings(&profile.warnings);
-		ok = ok &&
-		     write_readprofile(&profile, &symbols.kernel, &request->flags, &run->error);
+		ok = ok && write_readprofile(&profile, &symbols.kernel, &layout, &run->error);
 	}
 	profile_deinit(&profile);
 	symbols_deinit(&symbols);
@@ -164,24 +216,26 @@ int command_readprofile(struct run *run)
 {
 	struct request request = { 0 };
 	struct reading reading = { 0 };
-	struct text help = { 0 };
 	char *path;
 	bool ok;
 
-	if (!parse_request(&request, run))
+	if (!parse_request(&request, run->options.readprofile + 1, &run->error))
 		return finish(run, false);
-	if (request.immediate == 'V')
+	if (request.given[FLAG_VERSION])
 		return show_version(run);
-	if (request.immediate) {
-		text_add(&help, help_text);
-		return finish(run, print_text(run, &help));
-	}
-	path = request.buffer ? format_string("%s", request.buffer)
-			      : path_under(run->root, HISTOGRAM_PATH);
-	if (!request.buffer && !has_histogram(run->root))
+	if (request.given[FLAG_HELP])
+		return finish(run, print_help(run));
+	if (request.stray_word)
+		say("note: '%s' is ignored; a buffer goes after -p, and a map after -m",
+		    request.stray_word);
+	run->root = request.given[FLAG_ROOT] ? request.given[FLAG_ROOT] : run->root;
+	run->options.maps.force |= request.given[FLAG_FORCE] != NULL;
+	path = request.given[FLAG_PROFILE] ? format_string("%s", request.given[FLAG_PROFILE])
+					   : path_under(run->root, HISTOGRAM_PATH);
+	if (!request.given[FLAG_PROFILE] && !has_histogram(run->root))
 		ok = check_proc_is_mounted(run->root, &run->error) &&
 		     fail(&run->error, "there is no %s; %s", path, histogram_advice(run->root));
-	else if (request.reset || request.multiplier)
+	else if (request.given[FLAG_RESET] || request.given[FLAG_MULTIPLIER])
 		ok = write_to_kernel(run, &request, path);
 	else
 		ok = read_buffer(run, &request, path, &reading) && print(run, &request, &reading);

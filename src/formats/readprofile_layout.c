@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/outfile.h"
 #include "base/parse.h"
+#include "base/ratio.h"
 
 #define FLUSH_BYTES 65536
 
@@ -108,15 +109,42 @@ static void print_bins(struct printer *printer, const struct entry *entry, uint6
 	}
 }
 
+/*
+ * readprofile prints a double, so a quotient that lies halfway between two results goes the way
+ * that its 53 bits were rounded. If they hold it exactly, it goes to the even one.
+ */
+static bool tie_rounds_up(uint64_t ticks, uint64_t size, bool is_odd)
+{
+	uint64_t mantissa = ticks / size, rest = ticks % size;
+
+	while (rest > 0 && mantissa < UINT64_C(1) << 52) {
+		rest *= 2;
+		mantissa = mantissa * 2 + (rest >= size);
+		rest %= size;
+	}
+	return rest > 0 ? rest > size - rest : is_odd;
+}
+
+/* Ticks per byte, to four decimals. */
+static struct digits load_of(uint64_t ticks, uint64_t size)
+{
+	uint64_t scaled = ticks % size * 10000, rest = scaled % size;
+	uint64_t load = ticks / size * 10000 + scaled / size;
+
+	load += rest == size - rest ? tie_rounds_up(ticks, size, load % 2) : rest > size - rest;
+	return fixed_point(load, 4);
+}
+
 static void print_line(struct printer *printer, const struct entry *entry, const char *name)
 {
-	double load = (double)entry->ticks / (double)entry->size;
+	struct digits load = load_of(entry->ticks, entry->size);
 
 	if (printer->flags->verbose)
-		text_printf(&printer->out, "%016" PRIx64 " %-40s %6" PRIu64 " %8.4f\n",
-			    entry->address, name, entry->ticks, load);
+		text_printf(&printer->out, "%016" PRIx64 " %-40s %6" PRIu64 " %8s\n",
+			    entry->address, name, entry->ticks, load.text);
 	else
-		text_printf(&printer->out, "%6" PRIu64 " %-40s %8.4f\n", entry->ticks, name, load);
+		text_printf(&printer->out, "%6" PRIu64 " %-40s %8s\n", entry->ticks, name,
+			    load.text);
 }
 
 static uint64_t bucket_before(const struct printer *printer, uint64_t address)

@@ -42,7 +42,12 @@ refuse 1 'found no symbols that fit' readprofile --root box -p other
 mkdir -p box/usr/src/linux && mv box/boot/System.map box/usr/src/linux/
 run readprofile --root box
 says '8 first'
-refuse 1 'an option is unknown' readprofile -x
+for slip in -x --m=x --verbose=1 -vm; do
+	refuse 1 'an option is unknown' readprofile $slip
+done
+run readprofile -vmbox/usr/src/linux/System.map --prof box/proc/profile stray
+says '00000000c0001000 first 8 0.5000'
+says "'stray' is ignored"
 refuse 1 'takes a whole number' readprofile --root box -M x
 refuse 1 'No such file' readprofile -p missing
 holds -V expr "$(kticks readprofile -V)" : kticks >/dev/null
