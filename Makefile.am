@@ -2,6 +2,12 @@ AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE
 AM_CFLAGS = -std=c99 -Wall
 ARFLAGS = cr
 
+if SMALL
+AM_CPPFLAGS += -DKTICKS_SMALL
+AM_CFLAGS += -ffunction-sections -fdata-sections
+AM_LDFLAGS = -Wl,--gc-sections
+endif
+
 sbin_PROGRAMS = kticks
 kticks_SOURCES = $(cli_sources)
 kticks_LDADD = libkticks.a
@@ -158,7 +164,7 @@ uninstall-hook:
 	rm -f "$(DESTDIR)$(sbindir)/readprofile"
 endif
 
-EXTRA_DIST = contrib .clang-format .clang-tidy .shellcheckrc \
+EXTRA_DIST = contrib src/tiny .clang-format .clang-tidy .shellcheckrc \
 	tests/bench tests/builds tests/cmd tests/corpus tests/fixtures tests/fuzz tests/lib.sh \
 	tests/lint tests/old-kernels tests/peers tests/tools tests/unit tests/vm
 
@@ -177,7 +183,7 @@ command_tests = \
 	tests/cmd/triage.sh
 
 if HAVE_CMOCKA
-unit_tests = tests/bin/base tests/bin/elf tests/bin/properties tests/bin/sampling
+unit_tests = tests/bin/base tests/bin/elf tests/bin/properties tests/bin/sampling tests/bin/tiny
 else
 check-local:
 	@echo 'cmocka was not found, so the unit tests were left out' >&2
@@ -204,6 +210,8 @@ tests_bin_properties_SOURCES = tests/unit/properties.c $(unit_support)
 tests_bin_properties_LDADD = $(unit_libraries)
 tests_bin_sampling_SOURCES = tests/unit/sampling.c $(unit_support)
 tests_bin_sampling_LDADD = $(unit_libraries)
+tests_bin_tiny_SOURCES = tests/unit/tiny.c $(unit_support)
+tests_bin_tiny_LDADD = $(unit_libraries)
 
 tests_bin_kticks_faulty_SOURCES = tests/tools/faults.c $(cli_sources)
 tests_bin_kticks_faulty_LDADD = libkticks.a
@@ -230,7 +238,7 @@ check-peers: kticks$(EXEEXT)
 check-builds: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/builds/*.sh'; $(run_each)
 check-vm: kticks$(EXEEXT)
-	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh'; $(run_each)
+	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh $(srcdir)/tests/vm/labels.sh'; $(run_each)
 check-old-kernels: kticks$(EXEEXT)
 	@$(test_environment) $(srcdir)/tests/old-kernels/run.sh '$(KERNELS)'
 fuzz: kticks$(EXEEXT)

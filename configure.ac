@@ -16,6 +16,12 @@ AC_ARG_ENABLE([readprofile-link],
 		[install a link named readprofile, in place of the one from util-linux])])
 AM_CONDITIONAL([READPROFILE_LINK], [test "x$enable_readprofile_link" = xyes])
 
+AC_ARG_ENABLE([small],
+	[AS_HELP_STRING([--enable-small],
+		[build only what must run on the target: check, report, save, log, reset, enable
+		 and readprofile])])
+AM_CONDITIONAL([SMALL], [test "x$enable_small" = xyes])
+
 dnl Only the tests need cmocka, so a build without it is not an error.
 have_cmocka=no
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes])

@@ -229,6 +229,8 @@ bool load_what(struct run *run, const struct what *what, enum detail detail, str
 	run->classifier.roles_only = detail < DETAIL_SUBSYSTEMS;
 	switch (what->kind) {
 	case WHAT_LOG:
+		if (!IS_FULL_BUILD)
+			return lacks(run, "a reader for", "logs");
 		return load_log(run, what->path, loaded) &&
 		       check_stored(run, what->path, &profile->facts);
 	case WHAT_INPUT:

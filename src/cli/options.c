@@ -201,7 +201,7 @@ static const char *take_value(struct options *options, enum option_id option, co
 			       : "a size of 1K or more, such as 500K or 2M";
 	case OPTION_SINCE:
 	case OPTION_UNTIL:
-		return parse_time(value, 0, number)
+		return !IS_FULL_BUILD || parse_time(value, 0, number)
 			       ? NULL
 			       : "a time such as '2026-01-31 03:10', 03:10 or 10m";
 	case OPTION_FAIL_ABOVE:

@@ -48,6 +48,14 @@ void say_warnings(const struct warnings *warnings)
 	tally_deinit(&sentences);
 }
 
+bool lacks(struct run *run, const char *kind, const char *name)
+{
+	return fail(&run->error,
+		    "this is the small build, which lacks %s %s; run 'kticks save' here, and give "
+		    "the snapshot to a full build",
+		    kind, name);
+}
+
 int finish(struct run *run, bool ok)
 {
 	if (ok || run->error.number == EPIPE)

@@ -47,6 +47,9 @@ static inline bool has_option(const struct run *run, uint64_t options)
 /* For `return misuse(...)` in a function that returns bool. */
 #define misuse(run, ...) ((run)->is_misused = true, fail(&(run)->error, __VA_ARGS__))
 
+/* Fails for want of something that the small build leaves out. */
+bool lacks(struct run *run, const char *kind, const char *name);
+
 /* Prints the error if `ok` is false, and gives the exit status. A closed pipe ends quietly. */
 int finish(struct run *run, bool ok);
 /* A line on standard error. */

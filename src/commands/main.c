@@ -59,6 +59,8 @@ static bool check_usage(struct run *run)
 {
 	const struct command *command = run->command;
 
+	if (!command->perform)
+		return lacks(run, "the command", command->name);
 	for (size_t option = 0; option < OPTIONS_IN_ALL; option++)
 		if ((run->options.given & ~command->options) >> option & 1)
 			return misuse(run, "%s does not take --%s", command->name,
@@ -117,6 +119,8 @@ static bool choose_output(struct run *run)
 	     format++)
 		if (ends_with(run->output, format->extension))
 			run->format = format;
+	if (!run->format->write)
+		return lacks(run, "the format", run->format->name);
 	if (run->format->needs_profile &&
 	    (!run->command->shows_profile || has_option(run, OPTION(TIMELINE))))
 		return refuse_format(run);
@@ -125,6 +129,14 @@ static bool choose_output(struct run *run)
 		return misuse(run, "%s is a binary format; send it to a file with -o, or to a pipe",
 			      run->format->name);
 	return (!has_formats || check_table_file(run)) && outfile_check(run->output, &run->error);
+}
+
+static bool check_small_build(struct run *run)
+{
+	if (has_option(run, OPTION(RULES)) || view_uses(&run->options.view, BY_SUBSYSTEM))
+		return lacks(run, "the rules for", "subsystems");
+	return !has_option(run, OPTION(CALLERS)) || !run->command->shows_profile ||
+	       lacks(run, "the table of", "callers");
 }
 
 static bool load_rules(struct run *run)
@@ -154,7 +166,8 @@ static int start(struct run *run, char **arguments)
 		return show_version(run);
 	run->command = run->command ? run->command : commands;
 	run->root = has_option(run, OPTION(ROOT)) ? options->text[OPTION_ROOT] : "";
-	if (!check_usage(run) || !choose_output(run) || !load_rules(run))
+	if (!check_usage(run) || !choose_output(run) ||
+	    !(IS_FULL_BUILD ? load_rules(run) : check_small_build(run)))
 		return finish(run, false);
 	return run->command->perform(run);
 }

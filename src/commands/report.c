@@ -28,10 +28,11 @@ static void add_gap(void *context, const char *problem)
 
 int command_report(struct run *run)
 {
-	bool shows_timeline = has_option(run, OPTION(TIMELINE)), ok;
+	bool shows_timeline = IS_FULL_BUILD && has_option(run, OPTION(TIMELINE)), ok;
 	struct history history = { .view = &run->options.view };
 	struct log_visitor observer = { &history, add_interval, add_gap };
-	struct loaded loaded = { .observer = shows_timeline || run->format->draws_timeline
+	struct loaded loaded = { .observer = shows_timeline || (IS_FULL_BUILD &&
+								run->format->draws_timeline)
 						     ? &observer
 						     : NULL };
 	struct document document;

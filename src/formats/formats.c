@@ -3,23 +3,25 @@
 #include "formats/writers.h"
 
 const struct format formats[] = {
-	{ "table", ".txt", write_screen, .is_screen = true, .is_for_people = true },
-	{ "tsv", ".tsv", write_tsv, .is_for_people = false },
-	{ "json", ".json", write_json, .is_for_people = false },
-	{ "html", ".html", write_html, .is_for_people = true, .draws_timeline = true,
+	{ "table", ".txt", .write = write_screen, .is_screen = true, .is_for_people = true },
+	{ "tsv", ".tsv", .write = write_tsv },
+	{ "json", ".json", .write = FULL_BUILD_ONLY(write_json) },
+	{ "html", ".html", .write = FULL_BUILD_ONLY(write_html), .is_for_people = true,
+	  .draws_timeline = true, .is_whole_file = true },
+	{ "pprof", ".pb.gz", .write = FULL_BUILD_ONLY(write_pprof), .needs_profile = true,
+	  .needs_offsets = true, .is_binary = true, .shows_running_sum = true,
 	  .is_whole_file = true },
-	{ "pprof", ".pb.gz", write_pprof, .needs_profile = true, .needs_offsets = true,
-	  .is_binary = true, .shows_running_sum = true, .is_whole_file = true },
-	{ "folded", ".folded", write_folded, .needs_profile = true },
-	{ "callgrind", ".callgrind", write_callgrind, .needs_profile = true,
-	  .shows_running_sum = true, .is_whole_file = true },
-	{ "prometheus", ".prom", write_prometheus, .needs_profile = true, .is_whole_file = true },
+	{ "folded", ".folded", .write = FULL_BUILD_ONLY(write_folded), .needs_profile = true },
+	{ "callgrind", ".callgrind", .write = FULL_BUILD_ONLY(write_callgrind),
+	  .needs_profile = true, .shows_running_sum = true, .is_whole_file = true },
+	{ "prometheus", ".prom", .write = FULL_BUILD_ONLY(write_prometheus), .needs_profile = true,
+	  .is_whole_file = true },
 	{ 0 },
 };
 
 void list_formats(struct text *out, bool of_profiles_too, const char *separator)
 {
 	for (const struct format *format = formats; format->name; format++)
-		if (of_profiles_too || !format->needs_profile)
+		if (format->write && (of_profiles_too || !format->needs_profile))
 			text_printf(out, "%s%s", format == formats ? "" : separator, format->name);
 }

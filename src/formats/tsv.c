@@ -19,7 +19,7 @@ void write_tsv(struct text *out, const struct document *document)
 			text_add(out, column ? "\t" : "");
 			text_escape_name(out, cell ? cell : "-");
 		}
-		if (document->is_periodic)
+		if (IS_FULL_BUILD && document->is_periodic)
 			text_printf(out, "\t%s", utc_time(document->profile->end.wall_ms).text);
 		text_add_char(out, '\n');
 	}

@@ -47,7 +47,7 @@ static void add_summary(struct document *document, const struct profile *profile
 {
 	char *summary = summary_of(profile), *line = format_string("%s%s", lead, summary);
 
-	if (document->is_periodic)
+	if (IS_FULL_BUILD && document->is_periodic)
 		tally_intern(&document->heading, local_time(profile->end.wall_ms).text);
 	document->summary = tally_intern(&document->heading, line);
 	if (profile->facts.forced)
@@ -64,7 +64,7 @@ static void add_details(struct tally *heading, const struct profile *profile)
 
 	if (profile->symbols_origin && !facts->forced)
 		tally_printf(heading, "symbols: %s", profile->symbols_origin);
-	if (facts->span == SPAN_WINDOW && facts->inputs > 0)
+	if (IS_FULL_BUILD && facts->span == SPAN_WINDOW && facts->inputs > 0)
 		tally_printf(heading, "log: %" PRIu64 " interval%s, %s to %s", facts->inputs,
 			     facts->inputs == 1 ? "" : "s", local_time(profile->start.wall_ms).text,
 			     local_time(profile->end.wall_ms).text);
@@ -170,7 +170,9 @@ static void add_facts(struct document *document, const struct profile *profile, 
 void describe_briefly(struct document *document, const struct profile *profile)
 {
 	add_summary(document, profile, "");
-	add_facts(document, profile, "");
+	/* Only JSON has them. */
+	if (IS_FULL_BUILD)
+		add_facts(document, profile, "");
 }
 
 void describe_profile(struct document *document, const struct profile *profile)

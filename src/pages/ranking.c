@@ -197,13 +197,13 @@ void page_ranking(struct document *document, const struct profile *profile,
 		return;
 	rank(&page.ranking, profile, page.view);
 	/* The columns follow the request, not the luck of one interval. */
-	if ((profile->chains.count > 0 || profile->facts.wants_chains) &&
+	if (IS_FULL_BUILD && (profile->chains.count > 0 || profile->facts.wants_chains) &&
 	    page.view->by == BY_FUNCTION) {
 		analyse_calls(&calls, profile, page.view);
 		page.calls = &calls;
 	}
 	add_ranking(document, &page);
-	if (page.calls)
+	if (IS_FULL_BUILD && page.calls)
 		add_calls(document, &page);
 	call_analysis_deinit(&calls);
 	ranking_deinit(&page.ranking);

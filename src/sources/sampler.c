@@ -135,7 +135,7 @@ static bool size_rings(struct sampler *sampler, const struct source_options *opt
 {
 	uint64_t per_second =
 		options->rate_hz * (options->callers ? CHAIN_SAMPLE_BYTES : SAMPLE_BYTES);
-	size_t page = (size_t)sysconf(_SC_PAGESIZE), bytes = page;
+	size_t page = (size_t)getpagesize(), bytes = page;
 
 	while ((bytes < 4 * per_second || bytes < SMALLEST_RING) && bytes < LARGEST_RING)
 		bytes *= 2;

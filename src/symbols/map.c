@@ -77,6 +77,15 @@ static bool starts_like_buffer(struct input *input)
 	return zeros >= 3;
 }
 
+static void read_elf(struct loader *loader)
+{
+	if (IS_FULL_BUILD)
+		parse_elf(loader);
+	else
+		input_fail(loader->input, "is an ELF file, which the small build cannot read; use "
+					  "System.map, or a full build");
+}
+
 bool map_read(struct symbols *symbols, const char *path, const struct map_options *options,
 	      struct error *error)
 {
@@ -86,7 +95,7 @@ bool map_read(struct symbols *symbols, const char *path, const struct map_option
 	if (!input_open(&input, path, error))
 		return false;
 	if (input_starts_with(&input, ELF_MAGIC, strlen(ELF_MAGIC)))
-		parse_elf(&loader);
+		read_elf(&loader);
 	else if (starts_like_buffer(&input))
 		input_fail(&input, "looks like a profile buffer, not a map; the order is "
 				   "kticks -m MAP BUFFER");

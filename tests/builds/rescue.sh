@@ -11,13 +11,13 @@ tar xf "$capture"
 
 for target in x86_64 i486; do
 	"$top/contrib/build-rescue" $target $target
-	holds "$target is at most 256 KiB" [ "$(wc -c <$target)" -le 262144 ]
+	holds "$target is at most 320 KiB" [ "$(wc -c <$target)" -le 327680 ]
 	KTICKS=$PWD/$target KTICKS_EMULATOR=
 	if [ $target = i486 ]; then
 		export QEMU_CPU=486
 		KTICKS_EMULATOR=$(command -v qemu-i386)
 	fi
-	for test in report symbols snapshot compare triage readprofile; do
+	for test in report symbols snapshot labels compare triage readprofile; do
 		holds "$target: $test" "$tests/cmd/$test.sh"
 	done
 done

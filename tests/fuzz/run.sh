@@ -10,7 +10,7 @@ need clang
 # shellcheck disable=SC2046 # a list of files
 clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
 	-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -o fuzzer "$tests/fuzz/targets.c" \
-	$(find "$top/src" -name '*.c' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
+	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
 
 seed() {
 	mkdir buffer map elf snapshot records counters rules ring

@@ -1,0 +1,59 @@
+/* In the place of libc's qsort and strstr, which trade size for speed. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parse.h"
+
+struct heap {
+	char *items;
+	size_t size;
+	int (*compare)(const void *, const void *);
+};
+
+static void swap(const struct heap *heap, size_t first, size_t second)
+{
+	char *a = heap->items + first * heap->size, *b = heap->items + second * heap->size;
+
+	for (size_t i = 0; i < heap->size; i++) {
+		char held = a[i];
+
+		a[i] = b[i];
+		b[i] = held;
+	}
+}
+
+static bool is_less(const struct heap *heap, size_t first, size_t second)
+{
+	return heap->compare(heap->items + first * heap->size, heap->items + second * heap->size) <
+	       0;
+}
+
+static void sink(const struct heap *heap, size_t parent, size_t count)
+{
+	for (size_t child; (child = 2 * parent + 1) < count; parent = child) {
+		child += child + 1 < count && is_less(heap, child, child + 1);
+		if (!is_less(heap, parent, child))
+			return;
+		swap(heap, parent, child);
+	}
+}
+
+void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+	struct heap heap = { items, size, compare };
+
+	for (size_t parent = count / 2; parent-- > 0;)
+		sink(&heap, parent, count);
+	while (count-- > 1) {
+		swap(&heap, 0, count);
+		sink(&heap, 0, count);
+	}
+}
+
+char *strstr(const char *text, const char *wanted)
+{
+	for (; !starts_with(text, wanted); text++)
+		if (*text == '\0')
+			return NULL;
+	return (char *)text;
+}
