@@ -58,7 +58,7 @@ completes() {
 }
 completes re 'report reset readprofile'
 completes 'log --m' '--map --max-size'
-completes '--by ' 'function module subsystem'
+completes '--by ' 'function module subsystem cpu process context'
 completes '-f p' 'pprof prometheus'
 completes 'triage --format ' 'table tsv json html'
 completes 'readprofile --hi' --histbin
