@@ -171,6 +171,11 @@ static const char *take_filter(struct view *view, enum dimension_id id, const ch
 	return dimensions[id].check_filter ? dimensions[id].check_filter(value) : NULL;
 }
 
+static const char *unless(bool is_valid, const char *expected)
+{
+	return is_valid ? NULL : expected;
+}
+
 /* NULL if the value is good, else what was expected. */
 static const char *take_value(struct options *options, enum option_id option, const char *value)
 {
@@ -179,31 +184,29 @@ static const char *take_value(struct options *options, enum option_id option, co
 	switch (option) {
 	case OPTION_DURATION:
 	case OPTION_INTERVAL:
-		return parse_duration(value, number) && *number > 0 && *number < LATEST_TIME_MS
-			       ? NULL
-			       : "a time above 0, such as 5, 0.5 or 10m";
+		return unless(parse_duration(value, number) && *number > 0 &&
+				      *number < LATEST_TIME_MS,
+			      "a time above 0, such as 5, 0.5 or 10m");
 	case OPTION_COUNT:
 	case OPTION_KEEP:
-		return parse_decimal(value, number) && *number > 0 ? NULL
-								   : "a whole number above 0";
+		return unless(parse_decimal(value, number) && *number > 0,
+			      "a whole number above 0");
 	case OPTION_TOP:
 		if (!parse_decimal(value, number))
 			return "a whole number";
 		options->view.height = *number ? (size_t)min_u64(*number, ALL_ROWS) : ALL_ROWS;
 		break;
 	case OPTION_RATE:
-		return parse_decimal(value, number) && *number > 0 && *number <= HIGHEST_RATE_HZ
-			       ? NULL
-			       : "a whole number from 1 to 100000";
+		return unless(parse_decimal(value, number) && *number > 0 &&
+				      *number <= HIGHEST_RATE_HZ,
+			      "a whole number from 1 to 100000");
 	case OPTION_MAX_SIZE:
-		return parse_size(value, number) && *number >= 1024
-			       ? NULL
-			       : "a size of 1K or more, such as 500K or 2M";
+		return unless(parse_size(value, number) && *number >= 1024,
+			      "a size of 1K or more, such as 500K or 2M");
 	case OPTION_SINCE:
 	case OPTION_UNTIL:
-		return !IS_FULL_BUILD || parse_time(value, 0, number)
-			       ? NULL
-			       : "a time such as '2026-01-31 03:10', 03:10 or 10m";
+		return unless(!IS_FULL_BUILD || parse_time(value, 0, number),
+			      "a time such as '2026-01-31 03:10', 03:10 or 10m");
 	case OPTION_FAIL_ABOVE:
 		return add_limit(options, value) ? NULL : "METRIC=NUMBER";
 	case OPTION_MAP:

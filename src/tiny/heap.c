@@ -120,8 +120,8 @@ void *realloc(void *memory, size_t size)
 	/* The kernel moves pages without needing room for two copies. */
 	if (!is_small(block->size) && size <= SIZE_MAX / 2) {
 		size += sizeof *block;
-		block = (void *)syscall(SYS_mremap, block, block->size, size,
-					REMAP_MAY_MOVE); /* NOLINT(performance-no-int-to-ptr) */
+		/* NOLINTNEXTLINE(performance-no-int-to-ptr): syscall() returns it so. */
+		block = (void *)syscall(SYS_mremap, block, block->size, size, REMAP_MAY_MOVE);
 		if (block == MAP_FAILED)
 			return NULL;
 		block->size = size;
