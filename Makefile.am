@@ -44,6 +44,7 @@ libkticks_a_SOURCES = \
 	src/analysis/dimensions.c src/analysis/dimensions.h \
 	src/analysis/notes.c src/analysis/notes.h \
 	src/analysis/rank.c src/analysis/rank.h \
+	src/analysis/register_callers.c src/analysis/register_callers.h \
 	src/analysis/roles.c src/analysis/roles.h \
 	src/analysis/rule_table.c \
 	src/analysis/rules.c src/analysis/rules.h \
@@ -119,6 +120,8 @@ libkticks_a_SOURCES = \
 	src/snapshot/write.c \
 	src/sources/control.c src/sources/control.h \
 	src/sources/histogram.c src/sources/histogram.h \
+	src/sources/kmod.c src/sources/kmod.h \
+	src/sources/kmod_stream.c src/sources/kmod_stream.h \
 	src/sources/labels.c src/sources/labels.h \
 	src/sources/processes.c src/sources/processes.h \
 	src/sources/ring.c src/sources/ring.h \

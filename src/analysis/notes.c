@@ -1,5 +1,6 @@
 #include "analysis/notes.h"
 
+#include "analysis/register_callers.h"
 #include "analysis/subsystems.h"
 #include "base/parse.h"
 #include "base/ratio.h"
@@ -31,9 +32,8 @@ static void add_sampler_advice(struct text *note, const struct profile *profile)
 	if (!counts_time(profile))
 		return;
 	if (predates_sampler(&profile->facts.kernel))
-		text_add(note,
-			 " This kernel has no sampler; build the module into the kernel to see "
-			 "inside it.");
+		text_add(note, " This kernel has no sampler; build the module into the kernel to "
+			       "see inside it, or see kticks-kmod(4).");
 	else
 		text_printf(note, " To see inside them: kticks -d %" PRIu64 " --source sampler",
 			    seconds >= 1 && seconds <= 60 ? seconds : 5);
@@ -196,7 +196,8 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 			     "%" PRIu64 " samples were lost and about %" PRIu64 " throttled; they "
 			     "are not in the table. Use a lower --rate.",
 			     facts->lost, facts->throttled);
-	if (facts->wants_chains)
+	if (facts->wants_chains && !has_register_callers(profile) &&
+	    !warnings_have(&profile->warnings, WARNING_NO_CALLERS))
 		note_chains(notes, profile);
 	if (facts->kernel.mode == MODE_KVM)
 		tally_intern(notes,

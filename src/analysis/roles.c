@@ -30,6 +30,7 @@ const struct role_rule role_rules[] = {
 	{ ROLE_ENABLES_INTERRUPTS, NULL,
 	  "*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch "
 	  "finish_lock_switch do_softirq handle_softirqs native_restore_fl handle_IRQ_event" },
+	{ ROLE_UNLOCKS, NULL, "*spin_unlock* *raw_read_unlock* *raw_write_unlock*" },
 	{ ROLE_READS_SLOW_CLOCK, NULL,
 	  "read_hpet hpet_readl acpi_pm_read* pit_read do_slow_gettimeoffset get_offset_pit" },
 	{ ROLE_TRACKS_CONNECTIONS, NULL, "*conntrack* *nf_ct_*" },

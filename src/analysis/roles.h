@@ -20,6 +20,7 @@ enum role {
 	ROLE_ENTERS_TASK =
 		1 << 9, /* a kernel thread, or a process on its way out of an interrupt */
 	ROLE_ENTERS_FAULT = 1 << 10,
+	ROLE_UNLOCKS = 1 << 11,
 };
 
 struct role_rule {

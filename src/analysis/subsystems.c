@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/contexts.h"
+#include "analysis/register_callers.h"
 #include "base/parse.h"
 #include "symbols/hot_buckets.h"
 #include "symbols/naming.h"
@@ -152,5 +153,7 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 			function->roles |= ROLE_IDLE;
 	}
 	tally_deinit(&evidence.drivers);
+	if (IS_FULL_BUILD)
+		drop_false_callers(profile);
 	infer_contexts(profile);
 }

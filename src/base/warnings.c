@@ -58,6 +58,12 @@ static const struct {
 	[WARNING_NO_NAMES] = { "no-names", "There are no ticks with names, so no subsystems; "
 					   "'kticks report' says why." },
 	[WARNING_SOME_CPUS] = { "some-cpus", "Only CPU %1 was sampled." },
+	[WARNING_REGISTER_CALLERS] = { "register-callers", "Only the nearest caller is known, and "
+							   "only until a function calls another." },
+	[WARNING_STALE_CALLERS] = { "stale-callers",
+				    "Only the nearest caller is known, and on this processor only "
+				    "that of a copy, lock or unlock." },
+	[WARNING_NO_CALLERS] = { "no-callers", "kticks.ko knows no callers on this processor." },
 	[WARNING_OFFSETS_LOST] = { "offsets-lost", "To keep the profile small, the smallest counts "
 						   "gave up their offsets within their functions. "
 						   "Only 'kticks annotate' shows it." },

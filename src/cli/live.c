@@ -26,8 +26,8 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 					       ? run->options.number[OPTION_RATE]
 					       : DEFAULT_RATE_HZ,
 			    .cpus = run->options.view.filters[BY_CPU],
-			    .callers = has_option(run, OPTION(CALLERS)) ||
-				       view_needs_context(&run->options.view) },
+			    .callers = has_option(run, OPTION(CALLERS)),
+			    .contexts = view_needs_context(&run->options.view) },
 		.survives_reset = is_series,
 		.reads_net_profile = has_option(run, OPTION(NET_PROFILE)),
 	};
@@ -39,7 +39,7 @@ static bool open_meter(struct run *run, struct meter *meter, struct profile *win
 	struct meter_options options = meter_options_for(run, window, is_series);
 	const struct source *source;
 
-	if (pick_source(run, &source) && meter_open(meter, &options, source, &run->error))
+	if (pick_source(run, true, &source) && meter_open(meter, &options, source, &run->error))
 		return catch_signals(&run->error);
 	if (!run->command->counters_suffice || run->is_misused ||
 	    has_option(run, OPTION(SOURCE) | OPTION(MAP)) || abilities_asked_for(run) ||
@@ -144,7 +144,7 @@ bool measure_live(struct run *run, const struct what *what, enum detail detail,
 {
 	const struct source *source = NULL;
 
-	if (what->kind == WHAT_RUNNING && !pick_source(run, &source))
+	if (what->kind == WHAT_RUNNING && !pick_source(run, false, &source))
 		return false;
 	return source_can(source, IS_CUMULATIVE) ? measure_since_boot(run, detail, profile, symbols)
 						 : measure_window(run, what, profile, symbols);

@@ -35,9 +35,10 @@ unsigned abilities_asked_for(const struct run *run)
 	       (has_option(run, OPTION(CALLERS)) ? GIVES_CALLERS : 0U);
 }
 
-bool pick_source(struct run *run, const struct source **source)
+bool pick_source(struct run *run, bool for_window, const struct source **source)
 {
 	unsigned needed = abilities_asked_for(run);
+	unsigned wished = run->command->wishes | view_needs(&run->options.view);
 
 	*source = run->options.source;
 	if (*source && !source_can(*source, needed))
@@ -47,7 +48,8 @@ bool pick_source(struct run *run, const struct source **source)
 		return false;
 	if (*source)
 		return (*source)->probe(run->root, &run->error);
-	*source = choose_source(run->root, needed,
-				run->command->wishes | view_needs(&run->options.view), &run->error);
+	if (for_window && choose_source(run->root, IS_ADDED, 0, &run->error))
+		wished |= IS_EXACT;
+	*source = choose_source(run->root, needed, wished, &run->error);
 	return *source != NULL;
 }

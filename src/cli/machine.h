@@ -8,7 +8,7 @@
 struct search search_for(const struct run *run, enum detail detail);
 bool check_proc_is_mounted(const char *root, struct error *error);
 /* The source that --source names, or else the best for the command and its options. */
-bool pick_source(struct run *run, const struct source **source);
+bool pick_source(struct run *run, bool for_window, const struct source **source);
 /* What a source must be able to do for the options that were given. */
 unsigned abilities_asked_for(const struct run *run);
 

@@ -61,6 +61,18 @@ static void describe_samples(struct facts *facts, const struct samples *samples,
 			max_u64(samples->period_ns, older ? older->samples.period_ns : 0);
 }
 
+static void describe_chains(struct profile *profile, const struct samples *samples)
+{
+	static const enum warning_code limits[] = {
+		[CHAINS_FROM_REGISTER] = WARNING_REGISTER_CALLERS,
+		[CHAINS_FROM_STALE_REGISTER] = WARNING_STALE_CALLERS,
+		[CHAINS_UNAVAILABLE] = WARNING_NO_CALLERS,
+	};
+
+	if (samples->wants_chains && samples->chain_kind != CHAINS_UNWOUND)
+		add_warning(&profile->warnings, limits[samples->chain_kind], NULL);
+}
+
 static void list_ranges(struct profile *profile, const struct symbols *symbols)
 {
 	struct tally listed = { 0 };
@@ -122,6 +134,7 @@ static bool add_samples(struct profile *profile, const struct assembly *assembly
 	bool ok = true;
 
 	describe_samples(&profile->facts, samples, assembly->older);
+	describe_chains(profile, samples);
 	if (assembly->older && source_can(samples->source, IS_CUMULATIVE)) {
 		ok = delta_subtract(&window, assembly->newer, assembly->older, &profile->warnings,
 				    error);

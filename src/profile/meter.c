@@ -217,10 +217,8 @@ void meter_advance(struct meter *meter)
 	meter->start_ms = meter->end_ms;
 	meter->end = (struct reading){ 0 };
 	/* Only a running total is needed again, to be subtracted. */
-	if (!source_can(meter->source, IS_CUMULATIVE)) {
-		samples_deinit(&meter->start.samples);
-		meter->start.samples.source = meter->source;
-	}
+	if (!source_can(meter->source, IS_CUMULATIVE))
+		samples_clear(&meter->start.samples);
 	symbols_deinit(&meter->departed);
 	tally_deinit(&meter->changed);
 	profile_clear(meter->options.window);

@@ -212,6 +212,11 @@ const char *meaning_of_counts(const struct facts *facts)
 						       : meanings[facts->kernel.mode];
 }
 
+bool function_is_nameless(const struct function *function)
+{
+	return equal(function->name, UNKNOWN_FUNCTION);
+}
+
 bool function_is_in_module(const struct function *function)
 {
 	return !function_is_outside(function) && !equal(function->module, KERNEL_MODULE);

@@ -153,6 +153,8 @@ static inline bool function_is_outside(const struct function *function)
 /* What one count is, in a sentence. */
 const char *meaning_of_counts(const struct facts *facts);
 
+/* Its module is known, and the offsets of its spots are addresses. */
+bool function_is_nameless(const struct function *function);
 bool function_is_in_module(const struct function *function);
 /* By name, then address, then module. */
 int compare_functions(const struct function *a, const struct function *b);

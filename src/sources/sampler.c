@@ -134,7 +134,7 @@ static bool size_rings(struct sampler *sampler, const struct source_options *opt
 		       struct error *error)
 {
 	uint64_t per_second =
-		options->rate_hz * (options->callers ? CHAIN_SAMPLE_BYTES : SAMPLE_BYTES);
+		options->rate_hz * (sampler->wants_chains ? CHAIN_SAMPLE_BYTES : SAMPLE_BYTES);
 	size_t page = (size_t)getpagesize(), bytes = page;
 
 	while ((bytes < 4 * per_second || bytes < SMALLEST_RING) && bytes < LARGEST_RING)
@@ -217,7 +217,7 @@ static void *open_sampler(const struct source_options *options, struct error *er
 	bool online[MAX_CPUS] = { false };
 
 	sampler->period_ns = 1000000000 / options->rate_hz;
-	sampler->wants_chains = options->callers;
+	sampler->wants_chains = options->callers || options->contexts;
 	sampler->times_every_record = true;
 	sampler->processes.root = options->root;
 	sampler->watcher = -1;

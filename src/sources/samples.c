@@ -29,6 +29,7 @@ void samples_clear(struct samples *samples)
 void samples_deinit(struct samples *samples)
 {
 	samples_clear(samples);
+	tally_deinit(&samples->anchors);
 	*samples = (struct samples){ 0 };
 }
 

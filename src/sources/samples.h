@@ -39,12 +39,23 @@ struct raw_header {
 	bool looks_translated; /* every LF byte follows a CR */
 };
 
+/* Where callers come from. */
+enum chain_kind {
+	CHAINS_UNWOUND,
+	CHAINS_FROM_REGISTER,       /* which may also point into the sampled function itself */
+	CHAINS_FROM_STALE_REGISTER, /* or into one that it has called, or anywhere */
+	CHAINS_UNAVAILABLE,
+};
+
 struct samples {
 	const struct source *source; /* NULL if there are no ticks to be had */
 	uint64_t width;              /* of each place, in bytes; 0 until a raw buffer is decoded */
 	uint64_t period_ns;          /* 0 if unknown */
 	uint64_t lost, throttled;
 	bool wants_chains;
+	enum chain_kind chain_kind;
+	struct tally
+		anchors; /* a few of the image's functions, each with its address for a count */
 	bool has_module_buffers;
 	struct raw_header raw;
 

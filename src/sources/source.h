@@ -13,6 +13,8 @@ enum ability {
 	SETS_RATE = 1 << 2,
 	CHOOSES_CPUS = 1 << 3,
 	GIVES_CALLERS = 1 << 4,
+	/* It is there only because someone put it there, to see what a cheaper one cannot. */
+	IS_ADDED = 1 << 5,
 	/* Those of GIVES_LABEL() follow. */
 	FIRST_LABEL_ABILITY = 1 << 8,
 };
@@ -31,6 +33,7 @@ struct source_options {
 	uint64_t rate_hz;
 	const char *cpus; /* a list such as 0,2-3; NULL for all */
 	bool callers;
+	bool contexts; /* even where that takes call chains */
 };
 
 /* When a source must be read next, so that it loses nothing. */

@@ -2,11 +2,11 @@
 
 #include "base/parse.h"
 
-extern const struct source histogram_source, sampler_source;
+extern const struct source histogram_source, sampler_source, kmod_source;
 
-const struct source *const sources[] = { &histogram_source, &sampler_source, NULL };
+const struct source *const sources[] = { &histogram_source, &sampler_source, &kmod_source, NULL };
 
-const struct source mixed_source = { .name = "mixed", .title = "/proc/profile and sampler" };
+const struct source mixed_source = { .name = "mixed", .title = "several sources" };
 
 const struct source *find_source(const char *name)
 {

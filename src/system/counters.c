@@ -24,6 +24,13 @@ struct counter {
 	grid_gain *gain;       /* for those that grow; it knows their width */
 };
 
+/* kticks.ko has the same list, with the addresses that the kernel's own may hide. */
+static bool fetch_modules(const char *root, const char *name, char **text, struct error *error)
+{
+	return read_small_file(root, "proc/kticks_modules", text, error) &&
+	       (*text || read_small_file(root, name, text, error));
+}
+
 static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_UPTIME] = { .name = "proc/uptime", .kind = SETTING, .fetch = read_small_file },
 	[COUNTER_CPU_TIMES] = { .name = "proc/stat",
@@ -56,7 +63,7 @@ static const struct counter table[COUNTER_COUNT] = {
 			       .fetch = read_small_file,
 			       .parse = parse_dev_stat,
 			       .gain = gain_of_counter },
-	[COUNTER_MODULES] = { .name = "proc/modules", .kind = SETTING, .fetch = read_small_file },
+	[COUNTER_MODULES] = { .name = "proc/modules", .kind = SETTING, .fetch = fetch_modules },
 	[COUNTER_CONNTRACK_COUNT] = { .name = "proc/sys/net/netfilter/nf_conntrack_count",
 				      .kind = GAUGE,
 				      .fetch = read_small_file },

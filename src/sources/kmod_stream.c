@@ -1,0 +1,129 @@
+#include "sources/kmod_stream.h"
+
+#include "base/escape.h"
+#include "base/limits.h"
+#include "base/lines.h"
+#include "base/parse.h"
+#include "system/cpus.h"
+
+#define STREAM_VERSION 1
+#define DAMAGED "is damaged; capture it again"
+
+void kmod_stream_deinit(struct kmod_stream *stream)
+{
+	tally_deinit(&stream->anchors);
+}
+
+/* CPU CONTEXT ADDRESS RETURN_ADDRESS PROCESS */
+static bool take_sample(const struct kmod_stream *stream, const char *first, char *rest,
+			struct samples *samples)
+{
+	const char *context = next_word(&rest);
+	uint64_t cpu, caller;
+	struct sample sample = { .count = 1, .callers = &caller };
+	char *process;
+
+	if (!parse_decimal(first, &cpu) || cpu >= MAX_CPUS ||
+	    !parse_hex(next_word(&rest), &sample.address) ||
+	    !parse_hex(next_word(&rest), &caller) ||
+	    !matches_any("task softirq irq idle -", context))
+		return false;
+	process = next_word(&rest);
+	if (process && (!unescape(process) || next_word(&rest)))
+		return false;
+	if (stream->cpus && !cpu_list_has(stream->cpus, cpu))
+		return true;
+	sample.labels.values[LABEL_CPU] = first;
+	sample.labels.values[LABEL_CONTEXT] = equal(context, "-") ? NULL : context;
+	/* Each CPU's idle task has its own name, which the CPU label already tells. */
+	sample.labels.values[LABEL_PROCESS] =
+		process && starts_with(process, "swapper/") ? "swapper" : process;
+	/* A small number in the register is no address in the kernel. */
+	sample.depth = stream->wants_callers && caller > sample.address / 2;
+	samples->width = 1;
+	samples_add(samples, &sample);
+	return true;
+}
+
+static bool take_anchor(struct kmod_stream *stream, const char *name, char *rest)
+{
+	uint64_t address;
+
+	if (!parse_hex(next_word(&rest), &address))
+		return false;
+	if (stream->anchors.count < MAX_ANCHORS)
+		tally_add_string(&stream->anchors, name, address);
+	return true;
+}
+
+/* Any other line is a later module's, or a shell's prompt. Neither holds ticks. */
+static bool take_record(struct kmod_stream *stream, const char *name, char *rest,
+			struct samples *samples)
+{
+	const char *word = next_word(&rest);
+	uint64_t lost;
+
+	if (equal(name, "period-ns"))
+		return parse_decimal(word, &stream->period_ns) && stream->period_ns <= 1000000000;
+	if (equal(name, "anchor"))
+		return take_anchor(stream, word, rest);
+	if (equal(name, "lost")) {
+		if (!parse_decimal(word, &lost) || lost > MAX_TICKS - samples->lost)
+			return false;
+		samples->lost += lost;
+	} else if (equal(name, "return-address") && word) {
+		stream->chain_kind = equal(word, "exact")  ? CHAINS_FROM_REGISTER
+				     : equal(word, "none") ? CHAINS_UNAVAILABLE
+							   : CHAINS_FROM_STALE_REGISTER;
+	}
+	return true;
+}
+
+const char *kmod_stream_take(struct kmod_stream *stream, char *line, struct samples *samples)
+{
+	const char *first = next_word(&line);
+
+	if (first && equal(first, "kticks-samples")) {
+		if (stream->version != 0)
+			return "starts a second capture; keep each in a folder of its own";
+		return parse_decimal(next_word(&line), &stream->version) &&
+				       stream->version == STREAM_VERSION
+			       ? NULL
+			       : "is from a newer kticks.ko; use the kticks that came with it";
+	}
+	if (!first || stream->version == 0)
+		return NULL;
+	if (is_digit(first[0]))
+		return stream->period_ns && take_sample(stream, first, line, samples) ? NULL
+										      : DAMAGED;
+	return take_record(stream, first, line, samples) ? NULL : DAMAGED;
+}
+
+void kmod_stream_describe(const struct kmod_stream *stream, struct samples *samples)
+{
+	samples->width = 1;
+	samples->period_ns = stream->period_ns;
+	samples->wants_chains = stream->wants_callers;
+	samples->chain_kind = stream->chain_kind;
+	for (size_t i = samples->anchors.count; i < stream->anchors.count; i++)
+		tally_add_string(&samples->anchors, tally_string(&stream->anchors, i),
+				 stream->anchors.entries[i].count);
+}
+
+void kmod_stream_parse(struct kmod_stream *stream, struct samples *samples, struct input *input)
+{
+	char *line;
+
+	while ((line = input_line(input))) {
+		const char *problem = kmod_stream_take(stream, line, samples);
+
+		if (problem)
+			input_fail(input, "%s", problem);
+	}
+	if (stream->period_ns == 0) {
+		input->line_number = 0;
+		input_fail(input,
+			   "lacks the heading that /proc/kticks starts with; capture it again");
+	}
+	kmod_stream_describe(stream, samples);
+}
