@@ -42,6 +42,7 @@ libkticks_a_SOURCES = \
 	src/analysis/compare.c src/analysis/compare.h \
 	src/analysis/contexts.c src/analysis/contexts.h \
 	src/analysis/dimensions.c src/analysis/dimensions.h \
+	src/analysis/nameless.c src/analysis/nameless.h \
 	src/analysis/notes.c src/analysis/notes.h \
 	src/analysis/rank.c src/analysis/rank.h \
 	src/analysis/register_callers.c src/analysis/register_callers.h \
@@ -104,6 +105,7 @@ libkticks_a_SOURCES = \
 	src/profile/bound.c src/profile/bound.h \
 	src/profile/delta.c src/profile/delta.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
+	src/profile/late_names.c src/profile/late_names.h \
 	src/profile/meter.c src/profile/meter.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/profile/reading.c src/profile/reading.h \
@@ -129,6 +131,7 @@ libkticks_a_SOURCES = \
 	src/sources/samples.c src/sources/samples.h \
 	src/sources/source.h \
 	src/sources/sources.c src/sources/sources.h \
+	src/symbols/build_id.c src/symbols/build_id.h \
 	src/symbols/elf.c src/symbols/elf.h \
 	src/symbols/hot_buckets.c src/symbols/hot_buckets.h \
 	src/symbols/insmod_markers.c src/symbols/insmod_markers.h \

@@ -1,5 +1,6 @@
 #include "analysis/notes.h"
 
+#include "analysis/nameless.h"
 #include "analysis/register_callers.h"
 #include "analysis/subsystems.h"
 #include "base/parse.h"
@@ -203,6 +204,7 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 		tally_intern(notes,
 			     "VM exits are counted at the guest's addresses, so the names hold "
 			     "only if the guest runs this very kernel at the same address.");
+	note_nameless_ticks(notes, profile);
 	note_outside_ticks(notes, profile);
 }
 

@@ -14,7 +14,7 @@ const struct role_rule role_rules[] = {
 	  "r4k_wait_irqoff rollback_r4k_wait r3081_wait r39xx_wait au1k_wait rm7k_wait_irqoff "
 	  "psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle ppc44x_idle e500_idle "
 	  "power4_idle power7_idle idled snooze_loop pseries_lpar_idle shared_cede_loop "
-	  "dedicated_cede_loop sh_idle idle_exit" },
+	  "dedicated_cede_loop sh_idle idle_exit " IDLE_FUNCTION },
 	{ ROLE_SERVES_CALLER, "copy",
 	  "memcpy* memmove* memset* bzero memzero mmioset mmiocpy copy_user* copy_*_user* "
 	  "copy_page copy_page_* clear_page clear_page_* clear_user* *_copy_to_user* "

@@ -129,9 +129,12 @@ static bool measure_since_boot(struct run *run, enum detail detail, struct profi
 {
 	struct search search = search_for(run, detail);
 	struct reading now = { 0 };
-	bool ok = histogram_read_root(&now.samples, run->root, &run->error) &&
-		  reading_describe_live(&now, run->root, false, &run->error) &&
-		  profile_resolve(profile, symbols, &search, &now, NULL, &run->error);
+	bool ok;
+
+	search.names_can_wait = true;
+	ok = histogram_read_root(&now.samples, run->root, &run->error) &&
+	     reading_describe_live(&now, run->root, false, &run->error) &&
+	     profile_resolve(profile, symbols, &search, &now, NULL, &run->error);
 
 	if (ok)
 		classify(&run->classifier, profile, symbols, run->root);

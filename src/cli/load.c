@@ -13,12 +13,14 @@
 #include "snapshot/snapshot.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
+#include "sources/kmod.h"
 
 /* One INPUT other than a log folder. */
 struct opened {
 	struct reading reading;
 	struct profile snapshot;
-	bool is_snapshot;
+	bool is_snapshot, has_own_names;
+	char *start_path; /* of a folder that holds a window: where its first counters are */
 };
 
 enum detail detail_to_show(const struct run *run)
@@ -36,6 +38,20 @@ void loaded_deinit(struct loaded *loaded)
 	symbols_deinit(&loaded->symbols);
 }
 
+/* The small build leaves this to the machine that has the symbols. */
+static bool name_stored(struct run *run, struct profile *profile)
+{
+	if (profile->nameless_count == 0 || !has_option(run, OPTION(MAP)))
+		return true;
+	if (!IS_FULL_BUILD)
+		return lacks(run, "naming of", "snapshots");
+	run->late_names.maps = &run->options.maps;
+	if (!late_names_apply(&run->late_names, profile, &run->error))
+		return false;
+	classify(&run->classifier, profile, &run->late_names.symbols, NULL);
+	return true;
+}
+
 struct log_reader {
 	struct run *run;
 	const struct log_visitor *observer;
@@ -49,6 +65,8 @@ static bool add_interval(void *context, struct profile *profile, const char *pat
 	struct log_reader *reader = context;
 	const struct log_visitor *observer = reader->observer;
 
+	if (!name_stored(reader->run, profile))
+		return false;
 	if (observer) {
 		classify(&reader->run->classifier, profile, NULL, NULL);
 		if (!observer->interval(observer->context, profile, path, error))
@@ -85,9 +103,22 @@ static bool load_log(struct run *run, const char *folder, struct loaded *loaded)
 	return ok;
 }
 
+static bool open_capture(struct run *run, const char *path, struct opened *opened)
+{
+	struct source_options options = { .root = path,
+					  .callers = has_option(run, OPTION(CALLERS)) };
+
+	opened->start_path = path_under(path, "start");
+	return kmod_read_copy(&opened->reading.samples, &options, &run->error) &&
+	       reading_describe_folder(&opened->reading, path, &run->error);
+}
+
 static bool open_folder(struct run *run, const char *path, struct opened *opened)
 {
 	bool has_buffer = has_histogram(path);
+
+	if (IS_FULL_BUILD && exists_under(path, KMOD_PATH) && !is_live_root(path))
+		return open_capture(run, path, opened);
 
 	if (!has_buffer && !exists_under(path, "proc"))
 		return fail(&run->error,
@@ -126,7 +157,8 @@ static bool open_input(struct run *run, const char *path, struct opened *opened)
 		snapshot_parse(&opened->snapshot, &input);
 	else
 		histogram_parse(&opened->reading.samples, &input);
-	return input_close(&input);
+	opened->has_own_names = opened->is_snapshot && opened->snapshot.nameless_count == 0;
+	return input_close(&input) && name_stored(run, &opened->snapshot);
 }
 
 static bool has_ticks(const struct opened *opened)
@@ -138,6 +170,7 @@ static void close_input(struct opened *opened)
 {
 	reading_deinit(&opened->reading);
 	profile_deinit(&opened->snapshot);
+	free(opened->start_path);
 }
 
 static bool prepare_to_subtract(struct run *run, struct opened *opened)
@@ -176,6 +209,7 @@ static bool resolve(struct run *run, enum detail detail, struct opened *newer, s
 	struct search search = search_for(run, detail);
 	struct reading *reading = &newer->reading, *earlier = older ? &older->reading : NULL;
 
+	search.names_can_wait = newer->start_path != NULL;
 	if (!has_ticks(newer) || (older && !has_ticks(older)))
 		return use_counters_alone(run, &loaded->profile, reading, earlier);
 	if (older && (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer)))
@@ -196,15 +230,31 @@ static bool resolve(struct run *run, enum detail detail, struct opened *newer, s
 	return true;
 }
 
+/* A capture from kticks.ko is a window by itself, and brings the reading that it starts from. */
+static bool open_start(struct run *run, const struct what *what, struct opened *newer,
+		       struct opened *older)
+{
+	if (what->older)
+		return (!newer->start_path && !older->start_path) ||
+		       fail(&run->error,
+			    "%s: is a window by itself, so name it alone, or use 'kticks compare'",
+			    newer->start_path ? what->path : what->older);
+	older->reading.samples.source = newer->reading.samples.source;
+	return !newer->start_path ||
+	       reading_describe_folder(&older->reading, newer->start_path, &run->error);
+}
+
 static bool load_inputs(struct run *run, const struct what *what, enum detail detail,
 			struct loaded *loaded)
 {
 	struct opened older = { 0 }, newer = { 0 };
 	bool ok = (!what->older || open_input(run, what->older, &older)) &&
 		  open_input(run, what->path, &newer) &&
-		  resolve(run, detail, &newer, what->older ? &older : NULL, loaded);
+		  (!IS_FULL_BUILD || open_start(run, what, &newer, &older)) &&
+		  resolve(run, detail, &newer, what->older || newer.start_path ? &older : NULL,
+			  loaded);
 
-	loaded->is_snapshot = newer.is_snapshot;
+	loaded->has_own_names = newer.has_own_names;
 	close_input(&older);
 	close_input(&newer);
 	return ok;
@@ -249,7 +299,7 @@ bool load_operands(struct run *run, enum detail detail, struct loaded *loaded)
 	if (!what_parse(&what, run, run->words, run->word_count) ||
 	    !load_what(run, &what, detail, loaded))
 		return false;
-	if (loaded->is_snapshot && has_option(run, OPTION(MAP)))
+	if (loaded->has_own_names && has_option(run, OPTION(MAP)))
 		say("note: %s carries its own symbols, so -m is not used", what.path);
 	return true;
 }

@@ -9,7 +9,7 @@
 struct loaded {
 	struct profile profile;
 	struct symbols symbols; /* empty for a snapshot or a log */
-	bool is_snapshot;
+	bool has_own_names;     /* so that -m had nothing to do */
 	/* May be set first, to be shown each interval of a log as it is read. */
 	const struct log_visitor *observer;
 };

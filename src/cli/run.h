@@ -4,6 +4,7 @@
 
 #include "analysis/subsystems.h"
 #include "cli/options.h"
+#include "profile/late_names.h"
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_LIMIT };
 
@@ -31,6 +32,7 @@ struct run {
 	const struct format *format;
 	const char *output; /* "-" for standard output */
 	struct classifier classifier;
+	struct late_names late_names;
 	struct error error;
 	bool is_misused; /* the error is one of usage */
 	bool child_failed_to_start;

@@ -8,6 +8,7 @@
 #include "commands/commands.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
+#include "sources/kmod.h"
 #include "sources/sources.h"
 
 #define LABEL_WIDTH 9
@@ -44,6 +45,7 @@ static bool find_symbols(struct checkup *checkup, const struct reading *reading,
 {
 	struct search search = search_for(checkup->run, DETAIL_FUNCTIONS);
 
+	search.names_can_wait = true;
 	return symbols_search(symbols, &search, reading, NULL, &checkup->run->error);
 }
 
@@ -92,7 +94,12 @@ static bool check_histogram(struct checkup *checkup)
 		histogram_decode(&checkup->now.samples, symbols_text_size(&symbols));
 	if (readable)
 		describe_histogram(checkup, path);
-	if (usable)
+	if (usable && kernel_is_nameless(&symbols))
+		report(checkup, "symbols:",
+		       format_string("none in /proc/kallsyms or /boot, so tables show modules and "
+				     "offsets. 'kticks save' keeps the addresses, for -m to name "
+				     "elsewhere."));
+	else if (usable)
 		report(checkup, "symbols:",
 		       format_string("%s; modules: %zu", symbols.kernel.origin,
 				     symbols_module_count(&symbols)));
@@ -113,7 +120,8 @@ static bool check_exact_source(struct checkup *checkup, const struct source *sou
 
 	sampled.samples = (struct samples){ .source = source };
 	if (usable) {
-		usable = find_symbols(checkup, &sampled, &symbols);
+		/* kticks.ko tells the addresses that the kernel hides. */
+		usable = source_can(source, IS_ADDED) || find_symbols(checkup, &sampled, &symbols);
 		report(checkup, label,
 		       format_string(usable ? "usable; it sees inside modules"
 					    : "no: it needs the addresses in /proc/kallsyms; run "
@@ -140,8 +148,19 @@ static const struct source *check_sources(struct checkup *checkup)
 	return first;
 }
 
+/* Not if root, or 'kticks enable', would do. */
+static bool is_kmod_the_shortest_way(const char *root)
+{
+	return kmod_could_be_loaded(root) && !exists_under(root, KMOD_PATH) &&
+	       !has_histogram(root) && !exists_under(root, "proc/sys/kernel/perf_event_paranoid") &&
+	       !exists_under(root, PROFILING_SWITCH_PATH);
+}
+
 static char *next_step(const struct run *run, const struct source *source)
 {
+	if (!source && is_kmod_the_shortest_way(run->root))
+		return format_string(
+			"load kticks.ko, as above; it needs no new firmware and no reboot");
 	if (!source)
 		return format_string("no source is usable; see the steps above");
 	if (!is_live_root(run->root))

@@ -187,6 +187,8 @@ int main(int count, char **arguments)
 	status = start(&run, arguments);
 	options_deinit(&run.options);
 	classifier_deinit(&run.classifier);
+	if (IS_FULL_BUILD)
+		late_names_deinit(&run.late_names);
 	tally_deinit(&run.said_notes);
 	error_deinit(&run.error);
 	return status;

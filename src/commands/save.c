@@ -1,4 +1,5 @@
 /* kticks save, and kticks merge. */
+#include "base/parse.h"
 #include "cli/load.h"
 #include "commands/commands.h"
 #include "profile/sum.h"
@@ -14,6 +15,8 @@ static bool save(struct run *run, const struct profile *profile)
 {
 	show_progress(NULL, 0);
 	say_warnings(&profile->warnings);
+	if (profile->nameless_count > 0 && !equal(run->output, "-"))
+		say("note: some ticks have only addresses; -m can name them later, on any machine");
 	return snapshot_save(run->output, profile, &run->error);
 }
 
@@ -41,6 +44,10 @@ int command_merge(struct run *run)
 
 		ok = load_what(run, &what, DETAIL_SUBSYSTEMS, &loaded) &&
 		     sum_add(&sum, &loaded.profile, run->words[i], &run->error);
+		if (ok && loaded.profile.nameless_count > 0)
+			say("note: some ticks in %s have no names, and a merge keeps no addresses; "
+			    "name them now with -m",
+			    run->words[i]);
 		loaded_deinit(&loaded);
 		show_progress("inputs merged", i + 1);
 	}

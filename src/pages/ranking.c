@@ -1,18 +1,19 @@
 #include <stdlib.h>
 
+#include "analysis/nameless.h"
 #include "analysis/notes.h"
 #include "base/parse.h"
 #include "pages/callers.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
 
-enum { WITH_CALLS = 1, WITHOUT_CALLS = 2, WITH_CHANGES = 4 };
+enum { WITH_CALLS = 1, WITHOUT_CALLS = 2, WITH_CHANGES = 4, WITH_PLACES = 8 };
 
 struct cells {
 	struct value ticks, percent, running, address, size, shared;
 	struct value function, module, subsystem, title;
 	struct value total, total_percent, softirq, syscall, caller;
-	struct value change, bar;
+	struct value change, bar, places;
 };
 
 #define AT(member) offsetof(struct cells, member)
@@ -32,6 +33,7 @@ static const struct column columns[] = {
 	{ "softirq", NULL, UNIT_COUNT, .offset = AT(softirq), .conditions = WITH_CALLS },
 	{ "syscall", NULL, UNIT_COUNT, .offset = AT(syscall), .conditions = WITH_CALLS },
 	{ "caller", NULL, UNIT_TEXT, .offset = AT(caller), .conditions = WITH_CALLS },
+	{ "offsets", NULL, UNIT_TEXT, .offset = AT(places), .conditions = WITH_PLACES },
 	{ NULL, "CHANGE", UNIT_DIFFERENCE, .offset = AT(change), .conditions = WITH_CHANGES },
 	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title) },
 	{ NULL, "BAR", UNIT_BAR, .offset = AT(bar) },
@@ -76,6 +78,28 @@ static void fill_function(struct cells *cells, const struct page *page,
 		cells->caller = text_value(profile->functions[inclusive->main_caller].name);
 }
 
+/* On a screen they stand in for the name. */
+static void add_hot_places(struct text *text, const struct page *page,
+			   const struct function *function, bool for_screen)
+{
+	struct hot_places hot;
+
+	if (page->profile->nameless_count == 0 || !equal(function->name, UNKNOWN_FUNCTION))
+		return;
+	hot = find_hot_places(page->profile, page->view, function);
+	for (size_t i = 0; i < HOT_PLACES && hot.places[i].ticks; i++) {
+		if (for_screen && i == 0)
+			text_printf(text, "[%s] ", function->module);
+		text_printf(text, "%s%s0x%" PRIx64, i ? " " : "", hot.are_addresses ? "" : "+",
+			    hot.places[i].offset);
+		if (for_screen)
+			text_printf(text, " (%u%%)",
+				    percent_of(hot.places[i].ticks, page->ranking.base));
+		else
+			text_printf(text, ":%" PRIu64, hot.places[i].ticks);
+	}
+}
+
 static uint64_t earlier_ticks(const struct ranking *earlier, const struct row *row)
 {
 	for (size_t i = 0; i < earlier->count; i++) {
@@ -102,6 +126,7 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t co
 	for (size_t i = 0; i < count; i++) {
 		const struct row *row = &ranking->rows[i];
 		char *title = row_title(row);
+		struct text places = { 0 };
 		struct cells cells = {
 			.ticks = number_value(row->ticks),
 			.percent = share_value(row->ticks, ranking->base),
@@ -115,9 +140,15 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t co
 			.bar = share_value(row->ticks, most),
 		};
 
-		if (row->function)
+		if (row->function) {
 			fill_function(&cells, page, row->function);
+			add_hot_places(&places, page, row->function, table->for_screen);
+		}
+		cells.places = text_value(places.bytes);
+		if (table->for_screen && places.bytes)
+			cells.title = cells.places;
 		table_add_row(table, &cells);
+		text_deinit(&places);
 		free(title);
 	}
 	ranking_deinit(&earlier);
@@ -136,6 +167,17 @@ static void add_rest(struct table *table, const struct ranking *ranking, size_t 
 	free(title);
 }
 
+/* A series keeps its columns, and only the image lacks names for good. */
+static unsigned conditions_of(const struct document *document, const struct page *page)
+{
+	bool lacks_names = document->is_periodic ? profile_find_nameless_part(page->profile,
+									      KERNEL_MODULE) != NULL
+						 : page->profile->nameless_count > 0;
+
+	return (page->calls ? WITH_CALLS : WITHOUT_CALLS) | (page->previous ? WITH_CHANGES : 0U) |
+	       (lacks_names && page->view->by == BY_FUNCTION ? WITH_PLACES : 0U);
+}
+
 static void add_ranking(struct document *document, const struct page *page)
 {
 	static const char *const counts[MODE_COUNT] = {
@@ -144,9 +186,8 @@ static void add_ranking(struct document *document, const struct page *page)
 	const char *count_heading = counts[page->profile->facts.kernel.mode];
 	const struct ranking *ranking = &page->ranking;
 	size_t shown = document_limit(document, ranking->count, DEFAULT_SCREEN_ROWS);
-	struct table *table = document_start_table(document, "rows", columns,
-						   (page->calls ? WITH_CALLS : WITHOUT_CALLS) |
-							   (page->previous ? WITH_CHANGES : 0U));
+	struct table *table =
+		document_start_table(document, "rows", columns, conditions_of(document, page));
 	uint64_t rest;
 
 	document_add_label_column(document, table, AT(title));

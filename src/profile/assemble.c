@@ -103,8 +103,11 @@ static void describe_symbols(struct profile *profile, const struct assembly *ass
 		profile->facts.stext = symbols->kernel.start;
 		profile->facts.etext = symbols->kernel.end;
 		profile->facts.address_digits = symbols->kernel.address_digits;
-		profile->symbols_origin = tally_intern(&profile->strings, symbols->kernel.origin);
 	}
+	if (symbols_have_kernel(symbols) && !kernel_is_nameless(symbols))
+		profile->symbols_origin = tally_intern(&profile->strings, symbols->kernel.origin);
+	if (kernel_is_nameless(symbols))
+		profile_mark_nameless(profile, &symbols->kernel);
 	profile->facts.forced = symbols->forced;
 	warnings_add_all(&profile->warnings, &symbols->warnings);
 	profile_forget_modules(profile);

@@ -17,6 +17,24 @@ static uint32_t add_nameless(struct profile *profile, const char *module)
 	return profile_add_function(profile, &function);
 }
 
+/* The last functions are the best anchors, since a change anywhere before them moves them. */
+void profile_mark_nameless(struct profile *profile, const struct symtab *table)
+{
+	struct nameless_part part = { .module = module_of(table), .build_id = table->build_id };
+
+	if (profile_find_nameless_part(profile, part.module))
+		return;
+	for (size_t i = table->count; i-- > 0 && part.anchor_count < MAX_ANCHORS;) {
+		uint64_t address = table->symbols[i].address;
+
+		if (table->symbols[i].kind == SYMBOL_CODE &&
+		    (!table->module || address - table->start < table->end - table->start))
+			part.anchors[part.anchor_count++] =
+				(struct anchor){ symtab_name(table, i), address };
+	}
+	profile_add_nameless_part(profile, part);
+}
+
 static void warn_of_doubtful_names(struct profile *profile, const struct symtab *table)
 {
 	if (table->completeness == NAMES_EXPORTED)
@@ -34,6 +52,8 @@ static uint32_t add_region(struct profile *profile, const struct symtab *table,
 				     .size = region->size };
 
 	warn_of_doubtful_names(profile, table);
+	if (!region->name && (!symtab_gives_names(table) || table->completeness == NAMES_WITH_GAPS))
+		profile_mark_nameless(profile, table);
 	if (!region->name)
 		return add_nameless(profile, module_of(table));
 	function.padding = region->address - min_u64(region->address, region->start);
@@ -83,6 +103,17 @@ static struct spot owner_of_bucket(struct walk *walk, uint64_t start, uint64_t e
 			spot.function = walk->function;
 		}
 	}
+	return spot;
+}
+
+struct spot profile_spot_at(struct profile *profile, struct range range, uint64_t address,
+			    uint64_t width)
+{
+	struct walk walk = { .profile = profile, .range = range };
+	struct spot spot =
+		owner_of_bucket(&walk, address, address + min_u64(width, range.end - address));
+
+	spot.offset = address - profile->functions[spot.function].address;
 	return spot;
 }
 
@@ -151,7 +182,19 @@ static void attribute_buckets(struct profile *profile, const struct samples *sam
 struct resolver {
 	struct profile *profile;
 	const struct symbols *symbols, *departed;
+	const char *elsewhere; /* the module of an address that is in no range; NULL for none */
 };
+
+static const char *module_of_the_rest(const struct symbols *symbols)
+{
+	if (!kernel_is_nameless(symbols))
+		return NULL;
+	for (size_t i = 0; i < symbols_module_count(symbols); i++)
+		if (symbols->modules[i]->listed_size &&
+		    symbols->modules[i]->bounds == BOUNDS_NONE && !symbols->modules[i]->header)
+			return UNKNOWN_MODULE;
+	return KERNEL_MODULE;
+}
 
 /* Rewrites the address as the symbols have it. It is shared if two modules have held it. */
 static struct spot resolve(const struct resolver *resolver, uint64_t *address)
@@ -164,7 +207,8 @@ static struct spot resolve(const struct resolver *resolver, uint64_t *address)
 	struct region region;
 
 	if (!found && !was_taken)
-		return (struct spot){ .function = add_nameless(resolver->profile, NULL) };
+		return (struct spot){ .function = add_nameless(resolver->profile,
+							       resolver->elsewhere) };
 	if (!found) {
 		range = former;
 		*address = former_address;
@@ -172,6 +216,32 @@ static struct spot resolve(const struct resolver *resolver, uint64_t *address)
 	region = symtab_region(range.table, *address, range.start, range.end);
 	return (struct spot){ .function = add_region(resolver->profile, range.table, &region),
 			      .shared = found && was_taken };
+}
+
+/* A caller without a name keeps its address, so that it can get one later. */
+static uint32_t resolve_caller(const struct resolver *resolver, uint64_t return_address)
+{
+	/* A call may be a function's last instruction, so look just before the return. */
+	uint64_t call = return_address - 1;
+	uint32_t number = resolve(resolver, &call).function;
+	struct function caller = resolver->profile->functions[number];
+
+	if (resolver->profile->nameless_count == 0 || !function_is_nameless(&caller))
+		return number;
+	caller.address = call;
+	caller.size = 1;
+	return profile_add_function(resolver->profile, &caller);
+}
+
+/* Or an idle machine would seem to be busy in the image. */
+static void set_idle_apart(struct profile *profile, struct spot *spot, const char *context)
+{
+	struct function function = profile->functions[spot->function];
+
+	if (context && equal(context, CONTEXT_IDLE) && function_is_nameless(&function)) {
+		function.name = IDLE_FUNCTION;
+		spot->function = profile_add_function(profile, &function);
+	}
 }
 
 static void attribute_address(const struct resolver *resolver, struct sample sample)
@@ -182,12 +252,9 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 	/* Past the limit, ticks are still counted, without their callers. */
 	if (resolver->profile->chains.count >= MAX_CHAINS)
 		sample.depth = 0;
-	for (size_t i = 0; i < sample.depth; i++) {
-		/* A call may be a function's last instruction, so look just before the return. */
-		uint64_t call = sample.callers[i] - 1;
-
-		callers[i] = resolve(resolver, &call).function;
-	}
+	for (size_t i = 0; i < sample.depth; i++)
+		callers[i] = resolve_caller(resolver, sample.callers[i]);
+	set_idle_apart(resolver->profile, &spot, sample.labels.values[LABEL_CONTEXT]);
 	spot.count = sample.count;
 	spot.labels = profile_add_labels(resolver->profile, &sample.labels);
 	spot.chain = profile_add_chain(resolver->profile, callers, sample.depth);
@@ -197,7 +264,7 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 void profile_attribute(struct profile *profile, const struct samples *samples,
 		       const struct symbols *symbols, const struct symbols *departed)
 {
-	struct resolver resolver = { profile, symbols, departed };
+	struct resolver resolver = { profile, symbols, departed, module_of_the_rest(symbols) };
 
 	for (size_t i = 0; i < samples->area_count; i++) {
 		const struct area *area = &samples->areas[i];

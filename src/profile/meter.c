@@ -89,7 +89,7 @@ static bool has_homeless_samples(const struct meter *meter)
 {
 	const struct area *area = samples_find_area(&meter->end.samples, NULL);
 
-	for (size_t i = 0; area && i < area->count; i++) {
+	for (size_t i = 0; area && i < area->count && !kernel_is_nameless(&meter->symbols); i++) {
 		uint64_t address = samples_get(&meter->end.samples, area, i).address;
 		struct range range;
 
@@ -135,6 +135,7 @@ bool meter_open(struct meter *meter, const struct meter_options *options,
 	*meter = (struct meter){ .options = *options, .source = source };
 	/* Every symbol is kept: later windows may have ticks anywhere. */
 	meter->options.search.margin = 0;
+	meter->options.search.names_can_wait = true;
 	if (source && !(meter->state = source->open(&options->source, error)))
 		return false;
 	if (!take_reading(meter, &meter->start, error) ||

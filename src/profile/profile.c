@@ -24,6 +24,7 @@ void profile_deinit(struct profile *profile)
 	tally_deinit(&profile->function_keys);
 	label_sets_deinit(&profile->label_sets);
 	profile_forget_modules(profile);
+	free(profile->nameless_parts);
 	free(profile->functions);
 	free(profile->spots);
 
@@ -112,7 +113,8 @@ void profile_add_spot(struct profile *profile, struct spot spot)
 	function->ticks += spot.count;
 	function->shared += spot.shared ? spot.count : 0;
 	profile->total += spot.count;
-	if (profile->drops_offsets) {
+	/* They are all that tells of ticks without a name. */
+	if (profile->drops_offsets && (function->size > 0 || !function_is_nameless(function))) {
 		spot.offset = 0;
 		spot.lost_offset = false;
 	}
@@ -181,6 +183,28 @@ void profile_add_module(struct profile *profile, struct module_range range)
 	profile->modules[profile->module_count++] = range;
 }
 
+const struct nameless_part *profile_find_nameless_part(const struct profile *profile,
+						       const char *module)
+{
+	for (size_t i = 0; i < profile->nameless_count; i++)
+		if (equal(profile->nameless_parts[i].module, module))
+			return &profile->nameless_parts[i];
+	return NULL;
+}
+
+void profile_add_nameless_part(struct profile *profile, struct nameless_part part)
+{
+	if (profile_find_nameless_part(profile, part.module))
+		return;
+	part.module = tally_intern(&profile->strings, part.module);
+	part.build_id = tally_intern(&profile->strings, part.build_id ? part.build_id : "");
+	for (size_t i = 0; i < part.anchor_count; i++)
+		part.anchors[i].name = tally_intern(&profile->strings, part.anchors[i].name);
+	profile->nameless_parts =
+		grow(profile->nameless_parts, profile->nameless_count, sizeof part);
+	profile->nameless_parts[profile->nameless_count++] = part;
+}
+
 void profile_forget_modules(struct profile *profile)
 {
 	tally_deinit(&profile->module_names);
@@ -214,7 +238,7 @@ const char *meaning_of_counts(const struct facts *facts)
 
 bool function_is_nameless(const struct function *function)
 {
-	return equal(function->name, UNKNOWN_FUNCTION);
+	return equal(function->name, UNKNOWN_FUNCTION) || equal(function->name, IDLE_FUNCTION);
 }
 
 bool function_is_in_module(const struct function *function)

@@ -5,6 +5,7 @@
 #ifndef KTICKS_PROFILE_PROFILE_H
 #define KTICKS_PROFILE_PROFILE_H
 
+#include "base/limits.h"
 #include "base/warnings.h"
 #include "sources/source.h"
 #include "system/counters.h"
@@ -12,6 +13,10 @@
 
 #define OUTSIDE_TEXT "[outside-text]"
 #define UNKNOWN_FUNCTION "[unknown]"
+/* Without the kernel's symbols: what the idle task ran, and the module of an address that may be in
+ * any. */
+#define IDLE_FUNCTION "[idle]"
+#define UNKNOWN_MODULE "[unknown]"
 
 /* How much must be worked out. Each level includes those before it, and takes longer. */
 enum detail {
@@ -81,6 +86,19 @@ struct module_range {
 	uint64_t start, end;
 };
 
+struct anchor {
+	const char *name;
+	uint64_t address;
+};
+
+/* The image or a module that lacked names, with what it takes to check a file that has them. */
+struct nameless_part {
+	const char *module;
+	const char *build_id; /* "" if it is not known */
+	struct anchor anchors[MAX_ANCHORS];
+	size_t anchor_count;
+};
+
 struct profile {
 	struct facts facts;
 	const char *symbols_origin; /* may be NULL */
@@ -97,6 +115,8 @@ struct profile {
 	struct label_sets label_sets;
 	struct module_range *modules;
 	size_t module_count;
+	struct nameless_part *nameless_parts;
+	size_t nameless_count;
 
 	/* Set these first, to save memory where they do not matter. */
 	bool drops_offsets, drops_labels;
@@ -120,6 +140,8 @@ uint32_t profile_add_labels(struct profile *profile, const struct labels *labels
 /* The value for spot.chain. */
 uint32_t profile_add_chain(struct profile *profile, const uint32_t *callers, size_t depth);
 void profile_add_module(struct profile *profile, struct module_range range);
+/* Does nothing if it has that module already. The strings are copied. */
+void profile_add_nameless_part(struct profile *profile, struct nameless_part part);
 void profile_forget_modules(struct profile *profile);
 void profile_forget_chains(struct profile *profile);
 /* For sort(): the order that profile_tidy() leaves. */
@@ -139,6 +161,10 @@ static inline const struct labels *profile_labels(const struct profile *profile,
 /* The first range of that name, or NULL. */
 const struct module_range *profile_find_module(const struct profile *profile, const char *name);
 
+/* NULL if the module, or the image, has its names. */
+const struct nameless_part *profile_find_nameless_part(const struct profile *profile,
+						       const char *module);
+
 static inline bool sees_into_modules(const struct facts *facts)
 {
 	return facts->outside_ticks == OUTSIDE_EXACT ||
@@ -153,7 +179,7 @@ static inline bool function_is_outside(const struct function *function)
 /* What one count is, in a sentence. */
 const char *meaning_of_counts(const struct facts *facts);
 
-/* Its module is known, and the offsets of its spots are addresses. */
+/* With no size, the offsets of its spots are addresses. With one, it is a caller's address. */
 bool function_is_nameless(const struct function *function);
 bool function_is_in_module(const struct function *function);
 /* By name, then address, then module. */

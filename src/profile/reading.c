@@ -89,10 +89,23 @@ static void add_function(struct symtab *table, const struct function *function, 
 	symtab_add(table, address + function->size, SYMBOL_END, "", 0);
 }
 
+void nameless_table(struct symtab *table, const struct nameless_part *part)
+{
+	table->completeness = NAMES_ANCHORS;
+	table->build_id = part->build_id[0] ? copy_string(part->build_id) : NULL;
+	for (size_t i = 0; i < part->anchor_count; i++)
+		symtab_add(table, part->anchors[i].address, SYMBOL_CODE, part->anchors[i].name,
+			   strlen(part->anchors[i].name));
+	symtab_sort(table);
+}
+
 static void adopt_ranges(struct symbols *symbols, const struct profile *snapshot)
 {
 	symbols->has_stext = symbols->has_etext = true;
 	symbols->forced = snapshot->facts.forced;
+	if (profile_find_nameless_part(snapshot, KERNEL_MODULE))
+		nameless_table(&symbols->kernel,
+			       profile_find_nameless_part(snapshot, KERNEL_MODULE));
 	symbols->kernel.start = snapshot->facts.stext;
 	symbols->kernel.end = snapshot->facts.etext;
 	symbols->kernel.address_digits = (unsigned)snapshot->facts.address_digits;

@@ -28,6 +28,8 @@ bool reading_describe_live(struct reading *reading, const char *root, bool may_c
 /* Takes the names off a cumulative snapshot, so that it subtracts like any other reading. */
 void reading_from_snapshot(struct reading *reading, const char *path,
 			   const struct profile *snapshot);
+/* Fills an empty table with what a profile recorded of that part. */
+void nameless_table(struct symtab *table, const struct nameless_part *part);
 /* Adds the snapshot's functions, moved to where `symbols` has the kernel if it has one. */
 void symbols_add_snapshot(struct symbols *symbols, const struct profile *snapshot);
 

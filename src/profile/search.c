@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "sources/histogram.h"
+#include "symbols/build_id.h"
 #include "symbols/verify.h"
 
 /* A wrong map is looked for at this many places besides those with ticks. */
@@ -22,6 +23,8 @@ struct finder {
 	struct map_options options;
 	struct symbols running; /* the kernel's own account, if it is at hand and fits */
 	struct symbols misfit;  /* the first that did not fit, for --force */
+	struct symtab known;    /* what tells this build from others, where `running` is empty */
+	bool met_a_map;         /* that the user may be able to put right */
 	bool reads_own;
 	struct tally tried;
 	struct error failures;
@@ -82,8 +85,12 @@ static bool fits(const struct finder *finder, const struct symbols *map, struct 
 	if (symbols_have_kernel(&finder->running))
 		return verify_kernel(&map->kernel, &finder->running.kernel, finder->options.hot,
 				     error);
+	if (!finder->reads_own &&
+	    !verify_build(&map->kernel, &finder->known,
+			  slide_by_anchors(&map->kernel, &finder->known), error))
+		return false;
 	if (source_can(samples->source, IS_EXACT) && !finder->reads_own &&
-	    finder->newer->kernel.may_be_relocated &&
+	    finder->known.count == 0 && finder->newer->kernel.may_be_relocated &&
 	    exists_under(finder->newer->path, "proc/kallsyms"))
 		return fail(error,
 			    "%s: cannot be placed: the kernel may have moved at boot, and "
@@ -113,6 +120,9 @@ static bool try_file(struct finder *finder, const char *path, struct symbols *ma
 	} else if (error.number == ENOENT || error.number == ENOTDIR) {
 		error_add_line(&finder->failures, "  %s: missing", path);
 	} else if (!ok) {
+		/* /proc/ksyms never will do, and with anchors hidden addresses do not matter. */
+		finder->met_a_map |= !finder->reads_own ||
+				     (!ends_with(path, "/ksyms") && finder->known.count == 0);
 		error_add_line(&finder->failures, "  %s", text_string(&error.message));
 	}
 	error_deinit(&error);
@@ -247,6 +257,24 @@ static void fall_back_on_snapshot(struct finder *finder)
 	add_warning(&finder->symbols->warnings, WARNING_SNAPSHOT_SYMBOLS, finder->older->path);
 }
 
+/* A buffer's places count from _stext, which is put at 0 until a map tells better. */
+static bool do_without_names(struct finder *finder)
+{
+	const struct samples *samples = &finder->newer->samples;
+	struct symbols *symbols = finder->symbols;
+	bool is_buffer = source_can(samples->source, IS_CUMULATIVE);
+	uint64_t size =
+		is_buffer ? histogram_evident_step(samples) * samples_image(samples)->places : 0;
+
+	if (!finder->search->names_can_wait || finder->met_a_map || (is_buffer && size == 0))
+		return false;
+	symbols->kernel = finder->known;
+	finder->known = (struct symtab){ 0 };
+	symbols->kernel.end = size;
+	symbols->has_stext = symbols->has_etext = is_buffer;
+	return true;
+}
+
 static bool find_kernel(struct finder *finder, struct error *error)
 {
 	struct symbols *symbols = finder->symbols;
@@ -267,7 +295,8 @@ static bool find_kernel(struct finder *finder, struct error *error)
 		symbols_take_kernel(symbols, &finder->misfit);
 		symbols->forced = true;
 	}
-	if (symbols_have_kernel(symbols) || finder->search->kernel_optional)
+	if (symbols_have_kernel(symbols) || finder->search->kernel_optional ||
+	    do_without_names(finder))
 		return true;
 	error_set(error, "found no symbols that fit this kernel; pass its System.map, kallsyms or "
 			 "vmlinux to -m. Tried:");
@@ -282,8 +311,37 @@ static void place_sampled_kernel(struct finder *finder)
 
 	if (symbols_have_kernel(&finder->running))
 		symbols->slide = finder->running.kernel.start - symbols->kernel.start;
+	else if (finder->known.count > 0)
+		symbols->slide = slide_by_anchors(&symbols->kernel, &finder->known);
 	else if (!ends_with(symbols->kernel.origin, "proc/kallsyms"))
 		add_warning(&symbols->warnings, WARNING_UNCHECKED_MAP, symbols->kernel.origin);
+}
+
+static void describe_build(const struct reading *reading, struct symtab *table)
+{
+	if (has_root(reading))
+		table->build_id = read_build_id(reading->path, table->module);
+	if (reading->kernel.version[0])
+		table->banner = copy_string(reading->kernel.version);
+}
+
+static void describe_kernel(struct finder *finder)
+{
+	const struct tally *anchors = &finder->newer->samples.anchors;
+
+	finder->known.completeness = NAMES_ANCHORS;
+	for (size_t i = 0; i < anchors->count; i++)
+		symtab_add(&finder->known, anchors->entries[i].count, SYMBOL_CODE,
+			   tally_string(anchors, i), anchors->entries[i].length);
+	symtab_sort(&finder->known);
+	describe_build(finder->newer, &finder->known);
+}
+
+static void describe_nameless_modules(const struct finder *finder)
+{
+	for (size_t i = 0; i < symbols_module_count(finder->symbols); i++)
+		if (finder->symbols->modules[i]->completeness == NAMES_ANCHORS)
+			describe_build(finder->newer, finder->symbols->modules[i]);
 }
 
 static bool find_all(struct finder *finder, struct error *error)
@@ -292,6 +350,7 @@ static bool find_all(struct finder *finder, struct error *error)
 	bool ok;
 
 	find_hot_buckets(finder);
+	describe_kernel(finder);
 	module_list_parse(finder->symbols, finder->newer->counters.texts[COUNTER_MODULES]);
 	if (has_root(finder->newer)) {
 		finder->options.placement.root = finder->newer->path;
@@ -300,6 +359,7 @@ static bool find_all(struct finder *finder, struct error *error)
 	if (has_root(finder->older) && !symbols_have_kernel(&finder->running) &&
 	    !(has_root(finder->newer) && exists_under(finder->newer->path, "proc/ksyms")))
 		read_own_symbols(finder, finder->older);
+	describe_nameless_modules(finder);
 	ok = given_maps_load(&finder->search->maps, &finder->options, finder->symbols, &given,
 			     error) &&
 	     (symbols_have_kernel(&given) ? use_given_kernel(finder, &given, error)
@@ -332,6 +392,7 @@ bool symbols_search(struct symbols *symbols, const struct search *search,
 	free(finder.hot.buckets);
 	symbols_deinit(&finder.running);
 	symbols_deinit(&finder.misfit);
+	symtab_deinit(&finder.known);
 	tally_deinit(&finder.tried);
 	error_deinit(&finder.failures);
 	return ok;

@@ -10,6 +10,7 @@ struct search {
 	struct given_maps maps;
 	size_t margin;        /* symbols kept on each side of a bucket with ticks; 0 keeps all */
 	bool kernel_optional; /* modules alone will do */
+	bool names_can_wait;  /* where there is no map at all, addresses will do */
 };
 
 /*

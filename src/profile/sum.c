@@ -42,6 +42,13 @@ struct transfer {
 	uint64_t multiplier, divisor;
 };
 
+static uint64_t first_anchor(const struct profile *profile)
+{
+	const struct nameless_part *image = profile_find_nameless_part(profile, KERNEL_MODULE);
+
+	return image && image->anchor_count ? image->anchors[0].address : profile->facts.stext;
+}
+
 /* Each boot may load the kernel and its modules elsewhere, so all are moved to one layout. */
 static uint64_t slide_of(const struct function *function, const struct profile *part,
 			 const struct profile *layout)
@@ -49,12 +56,40 @@ static uint64_t slide_of(const struct function *function, const struct profile *
 	const struct module_range *from, *to;
 
 	if (!function_is_in_module(function))
-		return function->size ? layout->facts.stext - part->facts.stext : 0;
+		return first_anchor(layout) - first_anchor(part);
 	from = profile_find_module(part, function->module);
 	to = profile_find_module(layout, function->module);
-	if (!function->size || !from || !to || is_scattered_module(function->module))
-		return 0;
-	return to->start - from->start;
+	return !from || !to || is_scattered_module(function->module) ? 0 : to->start - from->start;
+}
+
+/* Whether the addresses in a module of the part mean the same in the layout's. */
+static bool is_same_module(const char *name, const struct profile *part,
+			   const struct profile *layout)
+{
+	const struct module_range *from = profile_find_module(part, name),
+				  *to = profile_find_module(layout, name);
+	const struct nameless_part *its = profile_find_nameless_part(part, name),
+				   *held = profile_find_nameless_part(layout, name);
+
+	if (!from || !to || !its || !held)
+		return true;
+	return from->end - from->start == to->end - to->start &&
+	       equal(its->build_id, held->build_id) &&
+	       (!its->anchor_count ||
+		its->anchors[0].address - from->start == held->anchors[0].address - to->start);
+}
+
+/* The offset of a tick without a name is its address. */
+static void move_nameless(struct spot *spot, const struct profile *part,
+			  const struct profile *layout)
+{
+	const struct function *function = &part->functions[spot->function];
+
+	if (function->size > 0 || !function_is_nameless(function))
+		return;
+	spot->lost_offset |= layout && !is_same_module(function->module, part, layout);
+	spot->offset =
+		layout && !spot->lost_offset ? spot->offset + slide_of(function, part, layout) : 0;
 }
 
 /* Builds may disagree. Any fixed choice keeps a merge independent of its order. */
@@ -72,10 +107,10 @@ static uint32_t transfer_function(struct profile *total, const struct profile *p
 	struct function function = part->functions[number];
 	uint32_t result;
 
-	if (layout)
-		function.address += slide_of(&function, part, layout);
-	else
+	if (!layout)
 		function.address = function.size = function.padding = 0;
+	else if (function.size > 0)
+		function.address += slide_of(&function, part, layout);
 	result = profile_add_function(total, &function);
 	if (is_better_subsystem(function.subsystem, total->functions[result].subsystem))
 		total->functions[result].subsystem =
@@ -101,6 +136,7 @@ static void transfer_ticks(struct profile *total, const struct profile *part,
 
 		for (size_t j = 0; j < depth; j++)
 			moved[j] = numbers[callers[j]];
+		move_nameless(&spot, part, transfer->layout);
 		spot.chain = profile_add_chain(total, moved, depth);
 		spot.labels = labels[spot.labels];
 		spot.function = numbers[spot.function];
@@ -164,6 +200,18 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	whole->wants_chains |= part->wants_chains;
 }
 
+static void add_nameless_parts(struct profile *whole, const struct profile *part)
+{
+	for (size_t i = 0; i < part->nameless_count; i++) {
+		struct nameless_part moved = part->nameless_parts[i];
+		struct function inside = { .module = moved.module };
+
+		for (size_t j = 0; function_is_in_module(&inside) && j < moved.anchor_count; j++)
+			moved.anchors[j].address += slide_of(&inside, part, whole);
+		profile_add_nameless_part(whole, moved);
+	}
+}
+
 static void add_interval_details(struct sum *sum, const struct profile *part)
 {
 	struct profile *whole = &sum->whole;
@@ -184,6 +232,7 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 		if (!held || held >= whole->modules + known)
 			profile_add_module(whole, part->modules[i]);
 	}
+	add_nameless_parts(whole, part);
 	for (size_t i = 0; i < warnings_count(&part->warnings) &&
 			   warnings_count(&whole->warnings) < MOST_INHERITED_WARNINGS;
 	     i++) {
@@ -268,9 +317,11 @@ bool sum_finish(struct sum *sum, struct profile *profile, struct error *error)
 	profile->drops_offsets = by_name || sum->drops_offsets;
 	profile->facts.period_ns = period;
 	profile->facts.span = sum->by_name ? SPAN_MERGED : SPAN_WINDOW;
-	if (by_name)
+	if (by_name) {
 		profile->facts.stext = profile->facts.etext = profile->facts.buckets =
 			profile->facts.address_digits = 0;
+		profile->nameless_count = 0;
+	}
 	for (size_t i = 0; i < sum->group_count; i++) {
 		struct profile *group = &sum->groups[i];
 		uint64_t own = group->facts.period_ns;

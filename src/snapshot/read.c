@@ -36,6 +36,24 @@ static bool read_module(struct reader *reader, char *rest)
 	return true;
 }
 
+static bool read_nameless(struct reader *reader, char *rest)
+{
+	struct nameless_part part = { .module = next_string(&rest) };
+
+	part.build_id = next_string(&rest);
+	if (!part.module || !part.build_id || reader->profile->nameless_count > MAX_MODULES)
+		return false;
+	while (*skip_blanks(rest) && part.anchor_count < MAX_ANCHORS) {
+		struct anchor *anchor = &part.anchors[part.anchor_count++];
+
+		anchor->name = next_string(&rest);
+		if (!anchor->name || !parse_hex(next_word(&rest), &anchor->address))
+			return false;
+	}
+	profile_add_nameless_part(reader->profile, part);
+	return true;
+}
+
 static bool read_in(struct reader *reader, char *rest)
 {
 	reader->module = next_string(&rest);
@@ -270,9 +288,11 @@ static bool read_record(struct reader *reader, const char *name, char *rest)
 		const char *name;
 		bool (*read)(struct reader *reader, char *rest);
 	} kinds[] = {
-		{ "fn", read_function },     { "chain", read_chain },   { "more", read_more },
-		{ "in", read_in },           { "module", read_module }, { "warning", read_warning },
-		{ "symbols", read_symbols }, { "total", read_total },   { "labels", read_labels },
+		{ "fn", read_function },     { "chain", read_chain },
+		{ "more", read_more },       { "in", read_in },
+		{ "module", read_module },   { "warning", read_warning },
+		{ "symbols", read_symbols }, { "total", read_total },
+		{ "labels", read_labels },   { "nameless", read_nameless },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)

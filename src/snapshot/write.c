@@ -68,6 +68,22 @@ static void write_modules(struct text *out, const struct profile *profile)
 	}
 }
 
+static void write_nameless_parts(struct text *out, const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->nameless_count; i++) {
+		const struct nameless_part *part = &profile->nameless_parts[i];
+
+		text_add(out, "nameless");
+		add_word(out, part->module);
+		add_word(out, part->build_id);
+		for (size_t j = 0; j < part->anchor_count; j++) {
+			add_word(out, part->anchors[j].name);
+			text_printf(out, " %" PRIx64, part->anchors[j].address);
+		}
+		text_add_char(out, '\n');
+	}
+}
+
 struct writer {
 	struct text *out;
 	const struct profile *profile;
@@ -285,6 +301,7 @@ void snapshot_format(struct text *out, const struct profile *profile)
 	writer.label_numbers = allocate(profile->label_sets.sets.count + 1, sizeof(uint32_t));
 	write_facts(&records, profile);
 	write_modules(&records, profile);
+	write_nameless_parts(&records, profile);
 	write_labels(&writer);
 	write_functions(&writer);
 	write_chains(&writer);

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "symbols/build_id.h"
 #include "symbols/naming.h"
 
 enum {
@@ -15,12 +16,14 @@ enum {
 	MACHINE_ARM = 40,
 	SECTION_BYTES = 1,
 	SECTION_SYMBOLS = 2,
+	SECTION_NOTES = 7,
 	FLAG_LOADED = 2,
 	FLAG_CODE = 4,
 	SYMBOL_FUNCTION = 2,
 	SYMBOL_SECTION = 3,
 	INDEX_RESERVED = 0xff00,
 	INDEX_ABSOLUTE = 0xfff1,
+	LONGEST_STRING = 1024,
 };
 
 /* Where a field is, and how wide, in a 32-bit file and in a 64-bit one. */
@@ -38,6 +41,7 @@ static const struct field header_type = { { 16, 16 }, { 2, 2 } },
 static const struct field section_name = { { 0, 0 }, { 4, 4 } },
 			  section_type = { { 4, 4 }, { 4, 4 } },
 			  section_flags = { { 8, 8 }, { 4, 8 } },
+			  section_address = { { 12, 16 }, { 4, 8 } },
 			  section_offset = { { 16, 24 }, { 4, 8 } },
 			  section_size = { { 20, 32 }, { 4, 8 } },
 			  section_link = { { 24, 40 }, { 4, 4 } },
@@ -149,6 +153,7 @@ static bool load_sections(struct elf *elf, const unsigned char *header)
 		uint64_t flags = get(elf, record, section_flags);
 
 		elf->sections[i] = (struct elf_section){
+			.address = get(elf, record, section_address),
 			.offset = get(elf, record, section_offset),
 			.size = get(elf, record, section_size),
 			.alignment = get(elf, record, section_alignment),
@@ -241,17 +246,53 @@ const struct elf_section *elf_find_section(const struct elf *elf, const char *na
 	return NULL;
 }
 
-char *elf_module_name(struct elf *elf)
+char *elf_build_id(struct elf *elf)
+{
+	char *id = NULL;
+
+	for (size_t i = 0; i < elf->section_count && !id; i++) {
+		const struct elf_section *section = &elf->sections[i];
+		char *notes;
+
+		if (!section->is_loaded || !starts_with(section->name, ".note") ||
+		    (section->type != SECTION_NOTES && section->type != SECTION_BYTES))
+			continue;
+		notes = read_part(elf, section->offset, section->size, "notes");
+		id = notes ? build_id_in(notes, (size_t)section->size) : NULL;
+		free(notes);
+	}
+	return id;
+}
+
+char *elf_string(struct elf *elf, const struct elf_symbol *symbol)
+{
+	const struct elf_section *section = symbol->section;
+	uint64_t at = section ? symbol->value - section->address : 0;
+
+	if (!section || section->type != SECTION_BYTES || at >= section->size)
+		return NULL;
+	return read_part(elf, section->offset + at, min_u64(section->size - at, LONGEST_STRING),
+			 "data");
+}
+
+char *elf_module_fact(struct elf *elf, const char *key)
 {
 	const struct elf_section *section = elf_find_section(elf, ".modinfo");
-	char *strings = NULL, *name = NULL;
+	char *strings = NULL, *value = NULL;
 
 	/* A file of debugging information keeps the section, but not its bytes. */
 	if (section && section->type == SECTION_BYTES)
 		strings = read_part(elf, section->offset, section->size, "module information");
-	for (size_t at = 0; strings && at < section->size && !name; at += strlen(strings + at) + 1)
-		if (starts_with(strings + at, "name=") && strings[at + 5])
-			name = copy_string(strings + at + 5);
+	for (size_t at = 0; strings && at < section->size && !value; at += strlen(strings + at) + 1)
+		if (starts_with(strings + at, key) && strings[at + strlen(key)])
+			value = copy_string(strings + at + strlen(key));
 	free(strings);
+	return value;
+}
+
+char *elf_module_name(struct elf *elf)
+{
+	char *name = elf_module_fact(elf, "name=");
+
 	return name ? name : module_name_of_file(elf->input->name);
 }

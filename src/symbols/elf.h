@@ -8,7 +8,7 @@
 
 struct elf_section {
 	const char *name;
-	uint64_t offset, size, alignment;
+	uint64_t address, offset, size, alignment;
 	uint32_t type, link, name_offset;
 	bool is_loaded, is_code;
 };
@@ -39,6 +39,13 @@ void elf_deinit(struct elf *elf);
 bool elf_symbol(const struct elf *elf, size_t index, struct elf_symbol *symbol);
 /* NULL if there is none. */
 const struct elf_section *elf_find_section(const struct elf *elf, const char *name);
+/* These are NULL where the file does not say, as one of debugging information may not. The caller
+ * frees them. */
+char *elf_build_id(struct elf *elf);
+/* The text at a symbol. */
+char *elf_string(struct elf *elf, const struct elf_symbol *symbol);
+/* `key` is such as "vermagic=". */
+char *elf_module_fact(struct elf *elf, const char *key);
 /* The name that a .ko gives itself, else the one its file suggests. The caller frees it. */
 char *elf_module_name(struct elf *elf);
 

@@ -7,8 +7,11 @@
 #include "symbols/elf.h"
 #include "symbols/loader.h"
 
-static void add_kernel_symbols(struct loader *loader, const struct elf *elf)
+static void add_kernel_symbols(struct loader *loader, struct elf *elf)
 {
+	struct symtab *kernel = &loader->symbols->kernel;
+
+	kernel->build_id = elf_build_id(elf);
 	loader->address_digits = elf->is_64_bit ? 16 : 8;
 	for (size_t i = 0; i < elf->symbol_count && !loader->input->failed; i++) {
 		struct elf_symbol symbol;
@@ -18,6 +21,8 @@ static void add_kernel_symbols(struct loader *loader, const struct elf *elf)
 			continue;
 		if (symbol.section && symbol.section->is_loaded)
 			type = symbol.section->is_code ? 't' : 'd';
+		if (!kernel->banner && equal(symbol.name, "linux_banner"))
+			kernel->banner = elf_string(elf, &symbol);
 		loader_add_to_kernel(loader, symbol.value, type, symbol.name, strlen(symbol.name));
 	}
 }
@@ -86,11 +91,26 @@ static void add_module_symbols(struct loader *loader, const struct elf *elf, str
 			    loader->options->placement.by_hand ? BOUNDS_BY_HAND : BOUNDS_SECTIONS);
 }
 
+/* Modules with versioned symbols may be loaded into other releases than their own. */
+static char *banner_of_module(struct elf *elf)
+{
+	char *magic = elf_module_fact(elf, "vermagic="), *banner = NULL;
+
+	if (magic && !strstr(magic, " modversions"))
+		banner = format_string("Linux version %.*s ", (int)strcspn(magic, " "), magic);
+	free(magic);
+	return banner;
+}
+
 static void add_module(struct loader *loader, struct elf *elf)
 {
 	const struct placement *placement = &loader->options->placement;
 	uint64_t *addresses = allocate(elf->section_count, sizeof *addresses), base;
 	char *name = elf_module_name(elf);
+	struct symtab *module = loader_module(loader, name);
+
+	module->build_id = elf_build_id(elf);
+	module->banner = banner_of_module(elf);
 
 	if (!place_by_sysfs(elf, placement, name, addresses)) {
 		if (placement_base(placement, name, &base))
@@ -98,7 +118,7 @@ static void add_module(struct loader *loader, struct elf *elf)
 		else
 			loader_fail_to_place(loader, name);
 	}
-	add_module_symbols(loader, elf, loader_module(loader, name), addresses);
+	add_module_symbols(loader, elf, module, addresses);
 	free(name);
 	free(addresses);
 }

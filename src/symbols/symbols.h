@@ -6,6 +6,9 @@
 #include "base/warnings.h"
 #include "symbols/symtab.h"
 
+/* The name that every module's exit function has, besides its own. */
+#define MODULE_EXIT "cleanup_module"
+
 struct range {
 	uint64_t start, end;
 	const struct symtab *table;
@@ -31,6 +34,12 @@ void symbols_deinit(struct symbols *symbols);
 static inline bool symbols_have_kernel(const struct symbols *symbols)
 {
 	return symbols->has_stext && symbols->has_etext;
+}
+
+/* Then an address that is in no module is taken to be in the image. */
+static inline bool kernel_is_nameless(const struct symbols *symbols)
+{
+	return symbols->kernel.completeness == NAMES_ANCHORS;
 }
 
 static inline uint64_t symbols_text_size(const struct symbols *symbols)

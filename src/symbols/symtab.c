@@ -13,6 +13,8 @@ void symtab_deinit(struct symtab *table)
 {
 	free(table->module);
 	free(table->origin);
+	free(table->build_id);
+	free(table->banner);
 	free(table->symbols);
 	text_deinit(&table->names);
 	*table = (struct symtab){ 0 };
@@ -170,7 +172,7 @@ struct region symtab_region(const struct symtab *table, uint64_t address, uint64
 	size_t next = symtab_rank(table, address), first;
 	struct region region = { .start = start, .end = address_or(table, next, end) };
 
-	if (next == 0 || table->symbols[next - 1].address < start)
+	if (!symtab_gives_names(table) || next == 0 || table->symbols[next - 1].address < start)
 		return region;
 	first = symtab_group_start(table, next - 1);
 	region.start = table->symbols[first].address;

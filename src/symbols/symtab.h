@@ -30,11 +30,15 @@ enum completeness {
 	NAMES_COMPLETE,
 	NAMES_EXPORTED,    /* static functions are missing */
 	NAMES_UNSECTIONED, /* from nm, which mixes up the sections of a module */
+	NAMES_WITH_GAPS,   /* static functions may be missing, but each that is left has its end */
+	NAMES_ANCHORS,     /* they name no address, and serve only to check a file by */
 };
 
 struct symtab {
-	char *module; /* NULL for the kernel image */
-	char *origin; /* the file that the symbols came from, or NULL */
+	char *module;   /* NULL for the kernel image */
+	char *origin;   /* the file that the symbols came from, or NULL */
+	char *build_id; /* in hex; may be NULL */
+	char *banner;   /* what /proc/version says, or would; may be NULL */
 	struct symbol *symbols;
 	size_t count;
 	struct text names;
@@ -62,6 +66,11 @@ void symtab_sort(struct symtab *table);
 static inline const char *symtab_name(const struct symtab *table, size_t index)
 {
 	return table->names.bytes + table->symbols[index].name;
+}
+
+static inline bool symtab_gives_names(const struct symtab *table)
+{
+	return table->count > 0 && table->completeness != NAMES_ANCHORS;
 }
 
 /* The number of symbols at or below the address. */

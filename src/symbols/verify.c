@@ -1,5 +1,6 @@
 #include "symbols/verify.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/parse.h"
@@ -70,6 +71,61 @@ bool verify_kernel(const struct symtab *map, const struct symtab *running,
 	return ok;
 }
 
+uint64_t slide_by_anchors(const struct symtab *map, const struct symtab *known)
+{
+	for (size_t i = 0; i < known->count; i++) {
+		size_t index = symtab_find_name(map, symtab_name(known, i));
+
+		if (index != NOT_FOUND)
+			return known->symbols[i].address - map->symbols[index].address;
+	}
+	return 0;
+}
+
+static bool fail_as_other_build(const struct symtab *file, const char *fact, struct error *error)
+{
+	return fail(error,
+		    "%s: is from another build than the %s that ran: its %s differs; use that "
+		    "build's file, or --force",
+		    file->origin, file->module ? file->module : "kernel", fact);
+}
+
+static bool verify_anchors(const struct symtab *file, const struct symtab *known, uint64_t slide,
+			   struct error *error)
+{
+	for (size_t i = 0; i < known->count; i++) {
+		const char *name = symtab_name(known, i);
+		bool may_lack_it = file->completeness != NAMES_COMPLETE &&
+				   symtab_find_name(file, name) == NOT_FOUND;
+		char *fact;
+
+		if (may_lack_it ||
+		    agrees_at(file, known->symbols[i].address - slide, known, i, slide))
+			continue;
+		fact = format_string("address of %s", name);
+		fail_as_other_build(file, fact, error);
+		free(fact);
+		return false;
+	}
+	return true;
+}
+
+/* A module's banner has only the release, and a recorded one may have been cut short. */
+static bool banners_agree(const char *a, const char *b)
+{
+	return !a || !b || starts_with(a, b) || starts_with(b, a);
+}
+
+bool verify_build(const struct symtab *file, const struct symtab *known, uint64_t slide,
+		  struct error *error)
+{
+	if (file->build_id && known->build_id && !equal(file->build_id, known->build_id))
+		return fail_as_other_build(file, "build id", error);
+	if (!(file->build_id && known->build_id) && !banners_agree(file->banner, known->banner))
+		return fail_as_other_build(file, "Linux version", error);
+	return verify_anchors(file, known, slide, error);
+}
+
 static bool check_module_functions(const struct symtab *file, const struct symtab *loaded,
 				   struct error *error)
 {
@@ -98,5 +154,8 @@ bool verify_module(const struct symtab *file, const struct symtab *loaded, struc
 			    "%s: puts %s at %" PRIx64 ", but it was loaded at %" PRIx64
 			    "; use the map from this boot, or --force",
 			    file->origin, file->module, file->start, loaded->start);
-	return file->bounds != BOUNDS_SECTIONS || check_module_functions(file, loaded, error);
+	if (file->bounds != BOUNDS_SECTIONS)
+		return true;
+	return loaded->completeness == NAMES_ANCHORS ? verify_build(file, loaded, 0, error)
+						     : check_module_functions(file, loaded, error);
 }

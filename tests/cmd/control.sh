@@ -21,8 +21,8 @@ refuse 1 'needs the running kernel' --root box --source sampler
 
 rm box/proc/kallsyms
 run check --root box
-says 'boot/System.map: missing'
-same 'no symbols' 1 "$status"
+says 'so tables show modules and offsets'
+same 'no symbols are no bar to measuring' 0 "$status"
 
 machine box 10
 rm box/proc/profile

@@ -1,0 +1,86 @@
+#include "analysis/nameless.h"
+
+#include "base/parse.h"
+#include "base/ratio.h"
+
+#define PARTS_LISTED 4
+
+static void offer(struct hot_places *hot, struct hot_place place)
+{
+	for (size_t i = 0; i < HOT_PLACES; i++) {
+		struct hot_place held = hot->places[i];
+
+		if (place.ticks > held.ticks) {
+			hot->places[i] = place;
+			place = held;
+		}
+	}
+}
+
+struct hot_places find_hot_places(const struct profile *profile, const struct view *view,
+				  const struct function *function)
+{
+	const struct module_range *range = profile_find_module(profile, function->module);
+	uint64_t base = range ? range->start : profile->facts.stext;
+	struct hot_places hot = { .are_addresses = base == 0 && !profile->facts.step };
+	struct hot_place place = { 0 };
+
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+
+		if (&profile->functions[spot->function] != function || spot->lost_offset ||
+		    !view_shows(view, profile, spot))
+			continue;
+		if (spot->offset - base != place.offset) {
+			offer(&hot, place);
+			place = (struct hot_place){ .offset = spot->offset - base };
+		}
+		place.ticks += spot->count;
+	}
+	offer(&hot, place);
+	return hot;
+}
+
+static void list_part(struct text *list, const struct profile *profile, const char *module,
+		      size_t index)
+{
+	const struct module_range *range = profile_find_module(profile, module);
+
+	if (index < PARTS_LISTED)
+		text_printf(list, "%s%s%s", index ? ", " : "", module,
+			    range && range->origin[0] ? " (stripped)" : "");
+	else if (index == PARTS_LISTED)
+		text_add(list, " and others");
+}
+
+void note_nameless_ticks(struct tally *notes, const struct profile *profile)
+{
+	struct text list = { 0 };
+	uint64_t ticks = 0;
+
+	for (size_t i = 0, listed = 0; i < profile->function_count && profile->nameless_count;
+	     i++) {
+		const struct function *function = &profile->functions[i];
+		bool is_unplaced = equal(function->module, UNKNOWN_MODULE);
+
+		if (function->ticks == 0 || !equal(function->name, UNKNOWN_FUNCTION))
+			continue;
+		if (is_unplaced)
+			tally_intern(
+				notes,
+				"The kernel hides where its modules are, so they cannot be told "
+				"from the image. kticks.ko shows it; see kticks-kmod(4).");
+		else if (!profile_find_nameless_part(profile, function->module))
+			continue;
+		list_part(&list, profile, is_unplaced ? KERNEL_MODULE : function->module, listed++);
+		ticks += function->ticks;
+	}
+	if (ticks > 0)
+		tally_printf(
+			notes,
+			"%s%% of the ticks have no function name, for want of the symbols of %s. A "
+			"snapshot keeps their addresses: read it with -m and this build's vmlinux "
+			"or System.map, unstripped .ko files or kernel-debug archive.",
+			percent_digits(ticks, profile->total, 1).text, list.bytes);
+	text_deinit(&list);
+}

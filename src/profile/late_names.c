@@ -1,0 +1,289 @@
+#include "profile/late_names.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/parse.h"
+#include "profile/attribute.h"
+#include "profile/reading.h"
+#include "sources/histogram.h"
+#include "symbols/verify.h"
+
+void late_names_deinit(struct late_names *names)
+{
+	symbols_deinit(&names->symbols);
+	free(names->layout);
+	names->layout = NULL;
+}
+
+static char *layout_of(const struct profile *profile)
+{
+	const struct nameless_part *image = profile_find_nameless_part(profile, KERNEL_MODULE);
+	struct text layout = { 0 };
+
+	text_printf(&layout, "%s\n%d %" PRIx64 "\n", profile->facts.kernel.version, image != NULL,
+		    image ? image->anchors[0].address : 0);
+	for (size_t i = 0; i < profile->module_count; i++)
+		text_printf(&layout, "%s %" PRIx64 " %" PRIx64 "\n", profile->modules[i].name,
+			    profile->modules[i].start, profile->modules[i].end);
+	return text_release(&layout);
+}
+
+static void describe_part(struct symtab *known, const struct profile *profile,
+			  const struct nameless_part *part)
+{
+	nameless_table(known, part);
+	if (profile->facts.kernel.version[0])
+		known->banner = copy_string(profile->facts.kernel.version);
+}
+
+static void place_kernel(struct symbols *symbols, const struct profile *profile,
+			 const struct nameless_part *image)
+{
+	struct symtab known = { 0 };
+
+	describe_part(&known, profile, image);
+	/* A buffer was saved as if _stext were 0. */
+	symbols->slide = profile->facts.step ? 0 - symbols->kernel.start
+					     : slide_by_anchors(&symbols->kernel, &known);
+	symtab_deinit(&known);
+}
+
+static bool read_maps(struct late_names *names, const struct profile *profile, struct error *error)
+{
+	const struct nameless_part *image = profile_find_nameless_part(profile, KERNEL_MODULE);
+	struct symbols *symbols = &names->symbols, kernel = { 0 };
+	bool ok;
+
+	for (size_t i = 0; i < profile->module_count; i++) {
+		const struct module_range *range = &profile->modules[i];
+
+		symtab_offer_bounds(symbols_module(symbols, range->name), range->start, range->end,
+				    BOUNDS_LIST);
+	}
+	ok = given_maps_load(names->maps, &(struct map_options){ 0 }, symbols, &kernel, error);
+	if (ok && image && symbols_have_kernel(&kernel)) {
+		symbols_take_kernel(symbols, &kernel);
+		place_kernel(symbols, profile, image);
+	}
+	symbols_lay_out(symbols);
+	symbols_deinit(&kernel);
+	return ok;
+}
+
+static bool prepare(struct late_names *names, const struct profile *profile, struct error *error)
+{
+	char *layout = layout_of(profile);
+	bool is_read = names->layout && equal(names->layout, layout);
+
+	if (!is_read)
+		late_names_deinit(names);
+	free(names->layout);
+	names->layout = layout;
+	return is_read || read_maps(names, profile, error);
+}
+
+/* NULL if the maps have no names for it. */
+static const struct symtab *table_for(const struct symbols *symbols, const char *module)
+{
+	const struct symtab *table = equal(module, KERNEL_MODULE) || equal(module, UNKNOWN_MODULE)
+					     ? &symbols->kernel
+					     : symbols_find_module(symbols, module);
+
+	return table && symtab_gives_names(table) ? table : NULL;
+}
+
+static bool holds_most_ticks(const struct symbols *symbols, const struct profile *profile,
+			     struct error *error)
+{
+	uint64_t inside = 0, outside = 0;
+
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+		uint64_t address = spot->offset;
+		struct range range;
+
+		if (!spot->lost_offset &&
+		    equal(profile->functions[spot->function].module, KERNEL_MODULE))
+			*(symbols_locate(symbols, &address, &range) ? &inside : &outside) +=
+				spot->count;
+	}
+	return inside >= outside || fail(error,
+					 "%s: most of the kernel's ticks lie outside its text, so "
+					 "it is another build's, or the kernel moved at boot; "
+					 "record with kticks.ko, or boot with nokaslr",
+					 symbols->kernel.origin);
+}
+
+static bool image_fits(const struct symbols *symbols, struct profile *profile,
+		       const struct nameless_part *image, struct error *error)
+{
+	struct area buffer = { .module = (char *)KERNEL_MODULE, .places = profile->facts.buckets };
+	struct samples samples = { .width = profile->facts.step,
+				   .areas = &buffer,
+				   .area_count = 1 };
+
+	if (profile->facts.step)
+		return histogram_fits(&samples, symbols_text_size(symbols), symbols->kernel.origin,
+				      error);
+	if (image->anchor_count > 0)
+		return true;
+	add_warning(&profile->warnings, WARNING_UNCHECKED_MAP, symbols->kernel.origin);
+	return holds_most_ticks(symbols, profile, error);
+}
+
+static bool part_fits(const struct symbols *symbols, struct profile *profile,
+		      const struct nameless_part *part, struct error *error)
+{
+	const struct symtab *table = table_for(symbols, part->module);
+	struct symtab known = { 0 };
+	bool ok;
+
+	if (!table)
+		return true;
+	describe_part(&known, profile, part);
+	ok = verify_build(table, &known, table->module ? 0 : symbols->slide, error) &&
+	     (table->module || image_fits(symbols, profile, part, error));
+	symtab_deinit(&known);
+	return ok;
+}
+
+/* The ticks are taken out of the profile and put back, so that no emptied function is left. */
+struct renaming {
+	const struct symbols *symbols;
+	struct profile *profile;
+	struct profile
+		old; /* has only the functions, spots and chains, and borrows their strings */
+	uint64_t image_shift; /* what the offsets of a buffer gain as _stext becomes known */
+};
+
+static struct spot rename_place(const struct renaming *renaming, const struct function *function,
+				uint64_t offset)
+{
+	struct profile *profile = renaming->profile;
+	const struct symtab *table = function_is_nameless(function)
+					     ? table_for(renaming->symbols, function->module)
+					     : NULL;
+	uint64_t address = function->address + offset;
+	struct range range;
+
+	if (table && symbols_locate(renaming->symbols, &address, &range) && range.table == table)
+		return profile_spot_at(profile, range, address, max_u64(profile->facts.step, 1));
+	if (table && !table->module)
+		return (struct spot){
+			.function = profile_add_function(
+				profile, &(struct function){ .name = OUTSIDE_TEXT, .module = "" }),
+			.offset = function->address + offset + renaming->image_shift
+		};
+	return (struct spot){
+		.function = profile_add_function(profile, function),
+		.offset = offset + (function_is_outside(function) ? renaming->image_shift : 0)
+	};
+}
+
+static void rename_spot(const struct renaming *renaming, struct spot spot)
+{
+	const struct function *functions = renaming->old.functions;
+	uint32_t renamed[MAX_CHAIN_DEPTH];
+	const uint32_t *callers;
+	size_t depth = profile_callers(&renaming->old, &spot, &callers);
+
+	if (spot.lost_offset) {
+		spot.function = profile_add_function(renaming->profile, &functions[spot.function]);
+	} else {
+		struct spot place = rename_place(renaming, &functions[spot.function], spot.offset);
+
+		spot.function = place.function;
+		spot.offset = place.offset;
+		spot.shared |= place.shared;
+	}
+	for (size_t i = 0; i < depth; i++)
+		renamed[i] = rename_place(renaming, &functions[callers[i]], 0).function;
+	spot.chain = profile_add_chain(renaming->profile, renamed, depth);
+	profile_add_spot(renaming->profile, spot);
+}
+
+static void take_out_ticks(struct profile *old, struct profile *profile)
+{
+	*old = (struct profile){ .functions = profile->functions,
+				 .spots = profile->spots,
+				 .spot_count = profile->spot_count,
+				 .chains = profile->chains,
+				 .function_keys = profile->function_keys };
+	profile->functions = NULL;
+	profile->spots = NULL;
+	profile->function_count = profile->spot_count = 0;
+	profile->total = 0;
+	profile->chains = profile->function_keys = (struct tally){ 0 };
+}
+
+static void record_origin(struct profile *profile, const struct symtab *table, const char *module)
+{
+	const char *origin = tally_intern(&profile->strings, table->origin);
+	const struct module_range *range = profile_find_module(profile, module);
+
+	if (!table->module) {
+		profile->facts.stext = table->start;
+		profile->facts.etext = table->end;
+		profile->facts.address_digits = table->address_digits;
+		profile->symbols_origin = origin;
+	} else if (range) {
+		profile->modules[range - profile->modules].origin = origin;
+	}
+}
+
+static bool has_nameless_ticks(const struct profile *profile, const char *module)
+{
+	return profile_find_function(profile, &(struct function){ .name = UNKNOWN_FUNCTION,
+								  .module = module }) != NOT_FOUND;
+}
+
+static void drop_named_parts(struct profile *profile, const struct symbols *symbols)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < profile->nameless_count; i++) {
+		const char *module = profile->nameless_parts[i].module;
+		const struct symtab *table = table_for(symbols, module);
+
+		if (table)
+			record_origin(profile, table, module);
+		if (!table ||
+		    (table->completeness == NAMES_WITH_GAPS && has_nameless_ticks(profile, module)))
+			profile->nameless_parts[kept++] = profile->nameless_parts[i];
+	}
+	profile->nameless_count = kept;
+}
+
+static void rename_ticks(struct profile *profile, const struct symbols *symbols)
+{
+	struct renaming renaming = { .symbols = symbols,
+				     .profile = profile,
+				     .image_shift =
+					     profile->facts.step ? symbols->kernel.start : 0 };
+
+	take_out_ticks(&renaming.old, profile);
+	for (size_t i = 0; i < renaming.old.spot_count; i++)
+		rename_spot(&renaming, renaming.old.spots[i]);
+	profile_deinit(&renaming.old);
+	profile_tidy(profile);
+	drop_named_parts(profile, symbols);
+}
+
+bool late_names_apply(struct late_names *names, struct profile *profile, struct error *error)
+{
+	if (names->maps->count == 0 || profile->nameless_count == 0)
+		return true;
+	if (!prepare(names, profile, error))
+		return false;
+	for (size_t i = 0; i < profile->nameless_count; i++) {
+		if (part_fits(&names->symbols, profile, &profile->nameless_parts[i], error))
+			continue;
+		if (!names->maps->force)
+			return false;
+		profile->facts.forced = 1;
+	}
+	warnings_add_all(&profile->warnings, &names->symbols.warnings);
+	rename_ticks(profile, &names->symbols);
+	return true;
+}
