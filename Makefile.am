@@ -144,6 +144,7 @@ libkticks_a_SOURCES = \
 	src/symbols/module_list.c \
 	src/symbols/naming.c src/symbols/naming.h \
 	src/symbols/ranges.c \
+	src/symbols/stripped.c src/symbols/stripped.h \
 	src/symbols/symbols.c src/symbols/symbols.h \
 	src/symbols/symtab.c src/symbols/symtab.h \
 	src/symbols/verify.c src/symbols/verify.h \

@@ -9,6 +9,7 @@
 #include "base/parse.h"
 #include "sources/histogram.h"
 #include "symbols/build_id.h"
+#include "symbols/stripped.h"
 #include "symbols/verify.h"
 
 /* A wrong map is looked for at this many places besides those with ticks. */
@@ -232,6 +233,8 @@ static void read_own_symbols(struct finder *finder, const struct reading *readin
 		symbols_take_kernel(&finder->running, &own);
 	finder->reads_own = false;
 	symbols_take_modules(finder->symbols, &own);
+	if (!finder->search->maps.force)
+		demote_stripped_modules(finder->symbols);
 	symbols_deinit(&own);
 	free(path);
 }

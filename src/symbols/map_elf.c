@@ -65,6 +65,54 @@ static void place_in_order(const struct elf *elf, uint64_t next, uint64_t *addre
 	}
 }
 
+/* Firmware without kallsyms renames what it must keep to _0, _1 and so on. */
+static bool is_mere_number(const char *name)
+{
+	uint64_t number;
+
+	return name[0] == '_' && parse_decimal(name + 1, &number);
+}
+
+static bool has_symbol_within(const struct symtab *module, uint64_t first, uint64_t last)
+{
+	size_t below = symtab_rank(module, last);
+
+	return below > 0 && module->symbols[below - 1].address >= first;
+}
+
+/* Code that no symbol covers is that of static functions, which stripping has left without names.
+ */
+static void end_functions_at_gaps(const struct elf *elf, struct symtab *module,
+				  const uint64_t *addresses)
+{
+	uint64_t *ends = allocate(elf->symbol_count, sizeof *ends);
+	size_t count = 0;
+
+	symtab_sort(module);
+	for (size_t i = 0; i < elf->symbol_count; i++) {
+		struct elf_symbol symbol;
+		uint64_t end;
+
+		if (!elf_symbol(elf, i, &symbol) || !symbol.section || symbol.size == 0 ||
+		    !addresses[symbol.section - elf->sections])
+			continue;
+		end = addresses[symbol.section - elf->sections] + symbol.value + symbol.size;
+		/* The next function starts at the next multiple of the alignment. */
+		if (!has_symbol_within(module, end,
+				       end + max_u64(symbol.section->alignment, 1) - 1))
+			ends[count++] = end;
+	}
+	for (size_t i = 0; i < elf->section_count; i++)
+		if (addresses[i] && equal(elf->sections[i].name, ".text") &&
+		    symtab_region(module, addresses[i], addresses[i], UINT64_MAX).name == NULL)
+			module->completeness = NAMES_WITH_GAPS;
+	for (size_t i = 0; i < count; i++) {
+		symtab_add(module, ends[i], SYMBOL_END, "", 0);
+		module->completeness = NAMES_WITH_GAPS;
+	}
+	free(ends);
+}
+
 static void add_module_symbols(struct loader *loader, const struct elf *elf, struct symtab *module,
 			       const uint64_t *addresses)
 {
@@ -77,8 +125,14 @@ static void add_module_symbols(struct loader *loader, const struct elf *elf, str
 		if (!elf_symbol(elf, i, &symbol) || !symbol.section)
 			continue;
 		base = addresses[symbol.section - elf->sections];
-		if (base != 0 && symbol.value < symbol.section->size)
+		if (base == 0 || symbol.value >= symbol.section->size)
+			continue;
+		if (is_mere_number(symbol.name)) {
+			symtab_add(module, base + symbol.value, SYMBOL_END, "", 0);
+			module->completeness = NAMES_WITH_GAPS;
+		} else {
 			loader_add_to_module(loader, module, base + symbol.value, 't', symbol.name);
+		}
 	}
 	for (size_t i = 0; i < elf->section_count; i++) {
 		if (addresses[i] != 0) {
@@ -87,6 +141,7 @@ static void add_module_symbols(struct loader *loader, const struct elf *elf, str
 			end = max_u64(end, addresses[i] + elf->sections[i].size);
 		}
 	}
+	end_functions_at_gaps(elf, module, addresses);
 	symtab_offer_bounds(module, start, end,
 			    loader->options->placement.by_hand ? BOUNDS_BY_HAND : BOUNDS_SECTIONS);
 }

@@ -69,7 +69,11 @@ static void take_module(struct symtab *table, struct symtab *from)
 {
 	struct symtab old = *table;
 
-	if (from->count > 0 || !old.origin) {
+	/* A build tree holds a module both before and after it was stripped. */
+	bool is_poorer = from->completeness == NAMES_WITH_GAPS && symtab_gives_names(&old) &&
+			 old.completeness == NAMES_COMPLETE;
+
+	if ((from->count > 0 && !is_poorer) || !old.origin) {
 		*table = *from;
 		*from = old;
 	}

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/parse.h"
+#include "symbols/symbols.h"
 
 /* kallsyms cuts long names short, and some versions drop .llvm suffixes. */
 static bool same_name(const char *map_name, const char *running_name)
@@ -95,11 +96,16 @@ static bool verify_anchors(const struct symtab *file, const struct symtab *known
 {
 	for (size_t i = 0; i < known->count; i++) {
 		const char *name = symtab_name(known, i);
+		/* kallsyms also has a module's data, and on old kernels its freed init code. */
+		bool is_beside =
+			file->module && !equal(name, MODULE_EXIT) &&
+			(known->symbols[i].kind != SYMBOL_CODE ||
+			 known->symbols[i].address - file->start >= file->end - file->start);
 		bool may_lack_it = file->completeness != NAMES_COMPLETE &&
 				   symtab_find_name(file, name) == NOT_FOUND;
 		char *fact;
 
-		if (may_lack_it ||
+		if (is_beside || may_lack_it ||
 		    agrees_at(file, known->symbols[i].address - slide, known, i, slide))
 			continue;
 		fact = format_string("address of %s", name);
