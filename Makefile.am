@@ -69,6 +69,7 @@ libkticks_a_SOURCES = \
 	src/base/ratio.c src/base/ratio.h \
 	src/base/suggest.c src/base/suggest.h \
 	src/base/tally.c src/base/tally.h \
+	src/base/tar.c src/base/tar.h \
 	src/base/text.c src/base/text.h \
 	src/base/warnings.c src/base/warnings.h \
 	src/document/column.c src/document/column.h \

@@ -188,6 +188,14 @@ bool input_open(struct input *input, const char *path, struct error *error)
 	return !input->failed || input_close(input);
 }
 
+bool input_adopt(struct input *input, int descriptor, const char *name, struct error *error)
+{
+	*input = (struct input){ .name = name, .error = error, .descriptor = descriptor };
+	set_capacity(input, BLOCK_BYTES);
+	decompress_if_needed(input);
+	return !input->failed || input_close(input);
+}
+
 bool input_run(struct input *input, char *const *arguments, struct error *error)
 {
 	*input = (struct input){ .name = arguments[0], .error = error, .descriptor = INHERIT };

@@ -39,6 +39,8 @@ struct input {
 bool input_open(struct input *input, const char *path, struct error *error);
 /* The same for a file with no header, whose first bytes could pass for a compressed one's. */
 bool input_open_raw(struct input *input, const char *path, struct error *error);
+/* The same as input_open(), for a descriptor that becomes the input's. */
+bool input_adopt(struct input *input, int descriptor, const char *name, struct error *error);
 /* Reads what a program prints. Its own errors go to standard error. */
 bool input_run(struct input *input, char *const *arguments, struct error *error);
 bool input_close(struct input *input);

@@ -34,7 +34,7 @@ static const struct option_spec specs[OPTIONS_IN_ALL] = {
 	[OPTION_INTERVAL] = { 'i', "interval", "SECONDS", .help = "the length of each interval" },
 	[OPTION_COUNT] = { 'c', "count", "N", .help = "stop after N intervals" },
 	[OPTION_MAP] = { 'm', "map", "FILE",
-			 .help = "symbols: FILE, FILE@ADDRESS or a folder; repeatable" },
+			 .help = "symbols: FILE[@ADDRESS], folder or archive; repeatable" },
 	[OPTION_FORCE] = { 0, "force", NULL, .help = "use symbols that do not fit" },
 	[OPTION_FORMAT] = { 'f', "format", NULL, .help = "without it, the extension of -o decides",
 			    .choice = format_choice },

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "base/tar.h"
 #include "symbols/naming.h"
 #include "symbols/verify.h"
 
@@ -15,6 +16,8 @@ struct loading {
 	struct map_options options;
 	struct symbols *symbols, *kernel;
 	struct error *error;
+	size_t files_read;
+	bool has_vmlinux; /* the folder in hand */
 };
 
 char *split_map_argument(const char *argument, struct placement *placement)
@@ -59,17 +62,25 @@ static bool take_kernel(struct loading *loading, struct symbols *file, const cha
 		    path, kernel->kernel.origin);
 }
 
-static bool load_file(struct loading *loading, const char *path)
+static bool load_input(void *context, struct input *input)
 {
+	struct loading *loading = context;
+	const char *path = input->name;
 	struct symbols file = { 0 };
-	bool ok = map_read(&file, path, &loading->options, loading->error) &&
-		  check_modules(loading, &file) &&
+	bool ok = map_parse(&file, input, &loading->options) && check_modules(loading, &file) &&
 		  (!symbols_have_kernel(&file) || take_kernel(loading, &file, path));
 
 	if (ok)
 		symbols_take_modules(loading->symbols, &file);
 	symbols_deinit(&file);
+	loading->files_read++;
 	return ok || loading->maps->lenient;
+}
+
+static bool may_have_symbols(const char *path)
+{
+	return matches_any("*.ko *.ko.* *.o *.o.gz *.map *.map.* *.nm vmlinux", base_name(path)) &&
+	       !matches_any(".* *.mod.o *.ko.cmd", base_name(path));
 }
 
 struct listing {
@@ -94,8 +105,7 @@ static void sort_entry(const char *path, struct tally *folders, struct tally *fi
 	/* Not through links: /lib/modules/RELEASE/build leads to a whole source tree. */
 	if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
 		tally_intern(folders, path);
-	else if (matches_any("*.ko *.ko.* *.o *.o.gz *.map *.map.* *.nm", base_name(path)) &&
-		 !matches_any(".* *.mod.o", base_name(path)) && is_regular_file(path))
+	else if (may_have_symbols(path) && is_regular_file(path))
 		tally_intern(files, path);
 }
 
@@ -121,17 +131,17 @@ bool list_map_files(struct tally *paths, const char *folder, struct error *error
 }
 
 /* A folder of modules holds far more than are loaded, and from 2.6 a .o is only a part of one. */
-static bool is_wanted(const struct loading *loading, const char *path)
+static bool is_wanted_module(const struct loading *loading, const char *path)
 {
 	char *name = module_name_of_file(path);
 	const struct symtab *loaded = symbols_find_module(loading->symbols, name);
 	char *sections = format_string("sys/module/%s/sections", name);
 	const char *root = loading->options.placement.root;
-	bool wanted = matches_any("*.map *.map.*", base_name(path));
+	bool wanted;
 
 	if (matches_any("*.o *.o.gz", path))
 		wanted = loaded && loaded->bounds == BOUNDS_INSMOD;
-	else if (!wanted)
+	else
 		wanted = (loaded && loaded->bounds != BOUNDS_NONE) ||
 			 (root && exists_under(root, sections));
 	free(sections);
@@ -139,19 +149,47 @@ static bool is_wanted(const struct loading *loading, const char *path)
 	return wanted;
 }
 
+static bool needs_vmlinux(const struct loading *loading, const char *path)
+{
+	return IS_FULL_BUILD && equal(base_name(path), "vmlinux") && !loading->maps->has_kernel &&
+	       !symbols_have_kernel(loading->kernel);
+}
+
+/* A vmlinux says more than the System.map beside it, and a build tree's other maps are not ours. */
+static bool is_wanted(void *context, const char *path)
+{
+	const struct loading *loading = context;
+
+	if (matches_any("*.map *.map.*", base_name(path)))
+		return !loading->has_vmlinux && may_have_symbols(path);
+	if (equal(base_name(path), "vmlinux"))
+		return needs_vmlinux(loading, path);
+	return may_have_symbols(path) && is_wanted_module(loading, path);
+}
+
+static bool load_file(struct loading *loading, const char *path)
+{
+	struct input input;
+
+	if (!input_open(&input, path, loading->error))
+		return loading->maps->lenient;
+	if (!IS_FULL_BUILD || !tar_is_next(&input))
+		return load_input(loading, &input);
+	tar_visit(&input, &(struct tar_visitor){ loading, is_wanted, load_input });
+	return input_close(&input) || loading->maps->lenient;
+}
+
 static bool load_folder(struct loading *loading, const char *folder)
 {
 	struct tally paths = { 0 };
-	bool ok = list_map_files(&paths, folder, loading->error), any = false;
+	bool ok = list_map_files(&paths, folder, loading->error);
 
-	for (size_t i = 0; ok && i < paths.count; i++) {
-		if (is_wanted(loading, tally_string(&paths, i))) {
-			any = true;
+	for (size_t i = 0; i < paths.count; i++)
+		loading->has_vmlinux |= needs_vmlinux(loading, tally_string(&paths, i));
+	for (size_t i = 0; ok && i < paths.count; i++)
+		if (is_wanted(loading, tally_string(&paths, i)))
 			ok = load_file(loading, tally_string(&paths, i));
-		}
-	}
-	if (!any)
-		add_warning(&loading->symbols->warnings, WARNING_EMPTY_MAP_FOLDER, folder);
+	loading->has_vmlinux = false;
 	tally_deinit(&paths);
 	return ok;
 }
@@ -159,14 +197,22 @@ static bool load_folder(struct loading *loading, const char *folder)
 bool given_maps_load(const struct given_maps *maps, const struct map_options *options,
 		     struct symbols *symbols, struct symbols *kernel, struct error *error)
 {
-	struct loading loading = { maps, *options, symbols, kernel, error };
+	struct loading loading = { .maps = maps,
+				   .options = *options,
+				   .symbols = symbols,
+				   .kernel = kernel,
+				   .error = error };
 	bool ok = true;
 
 	loading.options.placement.known = symbols;
 	for (size_t i = 0; ok && i < maps->count; i++) {
 		char *path = split_map_argument(maps->arguments[i], &loading.options.placement);
 
+		size_t files_read = loading.files_read;
+
 		ok = is_folder(path) ? load_folder(&loading, path) : load_file(&loading, path);
+		if (loading.files_read == files_read)
+			add_warning(&symbols->warnings, WARNING_EMPTY_MAP_FOLDER, path);
 		free(path);
 	}
 	return ok;

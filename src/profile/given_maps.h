@@ -5,10 +5,11 @@
 #include "symbols/map.h"
 
 struct given_maps {
-	const char **arguments; /* FILE, FILE@ADDRESS or FOLDER */
+	const char **arguments; /* FILE, FILE@ADDRESS, FOLDER or ARCHIVE */
 	size_t count;
 	bool force;
-	bool lenient; /* pass over module files that no longer match a loaded module */
+	bool has_kernel; /* so a folder's vmlinux need not be read */
+	bool lenient;    /* pass over module files that no longer match a loaded module */
 };
 
 /*
@@ -20,7 +21,7 @@ bool given_maps_load(const struct given_maps *maps, const struct map_options *op
 
 /* Splits FILE@ADDRESS. The caller frees the path. */
 char *split_map_argument(const char *argument, struct placement *placement);
-/* Adds every map and module object below a folder, in a fixed order. */
+/* Adds every map, vmlinux and module object below a folder, in a fixed order. */
 bool list_map_files(struct tally *paths, const char *folder, struct error *error);
 
 #endif

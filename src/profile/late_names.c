@@ -53,7 +53,10 @@ static bool read_maps(struct late_names *names, const struct profile *profile, s
 {
 	const struct nameless_part *image = profile_find_nameless_part(profile, KERNEL_MODULE);
 	struct symbols *symbols = &names->symbols, kernel = { 0 };
+	struct given_maps maps = *names->maps;
 	bool ok;
+
+	maps.has_kernel = image == NULL;
 
 	for (size_t i = 0; i < profile->module_count; i++) {
 		const struct module_range *range = &profile->modules[i];
@@ -61,7 +64,7 @@ static bool read_maps(struct late_names *names, const struct profile *profile, s
 		symtab_offer_bounds(symbols_module(symbols, range->name), range->start, range->end,
 				    BOUNDS_LIST);
 	}
-	ok = given_maps_load(names->maps, &(struct map_options){ 0 }, symbols, &kernel, error);
+	ok = given_maps_load(&maps, &(struct map_options){ 0 }, symbols, &kernel, error);
 	if (ok && image && symbols_have_kernel(&kernel)) {
 		symbols_take_kernel(symbols, &kernel);
 		place_kernel(symbols, profile, image);

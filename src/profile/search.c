@@ -349,6 +349,7 @@ static void describe_nameless_modules(const struct finder *finder)
 
 static bool find_all(struct finder *finder, struct error *error)
 {
+	struct given_maps maps = finder->search->maps;
 	struct symbols given = { 0 };
 	bool ok;
 
@@ -363,8 +364,8 @@ static bool find_all(struct finder *finder, struct error *error)
 	    !(has_root(finder->newer) && exists_under(finder->newer->path, "proc/ksyms")))
 		read_own_symbols(finder, finder->older);
 	describe_nameless_modules(finder);
-	ok = given_maps_load(&finder->search->maps, &finder->options, finder->symbols, &given,
-			     error) &&
+	maps.has_kernel = symbols_have_kernel(&finder->running);
+	ok = given_maps_load(&maps, &finder->options, finder->symbols, &given, error) &&
 	     (symbols_have_kernel(&given) ? use_given_kernel(finder, &given, error)
 					  : find_kernel(finder, error));
 	symbols_deinit(&given);

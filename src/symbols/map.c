@@ -86,22 +86,26 @@ static void read_elf(struct loader *loader)
 					  "System.map, or a full build");
 }
 
+bool map_parse(struct symbols *symbols, struct input *input, const struct map_options *options)
+{
+	struct loader loader = { .symbols = symbols, .input = input, .options = options };
+
+	if (input_starts_with(input, ELF_MAGIC, strlen(ELF_MAGIC)))
+		read_elf(&loader);
+	else if (starts_like_buffer(input))
+		input_fail(input, "looks like a profile buffer, not a map; the order is "
+				  "kticks -m MAP BUFFER");
+	else
+		parse_text_map(&loader);
+	if (!input->failed)
+		finish(&loader);
+	return input_close(input);
+}
+
 bool map_read(struct symbols *symbols, const char *path, const struct map_options *options,
 	      struct error *error)
 {
 	struct input input;
-	struct loader loader = { .symbols = symbols, .input = &input, .options = options };
 
-	if (!input_open(&input, path, error))
-		return false;
-	if (input_starts_with(&input, ELF_MAGIC, strlen(ELF_MAGIC)))
-		read_elf(&loader);
-	else if (starts_like_buffer(&input))
-		input_fail(&input, "looks like a profile buffer, not a map; the order is "
-				   "kticks -m MAP BUFFER");
-	else
-		parse_text_map(&loader);
-	if (!input.failed)
-		finish(&loader);
-	return input_close(&input);
+	return input_open(&input, path, error) && map_parse(symbols, &input, options);
 }

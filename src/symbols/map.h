@@ -23,6 +23,9 @@ struct map_options {
 bool map_read(struct symbols *symbols, const char *path, const struct map_options *options,
 	      struct error *error);
 
+/* The same for an open input, which it closes. */
+bool map_parse(struct symbols *symbols, struct input *input, const struct map_options *options);
+
 /* Adds the modules that the text of /proc/modules lists, with their ranges. */
 void module_list_parse(struct symbols *symbols, const char *list);
 
