@@ -15,25 +15,10 @@ const struct role_rule role_rules[] = {
 	  "psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle ppc44x_idle e500_idle "
 	  "power4_idle power7_idle idled snooze_loop pseries_lpar_idle shared_cede_loop "
 	  "dedicated_cede_loop sh_idle idle_exit " IDLE_FUNCTION },
-	{ ROLE_SERVES_CALLER, "copy",
-	  "memcpy* memmove* memset* bzero memzero mmioset mmiocpy copy_user* copy_*_user* "
-	  "copy_page copy_page_* clear_page clear_page_* clear_user* *_copy_to_user* "
-	  "*_copy_from_user* *_copy_user* *_clear_user* rep_movs_* rep_stos_* csum_partial* "
-	  "do_csum csum_and_copy_* copy_to_iter copy_from_iter* copyin copyout get_user_* "
-	  "put_user_* strncpy_from_user strnlen_user both_aligned src_unaligned_dst_aligned "
-	  "pi_mem* fast_clear_page fast_copy_page mmx_*_page" },
-	{ ROLE_WAITS_FOR_LOCK, NULL,
-	  "*queued_*_lock_slowpath *_spin_on_owner osq_lock text.lock* stext_lock *_lock_failed "
-	  "*spin_lock *spin_lock_bh *spin_lock_irq *spin_lock_irqsave *spin_lock_wait "
-	  "*raw_read_lock* *raw_write_lock* pv_wait_* kvm_wait" },
 	/* The tick is held back while interrupts are off, and lands in these. */
 	{ ROLE_ENABLES_INTERRUPTS, NULL,
 	  "*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch "
 	  "finish_lock_switch do_softirq handle_softirqs native_restore_fl handle_IRQ_event" },
-	{ ROLE_UNLOCKS, NULL, "*spin_unlock* *raw_read_unlock* *raw_write_unlock*" },
-	{ ROLE_READS_SLOW_CLOCK, NULL,
-	  "read_hpet hpet_readl acpi_pm_read* pit_read do_slow_gettimeoffset get_offset_pit" },
-	{ ROLE_TRACKS_CONNECTIONS, NULL, "*conntrack* *nf_ct_*" },
 	{ ROLE_ENTERS_SOFTIRQ, NULL,
 	  "handle_softirqs do_softirq* run_ksoftirqd net_rx_action net_tx_action" },
 	{ ROLE_ENTERS_IRQ, NULL,
@@ -52,6 +37,23 @@ const struct role_rule role_rules[] = {
 	{ ROLE_ENTERS_FAULT, NULL,
 	  "asm_exc_* page_fault do_page_fault el0_da el0_ia el0t_*_sync* dabt_usr pabt_usr "
 	  "do_pgm_check" },
+#if IS_FULL_BUILD
+	{ ROLE_SERVES_CALLER, "copy",
+	  "memcpy* memmove* memset* bzero memzero mmioset mmiocpy copy_user* copy_*_user* "
+	  "copy_page copy_page_* clear_page clear_page_* clear_user* *_copy_to_user* "
+	  "*_copy_from_user* *_copy_user* *_clear_user* rep_movs_* rep_stos_* csum_partial* "
+	  "do_csum csum_and_copy_* copy_to_iter copy_from_iter* copyin copyout get_user_* "
+	  "put_user_* strncpy_from_user strnlen_user both_aligned src_unaligned_dst_aligned "
+	  "pi_mem* fast_clear_page fast_copy_page mmx_*_page" },
+	{ ROLE_WAITS_FOR_LOCK, NULL,
+	  "*queued_*_lock_slowpath *_spin_on_owner osq_lock text.lock* stext_lock *_lock_failed "
+	  "*spin_lock *spin_lock_bh *spin_lock_irq *spin_lock_irqsave *spin_lock_wait "
+	  "*raw_read_lock* *raw_write_lock* pv_wait_* kvm_wait" },
+	{ ROLE_UNLOCKS, NULL, "*spin_unlock* *raw_read_unlock* *raw_write_unlock*" },
+	{ ROLE_READS_SLOW_CLOCK, NULL,
+	  "read_hpet hpet_readl acpi_pm_read* pit_read do_slow_gettimeoffset get_offset_pit" },
+	{ ROLE_TRACKS_CONNECTIONS, NULL, "*conntrack* *nf_ct_*" },
+#endif
 	{ 0, NULL, NULL },
 };
 

@@ -25,9 +25,11 @@ static const struct {
 				  "against the buffer. If it came from another kernel, pass that "
 				  "kernel's map to -m." },
 	[WARNING_SNAPSHOT_SYMBOLS] = { "snapshot-symbols",
-				       "The symbols are from %1, which knows only the functions "
-				       "that had ticks by then. The rest are [unknown]; pass the "
-				       "kernel's map to -m to name them." },
+				       FULL_BUILD_ONLY("The symbols are from %1, which knows only "
+						       "the functions "
+						       "that had ticks by then. The rest are "
+						       "[unknown]; pass the "
+						       "kernel's map to -m to name them.") },
 	[WARNING_UNCHECKED_MAP] = { "unchecked-map", "Without /proc/kallsyms, nothing shows that "
 						     "%1 is this kernel's map." },
 	[WARNING_EXPORTED_ONLY] = { "exported-only",
@@ -54,9 +56,11 @@ static const struct {
 	[WARNING_RESET] = { "reset", "The buffer was reset during an interval, whose ticks before "
 				     "the reset are lost." },
 	[WARNING_NO_SOURCE] = { "no-source",
-				"There are no ticks, so no subsystems; 'kticks check' says why." },
-	[WARNING_NO_NAMES] = { "no-names", "There are no ticks with names, so no subsystems; "
-					   "'kticks report' says why." },
+				FULL_BUILD_ONLY("There are no ticks, so no subsystems; 'kticks "
+						"check' says why.") },
+	[WARNING_NO_NAMES] = { "no-names",
+			       FULL_BUILD_ONLY("There are no ticks with names, so no subsystems; "
+					       "'kticks report' says why.") },
 	[WARNING_SOME_CPUS] = { "some-cpus", "Only CPU %1 was sampled." },
 	[WARNING_REGISTER_CALLERS] = { "register-callers", "Only the nearest caller is known, and "
 							   "only until a function calls another." },
@@ -69,19 +73,24 @@ static const struct {
 						   "Only 'kticks annotate' shows it." },
 	[WARNING_LABELS_JOINED] = { "labels-joined", "To keep the profile small, the smallest "
 						     "counts have [other] as their %1." },
-	[WARNING_GAP] = { "gap", "A gap in the log: %1." },
-	[WARNING_REBOOT] = { "reboot", "The span includes a reboot." },
-	[WARNING_CLOCK_WENT_BACK] = { "clock-went-back", "The clock went back within this span, so "
-							 "a date may match several intervals. Ages "
-							 "such as --since 10m are not affected." },
-	[WARNING_MIXED_RATES] = { "mixed-rates", "The inputs were sampled at different rates, so "
-						 "their counts are scaled to %1 Hz." },
-	[WARNING_UNKNOWN_RATES] = { "unknown-rates", "The tick rate of some inputs is not known, "
-						     "so their counts are added unscaled." },
-	[WARNING_MIXED_KERNELS] = { "mixed-kernels", "The span includes different kernels, whose "
-						     "functions are added up by name." },
-	[WARNING_WARNED_INPUTS] = { "warned-inputs", "%1 of the inputs came with warnings; report "
-						     "one alone to read them." },
+	[WARNING_GAP] = { "gap", FULL_BUILD_ONLY("A gap in the log: %1.") },
+	[WARNING_REBOOT] = { "reboot", FULL_BUILD_ONLY("The span includes a reboot.") },
+	[WARNING_CLOCK_WENT_BACK] = { "clock-went-back",
+				      FULL_BUILD_ONLY("The clock went back within this span, so "
+						      "a date may match several intervals. Ages "
+						      "such as --since 10m are not affected.") },
+	[WARNING_MIXED_RATES] = { "mixed-rates",
+				  FULL_BUILD_ONLY("The inputs were sampled at different rates, so "
+						  "their counts are scaled to %1 Hz.") },
+	[WARNING_UNKNOWN_RATES] = { "unknown-rates",
+				    FULL_BUILD_ONLY("The tick rate of some inputs is not known, "
+						    "so their counts are added unscaled.") },
+	[WARNING_MIXED_KERNELS] = { "mixed-kernels",
+				    FULL_BUILD_ONLY("The span includes different kernels, whose "
+						    "functions are added up by name.") },
+	[WARNING_WARNED_INPUTS] = { "warned-inputs",
+				    FULL_BUILD_ONLY("%1 of the inputs came with warnings; report "
+						    "one alone to read them.") },
 };
 
 void warnings_deinit(struct warnings *warnings)
@@ -138,7 +147,11 @@ void warnings_put_in_words(struct tally *sentences, const struct warnings *warni
 		struct text sentence = { 0 };
 
 		text_add(&sentence, lead);
-		for (const char *at = kinds[warning.code].sentence; *at; at++) {
+		/* The small build has no words for what it cannot raise. */
+		if (!kinds[warning.code].sentence)
+			text_printf(&sentence, "Warning '%s'; a full build says more.",
+				    kinds[warning.code].name);
+		for (const char *at = kinds[warning.code].sentence; at && *at; at++) {
 			if (*at == '%')
 				text_add(&sentence, warning.details[*++at - '1']);
 			else

@@ -41,7 +41,7 @@ static bool open_meter(struct run *run, struct meter *meter, struct profile *win
 
 	if (pick_source(run, true, &source) && meter_open(meter, &options, source, &run->error))
 		return catch_signals(&run->error);
-	if (!run->command->counters_suffice || run->is_misused ||
+	if (!can_do_without_ticks(run) || run->is_misused ||
 	    has_option(run, OPTION(SOURCE) | OPTION(MAP)) || abilities_asked_for(run) ||
 	    !check_proc_is_mounted(run->root, &run->error))
 		return false;

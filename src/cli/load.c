@@ -120,12 +120,14 @@ static bool open_folder(struct run *run, const char *path, struct opened *opened
 	if (IS_FULL_BUILD && exists_under(path, KMOD_PATH) && !is_live_root(path))
 		return open_capture(run, path, opened);
 
+	if (!IS_FULL_BUILD && !has_buffer && exists_under(path, KMOD_PATH))
+		return lacks(run, "a reader for", "captures");
 	if (!has_buffer && !exists_under(path, "proc"))
 		return fail(&run->error,
 			    "%s: holds neither proc/profile nor a kticks log; name the folder that "
 			    "has proc in it, or a file",
 			    path);
-	if (!has_buffer && !run->command->counters_suffice)
+	if (!has_buffer && !can_do_without_ticks(run))
 		return fail(&run->error,
 			    "%s: has no proc/profile, so only 'kticks triage' can use it; boot "
 			    "that machine with profile=2",
@@ -180,6 +182,8 @@ static bool prepare_to_subtract(struct run *run, struct opened *opened)
 
 	if (!opened->is_snapshot)
 		return true;
+	if (!IS_FULL_BUILD)
+		return lacks(run, "subtraction of", "snapshots");
 	if (facts->span != SPAN_CUMULATIVE || !source_can(facts->source, IS_CUMULATIVE) ||
 	    !facts->step || facts->etext <= facts->stext)
 		return fail(&run->error,
@@ -211,7 +215,8 @@ static bool resolve(struct run *run, enum detail detail, struct opened *newer, s
 
 	search.names_can_wait = newer->start_path != NULL;
 	if (!has_ticks(newer) || (older && !has_ticks(older)))
-		return use_counters_alone(run, &loaded->profile, reading, earlier);
+		return can_do_without_ticks(run) &&
+		       use_counters_alone(run, &loaded->profile, reading, earlier);
 	if (older && (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer)))
 		return false;
 	if (newer->is_snapshot && !older) {
@@ -219,7 +224,7 @@ static bool resolve(struct run *run, enum detail detail, struct opened *newer, s
 		newer->snapshot = (struct profile){ 0 };
 	} else if (!profile_resolve(&loaded->profile, &loaded->symbols, &search, reading, earlier,
 				    &run->error)) {
-		return run->command->counters_suffice && reading->kind == READING_FOLDER &&
+		return can_do_without_ticks(run) && reading->kind == READING_FOLDER &&
 		       run->error.number == ENOENT && !has_option(run, OPTION(MAP)) &&
 		       use_counters_alone(run, &loaded->profile, reading, earlier);
 	}

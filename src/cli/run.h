@@ -41,6 +41,11 @@ struct run {
 	struct tally said_notes;
 };
 
+static inline bool can_do_without_ticks(const struct run *run)
+{
+	return IS_FULL_BUILD && run->command->counters_suffice;
+}
+
 static inline bool has_option(const struct run *run, uint64_t options)
 {
 	return (run->options.given & options) != 0;

@@ -89,7 +89,7 @@ static bool check_table_file(struct run *run)
 		if (!equal(run->output, "-") && is_same_file(run->output, run->words[i]))
 			return misuse(run, "-o would overwrite the input %s; name another file",
 				      run->words[i]);
-	if (!has_option(run, OPTION(FORMAT)) &&
+	if (IS_FULL_BUILD && !has_option(run, OPTION(FORMAT)) &&
 	    matches_any("*.svg *.csv *.png *.pdf *.htm *.pprof", run->output))
 		say("note: no format has the extension of %s, so it gets a table; see -f",
 		    run->output);
@@ -121,7 +121,7 @@ static bool choose_output(struct run *run)
 			run->format = format;
 	if (!run->format->write)
 		return lacks(run, "the format", run->format->name);
-	if (run->format->needs_profile &&
+	if (IS_FULL_BUILD && run->format->needs_profile &&
 	    (!run->command->shows_profile || has_option(run, OPTION(TIMELINE))))
 		return refuse_format(run);
 	if (run->format->is_binary && matches_any("- /dev/stdout /dev/tty", run->output) &&

@@ -187,7 +187,7 @@ bool profile_resolve(struct profile *profile, struct symbols *symbols, const str
 	    !symbols_search(symbols, search, newer, older, error) ||
 	    !profile_assemble(profile, &assembly, error))
 		return false;
-	if (newer->snapshot) {
+	if (IS_FULL_BUILD && newer->snapshot) {
 		warnings_add_all(&profile->warnings, &newer->snapshot->warnings);
 		keep_subsystems(profile, newer->snapshot);
 	}

@@ -291,7 +291,8 @@ static bool find_kernel(struct finder *finder, struct error *error)
 	if (!symbols_have_kernel(symbols) && finder->newer->kind != READING_LIVE &&
 	    !finder->search->kernel_optional)
 		try_this_machine(finder);
-	if (!symbols_have_kernel(symbols) && finder->older && finder->older->snapshot)
+	if (IS_FULL_BUILD && !symbols_have_kernel(symbols) && finder->older &&
+	    finder->older->snapshot)
 		fall_back_on_snapshot(finder);
 	if (!symbols_have_kernel(symbols) && finder->search->maps.force &&
 	    symbols_have_kernel(&finder->misfit)) {
@@ -385,7 +386,7 @@ bool symbols_search(struct symbols *symbols, const struct search *search,
 	};
 	bool ok = true;
 
-	if (newer->snapshot) {
+	if (IS_FULL_BUILD && newer->snapshot) {
 		symbols_add_snapshot(symbols, newer->snapshot);
 		if (older && older->snapshot)
 			symbols_add_snapshot(symbols, older->snapshot);

@@ -268,6 +268,16 @@ static void start(void *state)
 	processes_scan(&sampler->processes);
 }
 
+static void memory_barrier(void)
+{
+#if defined(__arm__) && __ARM_ARCH < 6
+	/* There is no instruction for it, so the kernel keeps a routine at this address. */
+	((void (*)(void))0xffff0fa0)();
+#else
+	__sync_synchronize();
+#endif
+}
+
 static volatile uint64_t *position_at(const struct cpu_event *event, size_t offset)
 {
 	return (void *)(event->mapping + offset);
@@ -289,9 +299,9 @@ static bool drain(void *state, struct samples *samples, struct error *error)
 		sampler->rings[i].tail = (uint32_t)*position_at(event, TAIL_OFFSET);
 	}
 	/* The records must be read after the heads, and before the kernel may reuse them. */
-	__sync_synchronize();
+	memory_barrier();
 	rings_consume(sampler->rings, sampler->count, &sampler->processes, samples);
-	__sync_synchronize();
+	memory_barrier();
 	for (size_t i = 0; i < sampler->count; i++)
 		*position_at(&sampler->events[i], TAIL_OFFSET) = sampler->events[i].head;
 	return true;

@@ -125,9 +125,12 @@ static bool banners_agree(const char *a, const char *b)
 bool verify_build(const struct symtab *file, const struct symtab *known, uint64_t slide,
 		  struct error *error)
 {
-	if (file->build_id && known->build_id && !equal(file->build_id, known->build_id))
+	/* Only ELF files have these. */
+	if (IS_FULL_BUILD && file->build_id && known->build_id &&
+	    !equal(file->build_id, known->build_id))
 		return fail_as_other_build(file, "build id", error);
-	if (!(file->build_id && known->build_id) && !banners_agree(file->banner, known->banner))
+	if (IS_FULL_BUILD && !(file->build_id && known->build_id) &&
+	    !banners_agree(file->banner, known->banner))
 		return fail_as_other_build(file, "Linux version", error);
 	return verify_anchors(file, known, slide, error);
 }
@@ -160,7 +163,7 @@ bool verify_module(const struct symtab *file, const struct symtab *loaded, struc
 			    "%s: puts %s at %" PRIx64 ", but it was loaded at %" PRIx64
 			    "; use the map from this boot, or --force",
 			    file->origin, file->module, file->start, loaded->start);
-	if (file->bounds != BOUNDS_SECTIONS)
+	if (!IS_FULL_BUILD || file->bounds != BOUNDS_SECTIONS)
 		return true;
 	return loaded->completeness == NAMES_ANCHORS ? verify_build(file, loaded, 0, error)
 						     : check_module_functions(file, loaded, error);
