@@ -88,6 +88,8 @@ static void add_hot_places(struct text *text, const struct page *page,
 		return;
 	hot = find_hot_places(page->profile, page->view, function);
 	for (size_t i = 0; i < HOT_PLACES && hot.places[i].ticks; i++) {
+		if (for_screen && i > 0 && percent_of(hot.places[i].ticks, page->ranking.base) == 0)
+			break;
 		if (for_screen && i == 0)
 			text_printf(text, "[%s] ", function->module);
 		text_printf(text, "%s%s0x%" PRIx64, i ? " " : "", hot.are_addresses ? "" : "+",

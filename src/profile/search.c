@@ -60,7 +60,7 @@ static void find_hot_buckets(struct finder *finder)
 	hot->step = histogram_evident_step(&finder->newer->samples);
 	hot->margin = finder->search->margin;
 	/* With ticks nearly everywhere there is nothing to leave out. */
-	if (hot->step == 0 || hot->margin == 0 || count > 100000)
+	if (buffer->places == 0 || hot->step == 0 || hot->margin == 0 || count > 100000)
 		return;
 	hot->buckets = allocate(count + PROBES, sizeof *hot->buckets);
 	add_hot_buckets(hot, buffer);
