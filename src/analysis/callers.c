@@ -4,8 +4,17 @@
 
 #include "analysis/roles.h"
 #include "base/memory.h"
+#include "base/parse.h"
 
 const char *const entry_names[ENTRY_COUNT] = { "other", "syscall", "softirq", "irq", "idle" };
+
+/* For a chain that is too short to tell. A task may be in a system call or not. */
+static enum entry entry_by_label(const char *context)
+{
+	size_t entry = context ? find_word(entry_names, ENTRY_COUNT, context) : NOT_FOUND;
+
+	return entry == NOT_FOUND ? ENTRY_OTHER : (enum entry)entry;
+}
 
 static enum entry entry_through(const struct function *function)
 {
@@ -37,6 +46,8 @@ static void count_spot(struct call_analysis *analysis, const struct profile *pro
 	size_t depth = profile_callers(profile, spot, &callers);
 	enum entry entry = entry_of(profile, spot->function, callers, depth);
 
+	if (entry == ENTRY_OTHER)
+		entry = entry_by_label(profile_labels(profile, spot)->values[LABEL_CONTEXT]);
 	analysis->by_entry[entry] += spot->count;
 	for (size_t i = 0; i <= depth; i++) {
 		uint32_t function = i < depth ? callers[i] : spot->function;

@@ -59,6 +59,7 @@ static void add_callers(struct aggregator *aggregator, const struct profile *pro
 
 	for (size_t depth = profile_callers(profile, spot, &callers); depth-- > 0;)
 		if (!aggregator->row_of_function[callers[depth]] &&
+		    !function_is_nameless(&profile->functions[callers[depth]]) &&
 		    view_shows_function(view, &profile->functions[callers[depth]]))
 			function_row(aggregator, profile, callers[depth]);
 }

@@ -52,13 +52,14 @@ static void note_context(struct tally *notes, const struct profile *profile, enu
 
 	if (percent > 0)
 		tally_printf(
-			notes,
-			"The context of %u%% of the busy ticks is not known%s. It takes call "
-			"chains: record with --callers, on a kernel that can unwind its stack.",
-			percent,
+			notes, "The context of %u%% of the busy ticks is not known%s.%s", percent,
 			id == BY_PROCESS ? ", so softirq work there counts for the process that it "
 					   "interrupted (swapper is the idle task)"
-					 : "");
+					 : "",
+			source_can(profile->facts.source, IS_ADDED)
+				? ""
+				: " It takes call chains: record with --callers, on a kernel that "
+				  "can unwind its stack.");
 }
 
 static void note_missing_labels(struct tally *notes, const struct profile *profile,

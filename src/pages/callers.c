@@ -57,7 +57,8 @@ void screen_callers(struct document *document, const struct ranking *ranking,
 		struct text title = { 0 };
 		size_t count;
 
-		if (ticks == 0 || function_is_idle(function))
+		if (ticks == 0 || function_is_idle(function) ||
+		    (profile->nameless_count > 0 && function_is_nameless(function)))
 			continue;
 		shown++;
 		count = heaviest_paths(profile, &document->view,

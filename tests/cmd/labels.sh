@@ -33,7 +33,7 @@ says '{"ticks": 60, "percent": 30.00,'
 says '"process": "[softirq]"}'
 run "$snap" --cpu 0
 says 'busy: 80.0% of the time on 1 CPU (kernel 80.0%, user 0.0%) filter: --cpu 0 keeps 80 of 200 ticks'
-says 'Time under: softirq 30.0%, other 10.0%'
+says 'Time under: softirq 37.5%, other 2.5%'
 omits sys_stat
 run "$snap"
 says 'busy: 85.0% of the time on 2 CPUs (kernel 80.0%, user 5.0%)'
