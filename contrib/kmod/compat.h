@@ -4,7 +4,9 @@
 
 #define KERNEL_FROM(major, minor, patch) (LINUX_VERSION_CODE >= KERNEL_VERSION(major, minor, patch))
 
+/* On 2.4 the others need these first. */
 #include <linux/module.h>
+#include <linux/sched.h>
 
 #include <linux/file.h>
 #include <linux/init.h>
@@ -13,7 +15,6 @@
 #include <linux/netdevice.h>
 #include <linux/proc_fs.h>
 #include <linux/ptrace.h>
-#include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 #if KERNEL_FROM(4, 11, 0)
