@@ -1,10 +1,14 @@
-# Untried: this has not been through a Buildroot build.
 # Copy this folder to package/kticks, put the "make dist" tarball in it, and source
 # its Config.in from package/Config.in.
 KTICKS_VERSION = 0.1.0
-KTICKS_SITE = $(KTICKS_PKGDIR)
+# The download runs in another folder, so the path must be absolute.
+KTICKS_SITE = $(abspath $(KTICKS_PKGDIR))
 KTICKS_SITE_METHOD = file
-KTICKS_LICENSE = MIT
+KTICKS_LICENSE = MIT, MIT or GPL-2.0 (kernel module)
 KTICKS_LICENSE_FILES = COPYING
 
+ifeq ($(BR2_PACKAGE_KTICKS_KMOD),y)
+KTICKS_MODULE_SUBDIRS = contrib/kmod
+$(eval $(kernel-module))
+endif
 $(eval $(autotools-package))
