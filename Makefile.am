@@ -161,7 +161,7 @@ libkticks_a_SOURCES = \
 	src/triage/metrics.c src/triage/metrics.h \
 	src/triage/traffic.c src/triage/traffic.h
 
-dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7
+dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-kmod.4
 
 if READPROFILE_LINK
 install-exec-hook:
@@ -186,7 +186,8 @@ dist-hook:
 command_tests = \
 	tests/cmd/bad-input.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/formats.sh \
-	tests/cmd/labels.sh tests/cmd/modules.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
+	tests/cmd/kmod.sh tests/cmd/labels.sh \
+	tests/cmd/modules.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/triage.sh
 
@@ -246,7 +247,8 @@ check-peers: kticks$(EXEEXT)
 check-builds: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/builds/*.sh'; $(run_each)
 check-vm: kticks$(EXEEXT)
-	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh $(srcdir)/tests/vm/labels.sh'; $(run_each)
+	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh $(srcdir)/tests/vm/labels.sh'; \
+		scripts="$$scripts $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh"; $(run_each)
 check-old-kernels: kticks$(EXEEXT)
 	@$(test_environment) $(srcdir)/tests/old-kernels/run.sh '$(KERNELS)'
 fuzz: kticks$(EXEEXT)

@@ -36,6 +36,23 @@ same 'a second addition replaces the first' "$(wc -c <once.img) $(cksum <x86_64)
 	"$(wc -c <twice.img) $(cpio --quiet -i --to-stdout kticks <twice.img | cksum)"
 holds 'swapped arguments are refused' not "$top/contrib/add-to-initramfs" old.img x86_64 wrong.img 2>err
 
+refuses_image() {
+	"$top/contrib/add-to-initramfs" x86_64 "$1" wrong.img >out 2>err
+	same "$1 is refused" '1, no image' "$?, $([ -e wrong.img ] || echo no image)"
+	last="add-to-initramfs $1"
+	says "$2"
+}
+words le 512 270:61267 | gzip >ext2.gz
+words be 32 0:654645590 | cat - old.img >uImage
+words be 32 0:3490578157 >fit
+echo 'hsqs and so on' >squashfs
+: >empty.img
+refuses_image ext2.gz 'is an ext2 initrd'
+refuses_image uImage 'is a U-Boot image'
+refuses_image fit 'is a U-Boot FIT image'
+refuses_image squashfs 'is no initramfs'
+refuses_image empty.img 'is no initramfs'
+
 if [ "$(id -u)" -eq 0 ]; then
 	mkdir empty && cp x86_64 "$top/contrib/sample.snap" empty/
 	same 'alone in a root' "$("$native" empty/sample.snap)" "$(env -i "$(command -v chroot)" empty /x86_64 sample.snap)"

@@ -34,7 +34,7 @@ for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
 	holds 'and of readprofile' "$tests/cmd/readprofile.sh"
 
 	for request in triage 'help watch' 'compare box box' 'box -f json' 'box -o page.html' journal \
-		'box --by subsystem' '--root box --callers'; do
+		'box --by subsystem' '--root box --callers' 'box.snap box.snap'; do
 		# shellcheck disable=SC2086 # several words
 		refuse 1 'this is the small build, which lacks' $request
 	done

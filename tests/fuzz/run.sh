@@ -5,7 +5,7 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 need clang
-[ $# -gt 0 ] || set -- buffer map elf snapshot records counters rules ring
+[ $# -gt 0 ] || set -- buffer map elf snapshot records counters rules ring stream archive
 
 # shellcheck disable=SC2046 # a list of files
 clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
@@ -13,7 +13,7 @@ clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=
 	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
 
 seed() {
-	mkdir buffer map elf snapshot records counters rules ring
+	mkdir buffer map elf snapshot records counters rules ring stream archive
 	buffer buffer/little le 4 256 3:1 64:70000 255:2
 	buffer buffer/big be 0 32 8:10
 
@@ -35,7 +35,9 @@ seed() {
 	cp "$fixtures/version-2.snap" snapshot/labels
 	cp "$fixtures/version-1-log/kticks-0000000001.snap" snapshot/files
 	kticks save box -o snapshot/histogram
-	for name in chains labels histogram; do
+	rm box/proc/kallsyms
+	kticks save --root box -o snapshot/nameless 2>err
+	for name in chains labels histogram nameless; do
 		sed '1d; $d' snapshot/$name >records/$name
 		# The length decides the version that it is read as.
 		{ sed '/^total/d' records/$name && echo; } >records/$name-without-total
@@ -44,6 +46,14 @@ seed() {
 	for file in stat interrupts softirqs net/dev net/softnet_stat modules; do
 		awk -v file="proc/$file" '$1 == "file" { wanted = $3 == file } wanted && sub(/^\| /, "")' \
 			"$fixtures/version-1-router.snap" >"counters/${file#*/}"
+	done
+	put stream/samples 'kticks-samples 1' 'period-ns 1000' 'return-address stale' 'anchor f c0001000' \
+		'0 task c0001004 c0001100 a\x20b' '1 idle c0001008 0 swapper/1' 'lost 3'
+	head -n 3 map/kernel >short.map
+	long=$(printf %0120d 0).map
+	cp short.map "$long"
+	for form in gnu pax; do
+		tar -b 1 -H $form -cf archive/$form "$long"
 	done
 	put rules/own 'mine my_* *_hook [my-nic] # a comment' 'vmlinux [ipv6]'
 	words le 24 0:9 1:3670017 2:7 4:5 5:5 6:1 8:2 10:7 12:9 14:2 15:1572864 18:5 20:5 21:1048576 22:3 >ring/records

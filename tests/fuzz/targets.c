@@ -18,6 +18,7 @@
 #include "snapshot/envelope.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
+#include "sources/kmod_stream.h"
 #include "sources/ring.h"
 #include "sources/sources.h"
 #include "symbols/map.h"
@@ -264,13 +265,39 @@ static void fuzz_ring(const uint8_t *data, size_t size)
 	attribute_and_use(&samples, &(struct symbols){ 0 }, size / 8);
 }
 
+static void fuzz_stream(const uint8_t *data, size_t size)
+{
+	struct kmod_stream stream = { .wants_callers = true };
+	struct samples samples = { .source = find_source("kmod") };
+	struct input input;
+
+	if (input_open(&input, as_file(data, size), &error)) {
+		kmod_stream_parse(&stream, &samples, &input);
+		input_close(&input);
+	}
+	attribute_and_use(&samples, &(struct symbols){ .kernel.completeness = NAMES_ANCHORS },
+			  size);
+	kmod_stream_deinit(&stream);
+}
+
+static void fuzz_archive(const uint8_t *data, size_t size)
+{
+	const char *path = as_file(data, size);
+	struct symbols symbols = { 0 }, kernel = { 0 };
+
+	given_maps_load(&(struct given_maps){ .arguments = &path, .count = 1 },
+			&(struct map_options){ 0 }, &symbols, &kernel, &error);
+	symbols_deinit(&symbols);
+	symbols_deinit(&kernel);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const char *const names[] = { "buffer",  "map",      "elf",   "snapshot",
-					     "records", "counters", "rules", "ring" };
+	static const char *const names[] = { "buffer",   "map",   "elf",  "snapshot", "records",
+					     "counters", "rules", "ring", "stream",   "archive" };
 	static void (*const targets[])(const uint8_t *, size_t) = {
-		fuzz_buffer,  fuzz_map,      fuzz_map,   fuzz_snapshot,
-		fuzz_records, fuzz_counters, fuzz_rules, fuzz_ring,
+		fuzz_buffer,   fuzz_map,   fuzz_map,  fuzz_snapshot, fuzz_records,
+		fuzz_counters, fuzz_rules, fuzz_ring, fuzz_stream,   fuzz_archive,
 	};
 	size_t target = find_word(names, COUNT_OF(names), getenv("KTICKS_FUZZ"));
 

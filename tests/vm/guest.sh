@@ -2,6 +2,8 @@
 # Boots Debian's kernels under QEMU, with no network card. Source it after lib.sh.
 : "${GUEST_KERNELS:=$top/.cache/kernels}"
 
+# shellcheck source=tests/vm/modules.sh
+. "$top/tests/vm/modules.sh"
 need qemu-system-x86_64 busybox cpio modinfo timeout
 [ -f "$GUEST_KERNELS/6.12/package" ] || skip "no kernels; run tests/vm/fetch-kernels $GUEST_KERNELS"
 
@@ -29,21 +31,19 @@ add_module() (
 )
 
 # Debian's headers name /usr/src, so their Makefile is bypassed for the common one.
-build_hook() {
-	mkdir -p hook
-	cp "$top/tests/vm/kticks_hook.c" hook/
-	echo 'obj-m := kticks_hook.o' >hook/Kbuild
+build_modules() {
+	lay_out_modules
 	headers=$(echo "$tree"/usr/src/linux-headers-*-amd64)
 	MAKEFLAGS='' make -s -C "$headers" -f "$tree"/usr/src/linux-headers-*-common/Makefile \
-		M="$PWD/hook" CONFIG_DEBUG_INFO_BTF_MODULES= modules >hook/log 2>&1 ||
-		{ cat hook/log; exit 1; }
-	cp hook/kticks_hook.ko image/modules/
+		M="$PWD/built" CONFIG_DEBUG_INFO_BTF_MODULES= modules >built/log 2>&1 ||
+		{ cat built/log; exit 1; }
+	cp built/*.ko image/modules/
 }
 
 # prepare_guest SERIES lays out ./image, which the caller may add to.
 prepare_guest() {
 	tree=$(cd "$GUEST_KERNELS/$1" && pwd)
-	rm -rf image hook
+	rm -rf image
 	mkdir -p image/bin image/modules image/proc image/sys image/dev image/tmp image/results
 	add_program "$(command -v busybox)"
 	add_program "$KTICKS" kticks
@@ -66,11 +66,6 @@ boot_guest() {
 	tr -d '\r' <results.base64 | base64 -d | tar xz
 	holds "the guest finished $1" [ -e results/finished ] || { tail -n 30 console results/log; exit 1; }
 	[ -z "${GUEST_RESULTS:-}" ] || cp -r results "$GUEST_RESULTS/$1-$(basename "$tree")"
-}
-
-# ticks_of NAME gives a function's ticks in the TSV on standard input.
-ticks_of() {
-	columns function ticks | awk -v name="$1" '$1 == name { sum += $2 } END { print sum + 0 }'
 }
 
 # The hottest function that is not idle.

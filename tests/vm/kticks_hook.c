@@ -11,13 +11,17 @@ static volatile unsigned long sink;
 
 static noinline void hook_heavy(void)
 {
-	for (int i = 0; i < 3 * ROUNDS; i++)
+	int i;
+
+	for (i = 0; i < 3 * ROUNDS; i++)
 		sink = sink * 5 + 1;
 }
 
 static noinline void hook_light(void)
 {
-	for (int i = 0; i < ROUNDS; i++)
+	int i;
+
+	for (i = 0; i < ROUNDS; i++)
 		sink = sink * 5 + 3;
 }
 

@@ -60,7 +60,7 @@ first_finding() {
 
 for series in 6.1 6.12; do
 	prepare_guest $series
-	build_hook
+	build_modules
 	add_program "$(command -v xtables-legacy-multi)" xtables
 	cp /usr/lib/x86_64-linux-gnu/xtables/libxt_standard.so image/bin/
 	mkdir image/run

@@ -1,0 +1,26 @@
+#!/bin/sh
+# The static builds for routers, under qemu-user on the oldest processors that they are for.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+need "${ZIG:=zig}" readelf qemu-mips qemu-mipsel qemu-arm qemu-aarch64
+
+"$top/contrib/build-rescue" mips mips && "$top/contrib/build-rescue" --small mipsel mipsel &
+"$top/contrib/build-rescue" arm arm && "$top/contrib/build-rescue" --small arm64 aarch64
+wait
+for target in mips mipsel; do
+	same "$target needs no FPU" 1 "$(readelf -A $target | grep -c 'FP ABI: Soft float')"
+done
+same 'arm needs no FPU' 0 "$(readelf -A arm | grep -c Tag_FP_arch)"
+
+machine box 10 32:30 64:20
+for target in mips:4Kc mipsel:4Kc arm:arm926 aarch64:cortex-a53; do
+	export QEMU_CPU="${target#*:}"
+	target=${target%:*}
+	KTICKS=$PWD/$target KTICKS_EMULATOR=$(command -v "qemu-$target")
+	same "$target is static" 0 "$(readelf -l "$target" | grep -c INTERP)"
+	same "$target" 'memset 30, ip_rcv 20' "$(rows --root box)"
+	case $target in
+	mips | arm) holds "$target: kticks.ko's captures" "$tests/cmd/kmod.sh" ;;
+	esac
+done
+holds 'without zig it says what to install' sh -c "ZIG=none '$top/contrib/build-rescue' mips x 2>&1 | grep -q conda-forge"
