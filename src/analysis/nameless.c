@@ -1,5 +1,6 @@
 #include "analysis/nameless.h"
 
+#include "analysis/rank.h"
 #include "base/parse.h"
 #include "base/ratio.h"
 
@@ -56,11 +57,14 @@ static void list_part(struct text *list, const struct profile *profile, const ch
 void note_nameless_ticks(struct tally *notes, const struct profile *profile)
 {
 	struct text list = { 0 };
+	struct ranking ranking;
 	uint64_t ticks = 0;
 
-	for (size_t i = 0, listed = 0; i < profile->function_count && profile->nameless_count;
-	     i++) {
-		const struct function *function = &profile->functions[i];
+	if (profile->nameless_count == 0)
+		return;
+	rank(&ranking, profile, &(struct view){ .by = BY_FUNCTION });
+	for (size_t i = 0, listed = 0; i < ranking.count; i++) {
+		const struct function *function = ranking.rows[i].function;
 		bool is_unplaced = equal(function->module, UNKNOWN_MODULE);
 
 		if (function->ticks == 0 || !equal(function->name, UNKNOWN_FUNCTION))
@@ -82,5 +86,6 @@ void note_nameless_ticks(struct tally *notes, const struct profile *profile)
 			"snapshot keeps their addresses: read it with -m and this build's vmlinux "
 			"or System.map, unstripped .ko files or kernel-debug archive.",
 			percent_digits(ticks, profile->total, 1).text, list.bytes);
+	ranking_deinit(&ranking);
 	text_deinit(&list);
 }

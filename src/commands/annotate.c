@@ -198,7 +198,7 @@ int command_annotate(struct run *run)
 		  what_parse(&what, run, run->words + 1, run->word_count - 1) &&
 		  load_what(run, &what, DETAIL_SYMBOLS, &loaded);
 
-	if (ok && loaded.profile.facts.etext == 0)
+	if (ok && loaded.profile.facts.etext == 0 && loaded.profile.nameless_count == 0)
 		ok = fail(&run->error, "a sum of several kernels' profiles keeps no addresses; "
 				       "annotate one of its inputs");
 	ok = ok && show(run, &loaded);

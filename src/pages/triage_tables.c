@@ -96,7 +96,10 @@ static void add_subsystem(struct table *table, const struct material *material, 
 		const struct function *function = material->functions.rows[i].function;
 
 		if (function->ticks > 0 && equal(function->subsystem, subsystem->label))
-			text_printf(&top, "%s%s", shown++ ? ", " : "", function->name);
+			text_printf(&top, function_is_nameless(function) ? "%s[%s]" : "%s%s",
+				    shown++ ? ", " : "",
+				    function_is_nameless(function) ? function->module
+								   : function->name);
 	}
 	table_add_row(table,
 		      &(struct cells){

@@ -185,10 +185,13 @@ struct resolver {
 	const char *elsewhere; /* the module of an address that is in no range; NULL for none */
 };
 
-static const char *module_of_the_rest(const struct symbols *symbols)
+static const char *module_of_the_rest(const struct symbols *symbols, const struct source *source)
 {
 	if (!kernel_is_nameless(symbols))
 		return NULL;
+	/* Such a source is a module itself, so the list has been lost. */
+	if (source_can(source, IS_ADDED) && symbols_module_count(symbols) == 0)
+		return UNKNOWN_MODULE;
 	for (size_t i = 0; i < symbols_module_count(symbols); i++)
 		if (symbols->modules[i]->listed_size &&
 		    symbols->modules[i]->bounds == BOUNDS_NONE && !symbols->modules[i]->header)
@@ -264,7 +267,8 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 void profile_attribute(struct profile *profile, const struct samples *samples,
 		       const struct symbols *symbols, const struct symbols *departed)
 {
-	struct resolver resolver = { profile, symbols, departed, module_of_the_rest(symbols) };
+	struct resolver resolver = { profile, symbols, departed,
+				     module_of_the_rest(symbols, samples->source) };
 
 	for (size_t i = 0; i < samples->area_count; i++) {
 		const struct area *area = &samples->areas[i];

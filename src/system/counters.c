@@ -27,8 +27,12 @@ struct counter {
 /* kticks.ko has the same list, with the addresses that the kernel's own may hide. */
 static bool fetch_modules(const char *root, const char *name, char **text, struct error *error)
 {
-	return read_small_file(root, "proc/kticks_modules", text, error) &&
-	       (*text || read_small_file(root, name, text, error));
+	if (!read_small_file(root, "proc/kticks_modules", text, error))
+		return false;
+	if (*text && **text)
+		return true;
+	free(*text);
+	return read_small_file(root, name, text, error);
 }
 
 static const struct counter table[COUNTER_COUNT] = {

@@ -99,6 +99,10 @@ run later
 says 'The kernel hides where its modules are'
 same 'and then nothing is put down to the image' 0 "$(kticks later --module vmlinux -f tsv 2>err | total)"
 
+: >later/proc/kticks_modules && rm later/proc/modules
+same 'nor if the list of modules was lost' 0 "$(kticks later --module vmlinux -f tsv 2>err | total)"
+same 'a named module can be annotated' '16 30' "$(kticks annotate heavy box -m hook.map -f tsv 2>err | columns offset ticks)"
+
 cp box/proc/kticks clean
 { printf '\357\273\277# cat /proc/kticks\r\n' && awk '{ if (NR > 5 && NF == 5) $3 = toupper($3); printf "%s\r\n\r\n", $0 }' clean && echo '^C'; } >box/proc/kticks
 same 'a pasted capture' "$named" "$(rows box -m debug)"
