@@ -1,4 +1,5 @@
 # shellcheck shell=sh
+# shellcheck disable=SC2154 # lib.sh sets top and tests
 # What the tests of kticks.ko share. Source it after lib.sh.
 
 # lay_out_modules makes ./built, in which Kbuild makes kticks.ko and kticks_hook.ko.
@@ -21,7 +22,8 @@ ticks_of() {
 
 # is_three_to_one TSV_FILE allows four standard errors, and two points for the emulator.
 is_three_to_one() {
-	awk -v heavy="$(ticks_of hook_heavy <"$1")" -v light="$(ticks_of hook_light <"$1")" 'BEGIN {
+	heavy=$(ticks_of hook_heavy <"$1") light=$(ticks_of hook_light <"$1")
+	awk -v heavy="$heavy" -v light="$light" 'BEGIN {
 		print "hook_heavy " heavy ", hook_light " light
 		count = heavy + light
 		exit !(count >= 100 && (heavy / count - 0.75) ^ 2 <= (4 * sqrt(0.1875 / count) + 0.02) ^ 2)
