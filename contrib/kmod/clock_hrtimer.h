@@ -12,6 +12,13 @@
 #define TIMER_MODE HRTIMER_MODE_REL
 #endif
 
+/* The time that a tick holds timers against. In older kernels it lags by up to a tick. */
+#if KERNEL_FROM(4, 2, 0)
+#define time_of_tick(timer) ktime_get()
+#else
+#define time_of_tick(timer) ((timer)->base->softirq_time)
+#endif
+
 static struct hrtimer *timers; /* one for each CPU */
 static int follows_the_tick;   /* as a timer without high resolution must, at best */
 
@@ -23,7 +30,7 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	take_sample(get_irq_regs());
 	/* If it were due just as the next tick comes, the least jitter would make it miss that. */
 	if (follows_the_tick)
-		hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), period_ns / 2));
+		hrtimer_set_expires(timer, ktime_add_ns(time_of_tick(timer), period_ns / 2));
 	else
 		hrtimer_forward_now(timer, ns_to_ktime(period_ns));
 	return HRTIMER_RESTART;

@@ -32,7 +32,7 @@ struct ring {
 struct reader {
 	int has_started;
 	unsigned long rate_hz;
-	unsigned int cpu; /* whose ring is being read */
+	unsigned int cpu; /* whose ring is next */
 	char text[512];   /* the heading, and then one line at a time */
 	size_t length, sent;
 	unsigned long taken[]; /* for each CPU, how many of its samples are dealt with */
@@ -159,7 +159,7 @@ static void add_line(struct reader *reader)
 	}
 }
 
-/* False if there is nothing to send. */
+/* Takes the CPUs in turn, so that a slow reader hears of all. False if there is nothing to send. */
 static int find_text(struct reader *reader)
 {
 	unsigned int tried;
@@ -169,9 +169,9 @@ static int find_text(struct reader *reader)
 	reader->length = reader->sent = 0;
 	for (tried = 0; tried < CPU_LIMIT; tried++) {
 		add_line(reader);
+		reader->cpu = (reader->cpu + 1) % CPU_LIMIT;
 		if (reader->length > 0)
 			return 1;
-		reader->cpu = (reader->cpu + 1) % CPU_LIMIT;
 	}
 	return 0;
 }
