@@ -21,8 +21,8 @@ static char *layout_of(const struct profile *profile)
 	const struct nameless_part *image = profile_find_nameless_part(profile, KERNEL_MODULE);
 	struct text layout = { 0 };
 
-	text_printf(&layout, "%s\n%d %" PRIx64 "\n", profile->facts.kernel.version, image != NULL,
-		    image ? image->anchors[0].address : 0);
+	text_printf(&layout, "%s\n%d %d %" PRIx64 "\n", profile->facts.kernel.version,
+		    image != NULL, profile->facts.step > 0, image ? image->anchors[0].address : 0);
 	for (size_t i = 0; i < profile->module_count; i++)
 		text_printf(&layout, "%s %" PRIx64 " %" PRIx64 "\n", profile->modules[i].name,
 			    profile->modules[i].start, profile->modules[i].end);
