@@ -5,18 +5,23 @@
 
 enum state { UNTOLD, WHOLE, STRIPPED };
 
-/* The exit function has its author's name too, which is static and so the first to go. */
+static bool starts_without_a_name(const struct symtab *table)
+{
+	return table->bounds == BOUNDS_LIST &&
+	       table->symbols[0].address > table->start + LONGEST_LEAD;
+}
+
+/* The exit function has its author's name too, which is nearly always static and so is stripped. */
 static enum state state_of(const struct symtab *table)
 {
 	size_t found = symtab_find_name(table, MODULE_EXIT);
 
 	if (found == NOT_FOUND)
-		return table->bounds == BOUNDS_LIST &&
-				       table->symbols[0].address > table->start + LONGEST_LEAD
-			       ? STRIPPED
-			       : UNTOLD;
-	return symtab_group_end(table, found) - symtab_group_start(table, found) > 1 ? WHOLE
-										     : STRIPPED;
+		return starts_without_a_name(table) ? STRIPPED : UNTOLD;
+	if (symtab_group_end(table, found) - symtab_group_start(table, found) == 1)
+		return STRIPPED;
+	/* Either its exit function is global, or the linker put a table of jumps first. */
+	return starts_without_a_name(table) ? UNTOLD : WHOLE;
 }
 
 static bool is_from_kallsyms(const struct symtab *table)

@@ -143,3 +143,7 @@ says 'hook (stripped)'
 same 'unless forced' 'exported 40' "$(rows bare --module hook --force)"
 printf 'f8000200 t hook_exit\t[hook]\n' >>bare/proc/kallsyms
 same 'a whole one has its names' 'exported 40' "$(rows bare --module hook)"
+sed 's/^f8000000 t exported/f8000100 t exported/' bare/proc/kallsyms >moved && mv moved bare/proc/kallsyms
+printf 'f9000200 t cleanup_module\t[other]\n' >>bare/proc/kallsyms
+echo 'other 4096 - - Live 0xf9000000' >>bare/proc/kticks_modules
+same 'but a global exit function proves nothing among stripped modules' '[unknown] 40' "$(rows bare --module hook)"
