@@ -21,13 +21,18 @@ shares_agree() {
 	}'
 }
 
+# The sampler's window also holds the start of the other kticks.
+ticks_a_second() {
+	echo $(($(total <"$1.tsv") * 1000 / $(sed -n 's/^duration-ms //p' "results/$1.snap")))
+}
+
 check_module() {
 	for source in kmod sampler; do
 		kticks results/$source.snap -m unstripped --cpu 0 -f tsv >$source.tsv 2>err
 	done
 	holds "$1: it agrees with the sampler" shares_agree hook_heavy
 	holds "$1: on both functions" shares_agree hook_light
-	holds "$1: and on how many ticks there are" between 70 $(($(total <kmod.tsv) * 100 / $(total <sampler.tsv))) 130
+	holds "$1: and on how many ticks there are" between 70 $(($(ticks_a_second kmod) * 100 / $(ticks_a_second sampler))) 130
 	same "$1: it reports its real rate" "$2" "$(kticks results/kmod.snap -f json 2>err | fact rate_hz)"
 	same "$1: the hook runs in a softirq" softirq "$(kticks results/kmod.snap --module kticks_hook --by context -f tsv 2>err | columns context | head -n 1)"
 	same "$1: only root reads" '600 0, 400 0' "$(joined <results/modes)"
