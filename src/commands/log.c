@@ -32,7 +32,6 @@ static enum verdict log_interval(struct run *run, void *context, struct profile 
 
 int command_log(struct run *run)
 {
-
 	struct logger logger = { .writer = { .folder = run->words[0],
 					     .keep = run->options.number[OPTION_KEEP],
 					     .max_bytes = run->options.number[OPTION_MAX_SIZE] } };

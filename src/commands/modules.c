@@ -43,7 +43,6 @@ static bool has_no_ticks(struct run *run)
 
 int command_modules(struct run *run)
 {
-
 	struct loaded loaded = { 0 };
 	struct document document;
 	bool ok = has_no_ticks(run) ? list_without_ticks(run, &loaded)

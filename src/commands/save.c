@@ -22,7 +22,6 @@ static bool save(struct run *run, const struct profile *profile)
 
 int command_save(struct run *run)
 {
-
 	struct loaded loaded = { 0 };
 	bool ok = check_output_given(run) && load_operands(run, DETAIL_OFFSETS, &loaded) &&
 		  save(run, &loaded.profile);
@@ -33,7 +32,6 @@ int command_save(struct run *run)
 
 int command_merge(struct run *run)
 {
-
 	struct sum sum = { .by_name = true };
 	struct profile merged = { 0 };
 	bool ok = check_output_given(run) && check_span_options(run);

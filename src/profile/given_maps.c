@@ -80,7 +80,7 @@ static bool load_input(void *context, struct input *input)
 static bool may_have_symbols(const char *path)
 {
 	return matches_any("*.ko *.ko.* *.o *.o.gz *.map *.map.* *.nm vmlinux", base_name(path)) &&
-	       !matches_any(".* *.mod.o *.ko.cmd", base_name(path));
+	       !matches_any(".* *.mod.o", base_name(path));
 }
 
 struct listing {
@@ -207,7 +207,6 @@ bool given_maps_load(const struct given_maps *maps, const struct map_options *op
 	loading.options.placement.known = symbols;
 	for (size_t i = 0; ok && i < maps->count; i++) {
 		char *path = split_map_argument(maps->arguments[i], &loading.options.placement);
-
 		size_t files_read = loading.files_read;
 
 		ok = is_folder(path) ? load_folder(&loading, path) : load_file(&loading, path);

@@ -57,7 +57,6 @@ static bool read_maps(struct late_names *names, const struct profile *profile, s
 	bool ok;
 
 	maps.has_kernel = image == NULL;
-
 	for (size_t i = 0; i < profile->module_count; i++) {
 		const struct module_range *range = &profile->modules[i];
 
@@ -275,8 +274,6 @@ static void rename_ticks(struct profile *profile, const struct symbols *symbols)
 
 bool late_names_apply(struct late_names *names, struct profile *profile, struct error *error)
 {
-	if (names->maps->count == 0 || profile->nameless_count == 0)
-		return true;
 	if (!prepare(names, profile, error))
 		return false;
 	for (size_t i = 0; i < profile->nameless_count; i++) {

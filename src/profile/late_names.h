@@ -13,7 +13,8 @@ struct late_names {
 };
 
 void late_names_deinit(struct late_names *names);
-/* Names what the maps can, and leaves the rest. Another build's maps are a failure. */
+/* Names what the maps can, and leaves the rest. Only for a profile that lacks some. Another build's
+ * maps are a failure. */
 bool late_names_apply(struct late_names *names, struct profile *profile, struct error *error);
 
 #endif
