@@ -113,7 +113,7 @@ static bool holds_most_ticks(const struct symbols *symbols, const struct profile
 	return inside >= outside || fail(error,
 					 "%s: most of the kernel's ticks lie outside its text, so "
 					 "it is another build's, or the kernel moved at boot; "
-					 "record with kticks.ko, or boot with nokaslr",
+					 "record with --source kmod",
 					 symbols->kernel.origin);
 }
 
