@@ -42,6 +42,7 @@ libkticks_a_SOURCES = \
 	src/analysis/compare.c src/analysis/compare.h \
 	src/analysis/contexts.c src/analysis/contexts.h \
 	src/analysis/dimensions.c src/analysis/dimensions.h \
+	src/analysis/missing_time.c src/analysis/missing_time.h \
 	src/analysis/nameless.c src/analysis/nameless.h \
 	src/analysis/notes.c src/analysis/notes.h \
 	src/analysis/rank.c src/analysis/rank.h \
@@ -189,7 +190,7 @@ command_tests = \
 	tests/cmd/kmod.sh tests/cmd/labels.sh \
 	tests/cmd/modules.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
-	tests/cmd/triage.sh
+	tests/cmd/time.sh tests/cmd/triage.sh
 
 if HAVE_CMOCKA
 unit_tests = tests/bin/base tests/bin/elf tests/bin/properties tests/bin/sampling tests/bin/tiny

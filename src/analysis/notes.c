@@ -1,5 +1,6 @@
 #include "analysis/notes.h"
 
+#include "analysis/missing_time.h"
 #include "analysis/nameless.h"
 #include "analysis/register_callers.h"
 #include "analysis/subsystems.h"
@@ -9,6 +10,7 @@
 #define FEW_TICKS 100
 #define MANY_UNCHAINED_PERCENT 10
 #define MANY_SHARED_PERCENT 5
+#define MANY_OWN_PERCENT 5
 
 static bool counts_time(const struct profile *profile)
 {
@@ -187,16 +189,26 @@ static void note_chains(struct tally *notes, const struct profile *profile)
 			     percent_of(without, profile->total));
 }
 
+static void note_own_ticks(struct tally *notes, const struct profile *profile)
+{
+	unsigned percent = percent_of(ticks_of_reading(profile), busy_ticks(profile));
+
+	if (percent >= MANY_OWN_PERCENT)
+		tally_printf(notes,
+			     "%u%% of the busy ticks %s kticks' own: reading /proc/profile waits "
+			     "for every CPU, in "
+			     "smp_call_function and the like. A longer window or a larger shift "
+			     "costs less.",
+			     percent, profile->facts.own_ms ? "are" : "may be");
+}
+
 void add_source_notes(struct tally *notes, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
 
 	warnings_put_in_words(notes, &profile->warnings, "");
-	if (facts->lost || facts->throttled)
-		tally_printf(notes,
-			     "%" PRIu64 " samples were lost and about %" PRIu64 " throttled; they "
-			     "are not in the table. Use a lower --rate.",
-			     facts->lost, facts->throttled);
+	note_missing_time(notes, profile);
+	note_own_ticks(notes, profile);
 	if (facts->wants_chains && !has_register_callers(profile) &&
 	    !warnings_have(&profile->warnings, WARNING_NO_CALLERS))
 		note_chains(notes, profile);

@@ -37,6 +37,10 @@ const struct role_rule role_rules[] = {
 	{ ROLE_ENTERS_FAULT, NULL,
 	  "asm_exc_* page_fault do_page_fault el0_da el0_ia el0t_*_sync* dabt_usr pabt_usr "
 	  "do_pgm_check" },
+	{ ROLE_READS_HISTOGRAM, NULL,
+	  "smp_call_function* on_each_cpu* read_profile profile_flip_buffers" },
+	/* A Xen PV guest makes every hypercall here, the one that halts it included. */
+	{ ROLE_MAY_IDLE, NULL, "hypercall_page xen_hypercall_pv" },
 #if IS_FULL_BUILD
 	{ ROLE_SERVES_CALLER, "copy",
 	  "memcpy* memmove* memset* bzero memzero mmioset mmiocpy copy_user* copy_*_user* "

@@ -21,6 +21,8 @@ enum role {
 		1 << 9, /* a kernel thread, or a process on its way out of an interrupt */
 	ROLE_ENTERS_FAULT = 1 << 10,
 	ROLE_UNLOCKS = 1 << 11,
+	ROLE_READS_HISTOGRAM = 1 << 12,
+	ROLE_MAY_IDLE = 1 << 13, /* only the counters can tell */
 };
 
 struct role_rule {

@@ -29,6 +29,14 @@ uint64_t steady_ms(void)
 	return clock_gettime(CLOCK_MONOTONIC, &now) == 0 ? to_ms(&now) : jiffies_ms();
 }
 
+uint64_t own_kernel_ms(void)
+{
+	struct tms spent = { 0 };
+
+	times(&spent);
+	return (uint64_t)spent.tms_stime * USER_HZ_MS;
+}
+
 uint64_t wall_ms(void)
 {
 	struct timespec now;

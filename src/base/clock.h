@@ -12,6 +12,8 @@
 
 /* Never jumps, even on kernels that have no monotonic clock. */
 uint64_t steady_ms(void);
+/* The time that this process has spent in the kernel. */
+uint64_t own_kernel_ms(void);
 /* Since 1970. */
 uint64_t wall_ms(void);
 

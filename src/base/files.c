@@ -63,6 +63,13 @@ bool is_regular_file(const char *path)
 	return S_ISREG(mode_of(path));
 }
 
+bool is_special_file(const char *path)
+{
+	mode_t mode = mode_of(path);
+
+	return mode != 0 && !S_ISREG(mode) && !S_ISDIR(mode);
+}
+
 bool is_same_file(const char *a, const char *b)
 {
 	struct stat first, second;

@@ -220,7 +220,11 @@ bool read_small_file(const char *root, const char *relative, char **content, str
 	bool ok = true;
 
 	*content = NULL;
-	if (path_exists(path) && !(input_open(&input, path, error) && read_lines(&input, content)))
+	/* Opening a FIFO would wait for ever. */
+	if (is_special_file(path))
+		ok = fail(error, "%s: is not a regular file; copy it again with cat", path);
+	else if (path_exists(path) &&
+		 !(input_open(&input, path, error) && read_lines(&input, content)))
 		ok = error->number == EACCES || error->number == EPERM || error->number == ENOENT;
 	free(path);
 	return ok;

@@ -68,6 +68,12 @@ static const struct {
 				    "Only the nearest caller is known, and on this processor only "
 				    "that of a copy, lock or unlock." },
 	[WARNING_NO_CALLERS] = { "no-callers", "kticks.ko knows no callers on this processor." },
+	[WARNING_CPU_CHANGED] = { "cpu-changed",
+				  "CPU%1 went offline or came online during the window. Its times "
+				  "and ticks cover only part of it." },
+	[WARNING_SUSPENDED] = { "suspended", "The machine was suspended for part of the window, "
+					     "which lowers every rate." },
+	[WARNING_UNREAD_COUNTER] = { "unread-counter", "This counter is left out: %1." },
 	[WARNING_OFFSETS_LOST] = { "offsets-lost", "To keep the profile small, the smallest counts "
 						   "gave up their offsets within their functions. "
 						   "Only 'kticks annotate' shows it." },

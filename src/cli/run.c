@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "analysis/missing_time.h"
 #include "base/clock.h"
 #include "base/escape.h"
 #include "base/files.h"
@@ -180,13 +181,20 @@ static bool has_content(const char *path)
 	return stat(path, &status) == 0 && status.st_size > 0;
 }
 
-/* A command that runs for months says its notes once, and after that only new warnings. */
+/*
+ * A command that runs for months says its notes once. After that it says only new warnings, and
+ * that time is missing when that begins.
+ */
 static void say_notes(struct run *run, const struct document *document)
 {
-	struct tally due = { 0 };
+	struct tally due = { 0 }, missing = { 0 };
 
+	if (IS_FULL_BUILD && document->is_periodic)
+		note_missing_time(&missing, document->profile);
 	if (run->has_printed)
 		warnings_put_in_words(&due, &document->profile->warnings, "");
+	for (size_t i = 0; !run->lacked_time && i < missing.count; i++)
+		tally_intern(&due, tally_string(&missing, i));
 	for (size_t i = 0; !run->has_printed && i < document->notes.count; i++)
 		tally_intern(&due, tally_string(&document->notes, i));
 	for (size_t i = 0; i < due.count; i++)
@@ -194,6 +202,8 @@ static void say_notes(struct run *run, const struct document *document)
 			say("note: %s", tally_string(&due, i));
 	tally_deinit(&run->said_notes);
 	run->said_notes = due;
+	run->lacked_time = missing.count > 0;
+	tally_deinit(&missing);
 }
 
 bool emit(struct run *run, struct document *document)

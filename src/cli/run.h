@@ -38,6 +38,7 @@ struct run {
 	bool child_failed_to_start;
 	int status; /* to exit with, if nothing of ours fails */
 	bool has_printed;
+	bool lacked_time; /* in the last interval */
 	struct tally said_notes;
 };
 

@@ -1,4 +1,5 @@
 /* kticks save, and kticks merge. */
+#include "analysis/missing_time.h"
 #include "base/parse.h"
 #include "cli/load.h"
 #include "commands/commands.h"
@@ -13,8 +14,14 @@ static bool check_output_given(struct run *run)
 
 static bool save(struct run *run, const struct profile *profile)
 {
+	struct tally notes = { 0 };
+
 	show_progress(NULL, 0);
 	say_warnings(&profile->warnings);
+	note_missing_time(&notes, profile);
+	for (size_t i = 0; i < notes.count; i++)
+		say("note: %s", tally_string(&notes, i));
+	tally_deinit(&notes);
 	if (profile->nameless_count > 0 && !equal(run->output, "-"))
 		say("note: some ticks have only addresses; -m can name them later, on any machine");
 	return snapshot_save(run->output, profile, &run->error);

@@ -1,6 +1,7 @@
 /* kticks triage. */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/live.h"
 #include "cli/load.h"
@@ -36,10 +37,12 @@ static bool check_limits(struct run *run, const struct traffic *traffic)
 		uint64_t value;
 
 		if (!measure_metric(traffic, limit->metric, &value))
-			return fail(&run->error,
-				    "the counter files do not give '%s'; names are those in "
-				    "/proc/interrupts and /proc/net/dev",
-				    limit->metric);
+			return fail(
+				&run->error, "the counter files do not give '%s'; %s",
+				limit->metric,
+				strchr(limit->metric, ':')
+					? "names are those in /proc/interrupts and /proc/net/dev"
+					: "its file is missing, or shows no time passing");
 		if (value > limit->thousandths) {
 			say("%s is %s, which is above the limit", limit->metric,
 			    fixed_point(scale(value, 1, 100), 1).text);

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "analysis/missing_time.h"
 #include "analysis/notes.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
@@ -156,6 +157,7 @@ void page_annotations(struct document *document, const struct profile *profile,
 	document->title = "Inside a kernel function";
 	describe_profile(document, profile);
 	warnings_put_in_words(&document->notes, &profile->warnings, "");
+	note_missing_time(&document->notes, profile);
 	add_view_notes(&document->notes, profile, &document->view);
 	for (size_t i = 0; i < count; i++) {
 		if (table)

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "analysis/missing_time.h"
 #include "analysis/notes.h"
 #include "base/parse.h"
 #include "pages/heading.h"
@@ -119,11 +120,13 @@ static void add_notes_of_side(struct tally *notes, const struct tally *own,
 	}
 }
 
-static void add_view_notes_of_both(struct tally *notes, const struct profile *a,
-				   const struct profile *b, const struct view *view)
+static void add_notes_of_both(struct tally *notes, const struct profile *a, const struct profile *b,
+			      const struct view *view)
 {
 	struct tally of_a = { 0 }, of_b = { 0 };
 
+	note_missing_time(&of_a, a);
+	note_missing_time(&of_b, b);
 	add_view_notes(&of_a, a, view);
 	add_view_notes(&of_b, b, view);
 	add_notes_of_side(notes, &of_a, &of_b, "A: ");
@@ -139,7 +142,7 @@ void page_comparison(struct document *document, const struct profile *a, const s
 	describe_both(document, a, b);
 	warnings_put_in_words(&document->notes, &a->warnings, "A: ");
 	warnings_put_in_words(&document->notes, &b->warnings, "B: ");
-	add_view_notes_of_both(&document->notes, a, b, &document->view);
+	add_notes_of_both(&document->notes, a, b, &document->view);
 	if (!count_modules_alike(&a->facts, &b->facts))
 		tally_intern(&document->notes,
 			     "A and B do not count time in modules alike, which shifts "

@@ -4,8 +4,9 @@
 #include "pages/heading.h"
 #include "pages/pages.h"
 #include "pages/triage_tables.h"
+#include "system/cpu_load.h"
 
-enum { SCREEN_LINES = 24, MOST_ROWS = 8, FEWEST_ROWS = 2 };
+enum { SCREEN_LINES = 24, MOST_ROWS = 8, FEWEST_ROWS = 2, WELL_COUNTED_PERCENT = 80 };
 
 struct cells {
 	struct value id, alarm, title, evidence, advice;
@@ -125,6 +126,25 @@ static void add_screen(struct document *document, const struct traffic *traffic)
 	} while (document_height(document) > SCREEN_LINES && --rows >= FEWEST_ROWS);
 }
 
+/* Over so long a span, the time that a row lacks may have gone anywhere. */
+static void note_time_since_boot(struct tally *notes, const struct traffic *traffic)
+{
+	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
+		unsigned counted =
+			percent_of(cpu_total_ms(&traffic->cpus->rows[row]), traffic->duration_ms);
+
+		if (counted < WELL_COUNTED_PERCENT) {
+			tally_printf(notes,
+				     "/proc/stat accounts for only %u%% of the time since boot on "
+				     "CPU%s. For the rest it "
+				     "was offline, suspended, or handling interrupts on a tickless "
+				     "kernel.",
+				     counted, tally_string(&traffic->cpus->labels, row));
+			return;
+		}
+	}
+}
+
 void page_triage(struct document *document, const struct profile *profile,
 		 const struct traffic *traffic, const struct findings *findings)
 {
@@ -136,6 +156,8 @@ void page_triage(struct document *document, const struct profile *profile,
 	if (profile->facts.span == SPAN_CUMULATIVE && traffic->duration_ms)
 		tally_intern(&document->notes,
 			     "These are averages since boot. Give OLD NEW for a window.");
+	if (profile->facts.span == SPAN_CUMULATIVE)
+		note_time_since_boot(&document->notes, traffic);
 	if (profile->facts.kernel.mode > MODE_TIMER)
 		tally_printf(&document->notes, "The subsystems count %s.",
 			     meaning_of_counts(&profile->facts));

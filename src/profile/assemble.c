@@ -10,19 +10,21 @@ static void set_span(struct profile *profile, const struct reading *older,
 	uint64_t from, to;
 
 	profile->end = newer->when;
+	warnings_add_all(&profile->warnings, &newer->counters.warnings);
 	if (!older) {
 		counters_deinit(&profile->counters);
 		counters_add(&profile->counters, &newer->counters);
 		return;
 	}
 	profile->start = older->when;
+	warnings_add_all(&profile->warnings, &older->counters.warnings);
 	from = older->when.uptime_ms;
 	to = newer->when.uptime_ms;
 	if (from == 0 || to <= from) {
 		from = older->when.wall_ms;
 		to = newer->when.wall_ms;
 	}
-	counters_between(&profile->counters, &older->counters, &newer->counters);
+	profile_subtract_counters(profile, &older->counters, &newer->counters);
 	profile->facts.span = SPAN_WINDOW;
 	profile->facts.duration_ms = profile->counters.duration_ms =
 		from && to > from ? to - from : 0;
@@ -36,8 +38,7 @@ static enum outside_ticks outside_ticks_of(const struct identity *kernel,
 		return OUTSIDE_MODULE_BUFFERS;
 	if (!release_at_least(kernel->release, 0, 0, 0))
 		return OUTSIDE_UNKNOWN;
-	if (release_at_least(kernel->release, 6, 11, 0) ||
-	    !release_at_least(kernel->release, 2, 1, 0))
+	if (histogram_drops_modules(kernel))
 		return OUTSIDE_DROPPED;
 	return OUTSIDE_LAST_BUCKET;
 }

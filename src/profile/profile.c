@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
+#include "system/cpu_load.h"
 
 const char *const span_names[SPAN_COUNT] = { "cumulative", "window", "merged" };
 const char *const outside_names[OUTSIDE_COUNT] = { "unknown", "last-bucket", "dropped",
@@ -203,6 +204,17 @@ void profile_add_nameless_part(struct profile *profile, struct nameless_part par
 	profile->nameless_parts =
 		grow(profile->nameless_parts, profile->nameless_count, sizeof part);
 	profile->nameless_parts[profile->nameless_count++] = part;
+}
+
+void profile_subtract_counters(struct profile *profile, const struct counters *older,
+			       const struct counters *newer)
+{
+	const char *release = profile->facts.kernel.release;
+
+	counters_between(&profile->counters, older, newer);
+	/* These always tick, so what they lack are lost ticks, which could be of any kind. */
+	if (release[0] && !release_at_least(release, 2, 6, 21))
+		forget_uncounted_time(&profile->counters.grids[COUNTER_CPU_TIMES], NULL);
 }
 
 void profile_forget_modules(struct profile *profile)

@@ -53,6 +53,7 @@ struct facts {
 	uint64_t longest_period_ns; /* among the inputs of a sum, before they were scaled */
 	uint64_t duration_ms;
 	uint64_t lost, throttled;
+	uint64_t own_ms;       /* that kticks spent in the kernel during a live window */
 	uint64_t inputs;       /* of a sum */
 	uint64_t forced;       /* 1 if the symbols did not fit */
 	uint64_t wants_chains; /* 1 if the sampler was asked for callers */
@@ -142,6 +143,9 @@ uint32_t profile_add_chain(struct profile *profile, const uint32_t *callers, siz
 void profile_add_module(struct profile *profile, struct module_range range);
 /* Does nothing if it has that module already. The strings are copied. */
 void profile_add_nameless_part(struct profile *profile, struct nameless_part part);
+/* Replaces its counters with what happened between two readings of its kernel. */
+void profile_subtract_counters(struct profile *profile, const struct counters *older,
+			       const struct counters *newer);
 void profile_forget_modules(struct profile *profile);
 void profile_forget_chains(struct profile *profile);
 /* For sort(): the order that profile_tidy() leaves. */

@@ -15,8 +15,8 @@ void reading_deinit(struct reading *reading)
 static bool describe(struct reading *reading, const char *root, bool may_clear, struct error *error)
 {
 	reading->path = root;
-	return identity_read(&reading->kernel, root, error) &&
-	       counters_read(&reading->counters, &reading->when, root, may_clear, error);
+	counters_read(&reading->counters, &reading->when, root, may_clear);
+	return identity_read(&reading->kernel, root, error);
 }
 
 bool reading_describe_live(struct reading *reading, const char *root, bool may_clear,

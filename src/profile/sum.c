@@ -195,6 +195,7 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	whole->duration_ms += part->duration_ms;
 	whole->lost += part->lost;
 	whole->throttled += part->throttled;
+	whole->own_ms += part->own_ms;
 	whole->inputs += max_u64(part->inputs, 1);
 	whole->forced |= part->forced;
 	whole->wants_chains |= part->wants_chains;
@@ -247,7 +248,7 @@ static void start_with(struct sum *sum, const struct facts *part)
 	struct facts *whole = &sum->whole.facts;
 
 	*whole = *part;
-	whole->duration_ms = whole->lost = whole->throttled = whole->inputs = 0;
+	whole->duration_ms = whole->lost = whole->throttled = whole->own_ms = whole->inputs = 0;
 }
 
 bool sum_add(struct sum *sum, const struct profile *part, const char *name, struct error *error)

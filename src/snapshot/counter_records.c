@@ -143,7 +143,7 @@ static void convert_files(struct profile *profile, struct counters *start)
 	counters_parse(start, &profile->start);
 	end = profile->counters;
 	profile->counters = (struct counters){ 0 };
-	counters_between(&profile->counters, start, &end);
+	profile_subtract_counters(profile, start, &end);
 	profile->counters.duration_ms =
 		profile->start.uptime_ms && profile->end.uptime_ms > profile->start.uptime_ms
 			? profile->end.uptime_ms - profile->start.uptime_ms

@@ -27,6 +27,7 @@ const struct fact_field fact_fields[] = {
 	{ "duration-ms", FIELD_DECIMAL, AT(facts.duration_ms), UINT64_MAX },
 	{ "lost", FIELD_DECIMAL, AT(facts.lost), UINT64_MAX },
 	{ "throttled", FIELD_DECIMAL, AT(facts.throttled), UINT64_MAX },
+	{ "own-ms", FIELD_DECIMAL, AT(facts.own_ms), UINT64_MAX },
 	{ "inputs", FIELD_DECIMAL, AT(facts.inputs), UINT64_MAX },
 	{ "forced", FIELD_DECIMAL, AT(facts.forced), 1 },
 	{ "callers", FIELD_DECIMAL, AT(facts.wants_chains), 1 },

@@ -179,18 +179,24 @@ static bool read_chain(struct reader *reader, char *rest)
 	return add_spot(reader, ticks, spot);
 }
 
-/* Version 1 has only sentences. This one, as it was worded then, also marks an event in a log. */
+/* Version 1 has only sentences. Two of them, as they were worded then, change how ticks are read.
+ */
 static bool read_sentence(struct warnings *warnings, char *rest)
 {
 	static const char reset[] =
 		"The buffer was reset during an interval, whose ticks before the reset are lost.";
+	static const char some_cpus[] = "Only CPU * was sampled.";
 
 	if (!unescape(rest))
 		return false;
-	if (equal(rest, reset))
+	if (equal(rest, reset)) {
 		add_warning(warnings, WARNING_RESET, NULL);
-	else
+	} else if (matches(some_cpus, strlen(some_cpus), rest)) {
+		rest += strcspn(some_cpus, "*");
+		add_warning(warnings, WARNING_SOME_CPUS, next_word(&rest));
+	} else {
 		add_warning(warnings, WARNING_TEXT, rest);
+	}
 	return true;
 }
 

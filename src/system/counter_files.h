@@ -17,6 +17,8 @@ enum {
 	CPU_IRQ,
 	CPU_SOFTIRQ,
 	CPU_STEAL,
+	/* Not in the file: the part of a window that is in no other column. */
+	CPU_UNCOUNTED,
 	CPU_COLUMNS
 };
 enum {
@@ -29,6 +31,7 @@ enum {
 	TX_PACKETS,
 	TX_ERRORS,
 	TX_DROPS,
+	TX_FIFO,
 };
 enum { SOFTNET_PROCESSED, SOFTNET_DROPPED, SOFTNET_SQUEEZED };
 enum { SLOT_HITS, SLOT_HIGH, SLOT_LOW, SLOT_IRQ_HIGH, SLOT_IRQ_LOW };

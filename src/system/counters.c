@@ -7,6 +7,7 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "system/cpu_load.h"
 
 enum counter_kind {
 	GROWING,  /* a window has its gain, and a span the sum */
@@ -121,6 +122,7 @@ void counters_deinit(struct counters *counters)
 		grid_deinit(&counters->grids[id]);
 		set_text(counters, id, NULL);
 	}
+	warnings_deinit(&counters->warnings);
 	counters->duration_ms = 0;
 }
 
@@ -172,19 +174,22 @@ bool counter_fetch(enum counter_id id, const char *root, char **text, struct err
 	return table[id].fetch(root, table[id].name, text, error);
 }
 
-bool counters_read(struct counters *counters, struct instant *when, const char *root,
-		   bool may_clear, struct error *error)
+void counters_read(struct counters *counters, struct instant *when, const char *root,
+		   bool may_clear)
 {
+	struct error error = { 0 };
+
 	counters_deinit(counters);
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++)
 		if ((may_clear || table[id].kind != CLEARING) &&
-		    !counter_fetch(id, root, &counters->texts[id], error))
-			return false;
+		    !counter_fetch(id, root, &counters->texts[id], &error))
+			add_warning(&counters->warnings, WARNING_UNREAD_COUNTER,
+				    text_string(&error.message));
+	error_deinit(&error);
 	counters_parse(counters, when);
 	when->wall_ms = when->boot_time && when->uptime_ms
 				? min_u64(when->boot_time * 1000 + when->uptime_ms, LATEST_TIME_MS)
 				: 0;
-	return true;
 }
 
 void counters_between(struct counters *window, const struct counters *older,
@@ -199,6 +204,11 @@ void counters_between(struct counters *window, const struct counters *older,
 			grid_add(&window->grids[id], &newer->grids[id]);
 		set_text(window, id, newer->texts[id]);
 	}
+	/* A reading has counted for the uptime. */
+	if (older->duration_ms > 0 && newer->duration_ms > older->duration_ms)
+		find_uncounted_time(
+			&window->grids[COUNTER_CPU_TIMES], &older->grids[COUNTER_CPU_TIMES],
+			&newer->grids[COUNTER_CPU_TIMES], newer->duration_ms - older->duration_ms);
 }
 
 void counters_add(struct counters *sum, const struct counters *part)

@@ -6,6 +6,7 @@
 #define KTICKS_SYSTEM_COUNTERS_H
 
 #include "base/error.h"
+#include "base/warnings.h"
 #include "system/counter_files.h"
 
 enum counter_id {
@@ -38,7 +39,8 @@ struct instant {
 struct counters {
 	struct grid grids[COUNTER_COUNT]; /* of those that count */
 	char *texts[COUNTER_COUNT];       /* of gauges and settings; NULL where missing */
-	uint64_t duration_ms;             /* how long they counted; 0 if unknown */
+	struct warnings warnings; /* about those that could not be read; only a reading has any */
+	uint64_t duration_ms;     /* how long they counted; 0 if unknown */
 };
 
 /* As a snapshot stores it. For a file, that is its path. */
@@ -49,8 +51,8 @@ void counters_deinit(struct counters *counters);
 /* Sets *text, which the caller frees, to one counter as it is now, or to NULL. */
 bool counter_fetch(enum counter_id id, const char *root, char **text, struct error *error);
 /* Replaces both results. Those that a reading would clear are read only if `may_clear`. */
-bool counters_read(struct counters *counters, struct instant *when, const char *root,
-		   bool may_clear, struct error *error);
+void counters_read(struct counters *counters, struct instant *when, const char *root,
+		   bool may_clear);
 /* Finishes a reading of which only the texts are filled in, as they were fetched. */
 void counters_parse(struct counters *counters, struct instant *when);
 

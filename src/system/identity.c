@@ -111,6 +111,12 @@ bool predates_sampler(const struct identity *identity)
 	return identity->release[0] && !release_at_least(identity->release, 2, 6, 32);
 }
 
+bool histogram_drops_modules(const struct identity *identity)
+{
+	return release_at_least(identity->release, 6, 11, 0) ||
+	       starts_with(identity->release, "2.0.");
+}
+
 uint64_t running_tick_ns(void)
 {
 	struct timespec resolution;

@@ -22,6 +22,7 @@ bool identity_read(struct identity *identity, const char *root, struct error *er
 /* False when the release is unknown. */
 bool release_at_least(const char *release, uint64_t major, uint64_t minor, uint64_t patch);
 bool predates_sampler(const struct identity *identity);
+bool histogram_drops_modules(const struct identity *identity);
 /* The length of this machine's timer tick, or 0 on kernels that do not tell. */
 uint64_t running_tick_ns(void);
 

@@ -61,9 +61,10 @@ static bool measure_softirq(const struct traffic *traffic, const char *name, uin
 
 	(void)name;
 	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
-		found |= traffic->cpus->rows[row].count > CPU_SOFTIRQ;
-		*value = max_u64(*value,
-				 cpu_load_of(&traffic->cpus->rows[row]).softirq * UINT64_C(100));
+		struct cpu_load load = cpu_load_of(&traffic->cpus->rows[row]);
+
+		found |= load.known && traffic->cpus->rows[row].count > CPU_SOFTIRQ;
+		*value = max_u64(*value, load.softirq * UINT64_C(100));
 	}
 	return found;
 }

@@ -28,9 +28,8 @@ static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 		grid_column_sum(traffic->softnet, SOFTNET_DROPPED) + grid_column_sum(dev_stat, 0);
 	traffic->squeezes = grid_column_sum(traffic->softnet, SOFTNET_SQUEEZED);
 	traffic->packets = grid_column_sum(traffic->interfaces, RX_PACKETS);
-	traffic->kernel_ms = USER_HZ_MS * (grid_column_sum(traffic->cpus, CPU_SYSTEM) +
-					   grid_column_sum(traffic->cpus, CPU_IRQ) +
-					   grid_column_sum(traffic->cpus, CPU_SOFTIRQ));
+	for (size_t row = 0; row < traffic->cpus->labels.count; row++)
+		traffic->kernel_ms += cpu_kernel_ms(&traffic->cpus->rows[row]);
 }
 
 void traffic_measure(struct traffic *traffic, const struct profile *profile)
@@ -48,7 +47,7 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 	};
 	/* With no uptime, every CPU's times still add up to the span. */
 	if (traffic->duration_ms == 0 && traffic->cpus->labels.count > 0)
-		traffic->duration_ms = USER_HZ_MS * grid_row_sum(traffic->cpus, 0);
+		traffic->duration_ms = cpu_total_ms(&traffic->cpus->rows[0]);
 	read_settings(traffic, counters);
 	add_up(traffic, &counters->grids[COUNTER_DEV_STAT]);
 }

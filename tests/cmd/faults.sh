@@ -12,13 +12,21 @@ faulty() {
 	status=$?
 }
 
-# Either the right result, or exit 1 with a message, no result, and nothing lost.
+# Either the right result, one that names the counter it lacks, or exit 1 with a message, no result,
+# and nothing lost.
 is_sound() {
 	case $status in
-	0) cmp -s out right && { cmp -s saved/file earlier || cmp -s saved/file right-file; } ;;
+	0) lacks_a_counter || { cmp -s out right && { cmp -s saved/file earlier || cmp -s saved/file right-file; }; } ;;
 	1) grep -q '^kticks: ' err && [ ! -s out ] && cmp -s saved/file earlier ;;
 	*) false ;;
 	esac && [ "$(ls -A saved)" = file ] && ! grep -q Sanitizer err
+}
+
+lacks_a_counter() {
+	case $fault in
+	read:*) mentions 'This counter is left out' || mentions 'came with warnings' ;;
+	*) false ;;
+	esac
 }
 
 fail_each() {
