@@ -157,6 +157,7 @@ libkticks_a_SOURCES = \
 	src/system/drivers.c src/system/drivers.h \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \
+	src/system/privileges.c src/system/privileges.h \
 	src/triage/checks.c src/triage/checks.h \
 	src/triage/findings.c src/triage/findings.h \
 	src/triage/metrics.c src/triage/metrics.h \

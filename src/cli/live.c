@@ -33,20 +33,31 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 	};
 }
 
-/* Triage has much to say without ticks, unless the user asked for something that has failed. */
+static bool try_source(struct run *run, struct meter *meter, const struct meter_options *options,
+		       const struct source *source)
+{
+	meter_deinit(meter);
+	return meter_open(meter, options, source, &run->error);
+}
+
+/*
+ * A source that was only preferred gives way to the histogram, which can do with a map where the
+ * kernel hides its addresses. Triage has much to say even without ticks.
+ */
 static bool open_meter(struct run *run, struct meter *meter, struct profile *window, bool is_series)
 {
 	struct meter_options options = meter_options_for(run, window, is_series);
-	const struct source *source;
+	const struct source *source = NULL;
+	bool ok = pick_source(run, true, &source) && try_source(run, meter, &options, source);
+	bool is_free =
+		!run->is_misused && !has_option(run, OPTION(SOURCE)) && !abilities_asked_for(run);
 
-	if (pick_source(run, true, &source) && meter_open(meter, &options, source, &run->error))
-		return catch_signals(&run->error);
-	if (!can_do_without_ticks(run) || run->is_misused ||
-	    has_option(run, OPTION(SOURCE) | OPTION(MAP)) || abilities_asked_for(run) ||
-	    !check_proc_is_mounted(run->root, &run->error))
-		return false;
-	meter_deinit(meter);
-	return meter_open(meter, &options, NULL, &run->error) && catch_signals(&run->error);
+	if (!ok && is_free && source_can(source, IS_EXACT) && has_histogram(run->root))
+		ok = try_source(run, meter, &options, &histogram_source);
+	if (!ok && is_free && can_do_without_ticks(run) && !has_option(run, OPTION(MAP)) &&
+	    check_proc_is_mounted(run->root, &run->error))
+		ok = try_source(run, meter, &options, NULL);
+	return ok && catch_signals(&run->error);
 }
 
 static bool read_meter(struct run *run, struct meter *meter)

@@ -35,6 +35,17 @@ unsigned abilities_asked_for(const struct run *run)
 	       (has_option(run, OPTION(CALLERS)) ? GIVES_CALLERS : 0U);
 }
 
+/* In another mode it counts what no other source can. */
+static bool histogram_is_blind(const char *root)
+{
+	struct identity kernel;
+	struct error ignored = { 0 };
+
+	identity_read(&kernel, root, &ignored);
+	error_deinit(&ignored);
+	return histogram_drops_modules(&kernel) && kernel.mode <= MODE_TIMER;
+}
+
 bool pick_source(struct run *run, bool for_window, const struct source **source)
 {
 	unsigned needed = abilities_asked_for(run);
@@ -48,7 +59,8 @@ bool pick_source(struct run *run, bool for_window, const struct source **source)
 		return false;
 	if (*source)
 		return (*source)->probe(run->root, &run->error);
-	if (for_window && choose_source(run->root, IS_ADDED, 0, &run->error))
+	if (for_window &&
+	    (histogram_is_blind(run->root) || choose_source(run->root, IS_ADDED, 0, &run->error)))
 		wished |= IS_EXACT;
 	*source = choose_source(run->root, needed, wished, &run->error);
 	return *source != NULL;

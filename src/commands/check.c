@@ -10,6 +10,7 @@
 #include "sources/histogram.h"
 #include "sources/kmod.h"
 #include "sources/sources.h"
+#include "system/privileges.h"
 
 #define LABEL_WIDTH 9
 
@@ -62,7 +63,7 @@ static void describe_histogram(struct checkup *checkup, const char *path)
 	text_printf(&line, "%s, %" PRIu64 " buckets", path, samples_image(samples)->places);
 	if (step)
 		text_printf(&line, " of %" PRIu64 " bytes (shift %u)", step, shift);
-	if (release_at_least(kernel->release, 6, 11, 0))
+	if (histogram_drops_modules(kernel))
 		text_add(&line, "; this kernel drops ticks in modules");
 	report(checkup, "buffer:", text_release(&line));
 	report(checkup, "mode:",
@@ -124,28 +125,29 @@ static bool check_exact_source(struct checkup *checkup, const struct source *sou
 		usable = source_can(source, IS_ADDED) || find_symbols(checkup, &sampled, &symbols);
 		report(checkup, label,
 		       format_string(usable ? "usable; it sees inside modules"
-					    : "no: it needs the addresses in /proc/kallsyms; run "
-					      "as root, with kernel.kptr_restrict at 0 or 1"));
+					    : "no: it needs the addresses in /proc/kallsyms; %s",
+				     advice_for_addresses(checkup->run->root)));
 	}
 	symbols_deinit(&symbols);
 	free(label);
 	return usable;
 }
 
-/* Reports on each, and returns the first that is usable, or NULL. */
+/* Reports on each, and returns the one that a window would use, or NULL. */
 static const struct source *check_sources(struct checkup *checkup)
 {
-	const struct source *first = NULL;
+	const struct source *chosen = NULL, *preferred = NULL;
 
+	pick_source(checkup->run, true, &preferred);
 	for (size_t i = 0; sources[i]; i++) {
 		bool usable = source_can(sources[i], IS_EXACT)
 				      ? check_exact_source(checkup, sources[i])
 				      : check_histogram(checkup);
 
-		if (usable && !first)
-			first = sources[i];
+		if (usable && (!chosen || sources[i] == preferred))
+			chosen = sources[i];
 	}
-	return first;
+	return chosen;
 }
 
 /* Not if root, or 'kticks enable', would do. */

@@ -1,19 +1,27 @@
 #include "profile/meter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/memory.h"
+#include "base/ratio.h"
 #include "profile/assemble.h"
 #include "profile/attribute.h"
 #include "profile/delta.h"
+#include "sources/control.h"
+#include "system/cpu_load.h"
+#include "system/cpus.h"
 
-/* Often enough to catch a module that comes and goes within one window. */
+/* Often enough to catch a module or a CPU that comes and goes within one window. */
 #define LIST_CHECK_MS 500
 /* BPF programs come and go unannounced, but reading kallsyms is too dear to do often. */
 #define SYMBOL_RETRY_MS 60000
 /* Only named samples can be kept within bounds. */
 #define MOST_UNNAMED 100000
+/* The uptime goes on while the machine is suspended, and the steady clock does not. */
+#define SHORTEST_SUSPENSION_MS 1000
 
 void meter_deinit(struct meter *meter)
 {
@@ -22,6 +30,8 @@ void meter_deinit(struct meter *meter)
 	symbols_deinit(&meter->symbols);
 	symbols_deinit(&meter->departed);
 	tally_deinit(&meter->changed);
+	tally_deinit(&meter->changed_cpus);
+	free(meter->online);
 	free(meter->module_list);
 	reading_deinit(&meter->start);
 	reading_deinit(&meter->end);
@@ -72,7 +82,6 @@ static void follow_modules(struct meter *meter)
 	struct error ignored = { 0 };
 	char *list;
 
-	meter->list_checked_ms = steady_ms();
 	counter_fetch(COUNTER_MODULES, meter->options.search.root, &list, &ignored);
 	error_deinit(&ignored);
 	if (!list)
@@ -83,6 +92,23 @@ static void follow_modules(struct meter *meter)
 	if (changed.count > 0)
 		read_symbols_again(meter, &changed);
 	tally_deinit(&changed);
+}
+
+static void follow_cpus(struct meter *meter)
+{
+	bool *online = allocate(MAX_CPUS, sizeof *online);
+	struct error ignored = { 0 };
+
+	if (find_online_cpus(meter->options.search.root, online, &ignored)) {
+		for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
+			if (online[cpu] != meter->online[cpu])
+				tally_intern(&meter->changed_cpus, fixed_point(cpu, 0).text);
+		memcpy(meter->online, online, MAX_CPUS * sizeof *online);
+		if (meter->source && meter->source->follow_cpus)
+			meter->source->follow_cpus(meter->state, online);
+	}
+	error_deinit(&ignored);
+	free(online);
 }
 
 static bool has_homeless_samples(const struct meter *meter)
@@ -146,10 +172,18 @@ bool meter_open(struct meter *meter, const struct meter_options *options,
 	meter->module_list = list ? copy_string(list) : NULL;
 	if (source && source->start)
 		source->start(meter->state);
+	/* Without /sys only a source could tell, and most machines have no CPU to spare. */
+	if ((source && source->follow_cpus) ||
+	    exists_under(options->search.root, "sys/devices/system/cpu/cpu1/online")) {
+		meter->online = allocate(MAX_CPUS, sizeof *meter->online);
+		if (!find_online_cpus(options->search.root, meter->online, error))
+			return false;
+	}
 	/* Again, so that the window does not hold our own reading of the symbols. */
 	if (!take_reading(meter, &meter->start, error))
 		return false;
 	meter->start_ms = meter->list_checked_ms = steady_ms();
+	meter->own_start_ms = own_kernel_ms();
 	return true;
 }
 
@@ -167,17 +201,47 @@ static void name_samples_if_many(struct meter *meter)
 
 struct read_by meter_tend(struct meter *meter)
 {
+	bool must_drain = meter->source && meter->source->read_by;
 	struct error ignored = { 0 };
 
-	if (!meter->source || !meter->source->read_by)
-		return (struct read_by){ .ms = UINT64_MAX, .descriptor = -1 };
 	/* A failure that lasts is met again at the end of the window, and reported there. */
-	read_source(meter, &meter->end.samples, &ignored);
+	if (must_drain)
+		read_source(meter, &meter->end.samples, &ignored);
 	error_deinit(&ignored);
-	if (steady_ms() - meter->list_checked_ms >= LIST_CHECK_MS)
-		follow_modules(meter);
+	if (steady_ms() - meter->list_checked_ms >= LIST_CHECK_MS) {
+		meter->list_checked_ms = steady_ms();
+		if (meter->online)
+			follow_cpus(meter);
+		if (must_drain)
+			follow_modules(meter);
+	}
+	if (!must_drain)
+		return (struct read_by){ .ms = meter->online ? LIST_CHECK_MS : UINT64_MAX,
+					 .descriptor = -1 };
 	name_samples_if_many(meter);
 	return meter->source->read_by(meter->state);
+}
+
+static void describe_time(const struct meter *meter, struct profile *profile)
+{
+	struct grid *cpu_times = &profile->counters.grids[COUNTER_CPU_TIMES];
+	uint64_t steady = max_u64(meter->end_ms - meter->start_ms, 1);
+
+	/* Where the uptime stood still the wall clock was used, and that can jump. */
+	if (profile->end.uptime_ms <= profile->start.uptime_ms)
+		profile->facts.duration_ms = profile->counters.duration_ms = steady;
+	if (is_live_root(meter->options.search.root) &&
+	    profile->facts.duration_ms > steady + steady / 20 + SHORTEST_SUSPENSION_MS) {
+		add_warning(&profile->warnings, WARNING_SUSPENDED, NULL);
+		forget_uncounted_time(cpu_times, NULL);
+	}
+	for (size_t i = 0; i < meter->changed_cpus.count; i++) {
+		add_warning(&profile->warnings, WARNING_CPU_CHANGED,
+			    tally_string(&meter->changed_cpus, i));
+		forget_uncounted_time(cpu_times, tally_string(&meter->changed_cpus, i));
+	}
+	/* 0 would mean that it is not known. */
+	profile->facts.own_ms = max_u64(meter->own_end_ms - meter->own_start_ms, 1);
 }
 
 bool meter_read(struct meter *meter, struct error *error)
@@ -193,6 +257,7 @@ bool meter_read(struct meter *meter, struct error *error)
 	if (!take_reading(meter, &meter->end, error))
 		return false;
 	meter->end_ms = steady_ms();
+	meter->own_end_ms = own_kernel_ms();
 	refresh_symbols(meter);
 	/* If the window stays open, what is named now must not be counted again. */
 	if (!is_exact)
@@ -201,10 +266,7 @@ bool meter_read(struct meter *meter, struct error *error)
 		return false;
 	if (is_exact)
 		samples_clear(&meter->end.samples);
-	/* Where the uptime stood still the wall clock was used, and that can jump. */
-	if (profile->end.uptime_ms <= profile->start.uptime_ms)
-		profile->facts.duration_ms = profile->counters.duration_ms =
-			max_u64(meter->end_ms - meter->start_ms, 1);
+	describe_time(meter, profile);
 	for (size_t i = 0; is_exact && i < meter->changed.count; i++)
 		add_warning(&profile->warnings, WARNING_MODULE_CHANGED,
 			    tally_string(&meter->changed, i));
@@ -216,11 +278,13 @@ void meter_advance(struct meter *meter)
 	reading_deinit(&meter->start);
 	meter->start = meter->end;
 	meter->start_ms = meter->end_ms;
+	meter->own_start_ms = meter->own_end_ms;
 	meter->end = (struct reading){ 0 };
 	/* Only a running total is needed again, to be subtracted. */
 	if (!source_can(meter->source, IS_CUMULATIVE))
 		samples_clear(&meter->start.samples);
 	symbols_deinit(&meter->departed);
 	tally_deinit(&meter->changed);
+	tally_deinit(&meter->changed_cpus);
 	profile_clear(meter->options.window);
 }

@@ -25,6 +25,9 @@ struct meter {
 
 	struct reading start, end; /* samples gather in end.samples until they are named */
 	uint64_t start_ms, end_ms;
+	uint64_t own_start_ms, own_end_ms; /* our time in the kernel by then */
+	bool *online;              /* for each CPU, as last seen; NULL if none can come or go */
+	struct tally changed_cpus; /* during this window */
 };
 
 /* Does all that can fail for want of a source or symbols, and starts the first window. */

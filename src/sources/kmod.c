@@ -77,6 +77,8 @@ static void *open_kmod(const struct source_options *options, struct error *error
 		open(kmod->path, (sets_rate ? O_RDWR : O_RDONLY) | O_NONBLOCK | O_CLOEXEC);
 	if (kmod->descriptor < 0) {
 		error_set_errno(error, kmod->path, "open");
+		if (error->number == EPERM)
+			text_add(&error->message, ", with CAP_SYS_ADMIN in a container");
 		close_kmod(kmod);
 		return NULL;
 	}

@@ -1,6 +1,7 @@
 /* Exact program counters from the CPU clock of perf_event_open, on Linux 2.6.32 and later. */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -9,12 +10,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "sources/control.h"
 #include "sources/ring.h"
 #include "sources/source.h"
 #include "system/cpus.h"
+#include "system/identity.h"
+#include "system/privileges.h"
 
 enum { TYPE_SOFTWARE = 1, CONFIG_CPU_CLOCK = 0 };
 enum { SAMPLE_IP = 1, SAMPLE_TID = 2, SAMPLE_TIME = 4, SAMPLE_CALLCHAIN = 32 };
@@ -22,6 +26,10 @@ enum { HEAD_OFFSET = 1024, TAIL_OFFSET = 1032 };
 enum { SAMPLE_BYTES = 32, CHAIN_SAMPLE_BYTES = 256 };
 /* Half of the smallest holds the forks, execs and exits of 200 processes. */
 enum { SMALLEST_RING = 64 << 10, LARGEST_RING = 512 << 10 };
+
+/* A ring with less room than this may have refused a record. */
+enum { LARGEST_RECORD = 2560 };
+enum { SHORTEST_LOSS_WAIT_MS = 20, LONGEST_LOSS_WAIT_MS = 250 };
 
 #define EVENT_ENABLE _IO('$', 0)
 
@@ -42,10 +50,12 @@ struct event_attributes {
 };
 
 struct cpu_event {
-	int descriptor;
+	int descriptor, cpu;
+	bool is_sampled; /* or else only watched */
 	unsigned char *mapping;
 	size_t mapped_bytes;
-	uint64_t head; /* as last read */
+	uint64_t head;                   /* as last read */
+	uint64_t checked_head, clock_ns; /* when it was last checked for life */
 };
 
 struct sampler {
@@ -56,7 +66,9 @@ struct sampler {
 	int watcher; /* readable when a ring is half full; may be -1 */
 	bool times_every_record;
 	uint64_t period_ns;
+	const char *cpus; /* as in source_options */
 	bool wants_chains;
+	size_t ring_bytes;
 	uint64_t drain_ms; /* draining this often keeps the rings from filling */
 };
 
@@ -86,14 +98,13 @@ static int open_event(const struct sampler *sampler, uint64_t period_ns, int cpu
 #endif
 }
 
-static bool explain_open_failure(struct error *error)
+static bool explain_open_failure(const char *root, struct error *error)
 {
 	int number = errno;
 	const char *advice = "this kernel lacks it (it needs Linux 2.6.32 and CONFIG_PERF_EVENTS)";
 
 	if (number == EACCES || number == EPERM)
-		advice = "run as root, or set kernel.perf_event_paranoid to 0; a container needs "
-			 "CAP_PERFMON";
+		advice = advice_for_perf_events(root);
 	else if (number == EMFILE || number == ENFILE || number == ENOMEM)
 		advice = "it takes a file per CPU, so raise ulimit -n";
 	error_set(error, "the sampler cannot start (perf_event_open: %s); %s", strerror(number),
@@ -102,31 +113,40 @@ static bool explain_open_failure(struct error *error)
 	return false;
 }
 
-static void unmap_rings(struct sampler *sampler)
+static void unmap_ring(struct cpu_event *event)
 {
-	for (size_t i = 0; i < sampler->count; i++) {
-		if (sampler->events[i].mapping)
-			munmap(sampler->events[i].mapping, sampler->events[i].mapped_bytes);
-		sampler->events[i].mapping = NULL;
-	}
+	if (event->mapping)
+		munmap(event->mapping, event->mapped_bytes);
+	event->mapping = NULL;
 }
 
-static bool map_rings(struct sampler *sampler, size_t page, size_t ring_bytes)
+static bool map_ring(struct sampler *sampler, size_t index, size_t ring_bytes)
 {
-	for (size_t i = 0; i < sampler->count; i++) {
-		struct cpu_event *event = &sampler->events[i];
-		/* Writable, or the kernel would overwrite unread records without a word. */
-		void *mapping = mmap(NULL, page + ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED,
-				     event->descriptor, 0);
+	struct cpu_event *event = &sampler->events[index];
+	size_t page = (size_t)getpagesize();
+	/* Writable, or the kernel would overwrite unread records without a word. */
+	void *mapping = mmap(NULL, page + ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED,
+			     event->descriptor, 0);
 
-		if (mapping == MAP_FAILED)
-			return false;
-		event->mapping = mapping;
-		event->mapped_bytes = page + ring_bytes;
-		sampler->rings[i].data = event->mapping + page;
-		sampler->rings[i].size = (uint32_t)ring_bytes;
-	}
+	if (mapping == MAP_FAILED)
+		return false;
+	event->mapping = mapping;
+	event->mapped_bytes = page + ring_bytes;
+	sampler->rings[index].data = event->mapping + page;
+	sampler->rings[index].size = (uint32_t)ring_bytes;
 	return true;
+}
+
+/* Maps all or none. */
+static bool map_rings(struct sampler *sampler, size_t ring_bytes)
+{
+	size_t mapped = 0;
+
+	while (mapped < sampler->count && map_ring(sampler, mapped, ring_bytes))
+		mapped++;
+	for (size_t i = 0; mapped < sampler->count && i < mapped; i++)
+		unmap_ring(&sampler->events[i]);
+	return mapped == sampler->count;
 }
 
 /* Aims at four seconds of samples. All CPUs share one locked-memory limit, so all shrink alike. */
@@ -139,22 +159,25 @@ static bool size_rings(struct sampler *sampler, const struct source_options *opt
 
 	while ((bytes < 4 * per_second || bytes < SMALLEST_RING) && bytes < LARGEST_RING)
 		bytes *= 2;
-	while (!map_rings(sampler, page, bytes)) {
+	while (!map_rings(sampler, bytes)) {
 		if (bytes == page)
 			return fail(error,
 				    "the sampler cannot map its rings (%s); raise ulimit -l or "
 				    "kernel.perf_event_mlock_kb",
 				    strerror(errno));
-		unmap_rings(sampler);
 		bytes /= 2;
 	}
+	sampler->ring_bytes = bytes;
 	sampler->drain_ms = max_u64(1, min_u64(500, (uint64_t)bytes * 250 / per_second));
 	return true;
 }
 
 /* Sets errno on failure. */
-static bool add_event(struct sampler *sampler, uint64_t period_ns, int cpu)
+static bool add_event(struct sampler *sampler, int cpu)
 {
+	/* The others are watched all the same, since a process may get its name there. */
+	bool is_sampled = !sampler->cpus || cpu_list_has(sampler->cpus, (uint64_t)cpu);
+	uint64_t period_ns = is_sampled ? sampler->period_ns : 0;
 	int descriptor = open_event(sampler, period_ns, cpu);
 
 	if (descriptor < 0 && errno == EINVAL && sampler->count == 0) {
@@ -166,7 +189,9 @@ static bool add_event(struct sampler *sampler, uint64_t period_ns, int cpu)
 	fcntl(descriptor, F_SETFD, FD_CLOEXEC);
 	sampler->events = grow(sampler->events, sampler->count, sizeof *sampler->events);
 	sampler->rings = grow(sampler->rings, sampler->count, sizeof *sampler->rings);
-	sampler->events[sampler->count] = (struct cpu_event){ .descriptor = descriptor };
+	sampler->events[sampler->count] = (struct cpu_event){ .descriptor = descriptor,
+							      .cpu = cpu,
+							      .is_sampled = is_sampled };
 	sampler->rings[sampler->count++] = (struct ring){
 		.cpu = fixed_point((uint64_t)cpu, 0),
 		.has_chains = sampler->wants_chains,
@@ -176,21 +201,26 @@ static bool add_event(struct sampler *sampler, uint64_t period_ns, int cpu)
 	return true;
 }
 
-/* CPUs that are not sampled are watched all the same, since a process may get its name there. */
-static bool open_events(struct sampler *sampler, const char *cpus, const bool *online,
-			struct error *error)
+static void remove_event(struct sampler *sampler, size_t index)
+{
+	unmap_ring(&sampler->events[index]);
+	close(sampler->events[index].descriptor);
+	sampler->events[index] = sampler->events[--sampler->count];
+	sampler->rings[index] = sampler->rings[sampler->count];
+}
+
+static bool open_events(struct sampler *sampler, const bool *online, struct error *error)
 {
 	for (int cpu = 0; cpu < (int)MAX_CPUS; cpu++) {
-		bool chosen = cpus && cpu_list_has(cpus, (uint64_t)cpu);
+		bool chosen = sampler->cpus && cpu_list_has(sampler->cpus, (uint64_t)cpu);
 
 		if (chosen && !online[cpu])
 			return fail(error, "CPU %d is not online; leave it out of --cpu", cpu);
-		if (!online[cpu] ||
-		    add_event(sampler, chosen || !cpus ? sampler->period_ns : 0, cpu))
+		if (!online[cpu] || add_event(sampler, cpu))
 			continue;
 		/* A CPU may have gone offline since the list was read. */
 		if (errno != ENODEV || chosen)
-			return explain_open_failure(error);
+			return explain_open_failure(sampler->processes.root, error);
 	}
 	return sampler->count > 0 ||
 	       fail(error, "the sampler found no online CPU; check that /proc is mounted");
@@ -200,9 +230,8 @@ static void close_sampler(void *state)
 {
 	struct sampler *sampler = state;
 
-	unmap_rings(sampler);
-	for (size_t i = 0; i < sampler->count; i++)
-		close(sampler->events[i].descriptor);
+	while (sampler->count > 0)
+		remove_event(sampler, 0);
 	if (sampler->watcher >= 0)
 		close(sampler->watcher);
 	processes_forget(&sampler->processes);
@@ -216,13 +245,15 @@ static void *open_sampler(const struct source_options *options, struct error *er
 	struct sampler *sampler = allocate(1, sizeof *sampler);
 	bool online[MAX_CPUS] = { false };
 
-	sampler->period_ns = 1000000000 / options->rate_hz;
+	/* Without high-resolution timers the clock fires only with the tick, whatever it is asked.
+	 */
+	sampler->period_ns = max_u64(1000000000 / options->rate_hz, timer_resolution_ns());
+	sampler->cpus = options->cpus;
 	sampler->wants_chains = options->callers || options->contexts;
 	sampler->times_every_record = true;
 	sampler->processes.root = options->root;
 	sampler->watcher = -1;
-	if (find_online_cpus(options->root, online, error) &&
-	    open_events(sampler, options->cpus, online, error) &&
+	if (find_online_cpus(options->root, online, error) && open_events(sampler, online, error) &&
 	    size_rings(sampler, options, error))
 		return sampler;
 	close_sampler(sampler);
@@ -246,26 +277,63 @@ static bool probe(const char *root, struct error *error)
 	return true;
 }
 
-/* A storm of forks fills a ring at no steady rate. Without epoll, the timer alone must do. */
-static void watch_rings(struct sampler *sampler)
+static void start_event(const struct sampler *sampler, size_t index)
 {
 	struct epoll_event readable = { .events = EPOLLIN };
+	int descriptor = sampler->events[index].descriptor;
 
-	sampler->watcher = epoll_create1(EPOLL_CLOEXEC);
-	for (size_t i = 0; i < sampler->count && sampler->watcher >= 0; i++)
-		epoll_ctl(sampler->watcher, EPOLL_CTL_ADD, sampler->events[i].descriptor,
-			  &readable);
+	/* A storm of forks fills a ring at no steady rate. Without epoll, the timer alone must do.
+	 */
+	epoll_ctl(sampler->watcher, EPOLL_CTL_ADD, descriptor, &readable);
+	ioctl(descriptor, EVENT_ENABLE, 0);
 }
 
 static void start(void *state)
 {
 	struct sampler *sampler = state;
 
-	watch_rings(sampler);
+	sampler->watcher = epoll_create1(EPOLL_CLOEXEC);
 	for (size_t i = 0; i < sampler->count; i++)
-		ioctl(sampler->events[i].descriptor, EVENT_ENABLE, 0);
+		start_event(sampler, i);
 	/* Afterwards, so that no change of name falls in between. */
 	processes_scan(&sampler->processes);
+}
+
+/*
+ * An event ends for good when its CPU goes offline, however briefly, and only its clock shows that.
+ * Reading the clock interrupts the CPU, so it is done only if the ring has been silent.
+ */
+static bool has_died(struct cpu_event *event)
+{
+	uint64_t before = event->clock_ns;
+	bool is_silent = event->head == event->checked_head;
+
+	event->checked_head = event->head;
+	return is_silent && event->is_sampled &&
+	       read_some(event->descriptor, &event->clock_ns, sizeof event->clock_ns) > 0 &&
+	       event->clock_ns == before;
+}
+
+static void follow_cpus(void *state, const bool *online)
+{
+	struct sampler *sampler = state;
+	bool has_event[MAX_CPUS] = { false };
+
+	for (size_t i = sampler->count; i-- > 0;) {
+		if (online[sampler->events[i].cpu] && !has_died(&sampler->events[i]))
+			has_event[sampler->events[i].cpu] = true;
+		else
+			remove_event(sampler, i);
+	}
+	/* One that cannot be opened now is tried again next time. */
+	for (int cpu = 0; cpu < (int)MAX_CPUS; cpu++) {
+		if (!online[cpu] || has_event[cpu] || !add_event(sampler, cpu))
+			continue;
+		if (map_ring(sampler, sampler->count - 1, sampler->ring_bytes))
+			start_event(sampler, sampler->count - 1);
+		else
+			remove_event(sampler, sampler->count - 1);
+	}
 }
 
 static void memory_barrier(void)
@@ -283,20 +351,19 @@ static volatile uint64_t *position_at(const struct cpu_event *event, size_t offs
 	return (void *)(event->mapping + offset);
 }
 
-static bool drain(void *state, struct samples *samples, struct error *error)
+/* Returns whether any ring was full. */
+static bool empty_rings(struct sampler *sampler, struct samples *samples)
 {
-	struct sampler *sampler = state;
+	bool was_full = false;
 
-	(void)error;
-	samples->width = 1;
-	samples->period_ns = sampler->period_ns;
-	samples->wants_chains = sampler->wants_chains;
 	for (size_t i = 0; i < sampler->count; i++) {
 		struct cpu_event *event = &sampler->events[i];
+		struct ring *ring = &sampler->rings[i];
 
 		event->head = *position_at(event, HEAD_OFFSET);
-		sampler->rings[i].head = (uint32_t)event->head;
-		sampler->rings[i].tail = (uint32_t)*position_at(event, TAIL_OFFSET);
+		ring->head = (uint32_t)event->head;
+		ring->tail = (uint32_t)*position_at(event, TAIL_OFFSET);
+		was_full |= ring->head - ring->tail > ring->size - LARGEST_RECORD;
 	}
 	/* The records must be read after the heads, and before the kernel may reuse them. */
 	memory_barrier();
@@ -304,6 +371,25 @@ static bool drain(void *state, struct samples *samples, struct error *error)
 	memory_barrier();
 	for (size_t i = 0; i < sampler->count; i++)
 		*position_at(&sampler->events[i], TAIL_OFFSET) = sampler->events[i].head;
+	return was_full;
+}
+
+static bool drain(void *state, struct samples *samples, struct error *error)
+{
+	struct sampler *sampler = state;
+	uint64_t wait_ms = min_u64(SHORTEST_LOSS_WAIT_MS + 2 * sampler->period_ns / 1000000,
+				   LONGEST_LOSS_WAIT_MS);
+
+	(void)error;
+	samples->width = 1;
+	samples->period_ns = sampler->period_ns;
+	samples->wants_chains = sampler->wants_chains;
+	/* The kernel tells what a full ring lost only with its next record, which may be after the
+	 * window. */
+	if (empty_rings(sampler, samples)) {
+		poll(NULL, 0, (int)wait_ms);
+		empty_rings(sampler, samples);
+	}
 	return true;
 }
 
@@ -325,5 +411,6 @@ const struct source sampler_source = {
 	.start = start,
 	.read = drain,
 	.read_by = read_by,
+	.follow_cpus = follow_cpus,
 	.close = close_sampler,
 };

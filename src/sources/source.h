@@ -56,6 +56,8 @@ struct source {
 	/* Adds what it has counted since the last call, or in all if it is cumulative. */
 	bool (*read)(void *state, struct samples *samples, struct error *error);
 	struct read_by (*read_by)(const void *state); /* NULL if it can wait for ever */
+	/* Called now and then, right after read(). `online` has MAX_CPUS members. May be NULL. */
+	void (*follow_cpus)(void *state, const bool *online);
 	void (*close)(void *state);
 };
 

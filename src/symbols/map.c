@@ -29,8 +29,9 @@ static void check_kernel(struct loader *loader)
 			   "again, or for a module's listing use -m FILE@ADDRESS",
 			   symbols->has_stext ? "_etext" : "_stext");
 	else if (kernel->start == 0 && kernel->end == 0)
-		input_fail(input, "its addresses are hidden (all 0); read it as root, with "
-				  "kernel.kptr_restrict at 0 or 1");
+		input_fail(input,
+			   "its addresses are hidden (all 0); read it as root (in a container, "
+			   "with CAP_SYSLOG), with kernel.kptr_restrict at 0 or 1");
 	else if (kernel->end <= kernel->start)
 		input_fail(input,
 			   "_etext (%" PRIx64 ") is not above _stext (%" PRIx64 "); use the "

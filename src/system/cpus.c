@@ -41,6 +41,15 @@ bool cpu_list_has(const char *list, uint64_t cpu)
 	return false;
 }
 
+static void mark_cpus_of_list(const char *list, bool *online)
+{
+	uint64_t first, last;
+
+	while (scan_range(&list, &first, &last))
+		while (first <= last)
+			online[first++] = true;
+}
+
 static void mark_cpus_of_stat(char *stat, bool *online)
 {
 	const char *line;
@@ -63,8 +72,7 @@ bool find_online_cpus(const char *root, bool *online, struct error *error)
 	bool ok = read_small_file(root, "sys/devices/system/cpu/online", &content, error);
 
 	if (ok && content && is_cpu_list(content)) {
-		for (uint64_t cpu = 0; cpu < MAX_CPUS; cpu++)
-			online[cpu] = cpu_list_has(content, cpu);
+		mark_cpus_of_list(content, online);
 	} else if (ok) {
 		free(content);
 		ok = read_small_file(root, "proc/stat", &content, error);

@@ -117,12 +117,22 @@ bool histogram_drops_modules(const struct identity *identity)
 	       starts_with(identity->release, "2.0.");
 }
 
-uint64_t running_tick_ns(void)
+static uint64_t resolution_ns(clockid_t clock)
 {
 	struct timespec resolution;
 
-	/* The coarse clock advances once per tick. */
-	if (clock_getres(CLOCK_MONOTONIC_COARSE, &resolution) != 0 || resolution.tv_sec != 0)
+	if (clock_getres(clock, &resolution) != 0 || resolution.tv_sec != 0)
 		return 0;
 	return (uint64_t)resolution.tv_nsec;
+}
+
+uint64_t running_tick_ns(void)
+{
+	/* The coarse clock advances once per tick. */
+	return resolution_ns(CLOCK_MONOTONIC_COARSE);
+}
+
+uint64_t timer_resolution_ns(void)
+{
+	return resolution_ns(CLOCK_MONOTONIC);
 }

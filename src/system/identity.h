@@ -25,5 +25,7 @@ bool predates_sampler(const struct identity *identity);
 bool histogram_drops_modules(const struct identity *identity);
 /* The length of this machine's timer tick, or 0 on kernels that do not tell. */
 uint64_t running_tick_ns(void);
+/* The shortest time that its timers can keep. */
+uint64_t timer_resolution_ns(void);
 
 #endif
