@@ -141,6 +141,7 @@ libkticks_a_SOURCES = \
 	src/symbols/load_map.c \
 	src/symbols/loader.c src/symbols/loader.h \
 	src/symbols/map.c src/symbols/map.h \
+	src/symbols/map_damage.c src/symbols/map_damage.h \
 	src/symbols/map_elf.c \
 	src/symbols/map_text.c \
 	src/symbols/module_list.c \
@@ -150,6 +151,7 @@ libkticks_a_SOURCES = \
 	src/symbols/symbols.c src/symbols/symbols.h \
 	src/symbols/symtab.c src/symbols/symtab.h \
 	src/symbols/verify.c src/symbols/verify.h \
+	src/system/bpf_programs.c src/system/bpf_programs.h \
 	src/system/counter_files.c src/system/counter_files.h \
 	src/system/counters.c src/system/counters.h \
 	src/system/cpu_load.c src/system/cpu_load.h \
@@ -189,7 +191,7 @@ command_tests = \
 	tests/cmd/bad-input.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/formats.sh \
 	tests/cmd/kmod.sh tests/cmd/labels.sh \
-	tests/cmd/modules.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
+	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/time.sh tests/cmd/triage.sh
 

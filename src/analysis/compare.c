@@ -68,14 +68,14 @@ static void add_side(struct comparison *comparison, struct tally *keys,
 	comparison->totals[side] = ranking.base;
 	for (size_t i = 0; i < ranking.count; i++) {
 		const struct row *row = &ranking.rows[i];
+		struct bare_name name =
+			row->function ? bare_name(row->label)
+				      : (struct bare_name){ row->label, strlen(row->label) };
 		size_t key[2], number;
 
 		if (row->ticks == 0)
 			continue;
-		key[0] = tally_add(&comparison->names, row->label,
-				   row->function ? length_without_suffixes(row->label)
-						 : strlen(row->label),
-				   0);
+		key[0] = tally_add(&comparison->names, name.text, name.length, 0);
 		key[1] = tally_add_string(&comparison->names,
 					  row->function ? row->function->module : "", 0);
 		number = tally_add(keys, key, sizeof key, 0);

@@ -11,6 +11,7 @@
 #define MANY_UNCHAINED_PERCENT 10
 #define MANY_SHARED_PERCENT 5
 #define MANY_OWN_PERCENT 5
+#define MANY_HYPERCALLS_PERCENT 5
 
 static bool counts_time(const struct profile *profile)
 {
@@ -56,8 +57,9 @@ static void explain_outside(struct text *note, const struct profile *profile)
 	enum modules_loaded modules = modules_loaded(profile);
 
 	if (outside_ticks == OUTSIDE_EXACT) {
-		text_add(note, " and every known module: in generated code, or in a module that is "
-			       "gone or whose addresses are hidden. Check /proc/kallsyms as root.");
+		text_add(note,
+			 " and every known module: in generated code, such as a filter of tcpdump "
+			 "or seccomp, or in a module that is gone or whose addresses are hidden.");
 	} else if (outside_ticks == OUTSIDE_MODULE_BUFFERS) {
 		text_add(note,
 			 " and every module, in the last two buckets. The last holds those below "
@@ -202,6 +204,29 @@ static void note_own_ticks(struct tally *notes, const struct profile *profile)
 			     percent, profile->facts.own_ms ? "are" : "may be");
 }
 
+static void note_hypercalls(struct tally *notes, const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->function_count; i++) {
+		const struct function *function = &profile->functions[i];
+		unsigned idle_percent;
+
+		if (!(function->roles & ROLE_MAY_IDLE) ||
+		    percent_of(function->ticks, profile->total) < MANY_HYPERCALLS_PERCENT)
+			continue;
+		if (estimate_idle_hypercalls(profile, &idle_percent))
+			tally_printf(notes,
+				     "%s is both idle and every other hypercall. By /proc/stat "
+				     "about %u%% of it was idle, so it counts as %s.",
+				     function->name, idle_percent,
+				     function_is_idle(function) ? "idle" : "busy");
+		else
+			tally_printf(notes,
+				     "%s is both idle and every other hypercall. Without "
+				     "/proc/stat, nothing tells which.",
+				     function->name);
+	}
+}
+
 void add_source_notes(struct tally *notes, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
@@ -209,6 +234,8 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 	warnings_put_in_words(notes, &profile->warnings, "");
 	note_missing_time(notes, profile);
 	note_own_ticks(notes, profile);
+	if (IS_FULL_BUILD)
+		note_hypercalls(notes, profile);
 	if (facts->wants_chains && !has_register_callers(profile) &&
 	    !warnings_have(&profile->warnings, WARNING_NO_CALLERS))
 		note_chains(notes, profile);

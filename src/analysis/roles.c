@@ -1,17 +1,24 @@
 #include "analysis/roles.h"
 
+#include "base/clock.h"
+#include "base/ratio.h"
+#include "system/counter_files.h"
+#include "system/cpu_load.h"
+
 /* Like every rule, these see a name without its leading underscores and compiler suffixes. */
 const struct role_rule role_rules[] = {
 	/* The whole list of what "busy" leaves out. */
 	{ ROLE_IDLE, SUBSYSTEM_IDLE,
 	  "native_safe_halt pv_native_safe_halt native_halt default_idle default_idle_call "
-	  "poll_idle mwait_idle mwait_idle_with_hints intel_idle intel_idle_irq intel_idle_ibrs "
+	  "poll_idle mwait_idle* intel_idle intel_idle_irq intel_idle_ibrs "
 	  "intel_idle_xstate c1e_idle amd_e400_idle acpi_processor_idle acpi_idle_do_entry "
 	  "acpi_idle_enter* acpi_safe_halt acpi_processor_ffh_cstate_enter io_idle xen_safe_halt "
 	  "xen_idle xen_hypercall_sched_op tdx_safe_halt apm_cpu_idle cpu_idle cpu_idle_poll "
-	  "do_idle cpu_idle_loop cpu_startup_entry cpuidle_enter_state cpuidle_enter "
-	  "cpuidle_idle_call arch_cpu_idle arch_idle cpu_do_idle cpu_*_do_idle r4k_wait "
-	  "r4k_wait_irqoff rollback_r4k_wait r3081_wait r39xx_wait au1k_wait rm7k_wait_irqoff "
+	  "do_idle cpu_idle_loop cpu_startup_entry cpuidle_enter* cpuidle_coupled_* call_cpuidle "
+	  "*_cpuidle_*enter* *_enter_idle* *_enter_*idle_state* psci_cpu_suspend_enter "
+	  "imx6*_enter_wait cps_nc_enter "
+	  "cpuidle_idle_call arch_cpu_idle arch_idle cpu_do_idle cpu_*_do_idle *r4k_wait* "
+	  "check_and_cede_processor r3081_wait r39xx_wait au1k_wait rm7k_wait_irqoff "
 	  "psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle ppc44x_idle e500_idle "
 	  "power4_idle power7_idle idled snooze_loop pseries_lpar_idle shared_cede_loop "
 	  "dedicated_cede_loop sh_idle idle_exit " IDLE_FUNCTION },
@@ -39,9 +46,9 @@ const struct role_rule role_rules[] = {
 	  "do_pgm_check" },
 	{ ROLE_READS_HISTOGRAM, NULL,
 	  "smp_call_function* on_each_cpu* read_profile profile_flip_buffers" },
+#if IS_FULL_BUILD
 	/* A Xen PV guest makes every hypercall here, the one that halts it included. */
 	{ ROLE_MAY_IDLE, NULL, "hypercall_page xen_hypercall_pv" },
-#if IS_FULL_BUILD
 	{ ROLE_SERVES_CALLER, "copy",
 	  "memcpy* memmove* memset* bzero memzero mmioset mmiocpy copy_user* copy_*_user* "
 	  "copy_page copy_page_* clear_page clear_page_* clear_user* *_copy_to_user* "
@@ -68,4 +75,29 @@ uint64_t busy_ticks(const struct profile *profile)
 	for (size_t i = 0; i < profile->function_count; i++)
 		busy += function_is_idle(&profile->functions[i]) ? 0 : profile->functions[i].ticks;
 	return busy;
+}
+
+bool estimate_idle_hypercalls(const struct profile *profile, unsigned *percent)
+{
+	const struct grid *cpus = &profile->counters.grids[COUNTER_CPU_TIMES];
+	uint64_t idle_ms =
+		(grid_column_sum(cpus, CPU_IDLE) + grid_column_sum(cpus, CPU_IOWAIT)) * USER_HZ_MS;
+	uint64_t kernel_ms = 0, doubtful = 0, certain = 0, due;
+
+	for (size_t row = 0; row < cpus->labels.count; row++)
+		kernel_ms += cpu_kernel_ms(&cpus->rows[row]);
+	for (size_t i = 0; i < profile->function_count; i++) {
+		const struct function *function = &profile->functions[i];
+
+		if (function->roles & ROLE_MAY_IDLE)
+			doubtful += function->ticks;
+		else if (!function_is_idle(function))
+			certain += function->ticks;
+	}
+	/* The busy ticks that no other function accounts for must be among them. */
+	due = profile->facts.period_ns && profile->facts.span == SPAN_WINDOW
+		      ? scale(kernel_ms, 1000000, profile->facts.period_ns)
+		      : scale(doubtful + certain, kernel_ms, kernel_ms + idle_ms);
+	*percent = 100 - percent_of(due - min_u64(due, certain), doubtful);
+	return kernel_ms + idle_ms > 0;
 }

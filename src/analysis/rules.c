@@ -177,7 +177,7 @@ struct match rules_match_function(const struct rules *rules, const char *name)
 	size_t length;
 
 	name += strspn(name, "_.");
-	length = rules->count ? (size_t)min_u64(length_without_suffixes(name), LONGEST_NAME) : 0;
+	length = rules->count ? (size_t)min_u64(bare_name(name).length, LONGEST_NAME) : 0;
 	if (length == 0)
 		return (struct match){ 0 };
 	memcpy(bare, name, length);

@@ -125,6 +125,24 @@ static const char *subsystem_of(const struct evidence *evidence, const struct fu
 	return subsystem ? subsystem : SUBSYSTEM_OTHER;
 }
 
+static void judge_hypercalls(const struct classifier *classifier, struct profile *profile)
+{
+	unsigned idle_percent;
+
+	if (!estimate_idle_hypercalls(profile, &idle_percent))
+		return;
+	for (size_t i = 0; i < profile->function_count; i++) {
+		struct function *function = &profile->functions[i];
+
+		if (!(function->roles & ROLE_MAY_IDLE) ||
+		    rules_match_function(&classifier->own, function->name).subsystem)
+			continue;
+		function->subsystem = tally_intern(
+			&profile->strings, idle_percent >= 50 ? SUBSYSTEM_IDLE : SUBSYSTEM_OTHER);
+		function->roles = idle_percent >= 50 ? ROLE_MAY_IDLE | ROLE_IDLE : ROLE_MAY_IDLE;
+	}
+}
+
 void classify(struct classifier *classifier, struct profile *profile, const struct symbols *symbols,
 	      const char *root)
 {
@@ -153,7 +171,9 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 			function->roles |= ROLE_IDLE;
 	}
 	tally_deinit(&evidence.drivers);
-	if (IS_FULL_BUILD)
+	if (IS_FULL_BUILD) {
+		judge_hypercalls(classifier, profile);
 		drop_false_callers(profile);
+	}
 	infer_contexts(profile);
 }

@@ -18,6 +18,15 @@ static const struct {
 	[WARNING_UNREAD_LINES] = { "unread-lines", "%1: %3 lines among the symbols could not be "
 						   "read, the first at line %2. If a function was "
 						   "there, its ticks went to the one before it." },
+	[WARNING_STRAY_ADDRESS] = { "stray-address",
+				    "%1:%2: the address is out of order. If it is damaged, names "
+				    "near it are wrong; copy the map again." },
+	[WARNING_LONG_FUNCTION] = { "long-function",
+				    "%1: %2 would be %3 KiB long. If lines were lost after it, it "
+				    "has other functions' ticks; copy the map again." },
+	[WARNING_NO_LOCALS] = { "no-locals", "%1 has no static functions, so their ticks go to the "
+					     "function before each, and many names are wrong. Use "
+					     "the whole System.map, or kallsyms." },
 	[WARNING_EMPTY_MAP_FOLDER] = { "empty-map-folder", "%1 holds no map, and no module that is "
 							   "known to be loaded." },
 	[WARNING_OWN_SYMBOLS] = { "own-symbols",
@@ -74,6 +83,9 @@ static const struct {
 	[WARNING_SUSPENDED] = { "suspended", "The machine was suspended for part of the window, "
 					     "which lowers every rate." },
 	[WARNING_UNREAD_COUNTER] = { "unread-counter", "This counter is left out: %1." },
+	[WARNING_UNSIZED_BPF] = { "unsized-bpf",
+				  "Where some BPF code ends is not known, so ticks under [bpf] may "
+				  "be those of a program or filter that kallsyms did not list." },
 	[WARNING_OFFSETS_LOST] = { "offsets-lost", "To keep the profile small, the smallest counts "
 						   "gave up their offsets within their functions. "
 						   "Only 'kticks annotate' shows it." },
@@ -85,6 +97,10 @@ static const struct {
 				      FULL_BUILD_ONLY("The clock went back within this span, so "
 						      "a date may match several intervals. Ages "
 						      "such as --since 10m are not affected.") },
+	[WARNING_REPEATED_HOUR] = { "repeated-hour",
+				    FULL_BUILD_ONLY(
+					    "%1 came twice that night, as the clocks went back. "
+					    "This takes %2; for the other, give %3.") },
 	[WARNING_MIXED_RATES] = { "mixed-rates",
 				  FULL_BUILD_ONLY("The inputs were sampled at different rates, so "
 						  "their counts are scaled to %1 Hz.") },

@@ -19,8 +19,10 @@ struct annotations {
 /* ip_rcv_core also finds ip_rcv_core.isra.0 and ip_rcv_core.cold. */
 static bool is_called(const char *name, const char *wanted)
 {
+	struct bare_name bare = bare_name(name);
+
 	return equal(name, wanted) ||
-	       (starts_with(name, wanted) && length_without_suffixes(name) == strlen(wanted));
+	       (bare.length == strlen(wanted) && starts_with(bare.text, wanted));
 }
 
 static bool is_alias(const struct symbols *symbols, const struct function *function,

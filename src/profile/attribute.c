@@ -1,8 +1,15 @@
 #include "profile/attribute.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/parse.h"
+#include "base/ratio.h"
 #include "profile/bound.h"
+#include "symbols/map_damage.h"
+#include "symbols/naming.h"
 
 static const char *module_of(const struct symtab *table)
 {
@@ -35,12 +42,35 @@ void profile_mark_nameless(struct profile *profile, const struct symtab *table)
 	profile_add_nameless_part(profile, part);
 }
 
-static void warn_of_doubtful_names(struct profile *profile, const struct symtab *table)
+static void warn_of_doubtful_names(struct profile *profile, const struct symtab *table,
+				   const struct region *region)
 {
+	if (table->module && equal(table->module, BPF_MODULE) &&
+	    !symtab_stated_end(table, region->address))
+		add_warning(&profile->warnings, WARNING_UNSIZED_BPF, NULL);
 	if (table->completeness == NAMES_EXPORTED)
 		add_warning(&profile->warnings, WARNING_EXPORTED_ONLY, NULL);
 	else if (table->completeness == NAMES_UNSECTIONED)
 		add_warning(&profile->warnings, WARNING_UNSECTIONED, table->module);
+}
+
+/* Padding makes some functions seem long too, but gets no ticks. */
+static void warn_of_long_function(struct profile *profile, const struct symtab *table,
+				  const struct region *region, uint64_t address)
+{
+	size_t leap;
+	char *place;
+
+	if (!table->may_lack_lines || region->size < SUSPECT_FUNCTION_BYTES ||
+	    address < region->address + SUSPECT_FUNCTION_BYTES / 2)
+		return;
+	leap = tally_find(&table->leaps, &region->address, sizeof address);
+	place = leap == NOT_FOUND ? copy_string(table->origin)
+				  : format_string("%s:%" PRIu64, table->origin,
+						  table->leaps.entries[leap].count);
+	add_warning(&profile->warnings, WARNING_LONG_FUNCTION, place, region->name,
+		    fixed_point(region->size >> 10, 0).text);
+	free(place);
 }
 
 static uint32_t add_region(struct profile *profile, const struct symtab *table,
@@ -51,7 +81,7 @@ static uint32_t add_region(struct profile *profile, const struct symtab *table,
 				     .address = region->address,
 				     .size = region->size };
 
-	warn_of_doubtful_names(profile, table);
+	warn_of_doubtful_names(profile, table, region);
 	if (!region->name && (!symtab_gives_names(table) || table->completeness == NAMES_WITH_GAPS))
 		profile_mark_nameless(profile, table);
 	if (!region->name)
@@ -76,11 +106,12 @@ struct walk {
 
 static void walk_to(struct walk *walk, uint64_t address)
 {
-	if (address >= walk->region.start && address < walk->region.end)
-		return;
-	walk->region =
-		symtab_region(walk->range.table, address, walk->range.start, walk->range.end);
-	walk->function = add_region(walk->profile, walk->range.table, &walk->region);
+	if (address < walk->region.start || address >= walk->region.end) {
+		walk->region = symtab_region(walk->range.table, address, walk->range.start,
+					     walk->range.end);
+		walk->function = add_region(walk->profile, walk->range.table, &walk->region);
+	}
+	warn_of_long_function(walk->profile, walk->range.table, &walk->region, address);
 }
 
 /* The function with most of the bucket's bytes, the later on a tie. Named ones come first. */
@@ -217,6 +248,7 @@ static struct spot resolve(const struct resolver *resolver, uint64_t *address)
 		*address = former_address;
 	}
 	region = symtab_region(range.table, *address, range.start, range.end);
+	warn_of_long_function(resolver->profile, range.table, &region, *address);
 	return (struct spot){ .function = add_region(resolver->profile, range.table, &region),
 			      .shared = found && was_taken };
 }

@@ -16,7 +16,7 @@
 
 /* Often enough to catch a module or a CPU that comes and goes within one window. */
 #define LIST_CHECK_MS 500
-/* BPF programs come and go unannounced, but reading kallsyms is too dear to do often. */
+/* Trampolines come and go unannounced, but reading kallsyms is too dear to do often. */
 #define SYMBOL_RETRY_MS 60000
 /* Only named samples can be kept within bounds. */
 #define MOST_UNNAMED 100000
@@ -55,6 +55,12 @@ static void keep_departed(struct meter *meter, const struct tally *changed)
 	symbols_lay_out(&meter->departed);
 }
 
+static bool follows_programs(const struct meter *meter)
+{
+	return IS_FULL_BUILD && source_can(meter->source, IS_EXACT) &&
+	       is_live_root(meter->options.search.root);
+}
+
 /* If the symbols can no longer be read, the kernel's are still right and are kept. */
 static void read_symbols_again(struct meter *meter, const struct tally *changed)
 {
@@ -73,6 +79,8 @@ static void read_symbols_again(struct meter *meter, const struct tally *changed)
 		symbols_lay_out(&meter->symbols);
 	}
 	error_deinit(&ignored);
+	if (follows_programs(meter))
+		bpf_programs_read(&meter->symbols);
 	meter->symbols_read_ms = steady_ms();
 }
 
@@ -92,6 +100,25 @@ static void follow_modules(struct meter *meter)
 	if (changed.count > 0)
 		read_symbols_again(meter, &changed);
 	tally_deinit(&changed);
+}
+
+static void name_samples(struct meter *meter)
+{
+	profile_attribute(meter->options.window, &meter->end.samples, &meter->symbols,
+			  &meter->departed);
+	samples_clear(&meter->end.samples);
+}
+
+static void follow_programs(struct meter *meter)
+{
+	enum bpf_change change =
+		follows_programs(meter) ? bpf_census_take(&meter->programs) : BPF_SAME;
+
+	/* The next program will get the same addresses. */
+	if (change == BPF_SOME_LEFT)
+		name_samples(meter);
+	if (change != BPF_SAME)
+		bpf_programs_read(&meter->symbols);
 }
 
 static void follow_cpus(struct meter *meter)
@@ -132,6 +159,7 @@ static void refresh_symbols(struct meter *meter)
 	if (!meter->source)
 		return;
 	follow_modules(meter);
+	follow_programs(meter);
 	if ((!meter->symbols_read_ms || steady_ms() - meter->symbols_read_ms >= SYMBOL_RETRY_MS) &&
 	    has_homeless_samples(meter))
 		read_symbols_again(meter, &none);
@@ -172,6 +200,7 @@ bool meter_open(struct meter *meter, const struct meter_options *options,
 	meter->module_list = list ? copy_string(list) : NULL;
 	if (source && source->start)
 		source->start(meter->state);
+	follow_programs(meter);
 	/* Without /sys only a source could tell, and most machines have no CPU to spare. */
 	if ((source && source->follow_cpus) ||
 	    exists_under(options->search.root, "sys/devices/system/cpu/cpu1/online")) {
@@ -193,9 +222,7 @@ static void name_samples_if_many(struct meter *meter)
 
 	if (area && area->count > MOST_UNNAMED) {
 		refresh_symbols(meter);
-		profile_attribute(meter->options.window, &meter->end.samples, &meter->symbols,
-				  &meter->departed);
-		samples_clear(&meter->end.samples);
+		name_samples(meter);
 	}
 }
 
@@ -214,6 +241,7 @@ struct read_by meter_tend(struct meter *meter)
 			follow_cpus(meter);
 		if (must_drain)
 			follow_modules(meter);
+		follow_programs(meter);
 	}
 	if (!must_drain)
 		return (struct read_by){ .ms = meter->online ? LIST_CHECK_MS : UINT64_MAX,

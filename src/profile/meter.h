@@ -4,6 +4,7 @@
 
 #include "profile/search.h"
 #include "sources/source.h"
+#include "system/bpf_programs.h"
 
 struct meter_options {
 	struct profile *window; /* the caller's; it must be empty at first */
@@ -21,6 +22,7 @@ struct meter {
 	struct symbols departed; /* modules unloaded during this window */
 	struct tally changed;    /* their names, and those of modules loaded */
 	char *module_list;       /* as it was when the symbols were read */
+	struct bpf_census programs;
 	uint64_t list_checked_ms, symbols_read_ms;
 
 	struct reading start, end; /* samples gather in end.samples until they are named */

@@ -23,9 +23,11 @@ struct finder {
 	struct hot_buckets hot;
 	struct map_options options;
 	struct symbols running; /* the kernel's own account, if it is at hand and fits */
-	struct symbols misfit;  /* the first that did not fit, for --force */
-	struct symtab known;    /* what tells this build from others, where `running` is empty */
-	bool met_a_map;         /* that the user may be able to put right */
+	char *kallsyms_beside; /* the path of one beside a raw copy, if a given map is to be checked
+				  by it */
+	struct symbols misfit; /* the first that did not fit, for --force */
+	struct symtab known;   /* what tells this build from others, where `running` is empty */
+	bool met_a_map;        /* that the user may be able to put right */
 	bool reads_own;
 	struct tally tried;
 	struct error failures;
@@ -54,7 +56,7 @@ static void find_hot_buckets(struct finder *finder)
 	size_t count =
 		buffer->count + (finder->older ? samples_image(&finder->older->samples)->count : 0);
 	bool may_verify = has_root(finder->newer) || has_root(finder->older) ||
-			  finder->search->maps.count > 1;
+			  finder->kallsyms_beside || finder->search->maps.count > 1;
 	struct hot_buckets *hot = &finder->hot;
 
 	hot->step = histogram_evident_step(&finder->newer->samples);
@@ -239,8 +241,32 @@ static void read_own_symbols(struct finder *finder, const struct reading *readin
 	free(path);
 }
 
+static char *find_kallsyms_beside(const struct reading *reading)
+{
+	char *folder = folder_of(reading->path), *path = path_under(folder, "kallsyms");
+
+	free(folder);
+	if (reading->kind == READING_FILE && !equal(reading->path, "-") && is_regular_file(path))
+		return path;
+	free(path);
+	return NULL;
+}
+
+/* One that does not fit the buffer is another kernel's, and proves nothing. */
+static void read_kallsyms_beside(struct finder *finder)
+{
+	struct symbols own = { 0 };
+
+	if (try_file(finder, finder->kallsyms_beside, &own))
+		symbols_take_kernel(&finder->running, &own);
+	symbols_deinit(&own);
+}
+
 static bool use_given_kernel(struct finder *finder, struct symbols *given, struct error *error)
 {
+	if (finder->kallsyms_beside && !symbols_have_kernel(&finder->running) &&
+	    !is_same_file(finder->kallsyms_beside, given->kernel.origin))
+		read_kallsyms_beside(finder);
 	if (!fits(finder, given, error)) {
 		if (!finder->search->maps.force)
 			return false;
@@ -354,6 +380,7 @@ static bool find_all(struct finder *finder, struct error *error)
 	struct symbols given = { 0 };
 	bool ok;
 
+	finder->kallsyms_beside = maps.count > 0 ? find_kallsyms_beside(finder->newer) : NULL;
 	find_hot_buckets(finder);
 	describe_kernel(finder);
 	module_list_parse(finder->symbols, finder->newer->counters.texts[COUNTER_MODULES]);
@@ -395,6 +422,7 @@ bool symbols_search(struct symbols *symbols, const struct search *search,
 	}
 	symbols_lay_out(symbols);
 	free(finder.hot.buckets);
+	free(finder.kallsyms_beside);
 	symbols_deinit(&finder.running);
 	symbols_deinit(&finder.misfit);
 	symtab_deinit(&finder.known);

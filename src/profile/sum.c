@@ -107,10 +107,15 @@ static uint32_t transfer_function(struct profile *total, const struct profile *p
 	struct function function = part->functions[number];
 	uint32_t result;
 
-	if (!layout)
+	if (!layout) {
+		struct bare_name name = bare_name(function.name);
+
+		function.name = tally_string(&total->strings,
+					     tally_add(&total->strings, name.text, name.length, 0));
 		function.address = function.size = function.padding = 0;
-	else if (function.size > 0)
+	} else if (function.size > 0) {
 		function.address += slide_of(&function, part, layout);
+	}
 	result = profile_add_function(total, &function);
 	if (is_better_subsystem(function.subsystem, total->functions[result].subsystem))
 		total->functions[result].subsystem =

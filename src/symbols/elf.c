@@ -232,6 +232,7 @@ bool elf_symbol(const struct elf *elf, size_t index, struct elf_symbol *symbol)
 		.value = get(elf, record, symbol_value),
 		.size = get(elf, record, symbol_size),
 		.section = placed ? &elf->sections[section] : NULL,
+		.is_local = get(elf, record, symbol_info) >> 4 == 0,
 	};
 	if (elf->has_thumb_bit && type == SYMBOL_FUNCTION)
 		symbol->value &= ~UINT64_C(1);

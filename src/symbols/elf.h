@@ -17,6 +17,7 @@ struct elf_symbol {
 	const char *name;
 	uint64_t value, size;
 	const struct elf_section *section; /* NULL for an absolute symbol */
+	bool is_local;
 };
 
 struct elf {

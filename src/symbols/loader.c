@@ -64,6 +64,8 @@ void loader_add_to_kernel(struct loader *loader, uint64_t address, char type, co
 	if (!within_limits(loader, length) || type == '\0')
 		return;
 	loader->offered_code += code;
+	loader->local_code += type == 't';
+	loader->global_code += type == 'T';
 	if (is_bound(name, length)) {
 		set_bound(loader, address, name);
 	} else if (!(symbols->has_etext && address > symbols->kernel.end) && !is_placeless(type) &&

@@ -9,7 +9,8 @@ struct loader {
 	struct input *input;
 	const struct map_options *options;
 
-	size_t offered, offered_code; /* symbols met, kept or not */
+	size_t offered, offered_code;   /* symbols met, kept or not */
+	size_t local_code, global_code; /* of the kernel's that were parsed */
 	size_t name_bytes;
 	unsigned address_digits; /* of the symbol in hand */
 

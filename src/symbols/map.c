@@ -6,6 +6,9 @@
 #include "symbols/elf.h"
 #include "symbols/loader.h"
 
+/* No kernel has this many without a static one among them. */
+#define MANY_FUNCTIONS 100
+
 /* A map is of no use if nearly all of its code precedes the profiled range. */
 static bool code_lies_outside(const struct loader *loader)
 {
@@ -66,6 +69,8 @@ static void finish(struct loader *loader)
 			   input->bytes_read ? "holds no symbols" : "is empty");
 	else if (symbols->has_stext || (symbols->kernel.count && !symbols_module_count(symbols)))
 		check_kernel(loader);
+	if (symbols->has_stext && loader->local_code == 0 && loader->global_code >= MANY_FUNCTIONS)
+		add_warning(&symbols->warnings, WARNING_NO_LOCALS, input->name);
 }
 
 /* A buffer starts with a power of two, or 0, and is then mostly zeros. Text never does. */

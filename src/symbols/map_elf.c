@@ -20,7 +20,7 @@ static void add_kernel_symbols(struct loader *loader, struct elf *elf)
 		if (!elf_symbol(elf, i, &symbol))
 			continue;
 		if (symbol.section && symbol.section->is_loaded)
-			type = symbol.section->is_code ? 't' : 'd';
+			type = !symbol.section->is_code ? 'd' : symbol.is_local ? 't' : 'T';
 		if (!kernel->banner && equal(symbol.name, "linux_banner"))
 			kernel->banner = elf_string(elf, &symbol);
 		loader_add_to_kernel(loader, symbol.value, type, symbol.name, strlen(symbol.name));

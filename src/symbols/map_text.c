@@ -12,6 +12,7 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 #include "symbols/loader.h"
+#include "symbols/map_damage.h"
 
 #define ONES UINT64_C(0x0101010101010101)
 /* With no type to vouch for a line, "add this" must not pass for a symbol. */
@@ -138,6 +139,13 @@ static bool is_undefined_symbol(char *line)
 	return strchr("Uwv", line[0]) && is_blank(line[1]);
 }
 
+/* Every tool pads addresses to the full width. */
+static bool has_lost_digits(const struct loader *loader, const struct entry *entry)
+{
+	return entry->digits % 8 != 0 && loader->address_digits > 0 &&
+	       loader->address_digits % 8 == 0 && is_code_type(entry->type);
+}
+
 static bool parse_unusual_line(struct loader *loader, struct load_map *load_map,
 			       struct skipped *skipped, char *line, struct entry *entry)
 {
@@ -154,7 +162,7 @@ static bool parse_unusual_line(struct loader *loader, struct load_map *load_map,
 	}
 	if (is_undefined_symbol(line))
 		return false;
-	if (parse_any_line(line, entry))
+	if (parse_any_line(line, entry) && !has_lost_digits(loader, entry))
 		return true;
 	note_unread_line(loader, skipped);
 	return false;
@@ -164,6 +172,7 @@ struct parser {
 	struct loader *loader;
 	struct load_map load_map;
 	struct skipped skipped;
+	struct map_damage damage;
 };
 
 static void add_entry(struct parser *parser, const struct entry *entry)
@@ -173,6 +182,9 @@ static void add_entry(struct parser *parser, const struct entry *entry)
 	parser->skipped.count += parser->skipped.pending;
 	parser->skipped.pending = 0;
 	loader->address_digits = entry->digits;
+	if (!entry->module && !parser->load_map.open && is_code_type(entry->type))
+		map_damage_see(&parser->damage, &loader->symbols->kernel, entry->address,
+			       loader->input->line_number);
 	if (entry->module)
 		loader_add_to_module(loader, loader_module(loader, entry->module), entry->address,
 				     entry->type, entry->name);
@@ -245,6 +257,10 @@ void parse_text_map(struct loader *loader)
 	while (parse_around_gap(&parser))
 		continue;
 	load_map_close(loader, &parser.load_map);
+	loader->symbols->kernel.may_lack_lines = !ends_with(loader->input->name, "proc/kallsyms");
+	if (loader->symbols->has_stext && map_damage_stray_line(&parser.damage))
+		add_warning(&loader->symbols->warnings, WARNING_STRAY_ADDRESS, loader->input->name,
+			    fixed_point(map_damage_stray_line(&parser.damage), 0).text);
 	if (skipped->count > 0)
 		add_warning(&loader->symbols->warnings,
 			    skipped->count == 1 ? WARNING_UNREAD_LINE : WARNING_UNREAD_LINES,

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/parse.h"
 
+#define SHORTEST_HASH 8
+
 bool is_local_label(const char *name)
 {
 	switch (name[0]) {
@@ -47,16 +49,31 @@ int compare_aliases(const char *a, const char *b)
 	return order ? order : strcmp(a, b);
 }
 
-size_t length_without_suffixes(const char *name)
+static bool starts_suffix(const char *mark)
 {
-	for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
-		if (dot > name &&
-		    (is_digit(dot[1]) ||
-		     matches_any("isra.* constprop.* part.* cold cold.* llvm.* clone.* "
-				 "lto_priv.* localalias* __uniq.*",
-				 dot + 1)))
-			return (size_t)(dot - name);
-	return strlen(name);
+	size_t digits = strspn(mark + 1, "0123456789abcdef");
+
+	if (digits >= SHORTEST_HASH && strchr(".$", mark[1 + digits]))
+		return true;
+	return *mark == '.' &&
+	       (is_digit(mark[1]) ||
+		matches_any("isra* constprop* part part.* cold cold.* llvm.* clone.* lto_priv.* "
+			    "localalias* __uniq.* cfi cfi.* cfi_jt specialized* argprom*",
+			    mark + 1));
+}
+
+struct bare_name bare_name(const char *name)
+{
+	size_t length;
+
+	/* Old kernels name some code after its section, as in .text.lock.8390. */
+	if (matches_any(". .text .text.* .*.text .fixup", name))
+		return (struct bare_name){ name, strlen(name) };
+	name += name[0] == '.';
+	for (length = name[0] != '\0'; name[length += strcspn(name + length, ".$")]; length++)
+		if (starts_suffix(name + length))
+			break;
+	return (struct bare_name){ name, length };
 }
 
 size_t length_without_version(const char *name)
@@ -75,7 +92,7 @@ size_t length_without_version(const char *name)
 
 bool is_scattered_module(const char *name)
 {
-	return matches_any("bpf __builtin__*", name);
+	return matches_any(BPF_MODULE " __builtin__*", name);
 }
 
 char *canonical_module_name(const char *name)

@@ -13,11 +13,20 @@ const char *padded_function(const char *name);
 /* Negative if `a` is the better name for an address that has both. */
 int compare_aliases(const char *a, const char *b);
 
-/* The length of the name without compiler suffixes such as .isra.0 and .cold. */
-size_t length_without_suffixes(const char *name);
+/* A name as the source code has it. It is a part of the symbol's, and so has no NUL of its own. */
+struct bare_name {
+	const char *text;
+	size_t length;
+};
+
+/* Without ppc64's leading dot, and without suffixes such as .isra.0, .cold, .cfi and $HASH. */
+struct bare_name bare_name(const char *name);
 
 /* The length of the name without the _R checksum of Linux 2.2 and 2.4. */
 size_t length_without_version(const char *name);
+
+#define BPF_MODULE "bpf"
+#define BPF_PROGRAM_PREFIX "bpf_prog_"
 
 /* BPF programs and trampolines: one name for many separate allocations. */
 bool is_scattered_module(const char *name);

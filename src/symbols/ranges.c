@@ -21,11 +21,16 @@ static void add_range(struct symbols *symbols, const struct symtab *table, uint6
 
 static void add_scattered_ranges(struct symbols *symbols, const struct symtab *table)
 {
-	uint64_t longest = equal(table->module, "bpf") ? LONGEST_FUNCTION : PAGE_BYTES;
+	for (size_t i = 0; i < table->count; i = symtab_group_end(table, i)) {
+		const char *name = symtab_group_name(table, i);
+		uint64_t start = table->symbols[i].address, end = symtab_stated_end(table, start);
 
-	for (size_t i = 0; i < table->count; i = symtab_group_end(table, i))
-		add_range(symbols, table, table->symbols[i].address,
-			  table->symbols[i].address + longest);
+		if (name && !end)
+			end = start + (starts_with(name, BPF_PROGRAM_PREFIX) ? LONGEST_FUNCTION
+									     : PAGE_BYTES);
+		if (name)
+			add_range(symbols, table, start, end);
+	}
 }
 
 /* The last function below symbol `end`, or NOT_FOUND. */

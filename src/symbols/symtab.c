@@ -17,6 +17,7 @@ void symtab_deinit(struct symtab *table)
 	free(table->banner);
 	free(table->symbols);
 	text_deinit(&table->names);
+	tally_deinit(&table->leaps);
 	*table = (struct symtab){ 0 };
 }
 
@@ -97,6 +98,17 @@ size_t symtab_group_end(const struct symtab *table, size_t index)
 	while (index < table->count && table->symbols[index].address == address)
 		index++;
 	return index;
+}
+
+uint64_t symtab_stated_end(const struct symtab *table, uint64_t address)
+{
+	size_t next = symtab_rank(table, address);
+
+	for (size_t i = next;
+	     i < table->count && table->symbols[i].address == table->symbols[next].address; i++)
+		if (table->symbols[i].kind == SYMBOL_END)
+			return table->symbols[i].address;
+	return 0;
 }
 
 size_t symtab_find_name(const struct symtab *table, const char *name)

@@ -2,6 +2,7 @@
 #ifndef KTICKS_SYMBOLS_SYMTAB_H
 #define KTICKS_SYMBOLS_SYMTAB_H
 
+#include "base/tally.h"
 #include "base/text.h"
 
 enum symbol_kind {
@@ -47,6 +48,10 @@ struct symtab {
 	enum bounds bounds;
 	uint64_t header, listed_size; /* Linux 2.4 gives these instead of a range */
 	enum completeness completeness;
+	/* The keys are addresses with a long way to the next, and the counts their lines in
+	 * `origin`. */
+	struct tally leaps;
+	bool may_lack_lines;  /* it is from text that someone may have copied */
 	bool literal_padding; /* treat __pfx_f as a function of its own */
 };
 
@@ -80,6 +85,8 @@ size_t symtab_group_start(const struct symtab *table, size_t index);
 size_t symtab_group_end(const struct symtab *table, size_t index);
 /* The best name at the address whose first symbol is `first`. NULL if no function is there. */
 const char *symtab_group_name(const struct symtab *table, size_t first);
+/* Where the function at that address ends, if the table says so. Else 0. */
+uint64_t symtab_stated_end(const struct symtab *table, uint64_t address);
 /* The first symbol of that name, or NOT_FOUND. */
 size_t symtab_find_name(const struct symtab *table, const char *name);
 

@@ -6,13 +6,14 @@
 #include "base/parse.h"
 #include "symbols/symbols.h"
 
-/* kallsyms cuts long names short, and some versions drop .llvm suffixes. */
+/* kallsyms cuts long names short, and some versions drop the suffixes of LTO and CFI. */
 static bool same_name(const char *map_name, const char *running_name)
 {
 	size_t length = strlen(running_name);
 
 	return starts_with(map_name, running_name) &&
-	       (map_name[length] == '\0' || map_name[length] == '.' || length >= 127);
+	       (map_name[length] == '\0' || map_name[length] == '.' || map_name[length] == '$' ||
+		length >= 127);
 }
 
 /* Whether symbol `index` of `running`, or an alias of it, is the last in `map` at `address`. */
@@ -49,7 +50,8 @@ static bool check_offset(const struct symtab *map, const struct symtab *running,
 	    agrees_at(map, map->start + offset, running, end - 1, running->start - map->start))
 		return true;
 	return fail(error,
-		    "%s: is another kernel's: %s has %s at _stext+0x%" PRIx64 ", and this map "
+		    "%s: is another kernel's, or damaged: %s has %s at _stext+0x%" PRIx64
+		    ", and this map "
 		    "does not; use that kernel's map, or --force",
 		    map->origin, running->origin, symtab_name(running, end - 1),
 		    running->symbols[end - 1].address - running->start);

@@ -115,6 +115,7 @@ run calm
 says "VM exits are counted at the guest's addresses"
 
 sed "s/ip_rcv/$(printf '%0200d' 0 | tr 0 x)/" "$map" >long.map
-run -m long.map calm/proc/profile
+cp calm/proc/profile calm.raw
+run -m long.map calm.raw
 holds 'a long name fits 80 columns' awk 'length > 80 { exit 1 }' out
-same 'and is whole in TSV' 204 "$(rows -m long.map calm/proc/profile | awk '{ print length }')"
+same 'and is whole in TSV' 204 "$(rows -m long.map calm.raw | awk '{ print length }')"

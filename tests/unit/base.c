@@ -61,8 +61,11 @@ static void dates_follow_the_calendar(void **state)
 
 static void names_are_told_from_their_decorations(void **state)
 {
-	assert_int_equal(length_without_suffixes("f.constprop.0.isra.0"), 1);
-	assert_int_equal(length_without_suffixes(".text.lock.dev"), 14);
+	assert_int_equal(bare_name("f.constprop.0.isra.0").length, 1);
+	assert_int_equal(bare_name(".text.lock.8390").length, 15);
+	assert_int_equal(bare_name("_ZN4core$LT$a").length, 13);
+	assert_int_equal(bare_name("f.face").length, 6);
+	assert_int_equal(bare_name("").length, 0);
 	assert_int_equal(length_without_version("f_Rsmp2gig_0123abcd"), 1);
 	assert_int_equal(length_without_version("f_Register"), 10);
 	assert_true(compare_aliases("__do_softirq", "__softirqentry_text_start") < 0);
