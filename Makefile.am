@@ -111,6 +111,7 @@ libkticks_a_SOURCES = \
 	src/profile/meter.c src/profile/meter.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/profile/reading.c src/profile/reading.h \
+	src/profile/rescale.c src/profile/rescale.h \
 	src/profile/search.c src/profile/search.h \
 	src/profile/sum.c src/profile/sum.h \
 	src/snapshot/counter_records.c src/snapshot/counter_records.h \
@@ -192,7 +193,7 @@ command_tests = \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/formats.sh \
 	tests/cmd/kmod.sh tests/cmd/labels.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
-	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
+	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/time.sh tests/cmd/triage.sh
 
 if HAVE_CMOCKA

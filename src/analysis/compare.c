@@ -65,7 +65,7 @@ static void add_side(struct comparison *comparison, struct tally *keys,
 	struct ranking ranking;
 
 	rank(&ranking, profile, view);
-	comparison->totals[side] = ranking.base;
+
 	for (size_t i = 0; i < ranking.count; i++) {
 		const struct row *row = &ranking.rows[i];
 		struct bare_name name =
@@ -110,14 +110,16 @@ static double inflation(const struct facts *facts)
 		       : 1;
 }
 
-void compare_profiles(struct comparison *comparison, const struct profile *a,
-		      const struct profile *b, const struct view *view)
+/* `view` chooses the rows, and `whole` what they are shares of. */
+static void compare_views(struct comparison *comparison, const struct profile *a,
+			  const struct profile *b, const struct view *view,
+			  const struct view *whole)
 {
 	const uint64_t *totals = comparison->totals;
 	struct tally keys = { 0 };
 	double needed;
 
-	*comparison = (struct comparison){ 0 };
+	*comparison = (struct comparison){ .totals = { view_base(whole, a), view_base(whole, b) } };
 	add_side(comparison, &keys, a, 0, view);
 	add_side(comparison, &keys, b, 1, view);
 	/* By chance the evidence passes e with probability under exp(-e), for each row tested. */
@@ -132,4 +134,19 @@ void compare_profiles(struct comparison *comparison, const struct profile *a,
 	}
 	sort(comparison->changes, comparison->count, sizeof(struct change), compare_changes);
 	tally_deinit(&keys);
+}
+
+void compare_profiles(struct comparison *comparison, const struct profile *a,
+		      const struct profile *b, const struct view *view)
+{
+	compare_views(comparison, a, b, view, view);
+}
+
+void compare_busy_parts(struct comparison *comparison, const struct profile *a,
+			const struct profile *b, const struct view *view)
+{
+	struct view busy = *view;
+
+	busy.leaves_out_idle = true;
+	compare_views(comparison, a, b, &busy, view);
 }

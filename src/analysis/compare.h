@@ -20,6 +20,9 @@ struct comparison {
 
 void compare_profiles(struct comparison *comparison, const struct profile *a,
 		      const struct profile *b, const struct view *view);
+/* The same with only the busy part of each row, still as a share of all that the view has. */
+void compare_busy_parts(struct comparison *comparison, const struct profile *a,
+			const struct profile *b, const struct view *view);
 void comparison_deinit(struct comparison *comparison);
 
 #endif

@@ -64,7 +64,7 @@ static void add_callers(struct aggregator *aggregator, const struct profile *pro
 			function_row(aggregator, profile, callers[depth]);
 }
 
-static int compare_labels(const void *left, const void *right)
+static int compare_titles(const void *left, const void *right)
 {
 	const struct row *a = left, *b = right;
 
@@ -76,7 +76,7 @@ static int compare_ticks(const void *left, const void *right)
 {
 	const struct row *a = left, *b = right;
 
-	return a->ticks != b->ticks ? compare_u64(b->ticks, a->ticks) : compare_labels(a, b);
+	return a->ticks != b->ticks ? compare_u64(b->ticks, a->ticks) : compare_titles(a, b);
 }
 
 void rank(struct ranking *ranking, const struct profile *profile, const struct view *view)
@@ -94,7 +94,7 @@ void rank(struct ranking *ranking, const struct profile *profile, const struct v
 			add_callers(&aggregator, profile, view, spot);
 	}
 	sort(ranking->rows, ranking->count, sizeof *ranking->rows,
-	     view->order == BY_LABEL ? compare_labels : compare_ticks);
+	     view->order == BY_LABEL ? compare_titles : compare_ticks);
 	tally_deinit(&aggregator.labels);
 	free(aggregator.row_of_function);
 }

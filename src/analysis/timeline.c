@@ -2,8 +2,11 @@
 
 #include <stdlib.h>
 
+#include "analysis/missing_time.h"
+#include "analysis/roles.h"
 #include "base/memory.h"
 #include "base/ratio.h"
+#include "profile/rescale.h"
 #include "profile/sum.h"
 #include "snapshot/log_span.h"
 
@@ -73,6 +76,17 @@ static void slice_up(struct timeline *timeline, struct interval *interval,
 	ranking_deinit(&ranking);
 }
 
+static bool is_led_by_reading(const struct profile *profile)
+{
+	uint64_t own = ticks_of_reading(profile);
+
+	for (size_t i = 0; i < profile->function_count; i++)
+		if (!(profile->functions[i].roles & (ROLE_IDLE | ROLE_READS_HISTOGRAM)) &&
+		    profile->functions[i].ticks > own)
+			return false;
+	return own > 0;
+}
+
 static enum event event_before(const struct timeline *timeline, const struct profile *profile)
 {
 	const struct profile *previous = &timeline->previous;
@@ -92,6 +106,8 @@ void timeline_add(struct timeline *timeline, const struct profile *profile, cons
 	struct interval interval = { .start_ms = interval_start_ms(profile),
 				     .end_ms = profile->end.wall_ms,
 				     .ticks = profile->total,
+				     .period_ns = profile->facts.period_ns,
+				     .is_led_by_reading = is_led_by_reading(profile),
 				     .event = event_before(timeline, profile),
 				     .top = describe_top(profile, view) };
 
@@ -105,6 +121,32 @@ void timeline_add(struct timeline *timeline, const struct profile *profile, cons
 void timeline_add_gap(struct timeline *timeline, const char *problem)
 {
 	append(timeline, (struct interval){ .event = EVENT_GAP, .top = copy_string(problem) });
+}
+
+static void rescale_from(struct timeline *timeline, uint64_t own, uint64_t period_ns)
+{
+	struct scaler all = { .multiplier = own, .divisor = period_ns }, busy = all;
+
+	for (size_t i = 0; i < timeline->count; i++) {
+		struct interval *interval = &timeline->intervals[i];
+
+		if (interval->period_ns != own)
+			continue;
+		interval->period_ns = period_ns;
+		interval->ticks = scaler_next(&all, interval->ticks);
+		interval->busy = 0;
+		for (size_t j = 0; j < interval->slice_count; j++)
+			interval->busy += interval->slices[j].ticks =
+				scaler_next(&busy, interval->slices[j].ticks);
+		interval->busy = min_u64(interval->busy, interval->ticks);
+	}
+}
+
+void timeline_rescale(struct timeline *timeline, uint64_t period_ns)
+{
+	for (size_t i = 0; i < timeline->count; i++)
+		if (timeline->intervals[i].period_ns > period_ns)
+			rescale_from(timeline, timeline->intervals[i].period_ns, period_ns);
 }
 
 bool interval_is_gap(const struct interval *interval)

@@ -17,6 +17,8 @@ struct slice {
 struct interval {
 	uint64_t start_ms, end_ms;
 	uint64_t ticks, busy;
+	uint64_t period_ns;     /* 0 if unknown */
+	bool is_led_by_reading; /* its hottest function is where kticks reads the histogram */
 	enum event event;
 	char *top;            /* the hottest rows that are not idle, or what is wrong with a gap */
 	struct slice *slices; /* the busy ticks by subsystem */
@@ -35,6 +37,8 @@ void timeline_deinit(struct timeline *timeline);
 void timeline_add(struct timeline *timeline, const struct profile *profile,
 		  const struct view *view);
 void timeline_add_gap(struct timeline *timeline, const char *problem);
+/* Brings the counts to that period, as those of their sum were. */
+void timeline_rescale(struct timeline *timeline, uint64_t period_ns);
 bool interval_is_gap(const struct interval *interval);
 
 #endif

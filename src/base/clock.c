@@ -7,6 +7,8 @@
 
 #include "base/parse.h"
 
+#define HALF_HOUR_MS UINT64_C(1800000)
+
 static uint64_t to_ms(const struct timespec *time)
 {
 	return (uint64_t)time->tv_sec * 1000 + (uint64_t)time->tv_nsec / 1000000;
@@ -158,18 +160,56 @@ bool is_time_of_day(const char *word)
 	return is_digit(*word) && word[strspn(word, "0123456789")] == ':';
 }
 
-static bool parse_time_of_day(const char *word, uint64_t latest, uint64_t *wall)
+uint64_t other_occurrence(uint64_t wall)
 {
-	time_t seconds = (time_t)(latest / 1000);
+	/* Zones turn their clocks back by half an hour, one hour or two. */
+	for (uint64_t shift = HALF_HOUR_MS; shift <= 4 * HALF_HOUR_MS; shift *= 2) {
+		if (equal(local_time(wall).text, local_time(wall + shift).text))
+			return wall + shift;
+		if (wall > shift && equal(local_time(wall).text, local_time(wall - shift).text))
+			return wall - shift;
+	}
+	return 0;
+}
+
+/* Days are counted on the calendar, since not all have 24 hours. */
+static bool time_on_day(const char *word, uint64_t near, int days_later, uint64_t *wall)
+{
+	time_t seconds = (time_t)(near / 1000);
 	struct tm parts = { 0 };
 	uint64_t milliseconds;
 
 	localtime_r(&seconds, &parts);
-	if (!scan_time_of_day(&word, &parts, &milliseconds) || *word != '\0' ||
-	    !to_wall(parts, milliseconds, "", wall))
-		return false;
-	parts.tm_mday--;
-	return *wall <= latest || to_wall(parts, milliseconds, "", wall);
+	parts.tm_mday += days_later;
+	return scan_time_of_day(&word, &parts, &milliseconds) && *word == '\0' &&
+	       to_wall(parts, milliseconds, "", wall);
+}
+
+bool find_time_of_day(const char *word, uint64_t near, uint64_t *last, uint64_t *next)
+{
+	*last = 0;
+	*next = UINT64_MAX;
+	for (int day = -1; day <= 1; day++) {
+		uint64_t times[2];
+
+		if (!time_on_day(word, near, day, &times[0]))
+			return false;
+		times[1] = other_occurrence(times[0]);
+		for (size_t i = 0; i < COUNT_OF(times); i++) {
+			if (times[i] <= near)
+				*last = max_u64(*last, times[i]);
+			else
+				*next = min_u64(*next, times[i]);
+		}
+	}
+	return true;
+}
+
+bool is_local_time(const char *word)
+{
+	const char *time = strchr(word, ':');
+
+	return time && !strpbrk(time, "Z+-");
 }
 
 /* A bare number could be a year, an hour or an age, so the unit is required. */
@@ -186,7 +226,7 @@ bool parse_time(const char *word, uint64_t latest, uint64_t *wall)
 	if (*word == '@')
 		return parse_thousandths(word + 1, wall);
 	if (is_time_of_day(word))
-		return parse_time_of_day(word, latest, wall);
+		return find_time_of_day(word, latest, wall, &milliseconds);
 	if (parse_age(word, &milliseconds)) {
 		*wall = latest - min_u64(latest, milliseconds);
 		return true;

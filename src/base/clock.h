@@ -28,6 +28,12 @@ struct digits utc_time(uint64_t wall);
  */
 bool parse_time(const char *word, uint64_t latest, uint64_t *wall);
 bool is_time_of_day(const char *word);
+/* Its last occurrence up to `near`, and its first after. */
+bool find_time_of_day(const char *word, uint64_t near, uint64_t *last, uint64_t *next);
+/* Whether it has a time of day and no zone. */
+bool is_local_time(const char *word);
+/* The other moment with the same local time, in an hour that came twice. Else 0. */
+uint64_t other_occurrence(uint64_t wall);
 bool parse_age(const char *word, uint64_t *milliseconds);
 
 #endif

@@ -118,6 +118,13 @@ static int compare_keys(const void *left, const void *right)
 		      ((const struct tally_entry *)right)->key);
 }
 
+int compare_tally_counts(const void *left, const void *right)
+{
+	const struct tally_entry *a = left, *b = right;
+
+	return a->count != b->count ? compare_u64(b->count, a->count) : strcmp(a->key, b->key);
+}
+
 struct tally_entry *tally_sorted(const struct tally *tally)
 {
 	struct tally_entry *entries = copy_bytes(tally->entries, tally->count * sizeof *entries);

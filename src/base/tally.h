@@ -33,6 +33,8 @@ const char *tally_intern(struct tally *tally, const char *string);
 void tally_printf(struct tally *tally, const char *format, ...) PRINTF_LIKE(2);
 /* The entries, by key as a string. The caller frees the array, but not the keys. */
 struct tally_entry *tally_sorted(const struct tally *tally);
+/* For sorting such entries: the largest count first, and then by key. */
+int compare_tally_counts(const void *left, const void *right);
 /* The number of the key with the largest count, or NOT_FOUND if all are 0. */
 size_t tally_largest(const struct tally *tally);
 

@@ -56,7 +56,7 @@ struct log_reader {
 	struct run *run;
 	const struct log_visitor *observer;
 	struct sum sum;
-	struct warnings gaps;
+	struct warnings warnings; /* about the log, and not its intervals */
 };
 
 static bool add_interval(void *context, struct profile *profile, const char *path,
@@ -82,7 +82,7 @@ static void add_gap(void *context, const char *problem)
 
 	if (reader->observer)
 		reader->observer->gap(reader->observer->context, problem);
-	add_warning(&reader->gaps, WARNING_GAP, problem);
+	add_warning(&reader->warnings, WARNING_GAP, problem);
 }
 
 static bool load_log(struct run *run, const char *folder, struct loaded *loaded)
@@ -91,14 +91,14 @@ static bool load_log(struct run *run, const char *folder, struct loaded *loaded)
 				     .observer = loaded->observer,
 				     .sum = { .drops_offsets = loaded->profile.drops_offsets,
 					      .drops_labels = loaded->profile.drops_labels } };
-	struct log_visitor visitor = { &reader, add_interval, add_gap };
+	struct log_visitor visitor = { &reader, add_interval, add_gap, &reader.warnings };
 	bool ok = log_visit_span(folder, run->options.text[OPTION_SINCE],
 				 run->options.text[OPTION_UNTIL], &visitor, &run->error) &&
 		  sum_finish(&reader.sum, &loaded->profile, &run->error);
 
 	classify(&run->classifier, &loaded->profile, NULL, NULL);
-	warnings_add_all(&loaded->profile.warnings, &reader.gaps);
-	warnings_deinit(&reader.gaps);
+	warnings_add_all(&loaded->profile.warnings, &reader.warnings);
+	warnings_deinit(&reader.warnings);
 	sum_deinit(&reader.sum);
 	return ok;
 }
@@ -214,11 +214,11 @@ static bool resolve(struct run *run, enum detail detail, struct opened *newer, s
 	struct reading *reading = &newer->reading, *earlier = older ? &older->reading : NULL;
 
 	search.names_can_wait = newer->start_path != NULL;
+	if (older && (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer)))
+		return false;
 	if (!has_ticks(newer) || (older && !has_ticks(older)))
 		return can_do_without_ticks(run) &&
 		       use_counters_alone(run, &loaded->profile, reading, earlier);
-	if (older && (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer)))
-		return false;
 	if (newer->is_snapshot && !older) {
 		loaded->profile = newer->snapshot;
 		newer->snapshot = (struct profile){ 0 };

@@ -7,7 +7,8 @@
 
 void explain_share(struct text *help)
 {
-	text_add(help, "\nMetric: share, the largest rise beyond noise, in percentage points.\n");
+	text_add(help,
+		 "\nMetric: share, the largest rise of busy ticks beyond noise, in points.\n");
 }
 
 static bool check_limits(struct run *run)
@@ -71,6 +72,10 @@ int command_compare(struct run *run)
 		compare_profiles(&comparison, &sides[0].profile, &sides[1].profile, &document.view);
 		page_comparison(&document, &sides[0].profile, &sides[1].profile, &comparison);
 		ok = emit(run, &document);
+		/* More idle time is no regression. */
+		comparison_deinit(&comparison);
+		compare_busy_parts(&comparison, &sides[0].profile, &sides[1].profile,
+				   &run->options.view);
 		run->status = passes_limit(run, &comparison) ? EXIT_LIMIT : EXIT_DONE;
 	}
 	comparison_deinit(&comparison);

@@ -30,7 +30,9 @@ int command_report(struct run *run)
 {
 	bool shows_timeline = IS_FULL_BUILD && has_option(run, OPTION(TIMELINE)), ok;
 	struct history history = { .view = &run->options.view };
-	struct log_visitor observer = { &history, add_interval, add_gap };
+	struct log_visitor observer = { .context = &history,
+					.interval = add_interval,
+					.gap = add_gap };
 	struct loaded loaded = { .observer = shows_timeline || (IS_FULL_BUILD &&
 								run->format->draws_timeline)
 						     ? &observer
@@ -39,6 +41,7 @@ int command_report(struct run *run)
 
 	ok = load_operands(run, detail_to_show(run), &loaded);
 	if (ok) {
+		timeline_rescale(&history.timeline, loaded.profile.facts.period_ns);
 		document_init(&document, run);
 		document.timeline = history.timeline.count > 0 ? &history.timeline : NULL;
 		if (shows_timeline)

@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "formats/stacks.h"
 #include "formats/writers.h"
 
 /* A name that starts with '(' would be read as a reference to an earlier one. */
@@ -44,6 +45,7 @@ void write_callgrind(struct text *out, const struct document *document)
 {
 	const struct profile *profile = document->profile;
 	struct view view = view_by(&document->view, BY_FUNCTION);
+	bool *chosen = choose_functions(profile, &view);
 	struct tally calls = { 0 };
 	struct ranking ranking;
 
@@ -53,12 +55,15 @@ void write_callgrind(struct text *out, const struct document *document)
 	text_printf(out,
 		    "\npositions: line\nevent: Ticks : %s\nevents: Ticks\nsummary: %" PRIu64 "\n\n",
 		    meaning_of_counts(&profile->facts), ranking.ticks);
-	for (size_t i = 0; i < ranking.count && ranking.rows[i].ticks > 0; i++) {
+	for (size_t i = 0;
+	     i < document_limit(document, ranking.count, ALL_ROWS) && ranking.rows[i].ticks > 0;
+	     i++) {
 		add_function(out, ranking.rows[i].function, false);
 		text_printf(out, "0 %" PRIu64 "\n", ranking.rows[i].ticks);
 	}
 	for (size_t i = 0; i < profile->spot_count; i++)
-		if (view_shows(&view, profile, &profile->spots[i]))
+		if (chosen[profile->spots[i].function] &&
+		    view_shows(&view, profile, &profile->spots[i]))
 			count_calls(&calls, profile, &profile->spots[i]);
 	for (size_t i = 0; i < calls.count; i++) {
 		const uint32_t *pair = calls.entries[i].key;
@@ -68,6 +73,7 @@ void write_callgrind(struct text *out, const struct document *document)
 		text_printf(out, "calls=%" PRIu64 " 0\n0 %" PRIu64 "\n", calls.entries[i].count,
 			    calls.entries[i].count);
 	}
+	free(chosen);
 	tally_deinit(&calls);
 	ranking_deinit(&ranking);
 }

@@ -1,6 +1,7 @@
 /* Stacks for flamegraph.pl and speedscope. */
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "formats/stacks.h"
 #include "formats/writers.h"
 
@@ -29,10 +30,14 @@ void write_folded(struct text *out, const struct document *document)
 {
 	struct tally stacks = { 0 };
 	struct tally_entry *sorted;
+	size_t shown;
 
 	fold_stacks(&stacks, document->profile, &document->view);
 	sorted = tally_sorted(&stacks);
-	for (size_t i = 0; i < stacks.count; i++)
+	shown = document_limit(document, stacks.count, ALL_ROWS);
+	if (shown < stacks.count)
+		sort(sorted, stacks.count, sizeof *sorted, compare_tally_counts);
+	for (size_t i = 0; i < shown; i++)
 		text_printf(out, "%s %" PRIu64 "\n", (const char *)sorted[i].key, sorted[i].count);
 	free(sorted);
 	tally_deinit(&stacks);

@@ -3,6 +3,7 @@
 
 #include "base/crc32.h"
 #include "base/escape.h"
+#include "formats/stacks.h"
 #include "formats/writers.h"
 
 /* Field numbers. */
@@ -235,6 +236,7 @@ void write_pprof(struct text *out, const struct document *document)
 {
 	const struct profile *profile = document->profile;
 	struct encoder encoder = { .profile = profile };
+	bool *chosen = choose_functions(profile, &document->view);
 
 	tally_intern(&encoder.strings, "");
 	add_header(&encoder, document);
@@ -243,13 +245,15 @@ void write_pprof(struct text *out, const struct document *document)
 	for (size_t i = 0; i < profile->module_count; i++)
 		mapping_id(&encoder, profile->modules[i].name);
 	for (size_t i = 0; i < profile->spot_count; i++)
-		if (view_shows(&document->view, profile, &profile->spots[i]))
+		if (chosen[profile->spots[i].function] &&
+		    view_shows(&document->view, profile, &profile->spots[i]))
 			add_sample(&encoder, &profile->spots[i]);
 	add_functions(&encoder);
 	for (size_t i = 0; i < encoder.strings.count; i++)
 		add_bytes(&encoder.out, PROFILE_STRING, encoder.strings.entries[i].key,
 			  encoder.strings.entries[i].length);
 	add_gzip(out, &encoder.out);
+	free(chosen);
 	text_deinit(&encoder.out);
 	tally_deinit(&encoder.strings);
 	tally_deinit(&encoder.mappings);

@@ -1,6 +1,8 @@
 #include "formats/stacks.h"
 
+#include "analysis/rank.h"
 #include "base/escape.h"
+#include "base/memory.h"
 
 static struct frame frame_of(const struct function *function)
 {
@@ -29,6 +31,20 @@ size_t frames_of(struct frame *frames, const struct profile *profile, const stru
 		frames[count++] = frame_of(&profile->functions[callers[depth]]);
 	frames[count++] = frame_of(function);
 	return count;
+}
+
+bool *choose_functions(const struct profile *profile, const struct view *view)
+{
+	struct view by_function = view_by(view, BY_FUNCTION);
+	bool *chosen = allocate(profile->function_count, sizeof *chosen);
+	struct ranking ranking;
+
+	rank(&ranking, profile, &by_function);
+	for (size_t i = 0; i < ranking.count && (view->height == USUAL_HEIGHT || i < view->height);
+	     i++)
+		chosen[ranking.rows[i].function - profile->functions] = true;
+	ranking_deinit(&ranking);
+	return chosen;
 }
 
 static void add_name(struct text *out, const char *name)

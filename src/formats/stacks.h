@@ -20,6 +20,8 @@ struct frame {
  */
 size_t frames_of(struct frame *frames, const struct profile *profile, const struct view *view,
 		 const struct spot *spot);
+/* For each function, whether it is among those that -n leaves. The caller frees it. */
+bool *choose_functions(const struct profile *profile, const struct view *view);
 /* Escaped so that it is one frame of a folded stack. */
 void add_frame(struct text *out, const struct frame *frame);
 

@@ -92,8 +92,8 @@ static void add_hot_places(struct text *text, const struct page *page,
 			break;
 		if (for_screen && i == 0)
 			text_printf(text, "[%s] ", function->module);
-		text_printf(text, "%s%s0x%" PRIx64, i ? " " : "", hot.are_addresses ? "" : "+",
-			    hot.places[i].offset);
+		text_printf(text, "%s%s0x%" PRIx64, i ? " " : "",
+			    for_screen && !hot.are_addresses ? "+" : "", hot.places[i].offset);
 		if (for_screen)
 			text_printf(text, " (%u%%)",
 				    percent_of(hot.places[i].ticks, page->ranking.base));
@@ -102,14 +102,17 @@ static void add_hot_places(struct text *text, const struct page *page,
 	}
 }
 
-static uint64_t earlier_ticks(const struct ranking *earlier, const struct row *row)
+/* As many as it would have had in an interval of this one's length. */
+static uint64_t earlier_ticks(const struct page *page, const struct ranking *earlier,
+			      const struct row *row)
 {
 	for (size_t i = 0; i < earlier->count; i++) {
 		const struct row *other = &earlier->rows[i];
 
 		if (row->function ? compare_functions(row->function, other->function) == 0
 				  : equal(row->label, other->label))
-			return other->ticks;
+			return scale(other->ticks, page->profile->facts.duration_ms,
+				     page->previous->facts.duration_ms);
 	}
 	return 0;
 }
@@ -138,7 +141,7 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t co
 			.subsystem = text_value(page->view->by == BY_SUBSYSTEM ? title : NULL),
 			.title = text_value(title),
 			.change = signed_value((int64_t)row->ticks -
-					       (int64_t)earlier_ticks(&earlier, row)),
+					       (int64_t)earlier_ticks(page, &earlier, row)),
 			.bar = share_value(row->ticks, most),
 		};
 

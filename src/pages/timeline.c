@@ -43,6 +43,19 @@ static void add_row(struct table *table, const struct interval *interval)
 	free(with_event);
 }
 
+static void note_own_intervals(struct tally *notes, const struct timeline *timeline)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < timeline->count; i++)
+		count += timeline->intervals[i].is_led_by_reading;
+	if (count > 0)
+		tally_printf(notes,
+			     "In %zu of %zu intervals the hottest ticks, in smp_call_function or "
+			     "the like, are most likely kticks' own, from reading /proc/profile.",
+			     count, timeline->count);
+}
+
 void page_timeline(struct document *document, const struct profile *profile,
 		   const struct timeline *timeline)
 {
@@ -52,6 +65,7 @@ void page_timeline(struct document *document, const struct profile *profile,
 	document->profile = profile;
 	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
+	note_own_intervals(&document->notes, timeline);
 	add_view_notes(&document->notes, profile, &document->view);
 	/* With -n, the latest intervals. */
 	for (size_t i = timeline->count - document_limit(document, timeline->count, ALL_ROWS);

@@ -16,13 +16,6 @@ static void join_label(struct profile *profile, struct spot *spot, enum label la
 	add_warning(&profile->warnings, WARNING_LABELS_JOINED, label_name(label));
 }
 
-static int compare_counts(const void *left, const void *right)
-{
-	const struct tally_entry *a = left, *b = right;
-
-	return a->count != b->count ? compare_u64(b->count, a->count) : strcmp(a->key, b->key);
-}
-
 /* Adds to `kept` the names with most ticks. False if there are few enough to keep all. */
 static bool choose_processes(struct tally *kept, const struct profile *profile)
 {
@@ -38,7 +31,7 @@ static bool choose_processes(struct tally *kept, const struct profile *profile)
 	}
 	too_many = ticks.count > MOST_PROCESS_NAMES;
 	/* This spoils the tally's index, which is not used again. */
-	sort(ticks.entries, ticks.count, sizeof *ticks.entries, compare_counts);
+	sort(ticks.entries, ticks.count, sizeof *ticks.entries, compare_tally_counts);
 	for (size_t i = 0; too_many && i < MOST_PROCESS_NAMES; i++)
 		tally_intern(kept, tally_string(&ticks, i));
 	tally_deinit(&ticks);

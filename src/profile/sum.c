@@ -8,6 +8,7 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 #include "profile/bound.h"
+#include "profile/rescale.h"
 #include "sources/sources.h"
 #include "symbols/naming.h"
 
@@ -35,12 +36,6 @@ bool same_boot(const struct profile *a, const struct profile *b)
 	       equal(a->facts.kernel.version, b->facts.kernel.version) &&
 	       a->end.uptime_ms <= b->start.uptime_ms;
 }
-
-/* How a part's counts and addresses change on their way into a total. */
-struct transfer {
-	const struct profile *layout; /* where modules go; NULL drops addresses */
-	uint64_t multiplier, divisor;
-};
 
 static uint64_t first_anchor(const struct profile *profile)
 {
@@ -123,14 +118,15 @@ static uint32_t transfer_function(struct profile *total, const struct profile *p
 	return result;
 }
 
+/* `layout` says where modules go. If it is NULL, addresses are dropped. */
 static void transfer_ticks(struct profile *total, const struct profile *part,
-			   const struct transfer *transfer)
+			   const struct profile *layout)
 {
 	uint32_t *numbers = allocate(part->function_count, sizeof *numbers);
 	uint32_t *labels = allocate(part->label_sets.sets.count + 1, sizeof *labels);
 
 	for (size_t i = 0; i < part->function_count; i++)
-		numbers[i] = transfer_function(total, part, i, transfer->layout);
+		numbers[i] = transfer_function(total, part, i, layout);
 	for (uint32_t i = 1; i <= part->label_sets.sets.count; i++)
 		labels[i] = profile_add_labels(total, label_sets_get(&part->label_sets, i));
 	for (size_t i = 0; i < part->spot_count; i++) {
@@ -141,11 +137,11 @@ static void transfer_ticks(struct profile *total, const struct profile *part,
 
 		for (size_t j = 0; j < depth; j++)
 			moved[j] = numbers[callers[j]];
-		move_nameless(&spot, part, transfer->layout);
+		move_nameless(&spot, part, layout);
 		spot.chain = profile_add_chain(total, moved, depth);
 		spot.labels = labels[spot.labels];
 		spot.function = numbers[spot.function];
-		spot.count = scale(spot.count, transfer->multiplier, transfer->divisor);
+
 		profile_add_spot(total, spot);
 	}
 	if (total->spot_count > 2 * total->tidy_spots + 1024) {
@@ -258,7 +254,6 @@ static void start_with(struct sum *sum, const struct facts *part)
 
 bool sum_add(struct sum *sum, const struct profile *part, const char *name, struct error *error)
 {
-	struct transfer transfer = { sum->by_name ? NULL : &sum->whole, 1, 1 };
 
 	if (sum->parts == 0)
 		start_with(sum, &part->facts);
@@ -277,7 +272,8 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 	add_facts(sum, &part->facts);
 	sum->warned_parts += warnings_count(&part->warnings) > 0;
 	sum->parts++;
-	transfer_ticks(group_for(sum, part->facts.period_ns), part, &transfer);
+	transfer_ticks(group_for(sum, part->facts.period_ns), part,
+		       sum->by_name ? NULL : &sum->whole);
 	return true;
 }
 
@@ -331,15 +327,15 @@ bool sum_finish(struct sum *sum, struct profile *profile, struct error *error)
 	for (size_t i = 0; i < sum->group_count; i++) {
 		struct profile *group = &sum->groups[i];
 		uint64_t own = group->facts.period_ns;
-		struct transfer transfer = { by_name ? NULL : group, own ? own : 1,
-					     own ? period : 1 };
 
-		if (scale(group->total, transfer.multiplier, transfer.divisor) >
+		if ((own ? scale(group->total, own, period) : group->total) >
 		    MAX_TICKS - profile->total)
 			return fail(error,
 				    "the scaled sum is over the limit of 2^56 ticks; add up fewer");
 		profile_tidy(group);
-		transfer_ticks(profile, group, &transfer);
+		if (own > period)
+			profile_rescale(group, own, period);
+		transfer_ticks(profile, group, by_name ? NULL : group);
 		warnings_add_all(&profile->warnings, &group->warnings);
 	}
 	profile_tidy(profile);

@@ -9,8 +9,6 @@
 #include "snapshot/log_folder.h"
 #include "snapshot/snapshot.h"
 
-#define DAY_MS UINT64_C(86400000)
-
 struct walk {
 	const char *folder;
 	const struct log_visitor *visitor;
@@ -98,17 +96,35 @@ static size_t files_older_than(const struct walk *walk, uint64_t wanted, bool by
  */
 static uint64_t time_in_log(const struct walk *walk, const char *word)
 {
-	uint64_t end = edge_of_log(walk, true), start = edge_of_log(walk, false), time = 0;
+	uint64_t end = edge_of_log(walk, true), start = edge_of_log(walk, false), time = 0, next;
 
-	parse_time(word, end, &time);
-	if (is_time_of_day(word) && time < start && time + DAY_MS - end < start - time)
-		parse_time(word, end + DAY_MS, &time);
-	return time;
+	if (!is_time_of_day(word))
+		return parse_time(word, end, &time) ? time : 0;
+	find_time_of_day(word, end, &time, &next);
+	return time < start && next - end < start - time ? next : time;
+}
+
+static uint64_t start_of_span(const struct walk *walk)
+{
+	struct profile profile = { 0 };
+	uint64_t start = walk->since;
+
+	for (size_t i = walk->first; start == 0 && i < walk->listing.count; i++)
+		start = peek_at(walk, i, &profile) ? interval_start_ms(&profile) : 0;
+	profile_deinit(&profile);
+	return start;
+}
+
+static void note_repeated_hour(const struct walk *walk, const char *word, uint64_t time)
+{
+	if (word && is_local_time(word) && other_occurrence(time))
+		add_warning(walk->visitor->warnings, WARNING_REPEATED_HOUR, word,
+			    utc_time(time).text, utc_time(other_occurrence(time)).text);
 }
 
 static void choose_span(struct walk *walk, const char *since, const char *until)
 {
-	uint64_t age;
+	uint64_t age, earlier;
 
 	walk->end = walk->listing.count;
 	walk->until = UINT64_MAX;
@@ -118,11 +134,13 @@ static void choose_span(struct walk *walk, const char *since, const char *until)
 		walk->since = time_in_log(walk, since);
 	if (until && parse_age(until, &age))
 		walk->end = files_older_than(walk, age, false);
+	/* "--since 03:00 --until 03:20" means the 03:20 that follows. */
+	else if (since && until && is_time_of_day(until))
+		find_time_of_day(until, start_of_span(walk), &earlier, &walk->until);
 	else if (until)
 		walk->until = time_in_log(walk, until);
-	/* "--since 03:00 --until 03:20" means the 03:20 that follows. */
-	if (walk->since && until && is_time_of_day(until))
-		parse_time(until, walk->since + DAY_MS - 1, &walk->until);
+	note_repeated_hour(walk, since, walk->since);
+	note_repeated_hour(walk, until, walk->until);
 }
 
 static void report_gaps(struct walk *walk, uint64_t next_start)

@@ -11,6 +11,7 @@ struct log_visitor {
 			 struct error *error);
 	/* A file that is damaged or missing. The sentence names it. */
 	void (*gap)(void *context, const char *problem);
+	struct warnings *warnings; /* gets the doubts about the span */
 };
 
 /* `since` and `until` are as parse_time() takes them, or NULL. An empty span is a failure. */

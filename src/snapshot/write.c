@@ -91,16 +91,6 @@ struct writer {
 	uint32_t *label_numbers;  /* the same; 0 for the set that knows nothing */
 };
 
-static int compare_labels(const struct labels *a, const struct labels *b)
-{
-	int order = 0;
-
-	for (size_t label = 0; label < LABEL_COUNT && order == 0; label++)
-		order = strcmp(a->values[label] ? a->values[label] : "",
-			       b->values[label] ? b->values[label] : "");
-	return order;
-}
-
 struct used_labels {
 	const struct labels *labels;
 	uint32_t number;

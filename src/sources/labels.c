@@ -1,5 +1,7 @@
 #include "sources/labels.h"
 
+#include <string.h>
+
 void label_sets_deinit(struct label_sets *sets)
 {
 	tally_deinit(&sets->values);
@@ -26,4 +28,14 @@ const struct labels *label_sets_get(const struct label_sets *sets, uint32_t numb
 	static const struct labels unknown;
 
 	return number ? sets->sets.entries[number - 1].key : &unknown;
+}
+
+int compare_labels(const struct labels *a, const struct labels *b)
+{
+	int order = 0;
+
+	for (size_t label = 0; label < LABEL_COUNT && order == 0; label++)
+		order = strcmp(a->values[label] ? a->values[label] : "",
+			       b->values[label] ? b->values[label] : "");
+	return order;
 }

@@ -29,6 +29,8 @@ struct labels {
 	const char *values[LABEL_COUNT]; /* NULL where not known */
 };
 
+int compare_labels(const struct labels *a, const struct labels *b);
+
 /* Each distinct set of labels, under a number. 0 is the one that knows nothing. A zeroed struct has
  * only that. */
 struct label_sets {

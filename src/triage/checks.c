@@ -102,8 +102,11 @@ static bool test_interfaces(const struct diagnosis *diagnosis, struct finding *f
 	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
 		uint64_t passed = grid_value(traffic->interfaces, row, RX_PACKETS) +
 				  grid_value(traffic->interfaces, row, TX_PACKETS);
-		uint64_t lost = interface_errors(traffic, row) +
-				(backlog_explains_drops ? 0 : interface_drops(traffic, row));
+		uint64_t overruns = interface_overruns(traffic, row);
+		/* Most drivers count an overrun as an error too. */
+		uint64_t lost =
+			max_u64(interface_errors(traffic, row), overruns) +
+			(backlog_explains_drops ? 0 : interface_drops(traffic, row) - overruns);
 
 		/* Some drivers start a dead interface's counters at nonsense, which only a window
 		 * hides. */

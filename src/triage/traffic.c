@@ -57,16 +57,32 @@ uint64_t traffic_rate(const struct traffic *traffic, uint64_t count)
 	return scale(count, 1000, traffic->duration_ms);
 }
 
+/* Some drivers count a full ring under both `drop` and `fifo`, which then agree exactly. */
+uint64_t interface_drops_of(const struct traffic *traffic, size_t row, size_t drop_column)
+{
+	uint64_t drops = grid_value(traffic->interfaces, row, drop_column);
+	uint64_t overruns =
+		grid_value(traffic->interfaces, row, drop_column == RX_DROPS ? RX_FIFO : TX_FIFO);
+
+	return drops == overruns ? drops : drops + overruns;
+}
+
 uint64_t interface_drops(const struct traffic *traffic, size_t row)
 {
-	return grid_value(traffic->interfaces, row, RX_DROPS) +
-	       grid_value(traffic->interfaces, row, TX_DROPS);
+	return interface_drops_of(traffic, row, RX_DROPS) +
+	       interface_drops_of(traffic, row, TX_DROPS);
 }
 
 uint64_t interface_errors(const struct traffic *traffic, size_t row)
 {
 	return grid_value(traffic->interfaces, row, RX_ERRORS) +
 	       grid_value(traffic->interfaces, row, TX_ERRORS);
+}
+
+uint64_t interface_overruns(const struct traffic *traffic, size_t row)
+{
+	return grid_value(traffic->interfaces, row, RX_FIFO) +
+	       grid_value(traffic->interfaces, row, TX_FIFO);
 }
 
 bool is_device_interrupt(const struct traffic *traffic, size_t row)

@@ -26,6 +26,9 @@ static inline unsigned cpu_weight(const struct cpu_load *load)
 void traffic_measure(struct traffic *traffic, const struct profile *profile);
 
 uint64_t traffic_rate(const struct traffic *traffic, uint64_t count);
+/* With overruns of the ring. The column is RX_DROPS or TX_DROPS. */
+uint64_t interface_drops_of(const struct traffic *traffic, size_t row, size_t drop_column);
+uint64_t interface_overruns(const struct traffic *traffic, size_t row);
 uint64_t interface_drops(const struct traffic *traffic, size_t row);
 uint64_t interface_errors(const struct traffic *traffic, size_t row);
 /* A numbered line that is not a timer's or an interprocessor interrupt. */

@@ -35,6 +35,13 @@ machine few 10 32:5 64:5
 machine few2 10 32:3 64:7
 gate few few2 1 0
 
+machine slow 10 16:1000 64:4000
+machine mended 10 16:4000 64:1000
+gate slow mended 1 0
+gate mended slow 1 3
+run compare slow mended --by subsystem --fail-above share=1
+same 'nor is more idle time a rise by subsystem' 0 "$status"
+
 refuse 2 "no metric 'irq'" compare a b --fail-above irq=1
 refuse 2 'need one log folder' compare a b --since 5m
 machine none 10

@@ -17,6 +17,11 @@ net_rx_action;a\x20hook [hook] 15
 net_rx_action;a\x20hook [hook];memset 60
 sys_read;memset 10
 END
+expect 'the heaviest stacks' box -f folded -n 2 <<END
+copy;vmlinux;memset 30
+[outside-text];[outside-text];[outside-text] 7
+END
+same 'the hottest functions' fn=memset "$(kticks box -f callgrind -n 1 2>err | grep '^fn=')"
 run box -f prometheus
 same prometheus 'function="[other]",module=""} 0, function="[outside-text]",module=""} 7, function="helper",module="vmlinux"} 3, function="memset",module="vmlinux"} 30' \
 	"$(sed -n 's/^kticks_function_ticks_total{//p' out | joined)"
@@ -52,4 +57,8 @@ shows callgrind 'fn=a"b</script>;\x5c\x1b'
 shows prometheus 'function="a\"b</script>;\\x5c\\x1b'
 shows html '<td>a&#34;b&#60;/script&#62;;\x5c\x1b'
 same 'the page has only its own script' 1 "$(grep -c '</script>' out)"
+for first in '= 3d' '+ 2b' '- 2d' '@ 40' '" 22'; do
+	sed "s/ memset/ ${first% *}1+1/; /__memset/d" "$fixtures/System.map" >box/proc/kallsyms
+	same "TSV has no cell that starts with ${first% *}" "\\x${first#* }1+1 30" "$(rows box -n 1)"
+done
 refuse 2 'a\x1bb' "$(printf 'a\033b')"

@@ -41,7 +41,7 @@ put hook.map '00000000 t heavy' '00000100 t light' '00000180 T receive' '0000020
 named='default_idle 40, heavy 30, memset 20, light 10'
 
 same 'without symbols, rows are modules with their hottest offsets' \
-	"[idle] vmlinux 40 -, [unknown] hook 40 +0x10:30 +0x110:10, [unknown] vmlinux 20 0x$(at memset 4):20" \
+	"[idle] vmlinux 40 -, [unknown] hook 40 0x10:30 0x110:10, [unknown] vmlinux 20 0x$(at memset 4):20" \
 	"$(kticks box -f tsv 2>err | columns function module ticks offsets | joined)"
 run box
 says 'kticks.ko at 250 Hz, 2.0 s, 100 ticks'
@@ -120,7 +120,7 @@ refuse 1 'is a copy; name the folder' --root arm --source kmod
 # The histogram on a machine with no map.
 machine old 10 32:30 64:20 255:5
 rm old/proc/kallsyms
-same 'offsets count from _stext' '[unknown] +0x80:30 +0x100:20, [outside-text] -' \
+same 'offsets count from _stext' '[unknown] 0x80:30 0x100:20, [outside-text] -' \
 	"$(kticks --root old -f tsv 2>err | columns function offsets | joined)"
 kticks save --root old -o first.snap 2>err
 put old/proc/uptime '20.00 0.00'

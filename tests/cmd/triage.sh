@@ -97,6 +97,23 @@ run triage old new --fail-above drops=299
 same 'backlog drops count as drops' 3 "$status"
 holds 'the screen has at most 24 lines' [ "$(wc -l <out)" -le 24 ]
 
+# igb counts a full ring only under fifo, and other drivers there and under errs.
+for errors in 0 5000; do
+	scene
+	put new/proc/net/dev "eth0: 999704 10000 $errors 9000 5000 0 0 0 0 0 0 0 0 0 0 0"
+	finds 'interface-loss, not-cpu'
+	run triage old new --fail-above drops:eth0=499 -f json
+	same 'overruns are drops' 3 "$status"
+	says '"rx_drops": 500.00'
+done
+
+scene
+kticks save -o old.snap old
+rm new/proc/profile
+run triage old.snap new -f json
+says '"rx_packets": 1000.00'
+says '"source": null'
+
 # A CPU goes offline, a row appears with a past, and an interface is made anew.
 scene
 put new/proc/stat 'cpu1 0 0 500 500 0 0 0 0'
