@@ -14,6 +14,7 @@ kticks_LDADD = libkticks.a
 noinst_LIBRARIES = libkticks.a
 
 cli_sources = \
+	src/cli/appending.c src/cli/appending.h \
 	src/cli/live.c src/cli/live.h \
 	src/cli/load.c src/cli/load.h \
 	src/cli/machine.c src/cli/machine.h \
@@ -115,6 +116,7 @@ libkticks_a_SOURCES = \
 	src/profile/search.c src/profile/search.h \
 	src/profile/sum.c src/profile/sum.h \
 	src/snapshot/counter_records.c src/snapshot/counter_records.h \
+	src/snapshot/encodings.c src/snapshot/encodings.h \
 	src/snapshot/envelope.c src/snapshot/envelope.h \
 	src/snapshot/fields.c src/snapshot/fields.h \
 	src/snapshot/log_folder.c src/snapshot/log_folder.h \
@@ -190,7 +192,7 @@ dist-hook:
 
 command_tests = \
 	tests/cmd/bad-input.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
-	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/formats.sh \
+	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/files.sh tests/cmd/formats.sh \
 	tests/cmd/kmod.sh tests/cmd/labels.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \

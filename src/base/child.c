@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -85,4 +87,26 @@ int child_wait(pid_t child)
 bool child_has_ended(pid_t child, int *status)
 {
 	return reap(child, WNOHANG, status);
+}
+
+pid_t witness_start(void)
+{
+	pid_t witness = fork();
+
+	if (witness != 0)
+		return witness < 0 ? 0 : witness;
+	/* Under another name, so that killall does not reach it too. */
+	prctl(PR_SET_NAME, "(witness)");
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	signal(SIGINT, SIG_DFL);
+	signal(SIGTERM, SIG_DFL);
+	signal(SIGHUP, SIG_DFL);
+	for (;;)
+		poll(NULL, 0, -1);
+}
+
+void witness_dismiss(pid_t witness)
+{
+	if (witness && kill(witness, SIGKILL) == 0)
+		child_wait(witness);
 }

@@ -20,6 +20,14 @@ int child_wait(pid_t child);
 /* The same without waiting: false while the child runs. */
 bool child_has_ended(pid_t child, int *status);
 
+/*
+ * A child that only waits, and dies of the signals that end a program. If it dies when we get
+ * one, that was sent to the whole process group. Returns 0 if it could not be made.
+ */
+pid_t witness_start(void);
+/* `witness` may be 0. */
+void witness_dismiss(pid_t witness);
+
 /* A pipe that children do not inherit. */
 bool open_pipe(int ends[2]);
 

@@ -10,6 +10,8 @@
 #include "base/memory.h"
 #include "base/parse.h"
 
+volatile sig_atomic_t writes_give_up;
+
 char *path_under(const char *root, const char *relative)
 {
 	return format_string("%s%s%s", root, ends_with(root, "/") ? "" : "/", relative);
@@ -78,6 +80,14 @@ bool is_same_file(const char *a, const char *b)
 	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+bool is_open_as(int descriptor, const char *path)
+{
+	struct stat opened, named;
+
+	return fstat(descriptor, &opened) == 0 && stat(path, &named) == 0 &&
+	       opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
 bool visit_folder(const char *path, bool (*visit)(void *context, const char *name), void *context,
 		  struct error *error)
 {
@@ -119,7 +129,7 @@ bool write_all(int descriptor, const void *bytes, size_t length)
 	while (length > 0) {
 		ssize_t count = write(descriptor, next, length);
 
-		if (count < 0 && errno == EINTR)
+		if (count < 0 && errno == EINTR && !writes_give_up)
 			continue;
 		if (count < 0)
 			return false;

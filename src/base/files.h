@@ -2,6 +2,7 @@
 #ifndef KTICKS_BASE_FILES_H
 #define KTICKS_BASE_FILES_H
 
+#include <signal.h>
 #include <sys/types.h>
 
 #include "base/error.h"
@@ -20,6 +21,8 @@ bool is_regular_file(const char *path);
 bool is_special_file(const char *path);
 /* True only for a regular file. */
 bool is_same_file(const char *a, const char *b);
+/* Whether the path leads to the file, of any kind, that the descriptor has open. */
+bool is_open_as(int descriptor, const char *path);
 
 /*
  * Calls `visit` for each entry but "." and "..", in no order, until it returns
@@ -27,6 +30,9 @@ bool is_same_file(const char *a, const char *b);
  */
 bool visit_folder(const char *path, bool (*visit)(void *context, const char *name), void *context,
 		  struct error *error);
+
+/* While this is set, a signal that interrupts a write that has made no progress fails it. */
+extern volatile sig_atomic_t writes_give_up;
 
 /* These set errno on failure. */
 ssize_t read_some(int descriptor, void *bytes, size_t length);

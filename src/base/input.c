@@ -20,6 +20,20 @@
  */
 #define BLOCK_BYTES (124 << 10)
 
+static const char *watched;
+static bool was_opened;
+
+void input_watch_for(const char *output)
+{
+	watched = output && is_regular_file(output) ? output : NULL;
+	was_opened = false;
+}
+
+bool input_was_output(void)
+{
+	return was_opened;
+}
+
 void input_fail(struct input *input, const char *format, ...)
 {
 	va_list arguments;
@@ -141,16 +155,24 @@ static bool read_from_program(struct input *input, char *const *arguments)
 
 static const char *decompressor_for(struct input *input)
 {
-	if (input_starts_with(input, "\x1f\x8b\x08", 3))
-		return "gzip";
-	if (input_starts_with(input,
-			      "\xfd"
-			      "7zX",
-			      4))
-		return "xz";
-	if (input_starts_with(input, "BZh", 3))
-		return "bzip2";
-	return input_starts_with(input, "\x28\xb5\x2f\xfd", 4) ? "zstd" : NULL;
+	static const struct {
+		char magic[5], program[6];
+		uint8_t length;
+	} kinds[] = { { "\x1f\x8b\x08", "gzip", 3 },
+		      { "\x1f\x9d", "gzip", 2 },
+		      { "\xfd"
+			"7zX",
+			"xz", 4 },
+		      { "BZh", "bzip2", 3 },
+		      { "\x28\xb5\x2f\xfd", "zstd", 4 },
+		      { "\x5d\0\0", "lzma", 3 },
+		      { "\x89LZO", "lzop", 4 },
+		      { "\x04\x22\x4d\x18", "lz4", 4 } };
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		if (input_starts_with(input, kinds[i].magic, kinds[i].length))
+			return kinds[i].program;
+	return NULL;
 }
 
 static void decompress_if_needed(struct input *input)
@@ -176,6 +198,7 @@ bool input_open_raw(struct input *input, const char *path, struct error *error)
 	input->descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
 	if (input->descriptor < 0)
 		return fail_errno(error, path, "open");
+	was_opened |= watched && is_open_as(input->descriptor, watched);
 	set_capacity(input, BLOCK_BYTES);
 	return true;
 }

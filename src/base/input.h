@@ -26,8 +26,8 @@ struct input {
 
 	/* The state of input_line(). */
 	size_t line_number, line_length;
-	size_t decoded; /* block[start..decoded) is plain text */
-	size_t nul_count;
+	size_t decoded;           /* block[start..decoded) is plain text */
+	size_t nul_runs, nul_run; /* how many there were, and the length of the one in hand */
 	enum encoding encoding;
 	bool cr_ends_lines;
 };
@@ -44,6 +44,13 @@ bool input_adopt(struct input *input, int descriptor, const char *name, struct e
 /* Reads what a program prints. Its own errors go to standard error. */
 bool input_run(struct input *input, char *const *arguments, struct error *error);
 bool input_close(struct input *input);
+
+/*
+ * Inputs are found in many ways: by name, in folders, beside others. So the file that is to be
+ * written is watched for here, where they all pass. NULL watches for none, and forgets.
+ */
+void input_watch_for(const char *output);
+bool input_was_output(void);
 
 /* Adds to the unread bytes. False at the end of the file, and on failure. */
 bool input_fill(struct input *input);

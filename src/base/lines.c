@@ -10,9 +10,27 @@
 
 #define ESCAPE '\033'
 #define END_OF_FILE_MARK '\032'
-/* A serial line adds a few NULs. Many mean a binary file. */
-#define TOLERATED_NULS 64
+/* A serial line adds a few runs of NULs. Many, or a very long one, mean a binary file. */
+#define TOLERATED_NUL_RUNS 64
+#define LONGEST_NUL_RUN 65536
+/* Enough to tell a log from counts. */
+enum { FEWEST_TEXT_BYTES = 16, TEXT_SAMPLE_BYTES = 256 };
 #define LOOKAHEAD_BYTES 32768
+
+bool input_is_text_after_nuls(struct input *input)
+{
+	size_t at = 0, printable = 0, length = 0;
+
+	while (at <= LONGEST_NUL_RUN && input_peek(input, at + 1) &&
+	       input->block[input->start + at] == '\0')
+		at++;
+	for (; length < TEXT_SAMPLE_BYTES && input_peek(input, at + length + 1); length++) {
+		char byte = input->block[input->start + at + length];
+
+		printable += is_blank(byte) || (byte > ' ' && byte <= '~');
+	}
+	return printable >= FEWEST_TEXT_BYTES && printable > length * 3 / 4;
+}
 
 static void detect_encoding(struct input *input)
 {
@@ -55,6 +73,13 @@ static size_t decode_utf16(struct input *input)
 	return to;
 }
 
+void input_fail_as_binary(struct input *input)
+{
+	input_fail(input,
+		   "is binary data that kticks does not know. Unpack an archive first; copy a "
+		   "buffer again in binary mode if it went through a text-mode transfer");
+}
+
 /* Makes block[decoded..limit) free of NULs and lone CRs, and returns its new
  * limit. */
 static size_t clean_up(struct input *input, size_t limit)
@@ -63,20 +88,16 @@ static size_t clean_up(struct input *input, size_t limit)
 	size_t to = input->decoded;
 
 	for (size_t from = to; from < limit; from++) {
-		if (block[from] == '\0')
-			input->nul_count++;
-		else if (block[from] == '\r' && input->cr_ends_lines)
-			block[to++] = '\n';
-		else
-			block[to++] = block[from];
+		input->nul_run = block[from] ? 0 : input->nul_run + 1;
+		input->nul_runs += input->nul_run == 1 || input->nul_run > LONGEST_NUL_RUN;
+		if (block[from])
+			block[to++] =
+				block[from] == '\r' && input->cr_ends_lines ? '\n' : block[from];
 	}
 	block[to] = block[limit];
 	input->end -= limit - to;
-	if (input->nul_count > TOLERATED_NULS)
-		input_fail(
-			input,
-			"is binary data that kticks does not know. Unpack an archive first; copy a "
-			"buffer again in binary mode if it went through a text-mode transfer");
+	if (input->nul_runs > TOLERATED_NUL_RUNS)
+		input_fail_as_binary(input);
 	return to;
 }
 

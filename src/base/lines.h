@@ -14,6 +14,10 @@
  */
 char *input_line(struct input *input);
 
+/* A serial log may start with NULs, as a buffer does. This reads nothing away. */
+bool input_is_text_after_nuls(struct input *input);
+void input_fail_as_binary(struct input *input);
+
 /* The text after the last line, as far as it has been read in. Blank lines are still in it. */
 static inline const char *input_lookahead(const struct input *input, size_t *length)
 {

@@ -5,13 +5,16 @@
 
 #include "base/child.h"
 #include "base/clock.h"
+#include "base/files.h"
+#include "base/outfile.h"
 #include "base/parse.h"
 #include "cli/machine.h"
 #include "profile/assemble.h"
 #include "sources/histogram.h"
 
 #define UNASKED_WINDOW_MS 3000
-/* A terminal's Ctrl-C reaches COMMAND by itself; a signal sent to us alone does not. */
+/* How long COMMAND has to end after a signal: first by itself, and then once it is sure to have it.
+ */
 #define CHILD_GRACE_MS 200
 #define CHILD_PATIENCE_MS 2000
 
@@ -57,7 +60,7 @@ static bool open_meter(struct run *run, struct meter *meter, struct profile *win
 	if (!ok && is_free && can_do_without_ticks(run) && !has_option(run, OPTION(MAP)) &&
 	    check_proc_is_mounted(run->root, &run->error))
 		ok = try_source(run, meter, &options, NULL);
-	return ok && catch_signals(&run->error);
+	return ok && check_output_is_no_input(run) && catch_signals(&run->error);
 }
 
 static bool read_meter(struct run *run, struct meter *meter)
@@ -89,28 +92,46 @@ static bool child_ends_by(struct run *run, struct meter *meter, pid_t child, uin
 	return true;
 }
 
+/* Ctrl-C reaches the whole process group, and then COMMAND must not get it again from us. */
+static void pass_signal_on(pid_t child, pid_t *witness)
+{
+	int status;
+
+	if (*witness && child_has_ended(*witness, &status)) {
+		*witness = 0;
+		if (getpgid(child) == getpgid(0))
+			return;
+	}
+	kill(child, stop_signal());
+}
+
+static void await_child(struct run *run, struct meter *meter, pid_t child, pid_t *witness)
+{
+	if (child_ends_by(run, meter, child, UINT64_MAX) ||
+	    child_ends_by(run, meter, child, steady_ms() + CHILD_GRACE_MS))
+		return;
+	pass_signal_on(child, witness);
+	if (!child_ends_by(run, meter, child, steady_ms() + CHILD_PATIENCE_MS))
+		run->status = 128 + stop_signal();
+}
+
 static bool run_child(struct run *run, struct meter *meter, char **command)
 {
 	bool results_need_stdout =
-		equal(run->output, "-") &&
+		(is_standard_output(run->output) || is_open_as(STDOUT_FILENO, run->output)) &&
 		(!run->format->is_screen || !(run->command->options & OPTION(FORMAT)));
 	struct child_streams streams = { INHERIT, results_need_stdout ? STDERR_FILENO : INHERIT,
 					 INHERIT };
-	pid_t child;
+	pid_t child, witness = witness_start();
 
 	catch_signal(SIGCHLD);
-	if (!child_start(&child, command, &streams, &run->error)) {
+	run->child_failed_to_start = !child_start(&child, command, &streams, &run->error);
+	if (run->child_failed_to_start)
 		run->status = run->error.number == ENOENT ? 127 : 126;
-		run->child_failed_to_start = true;
-		return false;
-	}
-	if (child_ends_by(run, meter, child, UINT64_MAX) ||
-	    child_ends_by(run, meter, child, steady_ms() + CHILD_GRACE_MS))
-		return true;
-	kill(child, stop_signal());
-	if (!child_ends_by(run, meter, child, steady_ms() + CHILD_PATIENCE_MS))
-		run->status = 128 + stop_signal();
-	return true;
+	else
+		await_child(run, meter, child, &witness);
+	witness_dismiss(witness);
+	return !run->child_failed_to_start;
 }
 
 static bool measure_window(struct run *run, const struct what *what, struct profile *profile,

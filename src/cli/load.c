@@ -260,6 +260,9 @@ static bool load_inputs(struct run *run, const struct what *what, enum detail de
 			  loaded);
 
 	loaded->has_own_names = newer.has_own_names;
+	if (run->command->keeps_snapshots_whole && newer.is_snapshot && !what->older &&
+	    is_same_file(what->path, run->output))
+		input_watch_for(NULL);
 	close_input(&older);
 	close_input(&newer);
 	return ok;

@@ -51,6 +51,7 @@ bool pick_source(struct run *run, bool for_window, const struct source **source)
 	unsigned needed = abilities_asked_for(run);
 	unsigned wished = run->command->wishes | view_needs(&run->options.view);
 
+	run->is_live = true;
 	*source = run->options.source;
 	if (*source && !source_can(*source, needed))
 		return misuse(run, "--rate, --cpu and --callers need the %s, not the %s",

@@ -12,8 +12,12 @@
 #include "base/clock.h"
 #include "base/escape.h"
 #include "base/files.h"
+#include "base/input.h"
 #include "base/outfile.h"
 #include "base/parse.h"
+#include "cli/appending.h"
+#include "cli/waiting.h"
+#include "system/privileges.h"
 
 #define PROGRESS_DELAY_MS 300
 #define NARROWEST_TERMINAL 40
@@ -61,6 +65,9 @@ int finish(struct run *run, bool ok)
 {
 	if (ok || run->error.number == EPIPE)
 		return run->status;
+	/* Output was blocked when we were asked to stop, and so may this message be. */
+	if (run->error.number == EINTR && stop_signal())
+		return 128 + stop_signal();
 	if (run->is_misused)
 		error_add_line(&run->error, "See 'kticks %s%s--help'.",
 			       run->command ? run->command->name : "", run->command ? " " : "");
@@ -206,19 +213,47 @@ static void say_notes(struct run *run, const struct document *document)
 	tally_deinit(&missing);
 }
 
+bool check_output_is_no_input(struct run *run)
+{
+	return !input_was_output() ||
+	       misuse(run, "-o would overwrite the input %s; name another file", run->output);
+}
+
+/* What a stored input's kernel would have hidden is not known. */
+static bool must_be_private(const struct run *run, const struct document *document)
+{
+	return (document->shows_addresses || run->format->needs_offsets) &&
+	       !(IS_FULL_BUILD && run->is_live && addresses_are_public(run->root));
+}
+
+/* Sets whether the document continues others. A file that was rotated away starts again with its
+ * header. */
+static bool find_place_in_series(struct run *run, struct document *document)
+{
+	if (outfile_is_regular(run->output))
+		return prepare_to_append(document, run->output, &run->error);
+	if (equal(run->output, "-"))
+		document->continues = run->has_printed;
+	else
+		document->continues = is_regular_file(run->output)
+					      ? has_content(run->output)
+					      : run->has_printed && path_exists(run->output);
+	return true;
+}
+
 bool emit(struct run *run, struct document *document)
 {
-	bool appends = document->is_periodic && !run->format->is_whole_file, ok;
-	bool is_file = !equal(run->output, "-") && is_regular_file(run->output);
+	bool appends = IS_FULL_BUILD && document->is_periodic && !run->format->is_whole_file;
+	bool ok = check_output_is_no_input(run);
 	struct text out = { 0 };
 
 	show_progress(NULL, 0);
-	/* A file that was rotated away starts again with its header. */
-	document->continues = appends && (is_file ? has_content(run->output)
-						  : run->has_printed && (equal(run->output, "-") ||
-									 path_exists(run->output)));
+	ok = ok && (!appends || find_place_in_series(run, document));
 	run->format->write(&out, document);
-	ok = outfile_write(run->output, &out, appends ? OUTFILE_APPEND : OUTFILE_REPLACE,
+	ok = ok &&
+	     outfile_write(run->output, &out,
+			   (appends ? OUTFILE_APPEND : OUTFILE_REPLACE) |
+				   (must_be_private(run, document) ? OUTFILE_NEW_IS_PRIVATE : 0U),
 			   &run->error);
 	if (ok && !run->format->is_for_people)
 		say_notes(run, document);

@@ -20,7 +20,8 @@ struct command {
 	unsigned wishes;       /* abilities for which it prefers one source to a cheaper one */
 	bool counters_suffice; /* it goes on where there are no ticks */
 	bool takes_what;       /* and so a COMMAND to run */
-	bool shows_profile;    /* and so has every format */
+	bool keeps_snapshots_whole; /* so its result may replace a snapshot that went into it */
+	bool shows_profile;         /* and so has every format */
 };
 
 struct run {
@@ -34,6 +35,7 @@ struct run {
 	struct classifier classifier;
 	struct late_names late_names;
 	struct error error;
+	bool is_live;    /* it measures the running kernel */
 	bool is_misused; /* the error is one of usage */
 	bool child_failed_to_start;
 	int status; /* to exit with, if nothing of ours fails */
@@ -66,6 +68,8 @@ void say_warnings(const struct warnings *warnings);
 /* Shows "DOING: N" on a terminal once work has taken a while. NULL takes it away. */
 void show_progress(const char *doing, uint64_t done);
 
+/* Fails if the file of -o has been read as an input. */
+bool check_output_is_no_input(struct run *run);
 void document_init(struct document *document, const struct run *run);
 /* Writes the document where and how it was asked for, and frees it. */
 bool emit(struct run *run, struct document *document);

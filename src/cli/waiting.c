@@ -7,8 +7,11 @@
 
 #include "base/child.h"
 #include "base/clock.h"
+#include "base/files.h"
 
 #define LONGEST_POLL_MS 60000
+/* How long output may stand still once we have been asked to stop. */
+#define PATIENCE_SECONDS 2
 
 /* Handlers write to a pipe, so a signal cannot slip in just before poll(). Linux 2.4 has no
  * ppoll(). */
@@ -35,19 +38,33 @@ static void note_signal(int number)
 	unsigned char wake = (unsigned char)wake_for(number);
 	int saved = errno;
 
+	if (wake == WAKE_STOP && !stopped_by)
+		alarm(PATIENCE_SECONDS);
 	if (wake == WAKE_STOP)
 		stopped_by = number;
 	if (write(signal_pipe[1], &wake, 1) < 0)
 		errno = saved;
 }
 
-void catch_signal(int number)
+static void lose_patience(int number)
 {
-	struct sigaction action = { .sa_flags = SA_RESTART };
+	(void)number;
+	writes_give_up = 1;
+	alarm(PATIENCE_SECONDS);
+}
 
-	action.sa_handler = note_signal;
+static void set_handler(int number, void (*handler)(int), int flags)
+{
+	struct sigaction action = { .sa_flags = flags };
+
+	action.sa_handler = handler;
 	sigemptyset(&action.sa_mask);
 	sigaction(number, &action, NULL);
+}
+
+void catch_signal(int number)
+{
+	set_handler(number, note_signal, SA_RESTART);
 }
 
 bool catch_signals(struct error *error)
@@ -57,6 +74,8 @@ bool catch_signals(struct error *error)
 	if (!open_pipe(signal_pipe))
 		return fail_errno(error, "a pipe", "create");
 	fcntl(signal_pipe[1], F_SETFL, O_NONBLOCK);
+	/* Unlike the others, it interrupts a write or an open that is blocked. */
+	set_handler(SIGALRM, lose_patience, 0);
 	catch_signal(SIGINT);
 	catch_signal(SIGTERM);
 	/* Under nohup it stays ignored. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/input.h"
 #include "base/memory.h"
 #include "base/outfile.h"
 #include "base/parse.h"
@@ -79,16 +80,12 @@ static bool check_usage(struct run *run)
 	return true;
 }
 
-/* A table in the place of a snapshot, or of its own input, would lose the measurement. */
+/* A table in the place of a snapshot would lose the measurement. */
 static bool check_table_file(struct run *run)
 {
 	if (ends_with(run->output, ".snap"))
 		return misuse(run, "%s writes a table, not a snapshot; use 'kticks save -o %s'",
 			      run->command->name, run->output);
-	for (size_t i = 0; i < run->word_count; i++)
-		if (!equal(run->output, "-") && is_same_file(run->output, run->words[i]))
-			return misuse(run, "-o would overwrite the input %s; name another file",
-				      run->words[i]);
 	if (IS_FULL_BUILD && !has_option(run, OPTION(FORMAT)) &&
 	    matches_any("*.svg *.csv *.png *.pdf *.htm *.pprof", run->output))
 		say("note: no format has the extension of %s, so it gets a table; see -f",
@@ -128,6 +125,7 @@ static bool choose_output(struct run *run)
 	    isatty(STDOUT_FILENO))
 		return misuse(run, "%s is a binary format; send it to a file with -o, or to a pipe",
 			      run->format->name);
+	input_watch_for(equal(run->output, "-") ? NULL : run->output);
 	return (!has_formats || check_table_file(run)) && outfile_check(run->output, &run->error);
 }
 

@@ -24,7 +24,7 @@ static bool save(struct run *run, const struct profile *profile)
 	tally_deinit(&notes);
 	if (profile->nameless_count > 0 && !equal(run->output, "-"))
 		say("note: some ticks have only addresses; -m can name them later, on any machine");
-	return snapshot_save(run->output, profile, &run->error);
+	return check_output_is_no_input(run) && snapshot_save(run->output, profile, &run->error);
 }
 
 int command_save(struct run *run)

@@ -48,6 +48,8 @@ struct table *document_start_table(struct document *document, const char *name,
 	table->name = name;
 	table->for_screen = document_is_for_screen(document);
 	table_add_columns(table, columns, conditions);
+	for (size_t i = 0; i < table->column_count; i++)
+		document->shows_addresses |= table->columns[i].unit == UNIT_ADDRESS;
 	return table;
 }
 

@@ -15,6 +15,8 @@ struct document;
 struct format {
 	const char *name, *extension;
 	void (*write)(struct text *out, const struct document *document);
+	const char *signature_end; /* every file of a series starts alike, up to one of these
+				      characters; may be NULL */
 	bool needs_profile; /* it shows a profile, not tables, so only some commands have it */
 	bool is_screen;
 	bool is_for_people; /* otherwise notes go to standard error as well */
@@ -36,6 +38,7 @@ struct document {
 	struct exporter *exporter; /* Prometheus counters that go on growing; may be NULL */
 
 	const char *title;
+	bool shows_addresses;
 	struct tally heading, notes;
 	const char *summary;   /* the line of the heading that says what was measured */
 	struct table facts;    /* one row */

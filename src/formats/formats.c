@@ -4,8 +4,8 @@
 
 const struct format formats[] = {
 	{ "table", ".txt", .write = write_screen, .is_screen = true, .is_for_people = true },
-	{ "tsv", ".tsv", .write = write_tsv },
-	{ "json", ".json", .write = FULL_BUILD_ONLY(write_json) },
+	{ "tsv", ".tsv", .write = write_tsv, .signature_end = "\n" },
+	{ "json", ".json", .write = FULL_BUILD_ONLY(write_json), .signature_end = ":" },
 	{ "html", ".html", .write = FULL_BUILD_ONLY(write_html), .is_for_people = true,
 	  .draws_timeline = true, .is_whole_file = true },
 	{ "pprof", ".pb.gz", .write = FULL_BUILD_ONLY(write_pprof), .needs_profile = true,

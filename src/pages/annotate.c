@@ -155,6 +155,7 @@ void page_annotations(struct document *document, const struct profile *profile,
 							     WITH_SOURCES | WITH_INSTRUCTIONS);
 
 	document->title = "Inside a kernel function";
+	document->shows_addresses = true;
 	describe_profile(document, profile);
 	warnings_put_in_words(&document->notes, &profile->warnings, "");
 	note_missing_time(&document->notes, profile);

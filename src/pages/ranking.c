@@ -195,6 +195,7 @@ static void add_ranking(struct document *document, const struct page *page)
 		document_start_table(document, "rows", columns, conditions_of(document, page));
 	uint64_t rest;
 
+	document->shows_addresses |= page->profile->nameless_count > 0;
 	document_add_label_column(document, table, AT(title));
 	rest = ranking->ticks - add_rows(table, page, shown);
 	if (count_heading)

@@ -8,6 +8,7 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "snapshot/encodings.h"
 #include "symbols/map.h"
 
 #define FIRST_WORD "kticks-snapshot "
@@ -64,14 +65,19 @@ static char *find_first_word(char *line, uint64_t *version)
 		       : NULL;
 }
 
-static void explain_other_text(struct input *input, size_t symbol_lines, bool saw_end)
+static void explain_other_text(struct input *input, const char *encoding, size_t symbol_lines,
+			       bool saw_end)
 {
 	input->line_number = 0;
 	if (saw_end)
 		input_fail(input, "is a snapshot whose start is cut off or altered; copy it again");
+	else if (encoding)
+		input_fail(input, "is encoded in %s", encoding);
 	else if (symbol_lines > 0)
 		input_fail(input, "looks like a symbol map, not a profile; the order is "
 				  "kticks -m MAP BUFFER");
+	else if (input->nul_runs > 0)
+		input_fail_as_binary(input);
 	else
 		input_fail(input, "%s; expected a snapshot, or a binary copy of /proc/profile",
 			   input->bytes_read ? "is not a profile" : "is empty");
@@ -86,6 +92,7 @@ struct opening {
 
 static bool find_start(struct input *input, struct opening *opening)
 {
+	const char *encoding = NULL;
 	size_t symbol_lines = 0;
 	bool saw_end = false;
 	char *line;
@@ -105,9 +112,10 @@ static bool find_start(struct input *input, struct opening *opening)
 			return !input->failed;
 		}
 		saw_end |= starts_with(line, LAST_WORD);
+		encoding = encoding || !IS_FULL_BUILD ? encoding : advice_for_encoded_line(line);
 		symbol_lines += looks_like_symbol(line);
 	}
-	explain_other_text(input, symbol_lines, saw_end);
+	explain_other_text(input, encoding, symbol_lines, saw_end);
 	return false;
 }
 

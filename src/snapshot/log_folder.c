@@ -124,18 +124,44 @@ static bool take_stock(void *context, const char *name)
 
 bool log_open(struct log_writer *writer, struct error *error)
 {
+	bool ok;
+
 	writer->lock = -1;
 	writer->next_number = 1;
+	if (!check_way_to(writer->folder, error))
+		return false;
 	if (mkdir(writer->folder, 0700) != 0 && errno != EEXIST)
 		return fail_errno(error, writer->folder, "create");
-	return take_lock(writer, error) && visit_folder(writer->folder, take_stock, writer, error);
+	ok = take_lock(writer, error) && visit_folder(writer->folder, take_stock, writer, error);
+	if (!ok)
+		log_close(writer);
+	return ok;
+}
+
+/* The folder may have been removed, moved or restored since the last interval. */
+static bool is_as_we_left_it(const struct log_writer *writer)
+{
+	char *lock = path_under(writer->folder, LOCK_NAME),
+	     *next = log_file_path(writer->folder, writer->next_number);
+	bool is_ours = is_open_as(writer->lock, lock) && !path_exists(next);
+
+	free(next);
+	free(lock);
+	return is_ours;
 }
 
 bool log_append(struct log_writer *writer, const struct profile *profile, struct error *error)
 {
-	char *path = log_file_path(writer->folder, writer->next_number);
-	bool ok = snapshot_save(path, profile, error);
+	char *path;
+	bool ok;
 
+	if (!is_as_we_left_it(writer)) {
+		log_close(writer);
+		if (!log_open(writer, error))
+			return false;
+	}
+	path = log_file_path(writer->folder, writer->next_number);
+	ok = snapshot_save(path, profile, error);
 	writer->next_number += ok;
 	free(path);
 	return ok;
@@ -147,7 +173,8 @@ bool log_trim(const struct log_writer *writer, struct error *error)
 	uint64_t files = 0, bytes = 0;
 	bool ok;
 
-	if (!writer->keep && !writer->max_bytes)
+	/* Without the lock, the files are another logger's. */
+	if ((!writer->keep && !writer->max_bytes) || writer->lock < 0)
 		return true;
 	ok = log_list(&listing, writer->folder, error);
 	for (size_t i = listing.count; ok && i-- > 0;) {

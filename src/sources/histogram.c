@@ -37,7 +37,7 @@ bool histogram_is_next(struct input *input)
 	if (!input_peek(input, WORD_BYTES))
 		return false;
 	word = word_at(input->block + input->start);
-	return (word & (word - 1)) == 0;
+	return (word & (word - 1)) == 0 && !input_is_text_after_nuls(input);
 }
 
 /* A vector register where the compiler offers one, else a machine word. */

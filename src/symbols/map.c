@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/lines.h"
 #include "base/memory.h"
 #include "symbols/elf.h"
 #include "symbols/loader.h"
@@ -80,7 +81,7 @@ static bool starts_like_buffer(struct input *input)
 
 	for (size_t i = 0; i < 4 && input_peek(input, 4); i++)
 		zeros += input->block[input->start + i] == '\0';
-	return zeros >= 3;
+	return zeros >= 3 && !input_is_text_after_nuls(input);
 }
 
 static void read_elf(struct loader *loader)
