@@ -122,6 +122,7 @@ libkticks_a_SOURCES = \
 	src/snapshot/log_folder.c src/snapshot/log_folder.h \
 	src/snapshot/log_span.c src/snapshot/log_span.h \
 	src/snapshot/read.c \
+	src/snapshot/size_check.c src/snapshot/size_check.h \
 	src/snapshot/snapshot.h \
 	src/snapshot/words.c src/snapshot/words.h \
 	src/snapshot/write.c \

@@ -253,11 +253,14 @@ static bool load_inputs(struct run *run, const struct what *what, enum detail de
 			struct loaded *loaded)
 {
 	struct opened older = { 0 }, newer = { 0 };
-	bool ok = (!what->older || open_input(run, what->older, &older)) &&
-		  open_input(run, what->path, &newer) &&
-		  (!IS_FULL_BUILD || open_start(run, what, &newer, &older)) &&
-		  resolve(run, detail, &newer, what->older || newer.start_path ? &older : NULL,
-			  loaded);
+	bool ok;
+
+	/* Subtracting needs the offsets. */
+	newer.snapshot.drops_offsets = loaded->profile.drops_offsets && !what->older;
+	ok = (!what->older || open_input(run, what->older, &older)) &&
+	     open_input(run, what->path, &newer) &&
+	     (!IS_FULL_BUILD || open_start(run, what, &newer, &older)) &&
+	     resolve(run, detail, &newer, what->older || newer.start_path ? &older : NULL, loaded);
 
 	loaded->has_own_names = newer.has_own_names;
 	if (run->command->keeps_snapshots_whole && newer.is_snapshot && !what->older &&

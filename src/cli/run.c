@@ -80,8 +80,8 @@ int finish(struct run *run, bool ok)
 /* Results are built in memory and written in one go, so there is never half a file to clear up. */
 void die_of_memory(void)
 {
-	static const char message[] =
-		"kticks: out of memory; free some, or read this input on a larger machine\n";
+	static const char message[] = "kticks: out of memory; free some, or use a larger machine "
+				      "(LIMITS in kticks(8) says how large)\n";
 
 	write_all(STDERR_FILENO, message, sizeof message - 1);
 	exit(EXIT_FAILED);

@@ -284,9 +284,6 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 	uint32_t callers[MAX_CHAIN_DEPTH];
 	struct spot spot = resolve(resolver, &sample.address);
 
-	/* Past the limit, ticks are still counted, without their callers. */
-	if (resolver->profile->chains.count >= MAX_CHAINS)
-		sample.depth = 0;
 	for (size_t i = 0; i < sample.depth; i++)
 		callers[i] = resolve_caller(resolver, sample.callers[i]);
 	set_idle_apart(resolver->profile, &spot, sample.labels.values[LABEL_CONTEXT]);

@@ -156,6 +156,10 @@ uint32_t profile_add_chain(struct profile *profile, const uint32_t *callers, siz
 {
 	if (depth == 0)
 		return 0;
+	/* Past the limit, ticks are still counted, without their callers. NOT_FOUND + 1 is 0. */
+	if (profile->chains.count >= MAX_CHAINS)
+		return (uint32_t)(tally_find(&profile->chains, callers, depth * sizeof *callers) +
+				  1);
 	return (uint32_t)tally_add(&profile->chains, callers, depth * sizeof *callers, 0) + 1;
 }
 

@@ -8,6 +8,7 @@
 #include "snapshot/counter_records.h"
 #include "snapshot/envelope.h"
 #include "snapshot/fields.h"
+#include "snapshot/size_check.h"
 #include "snapshot/snapshot.h"
 #include "snapshot/words.h"
 #include "sources/histogram.h"
@@ -77,7 +78,7 @@ static bool read_labels(struct reader *reader, char *rest)
 	}
 	reader->labels = grow(reader->labels, reader->label_count, sizeof *reader->labels);
 	reader->labels[reader->label_count++] = profile_add_labels(reader->profile, &labels);
-	return reader->label_count <= MAX_LABEL_SETS;
+	return true;
 }
 
 /* Hex, with a minus before it in padding; or a question mark. */
@@ -100,7 +101,7 @@ static bool add_spot(struct reader *reader, const char *word, struct spot spot)
 	uint64_t number = 0;
 
 	if (!scan_offset(&word, &spot) || *word++ != ':' || !scan_decimal(&word, &spot.count) ||
-	    spot.count > MAX_TICKS - profile->total || profile->spot_count >= MAX_PLACES)
+	    spot.count > MAX_TICKS - profile->total)
 		return false;
 	spot.shared = *word == '*';
 	word += spot.shared;
@@ -307,16 +308,6 @@ static bool read_record(struct reader *reader, const char *name, char *rest)
 	return read_counter_record(&reader->counters, name, rest) && read_fact(reader, name, rest);
 }
 
-static void check_limits(const struct profile *profile, struct input *input)
-{
-	if (profile->function_count > MAX_FUNCTIONS || profile->chains.count > MAX_CHAINS ||
-	    profile->module_count > MAX_MODULES)
-		input_fail(input,
-			   "is over the limit of %" PRIu32 " functions, %" PRIu32
-			   " chains or %" PRIu32 " modules; check where it came from",
-			   MAX_FUNCTIONS, MAX_CHAINS, MAX_MODULES);
-}
-
 static void read_records(struct reader *reader, char *records, struct input *input)
 {
 	char *line;
@@ -327,11 +318,8 @@ static void read_records(struct reader *reader, char *records, struct input *inp
 
 		input->line_number++;
 		if (name && !read_record(reader, name, line))
-			input_fail(input,
-				   "the '%s' record is not valid, or is over a limit in "
-				   "kticks(8); see kticks-snapshot(5)",
+			input_fail(input, "the '%s' record is not valid; see kticks-snapshot(5)",
 				   name);
-		check_limits(reader->profile, input);
 	}
 	finish_counters(&reader->counters, reader->version);
 }
@@ -360,6 +348,8 @@ void snapshot_parse(struct profile *profile, struct input *input)
 	reader.version = envelope_unwrap(&records, input);
 	/* The source of a file that names none. */
 	profile->facts.source = &histogram_source;
+	if (!input->failed && records.bytes)
+		check_snapshot_size(records.bytes, input);
 	if (!input->failed && records.bytes)
 		read_records(&reader, records.bytes, input);
 	check_whole(&reader, input);

@@ -1,5 +1,7 @@
 #include "sources/kmod_stream.h"
 
+#include <inttypes.h>
+
 #include "base/escape.h"
 #include "base/limits.h"
 #include "base/lines.h"
@@ -119,6 +121,12 @@ void kmod_stream_parse(struct kmod_stream *stream, struct samples *samples, stru
 
 		if (problem)
 			input_fail(input, "%s", problem);
+		if (samples->details.count > MAX_LABEL_SETS ||
+		    (samples->area_count > 0 && samples->areas[0].tidy_count > MAX_PLACES))
+			input_fail(input,
+				   "is over the limit of %" PRIu32 " spots or %" PRIu32
+				   " sets of labels and callers; capture a shorter time",
+				   MAX_PLACES, MAX_LABEL_SETS);
 	}
 	if (stream->period_ns == 0) {
 		input->line_number = 0;

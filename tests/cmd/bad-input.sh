@@ -33,6 +33,15 @@ refuse 1 'long:1: the line is over the limit' -m long raw
 awk 'BEGIN { for (i = 0; i <= 20000; i++) printf "f8000000 t f [m%d]\n", i }' >many
 refuse 1 'over the limit of 20000 modules' -m many raw
 
+for kind in '500000 functions:500001:fn - - other f' '4200000 spots:2100001:more 0:1 0:1' '1000000 call chains:1000001:chain 0 0:1 '; do
+	record=${kind#*:}
+	awk -v count="${record%%:*}" -v record="${record#*:}" 'BEGIN {
+		print "kticks-snapshot 1"
+		for (i = 0; i < count; i++) print record (record ~ /^more/ ? "" : i)
+	}' | seal >huge
+	refuse 1 "is over the limit of ${kind%%:*}" huge
+done
+
 refuse 2 "did you mean triage?" traige
 refuse 2 "did you mean --format?" --fromat tsv
 refuse 2 "unknown option '--form'" --form tsv
