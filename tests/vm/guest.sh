@@ -30,9 +30,14 @@ add_module() (
 	echo "$1" >>image/modules/order
 )
 
+# build_modules [MORE...] also builds those of tests/vm.
 # Debian's headers name /usr/src, so their Makefile is bypassed for the common one.
 build_modules() {
 	lay_out_modules
+	for more; do
+		cp "$tests/vm/$more.c" built/
+		echo "obj-m += $more.o" >>built/Kbuild
+	done
 	headers=$(echo "$tree"/usr/src/linux-headers-*-amd64)
 	MAKEFLAGS='' make -s -C "$headers" -f "$tree"/usr/src/linux-headers-*-common/Makefile \
 		M="$PWD/built" CONFIG_DEBUG_INFO_BTF_MODULES= modules >built/log 2>&1 ||

@@ -34,6 +34,7 @@ check_module() {
 	holds "$1: on both functions" shares_agree hook_light
 	holds "$1: and on how many ticks there are" between 70 $(($(ticks_a_second kmod) * 100 / $(ticks_a_second sampler))) 130
 	same "$1: it reports its real rate" "$2" "$(kticks results/kmod.snap -f json 2>err | fact rate_hz)"
+	same "$1: and so does the sampler" "$2" "$(kticks results/sampler.snap -f json 2>err | fact rate_hz)"
 	same "$1: the hook runs in a softirq" softirq "$(kticks results/kmod.snap --module kticks_hook --by context -f tsv 2>err | columns context | head -n 1)"
 	same "$1: only root reads" '600 0, 400 0' "$(joined <results/modes)"
 	same "$1: a timer for each online CPU, while someone reads" '0, 2, 1, 2, 0' "$(joined <results/timers)"

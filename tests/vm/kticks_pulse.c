@@ -1,0 +1,48 @@
+/*
+ * For the guest tests: once a millisecond a timer raises a softirq, which spins for 60% of that
+ * time. On an idle CPU a tickless kernel counts that work nowhere.
+ */
+#include <linux/hrtimer.h>
+#include <linux/interrupt.h>
+#include <linux/module.h>
+
+#define PERIOD_NS 1000000
+#define BUSY_NS 600000
+
+static struct hrtimer timer;
+
+static void pulse_spin(struct tasklet_struct *unused)
+{
+	u64 end = ktime_get_ns() + BUSY_NS;
+
+	while (ktime_get_ns() < end)
+		barrier();
+}
+
+static DECLARE_TASKLET(tasklet, pulse_spin);
+
+static enum hrtimer_restart on_pulse(struct hrtimer *unused)
+{
+	tasklet_schedule(&tasklet);
+	hrtimer_forward_now(&timer, ns_to_ktime(PERIOD_NS));
+	return HRTIMER_RESTART;
+}
+
+static int __init pulse_init(void)
+{
+	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED);
+	timer.function = on_pulse;
+	hrtimer_start(&timer, ns_to_ktime(PERIOD_NS), HRTIMER_MODE_REL_PINNED);
+	return 0;
+}
+
+static void __exit pulse_exit(void)
+{
+	hrtimer_cancel(&timer);
+	tasklet_kill(&tasklet);
+}
+
+module_init(pulse_init);
+module_exit(pulse_exit);
+MODULE_DESCRIPTION("Softirq work on an idle CPU, for testing kticks");
+MODULE_LICENSE("Dual MIT/GPL");

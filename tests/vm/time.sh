@@ -1,0 +1,61 @@
+#!/bin/sh
+# Time that could go missing on a real kernel: between ticks, on a new CPU, in a full ring, in BPF.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/vm/guest.sh
+. "$top/tests/vm/guest.sh"
+need cc
+
+cpu_ticks() {
+	kticks "$@" --cpu 1 --busy -f tsv 2>err | total
+}
+
+# The module keeps CPU 1 busy for 60% of the time, and emulating its interrupts adds to that.
+check_tickless() {
+	run triage results/tickless-sampler.snap -f json --fail-above softirq=30
+	same "$series: a limit sees the work" 3 "$status"
+	grep '"cpu": 1, "user"' out
+	holds "$series: CPU 1 is at least half busy" between 0 "$(sed -n 's/.*"cpu": 1, "user".*"idle": \([0-9.]*\).*/\1/p' out)" 50
+	says "of CPU1's time uncounted"
+	run results/tickless-histogram.snap
+	says 'The histogram misses that time too'
+}
+
+# Two seconds at 491 Hz are 982 ticks. A busy host holds back some, but a lost CPU gives none.
+check_hotplug() {
+	for round in late brief; do
+		holds "$series: CPU 1 is sampled after its $round return" between 200 "$(cpu_ticks results/$round.snap)" 2000
+	done
+	run results/hotplug
+	says 'CPU1 went offline or came online'
+}
+
+check_stopped() {
+	for file in results/stopped/*.snap; do
+		awk '$1 == "duration-ms" { ms = $2 } $1 == "lost" { lost = $2 } END { print ms, lost + 0 }' "$file"
+	done | sort -nr >losses
+	holds "$series: the loss is in the interval that was stopped" awk '(NR == 1) != ($2 > 1000) { exit 1 }' losses || cat losses
+}
+
+check_bpf() {
+	kticks results/bpf.snap -f tsv 2>err | columns function ticks | sed 's/^bpf_prog_[0-9a-f]*_//' >ticks
+	grep 'latecomer\|bystander\|outside-text' ticks
+	holds "$series: a late program has its own ticks" grep -q '^latecomer [0-9][0-9]' ticks
+	holds "$series: a classic filter is in no program" grep -q '^\[outside-text\] [0-9][0-9]' ticks
+	holds "$series: and neither is charged to another" not grep -q '^bystander' ticks
+}
+
+cc -O1 -o filters "$top/tests/vm/filters.c"
+for series in 6.1 6.12; do
+	prepare_guest $series
+	build_modules kticks_pulse
+	add_program filters
+	boot_guest time 'profile=6 tsc=reliable'
+	check_tickless
+	check_hotplug
+	check_stopped
+	check_bpf
+	source=$([ $series = 6.1 ] && echo histogram || echo sampler)
+	holds "$series: a window uses the $source" grep -q "\"source\": \"$source\"" results/default.json
+done
+holds 'and check says so' grep -q 'which will use the sampler' results/check.txt
