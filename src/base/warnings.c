@@ -19,8 +19,9 @@ static const struct {
 						   "read, the first at line %2. If a function was "
 						   "there, its ticks went to the one before it." },
 	[WARNING_STRAY_ADDRESS] = { "stray-address",
-				    "%1:%2: the address is out of order. If it is damaged, names "
-				    "near it are wrong; copy the map again." },
+				    FULL_BUILD_ONLY(
+					    "%1:%2: the address is out of order. If it is damaged, "
+					    "names near it are wrong; copy the map again.") },
 	[WARNING_LONG_FUNCTION] = { "long-function",
 				    "%1: %2 would be %3 KiB long. If lines were lost after it, it "
 				    "has other functions' ticks; copy the map again." },

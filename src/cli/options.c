@@ -30,39 +30,54 @@ static const char *source_choice(size_t index)
 
 static const struct option_spec specs[OPTIONS_IN_ALL] = {
 	[OPTION_DURATION] = { 'd', "duration", "SECONDS",
-			      .help = "measure the running kernel for this long" },
-	[OPTION_INTERVAL] = { 'i', "interval", "SECONDS", .help = "the length of each interval" },
-	[OPTION_COUNT] = { 'c', "count", "N", .help = "stop after N intervals" },
+			      .help = FULL_BUILD_ONLY("measure the running kernel for this long") },
+	[OPTION_INTERVAL] = { 'i', "interval", "SECONDS",
+			      .help = FULL_BUILD_ONLY("the length of each interval") },
+	[OPTION_COUNT] = { 'c', "count", "N", .help = FULL_BUILD_ONLY("stop after N intervals") },
 	[OPTION_MAP] = { 'm', "map", "FILE",
-			 .help = "symbols: FILE[@ADDRESS], folder or archive; repeatable" },
-	[OPTION_FORCE] = { 0, "force", NULL, .help = "use symbols that do not fit" },
-	[OPTION_FORMAT] = { 'f', "format", NULL, .help = "without it, the extension of -o decides",
+			 .help = FULL_BUILD_ONLY(
+				 "symbols: FILE[@ADDRESS], folder or archive; repeatable") },
+	[OPTION_FORCE] = { 0, "force", NULL,
+			   .help = FULL_BUILD_ONLY("use symbols that do not fit") },
+	[OPTION_FORMAT] = { 'f', "format", NULL,
+			    .help = FULL_BUILD_ONLY("without it, the extension of -o decides"),
 			    .choice = format_choice },
-	[OPTION_OUTPUT] = { 'o', "output", "FILE", .help = "write there; - is standard output" },
-	[OPTION_TOP] = { 'n', "top", "N", .help = "show N rows; 0 shows all" },
-	[OPTION_BY] = { 0, "by", NULL, .help = "what a row is", .choice = dimension_choice },
+	[OPTION_OUTPUT] = { 'o', "output", "FILE",
+			    .help = FULL_BUILD_ONLY("write there; - is standard output") },
+	[OPTION_TOP] = { 'n', "top", "N", .help = FULL_BUILD_ONLY("show N rows; 0 shows all") },
+	[OPTION_BY] = { 0, "by", NULL, .help = FULL_BUILD_ONLY("what a row is"),
+			.choice = dimension_choice },
 	[OPTION_BUSY] = { 0, "busy", NULL,
-			  .help = "leave idle out, and give percentages of the rest" },
-	[OPTION_RULES] = { 0, "rules", "FILE", .help = "more subsystem rules; repeatable" },
-	[OPTION_SOURCE] = { 0, "source", NULL, .help = "/proc/profile, perf events or kticks.ko",
+			  .help = FULL_BUILD_ONLY(
+				  "leave idle out, and give percentages of the rest") },
+	[OPTION_RULES] = { 0, "rules", "FILE",
+			   .help = FULL_BUILD_ONLY("more subsystem rules; repeatable") },
+	[OPTION_SOURCE] = { 0, "source", NULL,
+			    .help = FULL_BUILD_ONLY("/proc/profile, perf events or kticks.ko"),
 			    .choice = source_choice },
-	[OPTION_RATE] = { 0, "rate", "HZ", .help = "samples per second and CPU (491)" },
-	[OPTION_CALLERS] = { 0, "callers", NULL, .help = "sample call chains too" },
+	[OPTION_RATE] = { 0, "rate", "HZ",
+			  .help = FULL_BUILD_ONLY("samples per second and CPU (491)") },
+	[OPTION_CALLERS] = { 0, "callers", NULL,
+			     .help = FULL_BUILD_ONLY("sample call chains too") },
 	[OPTION_SINCE] = { 0, "since", "TIME",
-			   .help = "in a log folder: a date, 03:10, or an age such as 10m" },
-	[OPTION_UNTIL] = { 0, "until", "TIME", .help = "the same, for the end" },
+			   .help = FULL_BUILD_ONLY(
+				   "in a log folder: a date, 03:10, or an age such as 10m") },
+	[OPTION_UNTIL] = { 0, "until", "TIME", .help = FULL_BUILD_ONLY("the same, for the end") },
 	[OPTION_TIMELINE] = { 0, "timeline", NULL,
-			      .help = "a line for each interval of a log folder" },
-	[OPTION_KEEP] = { 0, "keep", "N", .help = "keep the newest N snapshots" },
+			      .help = FULL_BUILD_ONLY("a line for each interval of a log folder") },
+	[OPTION_KEEP] = { 0, "keep", "N", .help = FULL_BUILD_ONLY("keep the newest N snapshots") },
 	[OPTION_MAX_SIZE] = { 0, "max-size", "SIZE",
-			      .help = "keep the newest SIZE bytes, as in 2M" },
+			      .help = FULL_BUILD_ONLY("keep the newest SIZE bytes, as in 2M") },
 	[OPTION_FAIL_ABOVE] = { 0, "fail-above", "METRIC=VALUE",
-				.help = "exit with 3 if the metric is above it; repeatable" },
+				.help = FULL_BUILD_ONLY(
+					"exit with 3 if the metric is above it; repeatable") },
 	[OPTION_NET_PROFILE] = { 0, "net-profile", NULL,
-				 .help = "read /proc/net/profile too, which clears it" },
-	[OPTION_ROOT] = { 0, "root", "DIR", .help = "look for /proc, /sys and /boot under DIR" },
-	[OPTION_HELP] = { 'h', "help", NULL, .help = "show this help" },
-	[OPTION_VERSION] = { 'V', "version", NULL, .help = "show the version" },
+				 .help = FULL_BUILD_ONLY(
+					 "read /proc/net/profile too, which clears it") },
+	[OPTION_ROOT] = { 0, "root", "DIR",
+			  .help = FULL_BUILD_ONLY("look for /proc, /sys and /boot under DIR") },
+	[OPTION_HELP] = { 'h', "help", NULL, .help = FULL_BUILD_ONLY("show this help") },
+	[OPTION_VERSION] = { 'V', "version", NULL, .help = FULL_BUILD_ONLY("show the version") },
 };
 
 static bool is_filter(size_t option)
@@ -91,7 +106,9 @@ static void add_option_value(struct text *out, const struct option_spec *spec)
 
 void add_help_entry(struct text *help, char *term, const char *meaning)
 {
-	if (strlen(term) + 3 > HELP_COLUMN)
+	if (!meaning)
+		text_printf(help, "  %s\n", term);
+	else if (strlen(term) + 3 > HELP_COLUMN)
 		text_printf(help, "  %s\n%*s%s\n", term, HELP_COLUMN, "", meaning);
 	else
 		text_printf(help, "  %-*s%s\n", HELP_COLUMN - 2, term, meaning);

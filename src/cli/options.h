@@ -52,7 +52,7 @@ struct option_spec {
 
 struct option_spec option_spec(size_t option);
 void add_option_help(struct text *help, const struct option_spec *spec);
-/* A line of --help, in two columns. Frees `term`. */
+/* A line of --help, in two columns. Frees `term`. The small build has no `meaning` for options. */
 void add_help_entry(struct text *help, char *term, const char *meaning);
 
 struct limit {

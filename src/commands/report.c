@@ -41,7 +41,8 @@ int command_report(struct run *run)
 
 	ok = load_operands(run, detail_to_show(run), &loaded);
 	if (ok) {
-		timeline_rescale(&history.timeline, loaded.profile.facts.period_ns);
+		if (IS_FULL_BUILD)
+			timeline_rescale(&history.timeline, loaded.profile.facts.period_ns);
 		document_init(&document, run);
 		document.timeline = history.timeline.count > 0 ? &history.timeline : NULL;
 		if (shows_timeline)
@@ -50,7 +51,8 @@ int command_report(struct run *run)
 			page_ranking(&document, &loaded.profile, NULL);
 		ok = emit(run, &document);
 	}
-	timeline_deinit(&history.timeline);
+	if (IS_FULL_BUILD)
+		timeline_deinit(&history.timeline);
 	loaded_deinit(&loaded);
 	return finish(run, ok);
 }

@@ -381,7 +381,8 @@ static bool find_all(struct finder *finder, struct error *error)
 	bool ok;
 
 	finder->kallsyms_beside = maps.count > 0 ? find_kallsyms_beside(finder->newer) : NULL;
-	find_hot_buckets(finder);
+	if (IS_FULL_BUILD)
+		find_hot_buckets(finder);
 	describe_kernel(finder);
 	module_list_parse(finder->symbols, finder->newer->counters.texts[COUNTER_MODULES]);
 	if (has_root(finder->newer)) {

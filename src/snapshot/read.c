@@ -348,7 +348,7 @@ void snapshot_parse(struct profile *profile, struct input *input)
 	reader.version = envelope_unwrap(&records, input);
 	/* The source of a file that names none. */
 	profile->facts.source = &histogram_source;
-	if (!input->failed && records.bytes)
+	if (IS_FULL_BUILD && !input->failed && records.bytes)
 		check_snapshot_size(records.bytes, input);
 	if (!input->failed && records.bytes)
 		read_records(&reader, records.bytes, input);

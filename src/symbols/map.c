@@ -62,7 +62,8 @@ static void finish(struct loader *loader)
 
 	input->line_number = 0;
 	finish_table(&symbols->kernel, input->name);
-	adopt_module_listing(loader);
+	if (IS_FULL_BUILD)
+		adopt_module_listing(loader);
 	for (size_t i = 0; i < symbols_module_count(symbols); i++)
 		finish_table(symbols->modules[i], input->name);
 	if (loader->offered == 0 && symbols_module_count(symbols) == 0)

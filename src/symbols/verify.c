@@ -62,7 +62,7 @@ bool verify_kernel(const struct symtab *map, const struct symtab *running,
 {
 	bool ok = true;
 
-	for (size_t i = 0; hot && ok && i < hot->count; i++) {
+	for (size_t i = 0; IS_FULL_BUILD && hot && ok && i < hot->count; i++) {
 		uint64_t offset = hot->buckets[i] * hot->step;
 
 		ok = check_offset(map, running, offset, error) &&

@@ -1,0 +1,56 @@
+/*
+ * In the place of libc's wrappers, which bring locks for threads and ways round old kernels. On
+ * x86-64 the kernel's structs are libc's, and kticks has one thread, so the bare calls will do.
+ */
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
+pid_t fork(void)
+{
+	return (pid_t)syscall(SYS_fork);
+}
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+	return (int)syscall(SYS_clock_gettime, clock, time);
+}
+
+int stat(const char *path, struct stat *status)
+{
+	return (int)syscall(SYS_stat, path, status);
+}
+
+int lstat(const char *path, struct stat *status)
+{
+	return (int)syscall(SYS_lstat, path, status);
+}
+
+int fstat(int descriptor, struct stat *status)
+{
+	return (int)syscall(SYS_fstat, descriptor, status);
+}
+
+int fchmod(int descriptor, mode_t mode)
+{
+	return (int)syscall(SYS_fchmod, descriptor, mode);
+}
+
+int fcntl(int descriptor, int command, ...)
+{
+	va_list arguments;
+	unsigned long argument;
+
+	va_start(arguments, command);
+	argument = va_arg(arguments, unsigned long);
+	va_end(arguments);
+	return (int)syscall(SYS_fcntl, descriptor, command, argument);
+}
+
+#endif
