@@ -34,6 +34,7 @@ put box/boot/System.map-6.1.0-test 'ffffffffffffffff B The real System.map is in
 sed 's/c0001400/c0001500/' "$map" >larger.map
 cp larger.map box/boot/System.map
 refuse 1 'proc/kallsyms: its addresses are hidden' --root box
+says CAP_SYSLOG
 says "Debian's one-line stub"
 says 'its text is 1280 bytes (320 buckets), but the buffer covers 1024 bytes'
 says 'usr/src/linux/System.map: missing'

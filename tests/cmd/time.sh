@@ -106,6 +106,8 @@ kticks save -o own.snap old new
 sed 's/^span .*/&\nperiod-ns 10000000\nown-ms 30/' own.snap | seal >journal/kticks-0000000001.snap
 run journal
 says "30% of the busy ticks are kticks' own"
+run journal --timeline
+says 'In 1 of 1 intervals the hottest ticks'
 
 # A counter that cannot be read costs only itself.
 window "$zero" '0 0 100 900 0 0 0 0' 64:100

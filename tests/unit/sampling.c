@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "formats/formats.h"
+#include "pages/pages.h"
 #include "profile/attribute.h"
 #include "sources/ring.h"
 
@@ -218,6 +220,32 @@ static void addresses_find_their_owner(void **state)
 	symbols_deinit(&departed);
 }
 
+static void fill_interval(struct profile *profile, uint64_t duration_ms, uint64_t ticks)
+{
+	struct function function = { .name = "ip_rcv", .module = KERNEL_MODULE };
+
+	*profile = (struct profile){ .facts.duration_ms = duration_ms };
+	profile_add_spot(profile,
+			 (struct spot){ .function = profile_add_function(profile, &function),
+					.count = ticks });
+}
+
+/* 600 ticks in six seconds would have been 200 in two. */
+static void change_allows_for_the_length_of_intervals(void **state)
+{
+	struct document document = { .format = formats, .screen.style.width = 80 };
+	struct profile earlier, later;
+
+	(void)state;
+	fill_interval(&earlier, 6000, 600);
+	fill_interval(&later, 2000, 230);
+	page_ranking(&document, &later, &earlier);
+	assert_non_null(strstr(text_string(&document.screen.text), " +30  ip_rcv"));
+	document_deinit(&document);
+	profile_deinit(&earlier);
+	profile_deinit(&later);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -226,6 +254,7 @@ int main(void)
 		cmocka_unit_test(names_follow_forks_and_execs_across_cpus),
 		cmocka_unit_test(a_fork_storm_leaves_few_processes_behind),
 		cmocka_unit_test(addresses_find_their_owner),
+		cmocka_unit_test(change_allows_for_the_length_of_intervals),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,7 +47,7 @@ check_without_profile() {
 	same "$series: the sampler, unasked" chacha_permute "$(top_function <results/unasked.tsv)"
 	holds "$series: one CPU is sampled" between 100 "$(fact total one-cpu.json)" 700
 	contains offline.txt 'CPU 1 is not online'
-	contains forbidden.txt perf_event_paranoid
+	contains forbidden.txt 'CAP_PERFMON is not enough'
 	holds "$series: small rings" [ "$(fact total small-rings.json)" -gt 100 ]
 	holds "$series: throttling is counted" [ "$(fact throttled throttled.json)" -gt 100 ]
 	same "$series: a .ko is placed with no buffer" "dummy $(cut -c 3- results/loaded-at)" "$(columns module start <results/placed.tsv | grep '^dummy')"
