@@ -131,6 +131,7 @@ libkticks_a_SOURCES = \
 	src/sources/kmod.c src/sources/kmod.h \
 	src/sources/kmod_stream.c src/sources/kmod_stream.h \
 	src/sources/labels.c src/sources/labels.h \
+	src/sources/perf_events.c src/sources/perf_events.h \
 	src/sources/processes.c src/sources/processes.h \
 	src/sources/ring.c src/sources/ring.h \
 	src/sources/sampler.c \

@@ -1,0 +1,350 @@
+#include "sources/perf_events.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "system/cpus.h"
+#include "system/privileges.h"
+
+enum { SAMPLE_IP = 1, SAMPLE_TID = 2, SAMPLE_TIME = 4, SAMPLE_CALLCHAIN = 32 };
+enum { HEAD_OFFSET = 1024, TAIL_OFFSET = 1032 };
+
+/* Half of the smallest holds the forks, execs and exits of 200 processes. */
+enum { SMALLEST_RING = 64 << 10, LARGEST_RING = 512 << 10 };
+
+/* A ring with less room than this may have refused a record. */
+enum { LARGEST_RECORD = 2560 };
+enum { SHORTEST_LOSS_WAIT_MS = 20, LONGEST_LOSS_WAIT_MS = 250 };
+
+#define EVENT_ENABLE _IO('$', 0)
+
+/*
+ * The 64 bytes of perf_event_attr that every kernel knows. The flags are bit-fields there
+ * too, so the compiler places them correctly in both byte orders.
+ */
+struct event_attributes {
+	uint32_t type, size;
+	uint64_t config, period, sample_type, read_format;
+	unsigned disabled : 1, inherit : 1, pinned : 1, exclusive : 1, exclude_user : 1,
+		exclude_kernel : 1, exclude_hv : 1, exclude_idle : 1, mmap : 1, comm : 1, freq : 1,
+		inherit_stat : 1, enable_on_exec : 1, task : 1, watermark : 1, precise_ip : 2,
+		mmap_data : 1, sample_id_all : 1, other_flags : 13;
+	uint32_t more_flags;
+	uint32_t wakeup_events, breakpoint_type;
+	uint64_t breakpoint_address;
+};
+
+/* With a period of 0 it takes no samples, but still tells of forks, execs and exits. */
+static int open_event(const struct perf_events *perf, uint64_t period, int cpu)
+{
+	struct event_attributes attributes = {
+		.type = perf->kind.type,
+		.size = sizeof attributes,
+		.config = perf->kind.config,
+		.period = period,
+		.sample_type = SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME |
+			       (perf->kind.wants_chains ? SAMPLE_CALLCHAIN : 0),
+		.disabled = 1,
+		.exclude_user = 1,
+		.exclude_hv = 1,
+		.comm = perf->kind.is_clock,
+		.task = perf->kind.is_clock,
+		.sample_id_all = perf->times_every_record,
+	};
+
+#ifdef SYS_perf_event_open
+	return (int)syscall(SYS_perf_event_open, &attributes, -1, cpu, -1, 0UL);
+#else
+	errno = ENOSYS;
+	return -1;
+#endif
+}
+
+static bool explain_open_failure(const char *root, struct error *error)
+{
+	int number = errno;
+	const char *advice = "this kernel lacks it (it needs Linux 2.6.32 and CONFIG_PERF_EVENTS)";
+
+	if (number == EACCES || number == EPERM)
+		advice = advice_for_perf_events(root);
+	else if (number == EMFILE || number == ENFILE || number == ENOMEM)
+		advice = "it takes a file per CPU, so raise ulimit -n";
+	error_set(error, "the sampler cannot start (perf_event_open: %s); %s", strerror(number),
+		  advice);
+	error->number = number;
+	return false;
+}
+
+static void unmap_ring(struct cpu_event *event)
+{
+	if (event->mapping)
+		munmap(event->mapping, event->mapped_bytes);
+	event->mapping = NULL;
+}
+
+static bool map_ring(struct perf_events *perf, size_t index, size_t ring_bytes)
+{
+	struct cpu_event *event = &perf->events[index];
+	size_t page = (size_t)getpagesize();
+	/* Writable, or the kernel would overwrite unread records without a word. */
+	void *mapping = mmap(NULL, page + ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED,
+			     event->descriptor, 0);
+
+	if (mapping == MAP_FAILED)
+		return false;
+	event->mapping = mapping;
+	event->mapped_bytes = page + ring_bytes;
+	perf->rings[index].data = event->mapping + page;
+	perf->rings[index].size = (uint32_t)ring_bytes;
+	return true;
+}
+
+/* Maps all or none. */
+static bool map_rings(struct perf_events *perf, size_t ring_bytes)
+{
+	size_t mapped = 0;
+
+	while (mapped < perf->count && map_ring(perf, mapped, ring_bytes))
+		mapped++;
+	for (size_t i = 0; mapped < perf->count && i < mapped; i++)
+		unmap_ring(&perf->events[i]);
+	return mapped == perf->count;
+}
+
+/* Aims at four seconds of samples. All CPUs share one locked-memory limit, so all shrink alike. */
+static bool size_rings(struct perf_events *perf, struct error *error)
+{
+	uint64_t per_second = perf->kind.bytes_per_second;
+	size_t page = (size_t)getpagesize(), bytes = page;
+
+	while ((bytes < 4 * per_second || bytes < SMALLEST_RING) && bytes < LARGEST_RING)
+		bytes *= 2;
+	while (!map_rings(perf, bytes)) {
+		if (bytes == page)
+			return fail(error,
+				    "the sampler cannot map its rings (%s); raise ulimit -l or "
+				    "kernel.perf_event_mlock_kb",
+				    strerror(errno));
+		bytes /= 2;
+	}
+	perf->ring_bytes = bytes;
+	perf->drain_ms = max_u64(1, min_u64(500, (uint64_t)bytes * 250 / per_second));
+	return true;
+}
+
+/* Sets errno on failure. */
+static bool add_event(struct perf_events *perf, int cpu)
+{
+	/* The others are watched all the same, since a process may get its name there. */
+	bool is_sampled = !perf->cpus || cpu_list_has(perf->cpus, (uint64_t)cpu);
+	uint64_t period = is_sampled ? perf->kind.period : 0;
+	int descriptor = open_event(perf, period, cpu);
+
+	if (descriptor < 0 && errno == EINVAL && perf->count == 0) {
+		perf->times_every_record = false;
+		descriptor = open_event(perf, period, cpu);
+	}
+	if (descriptor < 0)
+		return false;
+	fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+	perf->events = grow(perf->events, perf->count, sizeof *perf->events);
+	perf->rings = grow(perf->rings, perf->count, sizeof *perf->rings);
+	perf->events[perf->count] = (struct cpu_event){ .descriptor = descriptor,
+							.cpu = cpu,
+							.is_sampled = is_sampled };
+	perf->rings[perf->count++] = (struct ring){
+		.cpu = fixed_point((uint64_t)cpu, 0),
+		.has_chains = perf->kind.wants_chains,
+		.times_every_record = perf->times_every_record,
+		.period_ns = perf->kind.period,
+	};
+	return true;
+}
+
+static void remove_event(struct perf_events *perf, size_t index)
+{
+	unmap_ring(&perf->events[index]);
+	close(perf->events[index].descriptor);
+	perf->events[index] = perf->events[--perf->count];
+	perf->rings[index] = perf->rings[perf->count];
+}
+
+static bool open_events(struct perf_events *perf, const bool *online, struct error *error)
+{
+	for (int cpu = 0; cpu < (int)MAX_CPUS; cpu++) {
+		bool chosen = perf->cpus && cpu_list_has(perf->cpus, (uint64_t)cpu);
+
+		if (chosen && !online[cpu])
+			return fail(error, "CPU %d is not online; leave it out of --cpu", cpu);
+		if (!online[cpu] || add_event(perf, cpu))
+			continue;
+		/* A CPU may have gone offline since the list was read. */
+		if (errno != ENODEV || chosen)
+			return explain_open_failure(perf->processes.root, error);
+	}
+	return perf->count > 0 ||
+	       fail(error, "the sampler found no online CPU; check that /proc is mounted");
+}
+
+void perf_events_close(void *state)
+{
+	struct perf_events *perf = state;
+
+	while (perf->count > 0)
+		remove_event(perf, 0);
+	if (perf->watcher >= 0)
+		close(perf->watcher);
+	processes_forget(&perf->processes);
+	free(perf->events);
+	free(perf->rings);
+	free(perf);
+}
+
+struct perf_events *perf_events_open(const struct event_kind *kind,
+				     const struct source_options *options, struct error *error)
+{
+	struct perf_events *perf = allocate(1, sizeof *perf);
+	bool online[MAX_CPUS] = { false };
+
+	perf->kind = *kind;
+	perf->cpus = options->cpus;
+	perf->times_every_record = true;
+	perf->processes.root = options->root;
+	perf->watcher = -1;
+	if (find_online_cpus(options->root, online, error) && open_events(perf, online, error) &&
+	    size_rings(perf, error))
+		return perf;
+	perf_events_close(perf);
+	return NULL;
+}
+
+static void start_event(const struct perf_events *perf, size_t index)
+{
+	struct epoll_event readable = { .events = EPOLLIN };
+	int descriptor = perf->events[index].descriptor;
+
+	/* A storm of forks fills a ring at no steady rate. Without epoll, the timer alone must do.
+	 */
+	epoll_ctl(perf->watcher, EPOLL_CTL_ADD, descriptor, &readable);
+	ioctl(descriptor, EVENT_ENABLE, 0);
+}
+
+void perf_events_start(void *state)
+{
+	struct perf_events *perf = state;
+
+	perf->watcher = epoll_create1(EPOLL_CLOEXEC);
+	for (size_t i = 0; i < perf->count; i++)
+		start_event(perf, i);
+	/* Afterwards, so that no change of name falls in between. */
+	if (perf->kind.is_clock)
+		processes_scan(&perf->processes);
+}
+
+/*
+ * An event ends for good when its CPU goes offline, however briefly, and only its clock shows that.
+ * Reading the clock interrupts the CPU, so it is done only if the ring has been silent.
+ */
+static bool has_died(struct cpu_event *event)
+{
+	uint64_t before = event->clock_ns;
+	bool is_silent = event->head == event->checked_head;
+
+	event->checked_head = event->head;
+	return is_silent && event->is_sampled &&
+	       read_some(event->descriptor, &event->clock_ns, sizeof event->clock_ns) > 0 &&
+	       event->clock_ns == before;
+}
+
+void perf_events_follow_cpus(void *state, const bool *online)
+{
+	struct perf_events *perf = state;
+	bool has_event[MAX_CPUS] = { false };
+
+	for (size_t i = perf->count; i-- > 0;) {
+		if (online[perf->events[i].cpu] &&
+		    !(perf->kind.is_clock && has_died(&perf->events[i])))
+			has_event[perf->events[i].cpu] = true;
+		else
+			remove_event(perf, i);
+	}
+	/* One that cannot be opened now is tried again next time. */
+	for (int cpu = 0; cpu < (int)MAX_CPUS; cpu++) {
+		if (!online[cpu] || has_event[cpu] || !add_event(perf, cpu))
+			continue;
+		if (map_ring(perf, perf->count - 1, perf->ring_bytes))
+			start_event(perf, perf->count - 1);
+		else
+			remove_event(perf, perf->count - 1);
+	}
+}
+
+static void memory_barrier(void)
+{
+#if defined(__arm__) && __ARM_ARCH < 6
+	/* There is no instruction for it, so the kernel keeps a routine at this address. */
+	((void (*)(void))0xffff0fa0)();
+#else
+	__sync_synchronize();
+#endif
+}
+
+static volatile uint64_t *position_at(const struct cpu_event *event, size_t offset)
+{
+	return (void *)(event->mapping + offset);
+}
+
+/* Returns whether any ring was full. */
+static bool empty_rings(struct perf_events *perf, struct samples *samples)
+{
+	bool was_full = false;
+
+	for (size_t i = 0; i < perf->count; i++) {
+		struct cpu_event *event = &perf->events[i];
+		struct ring *ring = &perf->rings[i];
+
+		event->head = *position_at(event, HEAD_OFFSET);
+		ring->head = (uint32_t)event->head;
+		ring->tail = (uint32_t)*position_at(event, TAIL_OFFSET);
+		was_full |= ring->head - ring->tail > ring->size - LARGEST_RECORD;
+	}
+	/* The records must be read after the heads, and before the kernel may reuse them. */
+	memory_barrier();
+	rings_consume(perf->rings, perf->count, &perf->processes, samples);
+	memory_barrier();
+	for (size_t i = 0; i < perf->count; i++)
+		*position_at(&perf->events[i], TAIL_OFFSET) = perf->events[i].head;
+	return was_full;
+}
+
+void perf_events_drain(struct perf_events *perf, struct samples *samples)
+{
+	uint64_t period_ms = perf->kind.is_clock ? perf->kind.period / 1000000 : 0;
+
+	samples->width = 1;
+	/* The kernel tells what a full ring lost only with its next record, which may be after the
+	 * window. */
+	if (empty_rings(perf, samples)) {
+		poll(NULL, 0,
+		     (int)min_u64(SHORTEST_LOSS_WAIT_MS + 2 * period_ms, LONGEST_LOSS_WAIT_MS));
+		empty_rings(perf, samples);
+	}
+}
+
+struct read_by perf_events_read_by(const void *state)
+{
+	const struct perf_events *perf = state;
+
+	return (struct read_by){ .ms = perf->drain_ms, .descriptor = perf->watcher };
+}

@@ -1,0 +1,51 @@
+/* An event of perf_event_open on each CPU, with its ring. The sources that use one differ only in
+ * which. */
+#ifndef KTICKS_SOURCES_PERF_EVENTS_H
+#define KTICKS_SOURCES_PERF_EVENTS_H
+
+#include "sources/ring.h"
+#include "sources/source.h"
+
+/* What is to be sampled. */
+struct event_kind {
+	uint32_t type;
+	uint64_t config, period;
+	uint64_t bytes_per_second; /* that one CPU's samples may take */
+	bool is_clock; /* so its period is in nanoseconds, and its samples get their process */
+	bool wants_chains;
+};
+
+struct cpu_event {
+	int descriptor, cpu;
+	bool is_sampled; /* or else only watched */
+	unsigned char *mapping;
+	size_t mapped_bytes;
+	uint64_t head;                   /* as last read */
+	uint64_t checked_head, clock_ns; /* when it was last checked for life */
+};
+
+struct perf_events {
+	struct event_kind kind;
+	struct cpu_event *events;
+	struct ring *rings; /* numbered as the events */
+	size_t count;
+	struct processes processes;
+	int watcher; /* readable when a ring is half full; may be -1 */
+	bool times_every_record;
+	const char *cpus; /* as in source_options */
+	size_t ring_bytes;
+	uint64_t drain_ms; /* draining this often keeps the rings from filling */
+};
+
+/* NULL on failure. */
+struct perf_events *perf_events_open(const struct event_kind *kind,
+				     const struct source_options *options, struct error *error);
+void perf_events_drain(struct perf_events *perf, struct samples *samples);
+
+/* These suit a struct source whose state is a struct perf_events. */
+void perf_events_start(void *state);
+void perf_events_follow_cpus(void *state, const bool *online);
+struct read_by perf_events_read_by(const void *state);
+void perf_events_close(void *state);
+
+#endif
