@@ -164,7 +164,12 @@ libkticks_a_SOURCES = \
 	src/system/drivers.c src/system/drivers.h \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \
+	src/system/kernel_files.c src/system/kernel_files.h \
+	src/system/links.c src/system/links.h \
+	src/system/net_files.c src/system/net_files.h \
 	src/system/privileges.c src/system/privileges.h \
+	src/system/qdiscs.c src/system/qdiscs.h \
+	src/system/tasks.c src/system/tasks.h \
 	src/triage/checks.c src/triage/checks.h \
 	src/triage/findings.c src/triage/findings.h \
 	src/triage/metrics.c src/triage/metrics.h \

@@ -250,3 +250,13 @@ bool read_small_file(const char *root, const char *relative, char **content, str
 	free(path);
 	return ok;
 }
+
+char *read_if_there(const char *root, const char *relative)
+{
+	struct error ignored = { 0 };
+	char *content;
+
+	read_small_file(root, relative, &content, &ignored);
+	error_deinit(&ignored);
+	return content;
+}

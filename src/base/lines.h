@@ -37,5 +37,7 @@ static inline void input_skip(struct input *input, size_t bytes, size_t lines)
  * It is NULL if the file is missing or forbidden, which is not a failure.
  */
 bool read_small_file(const char *root, const char *relative, char **content, struct error *error);
+/* The same as read_small_file(), for a file that does not matter enough to fail for. */
+char *read_if_there(const char *root, const char *relative);
 
 #endif

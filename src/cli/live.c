@@ -32,7 +32,8 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 			    .callers = has_option(run, OPTION(CALLERS)),
 			    .contexts = view_needs_context(&run->options.view) },
 		.survives_reset = is_series,
-		.reads_net_profile = has_option(run, OPTION(NET_PROFILE)),
+		.scope =
+			has_option(run, OPTION(NET_PROFILE)) ? SCOPE_CLEARING : run->command->scope,
 	};
 }
 
@@ -165,7 +166,7 @@ static bool measure_since_boot(struct run *run, enum detail detail, struct profi
 
 	search.names_can_wait = true;
 	ok = histogram_read_root(&now.samples, run->root, &run->error) &&
-	     reading_describe_live(&now, run->root, false, &run->error) &&
+	     reading_describe_live(&now, run->root, run->command->scope, &run->error) &&
 	     profile_resolve(profile, symbols, &search, &now, NULL, &run->error);
 
 	if (ok)

@@ -11,9 +11,9 @@
 #include "profile/delta.h"
 #include "profile/sum.h"
 #include "snapshot/snapshot.h"
-#include "sources/control.h"
 #include "sources/histogram.h"
 #include "sources/kmod.h"
+#include "system/kernel_files.h"
 
 /* One INPUT other than a log folder. */
 struct opened {
@@ -110,7 +110,7 @@ static bool open_capture(struct run *run, const char *path, struct opened *opene
 
 	opened->start_path = path_under(path, "start");
 	return kmod_read_copy(&opened->reading.samples, &options, &run->error) &&
-	       reading_describe_folder(&opened->reading, path, &run->error);
+	       reading_describe_folder(&opened->reading, path, run->command->scope, &run->error);
 }
 
 static bool open_folder(struct run *run, const char *path, struct opened *opened)
@@ -133,7 +133,7 @@ static bool open_folder(struct run *run, const char *path, struct opened *opened
 			    "that machine with profile=2",
 			    path);
 	return (!has_buffer || histogram_read_root(&opened->reading.samples, path, &run->error)) &&
-	       reading_describe_folder(&opened->reading, path, &run->error);
+	       reading_describe_folder(&opened->reading, path, run->command->scope, &run->error);
 }
 
 static bool open_input(struct run *run, const char *path, struct opened *opened)
@@ -245,8 +245,8 @@ static bool open_start(struct run *run, const struct what *what, struct opened *
 			    "%s: is a window by itself, so name it alone, or use 'kticks compare'",
 			    newer->start_path ? what->path : what->older);
 	older->reading.samples.source = newer->reading.samples.source;
-	return !newer->start_path ||
-	       reading_describe_folder(&older->reading, newer->start_path, &run->error);
+	return !newer->start_path || reading_describe_folder(&older->reading, newer->start_path,
+							     run->command->scope, &run->error);
 }
 
 static bool load_inputs(struct run *run, const struct what *what, enum detail detail,

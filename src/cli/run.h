@@ -16,10 +16,11 @@ struct command {
 	void (*add_help)(struct text *help); /* what follows the options; may be NULL */
 	uint64_t options;                    /* those that it takes */
 	uint32_t fewest_words, most_words;
-	uint64_t usual_ms;     /* its window or interval, unless -d or -i gives another; may be 0 */
-	unsigned wishes;       /* abilities for which it prefers one source to a cheaper one */
-	bool counters_suffice; /* it goes on where there are no ticks */
-	bool takes_what;       /* and so a COMMAND to run */
+	uint64_t usual_ms; /* its window or interval, unless -d or -i gives another; may be 0 */
+	unsigned wishes;   /* abilities for which it prefers one source to a cheaper one */
+	enum counter_scope scope;
+	bool counters_suffice;      /* it goes on where there are no ticks */
+	bool takes_what;            /* and so a COMMAND to run */
 	bool keeps_snapshots_whole; /* so its result may replace a snapshot that went into it */
 	bool shows_profile;         /* and so has every format */
 };

@@ -10,6 +10,7 @@
 #include "sources/histogram.h"
 #include "sources/kmod.h"
 #include "sources/sources.h"
+#include "system/kernel_files.h"
 #include "system/privileges.h"
 
 #define LABEL_WIDTH 9
@@ -176,7 +177,7 @@ int command_check(struct run *run)
 {
 	struct checkup checkup = { .run = run, .screen.style.width = 80 };
 	bool ok = check_proc_is_mounted(run->root, &run->error) &&
-		  reading_describe_live(&checkup.now, run->root, false, &run->error);
+		  reading_describe_live(&checkup.now, run->root, SCOPE_BASIC, &run->error);
 
 	if (ok) {
 		const char *release = checkup.now.kernel.release;

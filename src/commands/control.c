@@ -20,7 +20,7 @@ static uint64_t size_of_text(const struct run *run)
 	struct error ignored = { 0 };
 	uint64_t size = 0;
 
-	if (reading_describe_live(&now, run->root, false, &ignored) &&
+	if (reading_describe_live(&now, run->root, SCOPE_BASIC, &ignored) &&
 	    symbols_search(&symbols, &search, &now, NULL, &ignored))
 		size = symbols_text_size(&symbols);
 	symbols_deinit(&symbols);

@@ -26,7 +26,7 @@ static bool list_without_ticks(struct run *run, struct loaded *loaded)
 	if (named && !has_option(run, OPTION(ROOT)) && list_ranges(run, &now, loaded))
 		return true;
 	ok = (named || check_proc_is_mounted(run->root, &run->error)) &&
-	     reading_describe_live(&now, run->root, false, &run->error) &&
+	     reading_describe_live(&now, run->root, SCOPE_BASIC, &run->error) &&
 	     list_ranges(run, &now, loaded);
 	reading_deinit(&now);
 	return ok;

@@ -11,6 +11,7 @@
 #include "profile/assemble.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
+#include "system/kernel_files.h"
 
 enum flag_id {
 	FLAG_MAPFILE,
@@ -168,7 +169,7 @@ static bool read_buffer(struct run *run, const struct request *request, const ch
 	histogram_parse(&reading->samples, &input);
 	return input_close(&input) &&
 	       ((request->given[FLAG_PROFILE] && !is_live_buffer(path)) ||
-		reading_describe_live(reading, run->root, false, &run->error));
+		reading_describe_live(reading, run->root, SCOPE_BASIC, &run->error));
 }
 
 /* `map` may be NULL. */

@@ -10,9 +10,9 @@
 #include "profile/assemble.h"
 #include "profile/attribute.h"
 #include "profile/delta.h"
-#include "sources/control.h"
 #include "system/cpu_load.h"
 #include "system/cpus.h"
+#include "system/kernel_files.h"
 
 /* Often enough to catch a module or a CPU that comes and goes within one window. */
 #define LIST_CHECK_MS 500
@@ -177,8 +177,8 @@ static bool read_source(struct meter *meter, struct samples *samples, struct err
 static bool take_reading(struct meter *meter, struct reading *reading, struct error *error)
 {
 	return read_source(meter, &reading->samples, error) &&
-	       reading_describe_live(reading, meter->options.search.root,
-				     meter->options.reads_net_profile, error);
+	       reading_describe_live(reading, meter->options.search.root, meter->options.scope,
+				     error);
 }
 
 bool meter_open(struct meter *meter, const struct meter_options *options,

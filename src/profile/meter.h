@@ -11,7 +11,7 @@ struct meter_options {
 	struct search search;
 	struct source_options source;
 	bool survives_reset; /* count from the reset instead of failing */
-	bool reads_net_profile;
+	enum counter_scope scope;
 };
 
 struct meter {

@@ -12,27 +12,29 @@ void reading_deinit(struct reading *reading)
 	*reading = (struct reading){ 0 };
 }
 
-static bool describe(struct reading *reading, const char *root, bool may_clear, struct error *error)
+static bool describe(struct reading *reading, const char *root, enum counter_scope scope,
+		     struct error *error)
 {
 	reading->path = root;
-	counters_read(&reading->counters, &reading->when, root, may_clear);
+	counters_read(&reading->counters, &reading->when, root, scope);
 	return identity_read(&reading->kernel, root, error);
 }
 
-bool reading_describe_live(struct reading *reading, const char *root, bool may_clear,
+bool reading_describe_live(struct reading *reading, const char *root, enum counter_scope scope,
 			   struct error *error)
 {
-	bool ok = describe(reading, root, may_clear, error);
+	bool ok = describe(reading, root, scope, error);
 
 	reading->kind = READING_LIVE;
 	reading->when.wall_ms = wall_ms();
 	return ok;
 }
 
-bool reading_describe_folder(struct reading *reading, const char *path, struct error *error)
+bool reading_describe_folder(struct reading *reading, const char *path, enum counter_scope scope,
+			     struct error *error)
 {
 	reading->kind = READING_FOLDER;
-	return describe(reading, path, false, error);
+	return describe(reading, path, scope, error);
 }
 
 static struct sample sample_of(const struct profile *snapshot, const struct spot *spot)

@@ -20,9 +20,10 @@ struct reading {
 
 void reading_deinit(struct reading *reading);
 /* Reads the identity and the counter files under `path`, but not the ticks. */
-bool reading_describe_folder(struct reading *reading, const char *path, struct error *error);
-/* The same for the running kernel, with the counters that a reading clears if `may_clear`. */
-bool reading_describe_live(struct reading *reading, const char *root, bool may_clear,
+bool reading_describe_folder(struct reading *reading, const char *path, enum counter_scope scope,
+			     struct error *error);
+/* The same for the running kernel. */
+bool reading_describe_live(struct reading *reading, const char *root, enum counter_scope scope,
 			   struct error *error);
 
 /* Takes the names off a cumulative snapshot, so that it subtracts like any other reading. */

@@ -6,11 +6,6 @@
 
 #define PROFILING_SWITCH_PATH "sys/kernel/profiling"
 
-/* Whether the path is in a mounted /proc or /sys, and so is the running kernel's. */
-bool is_kernel_file(const char *path);
-/* Whether ROOT/proc is the running kernel's. */
-bool is_live_root(const char *root);
-
 bool control_reset(const char *buffer_path, struct error *error);
 /* Also resets. Few architectures still accept a multiplier. */
 bool control_set_multiplier(const char *buffer_path, int multiplier, struct error *error);

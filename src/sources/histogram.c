@@ -10,6 +10,7 @@
 #include "base/parse.h"
 #include "sources/control.h"
 #include "system/identity.h"
+#include "system/kernel_files.h"
 
 #define WORD_BYTES 4
 #define SKIP_BYTES 256
@@ -298,10 +299,7 @@ bool has_histogram(const char *root)
 const char *histogram_advice(const char *root)
 {
 	const char *advice = "boot with profile=2";
-	struct error ignored = { 0 };
-	char *mode;
-
-	read_small_file(root, PROFILING_SWITCH_PATH, &mode, &ignored);
+	char *mode = read_if_there(root, PROFILING_SWITCH_PATH);
 	if (mode && equal(mode, "0"))
 		advice = "run 'kticks enable' as root, or boot with profile=2";
 	else if (mode)
@@ -310,7 +308,6 @@ const char *histogram_advice(const char *root)
 	else if (exists_under(root, "sys/kernel/mm"))
 		advice = "build the kernel with CONFIG_PROFILING, and boot with profile=2";
 	free(mode);
-	error_deinit(&ignored);
 	return advice;
 }
 

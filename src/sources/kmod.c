@@ -10,9 +10,9 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
-#include "sources/control.h"
 #include "sources/kmod_stream.h"
 #include "system/identity.h"
+#include "system/kernel_files.h"
 
 /* A sixteenth of the module's ring. It also starts on a new CPU only when it is read. */
 #define SAMPLES_PER_DRAIN 128

@@ -1,7 +1,7 @@
 /* Exact program counters from the CPU clock of perf_event_open, on Linux 2.6.32 and later. */
-#include "sources/control.h"
 #include "sources/perf_events.h"
 #include "system/identity.h"
+#include "system/kernel_files.h"
 
 enum { TYPE_SOFTWARE = 1, CONFIG_CPU_CLOCK = 0 };
 enum { SAMPLE_BYTES = 32, CHAIN_SAMPLE_BYTES = 256 };

@@ -109,18 +109,16 @@ struct symtab *loader_module(struct loader *loader, const char *name)
 bool placement_section(const struct placement *placement, const char *module, const char *section,
 		       uint64_t *address)
 {
-	struct error ignored = { 0 };
-	char *relative, *content = NULL;
+	char *relative, *content;
 	bool found;
 
 	if (placement->by_hand || !placement->root || strchr(section, '/'))
 		return false;
 	relative = format_string("sys/module/%s/sections/%s", module, section);
-	read_small_file(placement->root, relative, &content, &ignored);
+	content = read_if_there(placement->root, relative);
 	found = parse_hex(content, address) && *address != 0;
 	free(content);
 	free(relative);
-	error_deinit(&ignored);
 	return found;
 }
 

@@ -172,15 +172,22 @@ uint64_t gain_of_counter(const struct grid_row *now, size_t column, const struct
 	return has_restarted(to, from) ? to : (uint32_t)(to - from);
 }
 
+uint64_t gain_of_statistic(const struct grid_row *now, size_t column, const struct grid_row *then,
+			   size_t old_column)
+{
+	return has_restarted(grid_row_value(now, column), grid_row_value(then, old_column))
+		       ? 0
+		       : gain_of_counter(now, column, then, old_column);
+}
+
 /* CPU times are never restarted, but some can slip back. Only the oldest columns can wrap. */
 uint64_t gain_of_cpu_time(const struct grid_row *now, size_t column, const struct grid_row *then,
 			  size_t old_column)
 {
-	uint64_t to = grid_row_value(now, column), from = grid_row_value(then, old_column);
-
-	if (to < from && (now->count > CPU_IOWAIT || has_restarted(to, from)))
+	if (now->count > CPU_IOWAIT &&
+	    grid_row_value(now, column) < grid_row_value(then, old_column))
 		return 0;
-	return gain_of_counter(now, column, then, old_column);
+	return gain_of_statistic(now, column, then, old_column);
 }
 
 /* Bytes can gain more than 2^31 in seconds, so the packets tell a wrap from a restart. */

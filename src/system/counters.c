@@ -8,93 +8,107 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "system/cpu_load.h"
+#include "system/links.h"
+#include "system/net_files.h"
+#include "system/qdiscs.h"
+#include "system/tasks.h"
 
 enum counter_kind {
 	GROWING,  /* a window has its gain, and a span the sum */
-	CLEARING, /* the same, but each reading starts it from 0 */
+	SPARSE,   /* the same, but rows of zeros are left out, so a new row counts from 0 */
+	CLEARING, /* the same as GROWING, but each reading starts it from 0 */
 	GAUGE,    /* a window has its value at the end, and a span the highest of those */
 	SETTING,  /* only the latest matters */
 };
 
+/* With neither `fetch` nor `gather`, it is the file of its name. */
 struct counter {
 	const char *name;
 	enum counter_kind kind;
-	/* Gives it as text, or NULL where the kernel lacks it. Most are the file of that name. */
-	bool (*fetch)(const char *root, const char *name, char **text, struct error *error);
-	counter_parser *parse; /* for those that count */
+	enum counter_scope scope;
+	counter_parser *parse; /* for text that has rows */
 	grid_gain *gain;       /* for those that grow; it knows their width */
+	/* Gives it as text, or NULL where the kernel lacks it. */
+	bool (*fetch)(const char *root, char **text, struct error *error);
+	/* Or fills its rows, given the counters before it. */
+	void (*gather)(struct grid *grid, const char *root, const struct counters *before);
 };
 
 /* kticks.ko has the same list, with the addresses that the kernel's own may hide. */
-static bool fetch_modules(const char *root, const char *name, char **text, struct error *error)
+static bool fetch_modules(const char *root, char **text, struct error *error)
 {
 	if (!read_small_file(root, "proc/kticks_modules", text, error))
 		return false;
 	if (*text && **text)
 		return true;
 	free(*text);
-	return read_small_file(root, name, text, error);
+	return read_small_file(root, "proc/modules", text, error);
 }
 
+/* These are filled in by those who read /proc/stat and who watch the drops. */
+static void gather_nothing(struct grid *grid, const char *root, const struct counters *before)
+{
+	(void)grid, (void)root, (void)before;
+}
+
+#define STATISTICS(path, parser)                                                         \
+	{                                                                                \
+		path, SPARSE, SCOPE_TRIAGE, .parse = (parser), .gain = gain_of_statistic \
+	}
+
 static const struct counter table[COUNTER_COUNT] = {
-	[COUNTER_UPTIME] = { .name = "proc/uptime", .kind = SETTING, .fetch = read_small_file },
-	[COUNTER_CPU_TIMES] = { .name = "proc/stat",
-				.kind = GROWING,
-				.fetch = read_small_file,
-				.parse = parse_cpu_times,
+	[COUNTER_UPTIME] = { "proc/uptime", .kind = SETTING },
+	[COUNTER_CPU_TIMES] = { "proc/stat", GROWING, .parse = parse_cpu_times,
 				.gain = gain_of_cpu_time },
-	[COUNTER_INTERRUPTS] = { .name = "proc/interrupts",
-				 .kind = GROWING,
-				 .fetch = read_small_file,
-				 .parse = parse_per_cpu_counts,
+	[COUNTER_INTERRUPTS] = { "proc/interrupts", GROWING, .parse = parse_per_cpu_counts,
 				 .gain = gain_of_counter },
-	[COUNTER_SOFTIRQS] = { .name = "proc/softirqs",
-			       .kind = GROWING,
-			       .fetch = read_small_file,
-			       .parse = parse_per_cpu_counts,
+	[COUNTER_SOFTIRQS] = { "proc/softirqs", GROWING, .parse = parse_per_cpu_counts,
 			       .gain = gain_of_counter },
-	[COUNTER_INTERFACES] = { .name = "proc/net/dev",
-				 .kind = GROWING,
-				 .fetch = read_small_file,
-				 .parse = parse_interfaces,
+	[COUNTER_INTERFACES] = { "proc/net/dev", GROWING, .parse = parse_interfaces,
 				 .gain = gain_of_interface },
-	[COUNTER_SOFTNET] = { .name = "proc/net/softnet_stat",
-			      .kind = GROWING,
-			      .fetch = read_small_file,
-			      .parse = parse_softnet,
+	[COUNTER_SOFTNET] = { "proc/net/softnet_stat", GROWING, .parse = parse_softnet,
 			      .gain = gain_of_counter },
-	[COUNTER_DEV_STAT] = { .name = "proc/net/dev_stat",
-			       .kind = GROWING,
-			       .fetch = read_small_file,
-			       .parse = parse_dev_stat,
+	[COUNTER_DEV_STAT] = { "proc/net/dev_stat", GROWING, .parse = parse_dev_stat,
 			       .gain = gain_of_counter },
-	[COUNTER_MODULES] = { .name = "proc/modules", .kind = SETTING, .fetch = fetch_modules },
-	[COUNTER_CONNTRACK_COUNT] = { .name = "proc/sys/net/netfilter/nf_conntrack_count",
-				      .kind = GAUGE,
-				      .fetch = read_small_file },
-	[COUNTER_CONNTRACK_MAX] = { .name = "proc/sys/net/netfilter/nf_conntrack_max",
-				    .kind = SETTING,
-				    .fetch = read_small_file },
-	[COUNTER_IP_CONNTRACK_COUNT] = { .name = "proc/sys/net/ipv4/netfilter/ip_conntrack_count",
-					 .kind = GAUGE,
-					 .fetch = read_small_file },
-	[COUNTER_IP_CONNTRACK_MAX] = { .name = "proc/sys/net/ipv4/netfilter/ip_conntrack_max",
-				       .kind = SETTING,
-				       .fetch = read_small_file },
-	[COUNTER_MAX_BACKLOG] = { .name = "proc/sys/net/core/netdev_max_backlog",
-				  .kind = SETTING,
-				  .fetch = read_small_file },
-	[COUNTER_BUDGET] = { .name = "proc/sys/net/core/netdev_budget",
-			     .kind = SETTING,
-			     .fetch = read_small_file },
-	[COUNTER_CLOCKSOURCE] = { .name = "sys/devices/system/clocksource/clocksource0/"
-					  "current_clocksource",
-				  .kind = SETTING,
-				  .fetch = read_small_file },
-	[COUNTER_NET_PROFILE] = { .name = "proc/net/profile",
-				  .kind = CLEARING,
-				  .fetch = read_small_file,
+	[COUNTER_MODULES] = { "proc/modules", SETTING, .fetch = fetch_modules },
+	[COUNTER_CONNTRACK_COUNT] = { "proc/sys/net/netfilter/nf_conntrack_count", .kind = GAUGE },
+	[COUNTER_CONNTRACK_MAX] = { "proc/sys/net/netfilter/nf_conntrack_max", .kind = SETTING },
+	[COUNTER_IP_CONNTRACK_COUNT] = { "proc/sys/net/ipv4/netfilter/ip_conntrack_count",
+					 .kind = GAUGE },
+	[COUNTER_IP_CONNTRACK_MAX] = { "proc/sys/net/ipv4/netfilter/ip_conntrack_max",
+				       .kind = SETTING },
+	[COUNTER_MAX_BACKLOG] = { "proc/sys/net/core/netdev_max_backlog", .kind = SETTING },
+	[COUNTER_BUDGET] = { "proc/sys/net/core/netdev_budget", .kind = SETTING },
+	[COUNTER_CLOCKSOURCE] = { "sys/devices/system/clocksource/clocksource0/current_clocksource",
+				  .kind = SETTING },
+	[COUNTER_NET_PROFILE] = { "proc/net/profile", CLEARING, SCOPE_CLEARING,
 				  .parse = parse_net_profile },
+	[COUNTER_SNMP] = STATISTICS("proc/net/snmp", parse_snmp),
+	[COUNTER_SNMP6] = STATISTICS("proc/net/snmp6", parse_named_numbers),
+	[COUNTER_NETSTAT] = STATISTICS("proc/net/netstat", parse_snmp),
+	[COUNTER_XFRM] = STATISTICS("proc/net/xfrm_stat", parse_named_numbers),
+	[COUNTER_ARP_CACHE] = STATISTICS("proc/net/stat/arp_cache", parse_cache_statistics),
+	[COUNTER_NDISC_CACHE] = STATISTICS("proc/net/stat/ndisc_cache", parse_cache_statistics),
+	[COUNTER_CONNTRACK] = STATISTICS("proc/net/stat/nf_conntrack", parse_cache_statistics),
+	[COUNTER_IP_CONNTRACK] = STATISTICS("proc/net/stat/ip_conntrack", parse_cache_statistics),
+	[COUNTER_QDISCS] = { "qdiscs", GROWING, SCOPE_TRIAGE, .gain = gain_of_counter,
+			     .gather = gather_qdiscs },
+	[COUNTER_UDP] = STATISTICS("proc/net/udp", parse_sockets),
+	[COUNTER_UDP6] = STATISTICS("proc/net/udp6", parse_sockets),
+	[COUNTER_RAW] = STATISTICS("proc/net/raw", parse_sockets),
+	[COUNTER_PACKET_SOCKETS] = { "proc/net/packet", SETTING, SCOPE_TRIAGE,
+				     .parse = parse_packet_sockets },
+	[COUNTER_NFQUEUE] = STATISTICS("proc/net/netfilter/nfnetlink_queue", parse_nfqueue),
+	[COUNTER_NEIGHBOUR_LIMIT] = { "proc/sys/net/ipv4/neigh/default/gc_thresh3", SETTING,
+				      .scope = SCOPE_TRIAGE },
+	[COUNTER_LINKS] = { "links", GROWING, SCOPE_TRIAGE, .gain = gain_of_counter,
+			    .gather = gather_links },
+	[COUNTER_CIPHERS] = { "proc/crypto", SETTING, SCOPE_TRIAGE, .parse = parse_fast_ciphers },
+	[COUNTER_TASKS] = { "processes", SPARSE, SCOPE_TRIAGE, .gain = gain_of_counter,
+			    .gather = gather_tasks },
+	[COUNTER_OWNERS] = { "owners", SETTING, SCOPE_TRIAGE, .gather = gather_owners },
+	[COUNTER_FORKS] = { "forks", GROWING, .gain = gain_of_counter, .gather = gather_nothing },
+	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .gather = gather_nothing },
 };
 
 const char *counter_name(enum counter_id id)
@@ -149,10 +163,19 @@ uint64_t counters_number(const struct counters *counters, enum counter_id id)
 	return number_after(counters->texts[id], "") / 1000;
 }
 
+uint64_t counters_row(const struct counters *counters, enum counter_id id, const char *label)
+{
+	size_t row = tally_find_string(&counters->grids[id].labels, label);
+
+	return row == NOT_FOUND ? 0 : grid_value(&counters->grids[id], row, 0);
+}
+
 static void parse(struct counters *counters, size_t id)
 {
 	if (!table[id].parse || !counters->texts[id])
 		return;
+	if (table[id].scope == SCOPE_TRIAGE)
+		grid_add_number(&counters->grids[id], PRESENCE_ROW, 0, NULL);
 	table[id].parse(&counters->grids[id], counters->texts[id],
 			&counters->grids[COUNTER_CPU_TIMES].labels);
 	set_text(counters, id, NULL);
@@ -162,6 +185,10 @@ void counters_parse(struct counters *counters, struct instant *when)
 {
 	when->uptime_ms = counters->duration_ms = number_after(counters->texts[COUNTER_UPTIME], "");
 	when->boot_time = number_after(counters->texts[COUNTER_CPU_TIMES], "btime") / 1000;
+	if (number_after(counters->texts[COUNTER_CPU_TIMES], "processes"))
+		grid_add_number(
+			&counters->grids[COUNTER_FORKS], PRESENCE_ROW,
+			number_after(counters->texts[COUNTER_CPU_TIMES], "processes") / 1000, NULL);
 	set_text(counters, COUNTER_UPTIME, NULL);
 	/* First, because it tells the others which CPUs are online. */
 	parse(counters, COUNTER_CPU_TIMES);
@@ -171,22 +198,29 @@ void counters_parse(struct counters *counters, struct instant *when)
 
 bool counter_fetch(enum counter_id id, const char *root, char **text, struct error *error)
 {
-	return table[id].fetch(root, table[id].name, text, error);
+	return table[id].fetch ? table[id].fetch(root, text, error)
+			       : read_small_file(root, table[id].name, text, error);
 }
 
 void counters_read(struct counters *counters, struct instant *when, const char *root,
-		   bool may_clear)
+		   enum counter_scope scope)
 {
 	struct error error = { 0 };
 
 	counters_deinit(counters);
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++)
-		if ((may_clear || table[id].kind != CLEARING) &&
+		if (table[id].scope <= scope && !table[id].gather &&
 		    !counter_fetch(id, root, &counters->texts[id], &error))
 			add_warning(&counters->warnings, WARNING_UNREAD_COUNTER,
 				    text_string(&error.message));
 	error_deinit(&error);
 	counters_parse(counters, when);
+	for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
+		if (table[id].scope <= scope && table[id].gather)
+			table[id].gather(&counters->grids[id], root, counters);
+		if (table[id].kind == SPARSE)
+			grid_drop_zeros(&counters->grids[id]);
+	}
 	when->wall_ms = when->boot_time && when->uptime_ms
 				? min_u64(when->boot_time * 1000 + when->uptime_ms, LATEST_TIME_MS)
 				: 0;
@@ -197,11 +231,13 @@ void counters_between(struct counters *window, const struct counters *older,
 {
 	counters_deinit(window);
 	for (size_t id = 0; id < COUNTER_COUNT; id++) {
-		if (table[id].kind == GROWING)
+		if (table[id].gain)
 			grid_between(&window->grids[id], &older->grids[id], &newer->grids[id],
-				     table[id].gain);
+				     table[id].gain, table[id].kind == SPARSE);
 		else
 			grid_add(&window->grids[id], &newer->grids[id]);
+		if (table[id].kind == SPARSE)
+			grid_drop_zeros(&window->grids[id]);
 		set_text(window, id, newer->texts[id]);
 	}
 	/* A reading has counted for the uptime. */

@@ -26,8 +26,40 @@ enum counter_id {
 	COUNTER_BUDGET,
 	COUNTER_CLOCKSOURCE,
 	COUNTER_NET_PROFILE,
+	COUNTER_SNMP,
+	COUNTER_SNMP6,
+	COUNTER_NETSTAT,
+	COUNTER_XFRM,
+	COUNTER_ARP_CACHE,
+	COUNTER_NDISC_CACHE,
+	COUNTER_CONNTRACK,
+	COUNTER_IP_CONNTRACK,
+	COUNTER_QDISCS,
+	COUNTER_UDP,
+	COUNTER_UDP6,
+	COUNTER_RAW,
+	COUNTER_PACKET_SOCKETS,
+	COUNTER_NFQUEUE,
+	COUNTER_NEIGHBOUR_LIMIT,
+	COUNTER_LINKS,
+	COUNTER_CIPHERS,
+	COUNTER_TASKS,
+	COUNTER_OWNERS,
+	COUNTER_FORKS,
+	COUNTER_DROP_SITES,
 	COUNTER_COUNT
 };
+
+/* How much a reading takes in. Each includes those before it. */
+enum counter_scope {
+	SCOPE_BASIC,
+	SCOPE_TRIAGE,   /* those that only triage shows, some of which take a walk of /proc */
+	SCOPE_CLEARING, /* those that a reading clears */
+};
+
+/* The first row of a counter that leaves out its zeros, so that it is never empty where it exists.
+ */
+#define PRESENCE_ROW "."
 
 /* When something was read. Each is 0 if unknown. */
 struct instant {
@@ -50,9 +82,9 @@ bool find_counter(const char *name, enum counter_id *id);
 void counters_deinit(struct counters *counters);
 /* Sets *text, which the caller frees, to one counter as it is now, or to NULL. */
 bool counter_fetch(enum counter_id id, const char *root, char **text, struct error *error);
-/* Replaces both results. Those that a reading would clear are read only if `may_clear`. */
+/* Replaces both results. */
 void counters_read(struct counters *counters, struct instant *when, const char *root,
-		   bool may_clear);
+		   enum counter_scope scope);
 /* Finishes a reading of which only the texts are filled in, as they were fetched. */
 void counters_parse(struct counters *counters, struct instant *when);
 
@@ -62,6 +94,13 @@ void counters_between(struct counters *window, const struct counters *older,
 /* `part` is the later. Adding it to an empty sum makes a copy. */
 void counters_add(struct counters *sum, const struct counters *part);
 
+static inline bool counter_was_seen(const struct counters *counters, enum counter_id id)
+{
+	return counters->texts[id] || counters->grids[id].labels.count > 0;
+}
+
+/* The first number in the row of that label, or 0. */
+uint64_t counters_row(const struct counters *counters, enum counter_id id, const char *label);
 /* A gauge or setting as a number; 0 if unknown. */
 uint64_t counters_number(const struct counters *counters, enum counter_id id);
 

@@ -26,10 +26,8 @@ static void add_driver(struct scan *scan, const char *name)
 /* A folder made with cat has no links, but uevent names the driver, which is usually the module. */
 static void add_from_uevent(struct scan *scan, const char *device)
 {
-	char *content, *cursor;
+	char *content = read_if_there(device, "uevent"), *cursor;
 	const char *line;
-
-	read_small_file(device, "uevent", &content, &scan->ignored);
 	for (cursor = content; cursor && (line = next_line(&cursor));)
 		if (starts_with(line, "DRIVER="))
 			add_driver(scan, line + strlen("DRIVER="));

@@ -1,6 +1,7 @@
 #include "system/grid.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -44,6 +45,14 @@ void grid_add_row(struct grid *grid, const char *label, struct grid_row row, siz
 	}
 }
 
+void grid_add_number(struct grid *grid, const char *label, uint64_t value, const char *description)
+{
+	struct grid_row row = { .description = description ? copy_string(description) : NULL };
+
+	grid_row_append(&row, value);
+	grid_add_row(grid, label, row, 1);
+}
+
 /* Where another grid has the same column, or NOT_FOUND. */
 static size_t same_column(const struct grid *grid, size_t column, const struct grid *other)
 {
@@ -59,8 +68,9 @@ static void copy_description(struct grid_row *to, const struct grid_row *from)
 }
 
 void grid_between(struct grid *grid, const struct grid *older, const struct grid *newer,
-		  grid_gain *gain)
+		  grid_gain *gain, bool are_sparse)
 {
+	static const struct grid_row zeros;
 	for (size_t column = 0; column < newer->cpus.count; column++)
 		if (same_column(newer, column, older) != NOT_FOUND)
 			tally_intern(&grid->cpus, tally_string(&newer->cpus, column));
@@ -68,14 +78,16 @@ void grid_between(struct grid *grid, const struct grid *older, const struct grid
 		const char *label = tally_string(&newer->labels, row);
 		size_t old_row = tally_find_string(&older->labels, label);
 		const struct grid_row *now = &newer->rows[row];
+		const struct grid_row *then = old_row != NOT_FOUND ? &older->rows[old_row]
+					      : are_sparse && older->labels.count > 0 ? &zeros
+										      : NULL;
 		struct grid_row gains = { 0 };
 
-		for (size_t column = 0; old_row != NOT_FOUND && column < now->count; column++) {
+		for (size_t column = 0; then && column < now->count; column++) {
 			size_t old_column = same_column(newer, column, older);
 
 			if (old_column != NOT_FOUND)
-				grid_row_append(&gains, gain(now, column, &older->rows[old_row],
-							     old_column));
+				grid_row_append(&gains, gain(now, column, then, old_column));
 		}
 		copy_description(&gains, now);
 		grid_add_row(grid, label, gains, 1);
@@ -98,6 +110,40 @@ void grid_add(struct grid *sum, const struct grid *part)
 			total->values[place] += part->rows[row].values[column];
 		}
 	}
+}
+
+void grid_drop_zeros(struct grid *grid)
+{
+	struct grid old = *grid;
+
+	*grid = (struct grid){ 0 };
+	for (size_t row = 0; row < old.labels.count; row++) {
+		if (row == 0 || grid_row_sum(&old, row) > 0) {
+			grid_add_row(grid, tally_string(&old.labels, row), old.rows[row], 0);
+			old.rows[row] = (struct grid_row){ 0 };
+		}
+	}
+	grid_deinit(&old);
+}
+
+const char *grid_words_from(const struct grid *grid, size_t row, size_t index)
+{
+	const char *words = grid->rows[row].description ? grid->rows[row].description : "";
+
+	for (; index > 0; index--) {
+		words += strcspn(words, " ");
+		words += *words == ' ';
+	}
+	return words;
+}
+
+struct digits grid_word(const struct grid *grid, size_t row, size_t index)
+{
+	const char *words = grid_words_from(grid, row, index);
+	struct digits word = { "" };
+
+	memcpy(word.text, words, (size_t)min_u64(strcspn(words, " "), sizeof word.text - 1));
+	return word;
 }
 
 uint64_t grid_row_sum(const struct grid *grid, size_t row)

@@ -2,6 +2,7 @@
 #ifndef KTICKS_SYSTEM_GRID_H
 #define KTICKS_SYSTEM_GRID_H
 
+#include "base/ratio.h"
 #include "base/tally.h"
 
 struct grid_row {
@@ -21,16 +22,22 @@ void grid_row_append(struct grid_row *row, uint64_t value);
 /* Takes the row over. One that has fewer numbers than `fewest`, or repeats a label, is dropped. */
 void grid_add_row(struct grid *grid, const char *label, struct grid_row row, size_t fewest);
 
+/* A row of one number. The description is copied, and may be NULL. */
+void grid_add_number(struct grid *grid, const char *label, uint64_t value, const char *description);
+
 /* What a value gained, given its row at both ends. It decides what a fall means. */
 typedef uint64_t grid_gain(const struct grid_row *now, size_t column, const struct grid_row *then,
 			   size_t old_column);
 
 /*
  * Fills an empty grid with what was counted between two others. Rows and CPUs that only one
- * of them has are left out, because their counts may be older than the window.
+ * of them has are left out, because their counts may be older than the window. But if the grids
+ * `are_sparse`, a row that the older one lacks was 0 then.
  */
 void grid_between(struct grid *grid, const struct grid *older, const struct grid *newer,
-		  grid_gain *gain);
+		  grid_gain *gain, bool are_sparse);
+/* Drops the rows that have only zeros, but never the first. */
+void grid_drop_zeros(struct grid *grid);
 /* Rows and CPUs are matched by label. */
 void grid_add(struct grid *sum, const struct grid *part);
 
@@ -45,6 +52,10 @@ static inline uint64_t grid_value(const struct grid *grid, size_t row, size_t co
 	return grid_row_value(&grid->rows[row], column);
 }
 
+/* The description from its word number `index` on, or "". */
+const char *grid_words_from(const struct grid *grid, size_t row, size_t index);
+/* That word alone, cut to fit. */
+struct digits grid_word(const struct grid *grid, size_t row, size_t index);
 uint64_t grid_row_sum(const struct grid *grid, size_t row);
 uint64_t grid_column_sum(const struct grid *grid, size_t column);
 

@@ -20,20 +20,15 @@ enum { ADMINS_ONLY = 3 };
 /* The number after `label`, read as hex. One that is negative gives 0. */
 static uint64_t number_in(const char *root, const char *relative, const char *label)
 {
-	struct error ignored = { 0 };
+	char *content = read_if_there(root, relative);
+	const char *at = content ? strstr(content, label) : NULL;
 	uint64_t number = UNKNOWN;
-	const char *at;
-	char *content;
-
-	read_small_file(root, relative, &content, &ignored);
-	at = content ? strstr(content, label) : NULL;
 	if (at) {
 		at += strlen(label);
 		if (!scan_hex(&at, &number))
 			number = 0;
 	}
 	free(content);
-	error_deinit(&ignored);
 	return number;
 }
 

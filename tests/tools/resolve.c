@@ -24,7 +24,8 @@ int main(int count, char **arguments)
 	struct search search = { .root = "/nonexistent" };
 	struct symbols symbols = { 0 };
 	struct error error = { 0 };
-	bool ok = count > 1 && reading_describe_folder(&reading, arguments[1], &error) &&
+	bool ok = count > 1 &&
+		  reading_describe_folder(&reading, arguments[1], SCOPE_BASIC, &error) &&
 		  symbols_search(&symbols, &search, &reading, NULL, &error);
 	uint64_t address;
 

@@ -1,0 +1,31 @@
+/* The state of each network interface, from sysfs. */
+#ifndef KTICKS_SYSTEM_LINKS_H
+#define KTICKS_SYSTEM_LINKS_H
+
+#include "system/counters.h"
+
+/* A row's number is its changes of carrier. These are the words of its description, or "-". */
+enum link_word {
+	LINK_STATE,
+	LINK_MBITS,
+	LINK_DUPLEX,
+	LINK_MTU,
+	LINK_TYPE, /* DEVTYPE=bridge, for example; some have none */
+	LINK_TUN_FLAGS,
+	LINK_DEVICE, /* only hardware has one */
+	LINK_RPS_CPUS,
+	LINK_OFFLOADS_OFF, /* in hex: those that it has, but that are switched off */
+};
+
+/* The kernel's bits for the offloads that matter most. They have never moved. */
+enum {
+	OFFLOAD_GATHER = 1 << 0,
+	OFFLOAD_CHECKSUM = 1 << 1 | 1 << 3,
+	OFFLOAD_GSO = 1 << 11,
+	OFFLOAD_GRO = 1 << 14,
+	OFFLOAD_TSO = 1 << 16
+};
+
+void gather_links(struct grid *grid, const char *root, const struct counters *before);
+
+#endif

@@ -1,0 +1,133 @@
+#include "system/net_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+
+#define MOST_WORDS 32
+
+/* Where the words are in each file's lines. */
+enum { SOCKET_ADDRESS = 1, SOCKET_INODE = 9, SOCKET_DROPS = 12 };
+enum { PACKET_PROTOCOL = 3, PACKET_INODE = 8 };
+enum { QUEUE_NUMBER = 0, QUEUE_FULL = 5, QUEUE_UNDELIVERED = 6 };
+
+/* Cuts the next line into words. Those that it lacks are NULL. */
+static bool next_words(char **text, const char **words)
+{
+	char *line = next_line(text);
+
+	for (size_t i = 0; line && i < MOST_WORDS; i++)
+		words[i] = next_word(&line);
+	return line != NULL;
+}
+
+/* A line of names, and then a line of numbers with the same first word. */
+void parse_snmp(struct grid *grid, char *text, const struct tally *online)
+{
+	const char *named = "", *name;
+	char *line, *names = NULL;
+
+	(void)online;
+	while ((line = next_line(&text))) {
+		const char *protocol = next_word(&line);
+
+		if (!protocol || !names || !equal(protocol, named)) {
+			named = protocol ? protocol : "";
+			names = line;
+			continue;
+		}
+		while ((name = next_word(&names))) {
+			char *label = format_string("%.*s%s", (int)strcspn(protocol, ":"), protocol,
+						    name);
+			uint64_t value;
+
+			if (parse_decimal(next_word(&line), &value))
+				grid_add_number(grid, label, value, NULL);
+			free(label);
+		}
+		names = NULL;
+	}
+}
+
+void parse_named_numbers(struct grid *grid, char *text, const struct tally *online)
+{
+	const char *words[MOST_WORDS];
+	uint64_t value;
+
+	(void)online;
+	while (next_words(&text, words))
+		if (parse_decimal(words[1], &value))
+			grid_add_number(grid, words[0], value, NULL);
+}
+
+void parse_cache_statistics(struct grid *grid, char *text, const struct tally *online)
+{
+	const char *names[MOST_WORDS], *words[MOST_WORDS];
+	uint32_t sums[MOST_WORDS] = { 0 };
+	char *header = strstr(text, "entries");
+	uint64_t value;
+
+	(void)online;
+	if (!header || !next_words(&header, names))
+		return;
+	/* The sums wrap as their parts do. Every line repeats the number of entries. */
+	while (next_words(&header, words))
+		for (size_t i = 0; i < MOST_WORDS && parse_hex(words[i], &value); i++)
+			sums[i] = (uint32_t)value + (i > 0 ? sums[i] : 0);
+	for (size_t i = 0; i < MOST_WORDS && names[i]; i++)
+		grid_add_number(grid, names[i], sums[i], NULL);
+}
+
+void parse_sockets(struct grid *grid, char *text, const struct tally *online)
+{
+	const char *words[MOST_WORDS];
+	uint64_t drops;
+
+	(void)online;
+	while (next_words(&text, words))
+		if (parse_decimal(words[SOCKET_DROPS], &drops) && drops > 0)
+			grid_add_number(grid, words[SOCKET_INODE], drops, words[SOCKET_ADDRESS]);
+}
+
+void parse_packet_sockets(struct grid *grid, char *text, const struct tally *online)
+{
+	const char *words[MOST_WORDS];
+
+	(void)online;
+	while (next_words(&text, words))
+		if (words[PACKET_INODE] && equal(words[PACKET_PROTOCOL], "0003"))
+			grid_add_number(grid, words[PACKET_INODE], 0, NULL);
+}
+
+void parse_nfqueue(struct grid *grid, char *text, const struct tally *online)
+{
+	const char *words[MOST_WORDS];
+	uint64_t full, undelivered;
+
+	(void)online;
+	while (next_words(&text, words))
+		if (parse_decimal(words[QUEUE_FULL], &full) &&
+		    parse_decimal(words[QUEUE_UNDELIVERED], &undelivered))
+			grid_add_number(grid, words[QUEUE_NUMBER], (uint32_t)(full + undelivered),
+					NULL);
+}
+
+/* A driver with parentheses in its name is only a template around others. */
+void parse_fast_ciphers(struct grid *grid, char *text, const struct tally *online)
+{
+	const char *words[MOST_WORDS], *name = "";
+
+	(void)online;
+	while (next_words(&text, words)) {
+		if (words[2] && equal(words[0], "name"))
+			name = words[2];
+
+		else if (words[2] && equal(words[0], "driver") &&
+			 !matches_any("*generic* *-lib *fixed-time *(* __*", words[2]) &&
+			 matches_any("aes gcm(aes) cbc(aes) ghash sha1 sha256 chacha20 poly1305",
+				     name))
+			grid_add_number(grid, words[2], 0, name);
+	}
+}

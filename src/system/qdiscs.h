@@ -1,0 +1,18 @@
+/* The queueing disciplines of this machine's interfaces, through rtnetlink. */
+#ifndef KTICKS_SYSTEM_QDISCS_H
+#define KTICKS_SYSTEM_QDISCS_H
+
+#include "system/counters.h"
+
+/* A row's label is INTERFACE/PARENT, with the parent's handle in hex. These are its numbers, */
+enum { QDISC_PACKETS, QDISC_DROPS, QDISC_OVERLIMITS };
+/* and these the words of its description. The backlog is in packets. */
+enum { QDISC_KIND, QDISC_BACKLOG };
+
+#define QDISC_AT_ROOT "ffffffff"
+#define QDISC_AT_INGRESS "fffffff1"
+
+/* Only for the running kernel. */
+void gather_qdiscs(struct grid *grid, const char *root, const struct counters *before);
+
+#endif

@@ -1,0 +1,169 @@
+#include "system/tasks.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/lines.h"
+#include "base/parse.h"
+#include "system/links.h"
+
+/* The fields of /proc/PID/stat, as proc(5) numbers them. */
+enum {
+	FIRST_AFTER_NAME = 3,
+	USER_TIME = 14,
+	SYSTEM_TIME,
+	CHILDREN_USER,
+	CHILDREN_SYSTEM,
+	NICE = 19,
+	MEMORY = 23,
+	PROCESSOR = 39
+};
+/* A server may have a million. */
+enum { MOST_DESCRIPTORS = 20000 };
+
+struct walk {
+	struct grid *grid;
+	const struct counters *before;
+	char *proc;
+	const char *pid; /* whose descriptors are being looked at */
+	size_t descriptors;
+	struct error ignored;
+};
+
+static uint64_t field_value(const char *field)
+{
+	uint64_t value;
+
+	return parse_decimal(field, &value) ? value : 0;
+}
+
+/* Returns the name, which is in parentheses and may hold any byte, or NULL. */
+static const char *split_stat(char *stat, const char **fields)
+{
+	char *start = stat ? strchr(stat, '(') : NULL, *rest = start ? strrchr(start, ')') : NULL;
+
+	if (!rest)
+		return NULL;
+	*rest++ = '\0';
+	for (size_t i = FIRST_AFTER_NAME; i <= PROCESSOR; i++) {
+		const char *word = next_word(&rest);
+
+		fields[i] = word ? word : "-";
+	}
+	return start + 1;
+}
+
+static char *read_of_process(const struct walk *walk, const char *pid, const char *folder,
+			     const char *file)
+{
+	char *relative = format_string("%s/%s%s", pid, folder, file),
+	     *content = read_if_there(walk->proc, relative);
+
+	free(relative);
+	return content;
+}
+
+static bool add_task(void *context, const char *pid)
+{
+	struct walk *walk = context;
+	char *stat = is_digit(pid[0]) ? read_of_process(walk, pid, "", "stat") : NULL;
+	const char *fields[PROCESSOR + 1], *name = split_stat(stat, fields);
+	struct grid_row row = { 0 };
+
+	if (name) {
+		row.description =
+			format_string("%s %s %s %s", fields[NICE], fields[PROCESSOR],
+				      equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u", name);
+		grid_row_append(&row, field_value(fields[USER_TIME]));
+		grid_row_append(&row, field_value(fields[SYSTEM_TIME]));
+		grid_row_append(&row, field_value(fields[CHILDREN_USER]) +
+					      field_value(fields[CHILDREN_SYSTEM]));
+		grid_add_number(walk->grid, PRESENCE_ROW, 0, NULL);
+		grid_add_row(walk->grid, pid, row, 1);
+	}
+	free(stat);
+	return true;
+}
+
+static void walk_processes(struct grid *grid, const char *root, const struct counters *before,
+			   bool (*visit)(void *walk, const char *pid))
+{
+	struct walk walk = { .grid = grid, .before = before, .proc = path_under(root, "proc") };
+
+	visit_folder(walk.proc, visit, &walk, &walk.ignored);
+	error_deinit(&walk.ignored);
+	free(walk.proc);
+}
+
+void gather_tasks(struct grid *grid, const char *root, const struct counters *before)
+{
+	walk_processes(grid, root, before, add_task);
+}
+
+static const enum counter_id socket_counters[] = { COUNTER_UDP, COUNTER_UDP6, COUNTER_RAW,
+						   COUNTER_PACKET_SOCKETS };
+
+static void add_owner(const struct walk *walk, const char *label)
+{
+	char *stat = read_of_process(walk, walk->pid, "", "stat");
+	const char *fields[PROCESSOR + 1];
+
+	grid_add_number(walk->grid, label, 0, split_stat(stat, fields));
+	free(stat);
+}
+
+static void add_tun_owner(const struct walk *walk, const char *descriptor)
+{
+	char *info = read_of_process(walk, walk->pid, "fdinfo/", descriptor),
+	     *cursor = info ? strstr(info, "iff:") : NULL;
+	const char *name = cursor && next_word(&cursor) ? next_word(&cursor) : NULL;
+
+	if (name)
+		add_owner(walk, name);
+	free(info);
+}
+
+static bool look_at_descriptor(void *context, const char *descriptor)
+{
+	struct walk *walk = context;
+	char *link = format_string("%s/%s/fd/%s", walk->proc, walk->pid, descriptor),
+	     target[32] = "";
+	char *inode = target + strlen("socket:[");
+
+	if (readlink(link, target, sizeof target - 1) > 0 && equal(target, "/dev/net/tun"))
+		add_tun_owner(walk, descriptor);
+	inode[strcspn(inode, "]")] = '\0';
+	for (size_t i = 0; i < COUNT_OF(socket_counters) && starts_with(target, "socket:["); i++)
+		if (tally_find_string(&walk->before->grids[socket_counters[i]].labels, inode) !=
+		    NOT_FOUND)
+			add_owner(walk, inode);
+	free(link);
+	return ++walk->descriptors < MOST_DESCRIPTORS;
+}
+
+static bool look_at_process(void *context, const char *pid)
+{
+	struct walk *walk = context;
+	char *folder = format_string("%s/%s/fd", walk->proc, pid);
+
+	walk->pid = pid;
+	if (is_digit(pid[0]))
+		visit_folder(folder, look_at_descriptor, walk, &walk->ignored);
+	free(folder);
+	return walk->descriptors < MOST_DESCRIPTORS;
+}
+
+void gather_owners(struct grid *grid, const char *root, const struct counters *before)
+{
+	const struct grid *links = &before->grids[COUNTER_LINKS];
+	bool has_any = false;
+
+	for (size_t i = 0; i < COUNT_OF(socket_counters); i++)
+		has_any |= before->grids[socket_counters[i]].labels.count > 1;
+	for (size_t row = 0; row < links->labels.count; row++)
+		has_any |= *grid_words_from(links, row, LINK_TUN_FLAGS) != '-';
+	if (has_any)
+		walk_processes(grid, root, before, look_at_process);
+}

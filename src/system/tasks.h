@@ -1,0 +1,21 @@
+/* What /proc says about each process. Command lines are never read. */
+#ifndef KTICKS_SYSTEM_TASKS_H
+#define KTICKS_SYSTEM_TASKS_H
+
+#include "system/counters.h"
+
+/* A row's label is the process id. These are its numbers, in the unit of /proc/stat, */
+enum { TASK_USER, TASK_SYSTEM, TASK_CHILDREN };
+/* and these the words of its description. The name comes last, since it may have spaces. */
+enum { TASK_NICE, TASK_CPU, TASK_KIND, TASK_NAME };
+
+#define TASK_OF_THE_KERNEL "k"
+
+void gather_tasks(struct grid *grid, const char *root, const struct counters *before);
+/*
+ * A row for each tun device, by its name, and for each socket in the counters before it, by its
+ * inode. The description is the name of a process that has it open.
+ */
+void gather_owners(struct grid *grid, const char *root, const struct counters *before);
+
+#endif
