@@ -107,6 +107,7 @@ libkticks_a_SOURCES = \
 	src/profile/attribute.c src/profile/attribute.h \
 	src/profile/bound.c src/profile/bound.h \
 	src/profile/delta.c src/profile/delta.h \
+	src/profile/drop_sites.c src/profile/drop_sites.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
 	src/profile/late_names.c src/profile/late_names.h \
 	src/profile/meter.c src/profile/meter.h \
@@ -127,6 +128,7 @@ libkticks_a_SOURCES = \
 	src/snapshot/words.c src/snapshot/words.h \
 	src/snapshot/write.c \
 	src/sources/control.c src/sources/control.h \
+	src/sources/drops.c \
 	src/sources/histogram.c src/sources/histogram.h \
 	src/sources/kmod.c src/sources/kmod.h \
 	src/sources/kmod_stream.c src/sources/kmod_stream.h \

@@ -66,6 +66,11 @@ static const char *context_label(const struct labels *labels)
 	return labels->values[LABEL_CONTEXT];
 }
 
+static const char *reason_label(const struct labels *labels)
+{
+	return labels->values[LABEL_REASON];
+}
+
 const struct dimension dimensions[DIMENSION_COUNT] = {
 	[BY_FUNCTION] = { .name = "function",
 			  .heading = "FUNCTION",
@@ -109,6 +114,10 @@ const struct dimension dimensions[DIMENSION_COUNT] = {
 			 .filter_value = "NAME",
 			 .filter_help = FULL_BUILD_ONLY("keep task, softirq, irq or idle"),
 			 .matches = equal },
+	[BY_REASON] = { .name = "reason",
+			.heading = "REASON",
+			.of_labels = reason_label,
+			.label = LABEL_REASON },
 };
 
 const char *label_of(enum dimension_id by, const struct profile *profile, const struct spot *spot)

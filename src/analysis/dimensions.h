@@ -11,6 +11,7 @@ enum dimension_id {
 	BY_CPU,
 	BY_PROCESS,
 	BY_CONTEXT,
+	BY_REASON,
 	DIMENSION_COUNT
 };
 

@@ -53,7 +53,8 @@ static const struct option_spec specs[OPTIONS_IN_ALL] = {
 	[OPTION_RULES] = { 0, "rules", "FILE",
 			   .help = FULL_BUILD_ONLY("more subsystem rules; repeatable") },
 	[OPTION_SOURCE] = { 0, "source", NULL,
-			    .help = FULL_BUILD_ONLY("/proc/profile, perf events or kticks.ko"),
+			    .help = FULL_BUILD_ONLY(
+				    "/proc/profile, perf events, kticks.ko, dropped packets"),
 			    .choice = source_choice },
 	[OPTION_RATE] = { 0, "rate", "HZ",
 			  .help = FULL_BUILD_ONLY("samples per second and CPU (491)") },

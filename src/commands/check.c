@@ -125,9 +125,11 @@ static bool check_exact_source(struct checkup *checkup, const struct source *sou
 		/* kticks.ko tells the addresses that the kernel hides. */
 		usable = source_can(source, IS_ADDED) || find_symbols(checkup, &sampled, &symbols);
 		report(checkup, label,
-		       format_string(usable ? "usable; it sees inside modules"
-					    : "no: it needs the addresses in /proc/kallsyms; %s",
-				     advice_for_addresses(checkup->run->root)));
+		       usable ? format_string("usable; it %s", source_can(source, COUNTS_DROPS)
+								       ? "shows who drops packets"
+								       : "sees inside modules")
+			      : format_string("no: it needs the addresses in /proc/kallsyms; %s",
+					      advice_for_addresses(checkup->run->root)));
 	}
 	symbols_deinit(&symbols);
 	free(label);
@@ -145,7 +147,8 @@ static const struct source *check_sources(struct checkup *checkup)
 				      ? check_exact_source(checkup, sources[i])
 				      : check_histogram(checkup);
 
-		if (usable && (!chosen || sources[i] == preferred))
+		if (usable && !source_can(sources[i], COUNTS_DROPS) &&
+		    (!chosen || sources[i] == preferred))
 			chosen = sources[i];
 	}
 	return chosen;

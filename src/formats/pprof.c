@@ -187,9 +187,9 @@ static void add_functions(struct encoder *encoder)
 
 static void add_header(struct encoder *encoder, const struct document *document)
 {
-	static const char *const count_names[MODE_COUNT] = { "samples", "samples",
+	static const char *const count_names[MODE_COUNT] = { "samples",         "samples",
 							     "scheduler_calls", "sleep_units",
-							     "vm_exits" };
+							     "vm_exits",        "drops" };
 	const struct facts *facts = &encoder->profile->facts;
 	const char *counts = count_names[facts->kernel.mode],
 		   *time = facts->kernel.mode == MODE_SLEEP ? "delay" : "cpu";

@@ -185,9 +185,10 @@ static unsigned conditions_of(const struct document *document, const struct page
 
 static void add_ranking(struct document *document, const struct page *page)
 {
-	static const char *const counts[MODE_COUNT] = {
-		[MODE_SCHEDULE] = "CALLS", [MODE_SLEEP] = "SLEEP", [MODE_KVM] = "EXITS"
-	};
+	static const char *const counts[MODE_COUNT] = { [MODE_SCHEDULE] = "CALLS",
+							[MODE_SLEEP] = "SLEEP",
+							[MODE_KVM] = "EXITS",
+							[MODE_DROPS] = "DROPS" };
 	const char *count_heading = counts[page->profile->facts.kernel.mode];
 	const struct ranking *ranking = &page->ranking;
 	size_t shown = document_limit(document, ranking->count, DEFAULT_SCREEN_ROWS);

@@ -55,7 +55,8 @@ static void describe_samples(struct facts *facts, const struct samples *samples,
 		facts->step = samples->width;
 		facts->buckets = samples_image(samples)->places;
 	} else {
-		facts->kernel.mode = MODE_TIMER;
+		facts->kernel.mode =
+			source_can(samples->source, COUNTS_DROPS) ? MODE_DROPS : MODE_TIMER;
 	}
 	if (facts->kernel.mode <= MODE_TIMER)
 		facts->period_ns =

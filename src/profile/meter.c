@@ -27,6 +27,7 @@ void meter_deinit(struct meter *meter)
 {
 	if (meter->state)
 		meter->source->close(meter->state);
+	drop_sites_close(&meter->drops);
 	symbols_deinit(&meter->symbols);
 	symbols_deinit(&meter->departed);
 	tally_deinit(&meter->changed);
@@ -176,6 +177,7 @@ static bool read_source(struct meter *meter, struct samples *samples, struct err
 /* Reads the ticks and then the counters, so that both cover the same stretch. */
 static bool take_reading(struct meter *meter, struct reading *reading, struct error *error)
 {
+	drop_sites_tend(&meter->drops, NULL);
 	return read_source(meter, &reading->samples, error) &&
 	       reading_describe_live(reading, meter->options.search.root, meter->options.scope,
 				     error);
@@ -198,6 +200,8 @@ bool meter_open(struct meter *meter, const struct meter_options *options,
 		return false;
 	list = meter->start.counters.texts[COUNTER_MODULES];
 	meter->module_list = list ? copy_string(list) : NULL;
+	if (source && options->scope >= SCOPE_TRIAGE && !source_can(source, COUNTS_DROPS))
+		drop_sites_open(&meter->drops, options->search.root);
 	if (source && source->start)
 		source->start(meter->state);
 	follow_programs(meter);
@@ -211,6 +215,7 @@ bool meter_open(struct meter *meter, const struct meter_options *options,
 	/* Again, so that the window does not hold our own reading of the symbols. */
 	if (!take_reading(meter, &meter->start, error))
 		return false;
+	drop_sites_restart(&meter->drops);
 	meter->start_ms = meter->list_checked_ms = steady_ms();
 	meter->own_start_ms = own_kernel_ms();
 	return true;
@@ -239,12 +244,14 @@ struct read_by meter_tend(struct meter *meter)
 		meter->list_checked_ms = steady_ms();
 		if (meter->online)
 			follow_cpus(meter);
+		drop_sites_tend(&meter->drops, meter->online);
 		if (must_drain)
 			follow_modules(meter);
 		follow_programs(meter);
 	}
 	if (!must_drain)
-		return (struct read_by){ .ms = meter->online ? LIST_CHECK_MS : UINT64_MAX,
+		return (struct read_by){ .ms = meter->online || meter->drops.state ? LIST_CHECK_MS
+										   : UINT64_MAX,
 					 .descriptor = -1 };
 	name_samples_if_many(meter);
 	return meter->source->read_by(meter->state);
@@ -295,6 +302,8 @@ bool meter_read(struct meter *meter, struct error *error)
 	if (is_exact)
 		samples_clear(&meter->end.samples);
 	describe_time(meter, profile);
+	drop_sites_count(&meter->drops, &meter->symbols,
+			 &profile->counters.grids[COUNTER_DROP_SITES]);
 	for (size_t i = 0; is_exact && i < meter->changed.count; i++)
 		add_warning(&profile->warnings, WARNING_MODULE_CHANGED,
 			    tally_string(&meter->changed, i));
@@ -314,5 +323,6 @@ void meter_advance(struct meter *meter)
 	symbols_deinit(&meter->departed);
 	tally_deinit(&meter->changed);
 	tally_deinit(&meter->changed_cpus);
+	drop_sites_restart(&meter->drops);
 	profile_clear(meter->options.window);
 }

@@ -2,6 +2,7 @@
 #ifndef KTICKS_PROFILE_METER_H
 #define KTICKS_PROFILE_METER_H
 
+#include "profile/drop_sites.h"
 #include "profile/search.h"
 #include "sources/source.h"
 #include "system/bpf_programs.h"
@@ -23,6 +24,7 @@ struct meter {
 	struct tally changed;    /* their names, and those of modules loaded */
 	char *module_list;       /* as it was when the symbols were read */
 	struct bpf_census programs;
+	struct drop_sites drops;
 	uint64_t list_checked_ms, symbols_read_ms;
 
 	struct reading start, end; /* samples gather in end.samples until they are named */

@@ -246,6 +246,7 @@ const char *meaning_of_counts(const struct facts *facts)
 		"scheduler calls, not time (profile=schedule)",
 		"sleep time, uninterruptible, in units of about 1 ms (profile=sleep)",
 		"VM exits, not time (profile=kvm)",
+		"dropped packets, in every network namespace, by the function that dropped them",
 	};
 
 	return facts->source && facts->source->meaning ? facts->source->meaning

@@ -4,14 +4,15 @@
 
 #include "base/tally.h"
 
-enum label { LABEL_CPU, LABEL_PROCESS, LABEL_CONTEXT, LABEL_COUNT };
+enum label { LABEL_CPU, LABEL_PROCESS, LABEL_CONTEXT, LABEL_REASON, LABEL_COUNT };
 
 /* As snapshots and pprof files have it. */
 static inline const char *label_name(enum label label)
 {
-	static const char *const names[LABEL_COUNT] = {
-		[LABEL_CPU] = "cpu", [LABEL_PROCESS] = "process", [LABEL_CONTEXT] = "context"
-	};
+	static const char *const names[LABEL_COUNT] = { [LABEL_CPU] = "cpu",
+							[LABEL_PROCESS] = "process",
+							[LABEL_CONTEXT] = "context",
+							[LABEL_REASON] = "reason" };
 
 	return names[label];
 }

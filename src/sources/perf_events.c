@@ -17,7 +17,7 @@
 #include "system/cpus.h"
 #include "system/privileges.h"
 
-enum { SAMPLE_IP = 1, SAMPLE_TID = 2, SAMPLE_TIME = 4, SAMPLE_CALLCHAIN = 32 };
+enum { SAMPLE_IP = 1, SAMPLE_TID = 2, SAMPLE_TIME = 4, SAMPLE_CALLCHAIN = 32, SAMPLE_RAW = 1024 };
 enum { HEAD_OFFSET = 1024, TAIL_OFFSET = 1032 };
 
 /* Half of the smallest holds the forks, execs and exits of 200 processes. */
@@ -28,6 +28,7 @@ enum { LARGEST_RECORD = 2560 };
 enum { SHORTEST_LOSS_WAIT_MS = 20, LONGEST_LOSS_WAIT_MS = 250 };
 
 #define EVENT_ENABLE _IO('$', 0)
+#define EVENT_SET_PERIOD _IOW('$', 4, uint64_t)
 
 /*
  * The 64 bytes of perf_event_attr that every kernel knows. The flags are bit-fields there
@@ -45,6 +46,11 @@ struct event_attributes {
 	uint64_t breakpoint_address;
 };
 
+static bool is_clock(const struct perf_events *perf)
+{
+	return !perf->kind.drops.text;
+}
+
 /* With a period of 0 it takes no samples, but still tells of forks, execs and exits. */
 static int open_event(const struct perf_events *perf, uint64_t period, int cpu)
 {
@@ -54,12 +60,13 @@ static int open_event(const struct perf_events *perf, uint64_t period, int cpu)
 		.config = perf->kind.config,
 		.period = period,
 		.sample_type = SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME |
-			       (perf->kind.wants_chains ? SAMPLE_CALLCHAIN : 0),
+			       (perf->kind.wants_chains ? SAMPLE_CALLCHAIN : 0) |
+			       (is_clock(perf) ? 0 : SAMPLE_RAW),
 		.disabled = 1,
 		.exclude_user = 1,
 		.exclude_hv = 1,
-		.comm = perf->kind.is_clock,
-		.task = perf->kind.is_clock,
+		.comm = is_clock(perf),
+		.task = is_clock(perf),
 		.sample_id_all = perf->times_every_record,
 	};
 
@@ -167,7 +174,8 @@ static bool add_event(struct perf_events *perf, int cpu)
 		.cpu = fixed_point((uint64_t)cpu, 0),
 		.has_chains = perf->kind.wants_chains,
 		.times_every_record = perf->times_every_record,
-		.period_ns = perf->kind.period,
+		.drops = is_clock(perf) ? NULL : &perf->kind.drops,
+		.period = perf->kind.period,
 	};
 	return true;
 }
@@ -206,6 +214,7 @@ void perf_events_close(void *state)
 	if (perf->watcher >= 0)
 		close(perf->watcher);
 	processes_forget(&perf->processes);
+	free(perf->kind.drops.text);
 	free(perf->events);
 	free(perf->rings);
 	free(perf);
@@ -248,7 +257,7 @@ void perf_events_start(void *state)
 	for (size_t i = 0; i < perf->count; i++)
 		start_event(perf, i);
 	/* Afterwards, so that no change of name falls in between. */
-	if (perf->kind.is_clock)
+	if (is_clock(perf))
 		processes_scan(&perf->processes);
 }
 
@@ -273,8 +282,7 @@ void perf_events_follow_cpus(void *state, const bool *online)
 	bool has_event[MAX_CPUS] = { false };
 
 	for (size_t i = perf->count; i-- > 0;) {
-		if (online[perf->events[i].cpu] &&
-		    !(perf->kind.is_clock && has_died(&perf->events[i])))
+		if (online[perf->events[i].cpu] && !(is_clock(perf) && has_died(&perf->events[i])))
 			has_event[perf->events[i].cpu] = true;
 		else
 			remove_event(perf, i);
@@ -328,9 +336,15 @@ static bool empty_rings(struct perf_events *perf, struct samples *samples)
 	return was_full;
 }
 
+void perf_events_set_period(struct perf_events *perf, size_t index, uint64_t period)
+{
+	if (ioctl(perf->events[index].descriptor, EVENT_SET_PERIOD, &period) == 0)
+		perf->rings[index].period = period;
+}
+
 void perf_events_drain(struct perf_events *perf, struct samples *samples)
 {
-	uint64_t period_ms = perf->kind.is_clock ? perf->kind.period / 1000000 : 0;
+	uint64_t period_ms = is_clock(perf) ? perf->kind.period / 1000000 : 0;
 
 	samples->width = 1;
 	/* The kernel tells what a full ring lost only with its next record, which may be after the

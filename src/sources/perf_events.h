@@ -11,7 +11,7 @@ struct event_kind {
 	uint32_t type;
 	uint64_t config, period;
 	uint64_t bytes_per_second; /* that one CPU's samples may take */
-	bool is_clock; /* so its period is in nanoseconds, and its samples get their process */
+	struct drop_format drops;  /* zeroed for the clock; the text becomes the events' */
 	bool wants_chains;
 };
 
@@ -34,12 +34,14 @@ struct perf_events {
 	bool times_every_record;
 	const char *cpus; /* as in source_options */
 	size_t ring_bytes;
-	uint64_t drain_ms; /* draining this often keeps the rings from filling */
+	uint64_t adjusted_ms; /* when its owner last looked at the periods */
+	uint64_t drain_ms;    /* draining this often keeps the rings from filling */
 };
 
 /* NULL on failure. */
 struct perf_events *perf_events_open(const struct event_kind *kind,
 				     const struct source_options *options, struct error *error);
+void perf_events_set_period(struct perf_events *perf, size_t index, uint64_t period);
 void perf_events_drain(struct perf_events *perf, struct samples *samples);
 
 /* These suit a struct source whose state is a struct perf_events. */

@@ -1,10 +1,12 @@
 #include "sources/ring.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 enum {
 	RECORD_LOST = 2,
@@ -40,6 +42,13 @@ union body {
 		uint32_t pid, thread;
 		char text[PROCESS_NAME_BYTES];
 	} name;
+	struct {
+		uint64_t address;
+		uint32_t pid, thread;
+		uint64_t time;
+		uint32_t size;
+		unsigned char fields[LONGEST_DROP_RECORD];
+	} drop;
 	struct {
 		uint64_t id, count;
 	} lost;
@@ -109,6 +118,44 @@ static void count_sample(const struct ring *ring, const union body *body, size_t
 	samples_add(samples, &sample);
 }
 
+/* The format has each as { 2, "NOT_SPECIFIED" }. The caller frees it. */
+static char *name_of_reason(const struct drop_format *format, uint32_t reason)
+{
+	char *lead = format_string("{ %" PRIu32 ", \"", reason);
+	const char *name = strstr(format->text, lead);
+
+	name = name ? name + strlen(lead) : NULL;
+	free(lead);
+	return name ? copy_bytes(name, strcspn(name, "\"")) : format_string("%" PRIu32, reason);
+}
+
+static uint32_t word_in(const union body *body, uint32_t offset)
+{
+	uint32_t word;
+
+	memcpy(&word, body->drop.fields + offset, sizeof word);
+	return word;
+}
+
+static void count_drop(const struct ring *ring, const union body *body, struct samples *samples)
+{
+	const struct drop_format *format = ring->drops;
+	char *reason =
+		format->reason_at ? name_of_reason(format, word_in(body, format->reason_at)) : NULL;
+	struct sample sample = { .address = word_in(body, format->location_at),
+				 .count = (uint32_t)ring->period };
+
+	if (format->location_bytes == sizeof sample.address)
+		memcpy(&sample.address, body->drop.fields + format->location_at,
+		       sizeof sample.address);
+	/* It is where the call returns to, and a call may be a function's last instruction. */
+	sample.address--;
+	sample.labels.values[LABEL_CPU] = ring->cpu.text;
+	sample.labels.values[LABEL_REASON] = reason;
+	samples_add(samples, &sample);
+	free(reason);
+}
+
 /* A process goes by the name of its first thread. */
 static void follow_process(uint32_t type, union body *body, struct processes *processes)
 {
@@ -132,12 +179,16 @@ static void count_record(const struct entry *entry, struct processes *processes,
 
 	switch (header.type) {
 	case RECORD_SAMPLE:
+		ring->records++;
+		if (ring->drops)
+			count_drop(ring, &body, samples);
 		/* The CPU clock of 2.6.32 ignores exclude_user. */
-		if ((header.misc & MODE_MASK) == MODE_KERNEL)
+		else if ((header.misc & MODE_MASK) == MODE_KERNEL)
 			count_sample(ring, &body, length, processes, samples);
 		break;
 	case RECORD_LOST:
-		samples->lost += body.lost.count;
+		ring->records += (uint32_t)body.lost.count;
+		samples->lost += body.lost.count * (ring->drops ? ring->period : 1);
 		processes_forget(processes);
 		break;
 	case RECORD_THROTTLE:
@@ -146,9 +197,8 @@ static void count_record(const struct entry *entry, struct processes *processes,
 		break;
 	case RECORD_UNTHROTTLE:
 		/* The kernel gives no count, so it comes from how long the pause was. */
-		if (ring->throttled_at && body.time > ring->throttled_at)
-			samples->throttled +=
-				(body.time - ring->throttled_at - 1) / ring->period_ns;
+		if (!ring->drops && ring->throttled_at && body.time > ring->throttled_at)
+			samples->throttled += (body.time - ring->throttled_at - 1) / ring->period;
 		ring->throttled_at = 0;
 		break;
 	default:

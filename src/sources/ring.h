@@ -6,6 +6,16 @@
 #include "sources/processes.h"
 #include "sources/samples.h"
 
+/* The fields that are read must lie within this many bytes. */
+#define LONGEST_DROP_RECORD 128
+
+/* Where the fields are in the record of a dropped packet, and the text that names its reasons. */
+struct drop_format {
+	uint32_t location_at, location_bytes;
+	uint32_t reason_at; /* 0 before Linux 5.17 */
+	char *text;
+};
+
 struct ring {
 	const unsigned char *data;
 	uint32_t size; /* a power of two */
@@ -14,8 +24,10 @@ struct ring {
 	uint32_t tail, head;
 	struct digits cpu;
 	bool has_chains;
-	bool times_every_record; /* from Linux 2.6.38; before, a new name has no time */
-	uint64_t period_ns;
+	bool times_every_record;         /* from Linux 2.6.38; before, a new name has no time */
+	const struct drop_format *drops; /* NULL if its samples are ticks */
+	uint64_t period;                 /* in nanoseconds, or in packets */
+	uint32_t records;                /* of samples, read or lost; its owner may zero it */
 	uint64_t last_time;
 	uint64_t throttled_at; /* 0 while samples flow */
 };

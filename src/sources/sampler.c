@@ -17,7 +17,7 @@ static void *open_sampler(const struct source_options *options, struct error *er
 		.period = max_u64(1000000000 / options->rate_hz, timer_resolution_ns()),
 		.bytes_per_second =
 			options->rate_hz * (wants_chains ? CHAIN_SAMPLE_BYTES : SAMPLE_BYTES),
-		.is_clock = true,
+
 		.wants_chains = wants_chains,
 	};
 

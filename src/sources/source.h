@@ -15,6 +15,8 @@ enum ability {
 	GIVES_CALLERS = 1 << 4,
 	/* It is there only because someone put it there, to see what a cheaper one cannot. */
 	IS_ADDED = 1 << 5,
+	/* It counts packets and not time, so it is never a stand-in for another. */
+	COUNTS_DROPS = 1 << 6,
 	/* Those of GIVES_LABEL() follow. */
 	FIRST_LABEL_ABILITY = 1 << 8,
 };

@@ -2,9 +2,10 @@
 
 #include "base/parse.h"
 
-extern const struct source histogram_source, sampler_source, kmod_source;
+extern const struct source histogram_source, sampler_source, kmod_source, drops_source;
 
-const struct source *const sources[] = { &histogram_source, &sampler_source, &kmod_source, NULL };
+const struct source *const sources[] = { &histogram_source, &sampler_source, &kmod_source,
+					 &drops_source, NULL };
 
 const struct source mixed_source = { .name = "mixed", .title = "several sources" };
 
@@ -32,7 +33,9 @@ static const struct source *first_usable(const char *root, unsigned abilities, s
 
 	error_deinit(error);
 	for (size_t i = 0; sources[i] && !usable; i++) {
-		if (!source_can(sources[i], abilities))
+		if (!source_can(sources[i], abilities) ||
+		    (source_can(sources[i], COUNTS_DROPS) &&
+		     !(abilities & GIVES_LABEL(LABEL_REASON))))
 			continue;
 		if (sources[i]->probe(root, &reason))
 			usable = sources[i];

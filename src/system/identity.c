@@ -12,12 +12,15 @@
 #define CLOCK_MONOTONIC_COARSE 6
 #endif
 
-const char *const mode_names[MODE_COUNT] = { "unknown", "timer", "schedule", "sleep", "kvm" };
+const char *const mode_names[MODE_COUNT] = {
+	"unknown", "timer", "schedule", "sleep", "kvm", "drops"
+};
 
 const char *unit_of(enum mode mode)
 {
-	static const char *const units[MODE_COUNT] = { "ticks", "ticks", "scheduler calls",
-						       "units of sleep time", "VM exits" };
+	static const char *const units[MODE_COUNT] = { "ticks",           "ticks",
+						       "scheduler calls", "units of sleep time",
+						       "VM exits",        "dropped packets" };
 
 	return units[mode];
 }
@@ -51,7 +54,7 @@ static void parse_command_line(struct identity *identity, char *line)
 		if (!starts_with(word, "profile="))
 			continue;
 		identity->mode = MODE_TIMER;
-		for (int mode = MODE_SCHEDULE; mode < MODE_COUNT; mode++)
+		for (int mode = MODE_SCHEDULE; mode <= MODE_KVM; mode++)
 			if (starts_with(word + strlen("profile="), mode_names[mode]))
 				identity->mode = (enum mode)mode;
 	}
@@ -66,7 +69,7 @@ static bool read_mode(struct identity *identity, const char *root, struct error 
 	uint64_t mode;
 
 	parse_command_line(identity, command_line);
-	if (parse_decimal(switch_value, &mode) && mode > MODE_UNKNOWN && mode < MODE_COUNT)
+	if (parse_decimal(switch_value, &mode) && mode > MODE_UNKNOWN && mode <= MODE_KVM)
 		identity->mode = (enum mode)mode;
 	free(command_line);
 	return ok;

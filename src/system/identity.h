@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-/* Numbered as /sys/kernel/profiling numbers them. */
-enum mode { MODE_UNKNOWN, MODE_TIMER, MODE_SCHEDULE, MODE_SLEEP, MODE_KVM, MODE_COUNT };
+/* Up to MODE_KVM, numbered as /sys/kernel/profiling numbers them. */
+enum mode { MODE_UNKNOWN, MODE_TIMER, MODE_SCHEDULE, MODE_SLEEP, MODE_KVM, MODE_DROPS, MODE_COUNT };
 
 struct identity {
 	char release[72], version[400], host[72], boot_id[40];

@@ -254,7 +254,7 @@ static void fuzz_ring(const uint8_t *data, size_t size)
 			     .head = tail + (uint32_t)size,
 			     .has_chains = true,
 			     .times_every_record = size % 16 < 8,
-			     .period_ns = 1000 };
+			     .period = 1000 };
 	struct processes processes = { .root = "/nonexistent" };
 	struct samples samples = { .source = find_source("sampler"), .width = 1 };
 

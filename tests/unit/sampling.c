@@ -49,7 +49,7 @@ static void consume(const struct writer *writers, size_t count, struct samples *
 					    .cpu = fixed_point(cpu, 0),
 					    .has_chains = true,
 					    .times_every_record = true,
-					    .period_ns = 1000 };
+					    .period = 1000 };
 	rings_consume(rings, count, &processes, samples);
 	processes_forget(&processes);
 }

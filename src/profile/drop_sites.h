@@ -1,0 +1,25 @@
+/* Watches where packets are dropped while another source gives the ticks, and makes a counter of
+ * it. */
+#ifndef KTICKS_PROFILE_DROP_SITES_H
+#define KTICKS_PROFILE_DROP_SITES_H
+
+#include "profile/profile.h"
+#include "sources/samples.h"
+#include "sources/source.h"
+#include "symbols/symbols.h"
+
+/* A zeroed struct watches nothing, and so does one whose kernel lacks the tracepoint. */
+struct drop_sites {
+	void *state;
+	struct samples samples; /* since the window began */
+};
+
+void drop_sites_open(struct drop_sites *sites, const char *root);
+void drop_sites_close(struct drop_sites *sites);
+/* Call it twice a second. `online` is as for a source's follow_cpus(), or NULL. */
+void drop_sites_tend(struct drop_sites *sites, const bool *online);
+/* Adds a row for each function and reason, labelled with both, to an empty grid. */
+void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, struct grid *grid);
+void drop_sites_restart(struct drop_sites *sites);
+
+#endif

@@ -1,0 +1,122 @@
+/* Where packets are dropped, from the kfree_skb tracepoint through perf events. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/lines.h"
+#include "base/parse.h"
+#include "sources/perf_events.h"
+#include "system/kernel_files.h"
+
+#define TYPE_TRACEPOINT 2
+#define RECORD_BYTES 72
+/* On each CPU. Up to here every drop is counted. In a flood, one in so many stands for the rest. */
+#define MOST_RECORDS_PER_SECOND 1000
+/* Over less time than this, a burst would pass for a flood. */
+#define SHORTEST_MEASURE_MS 100
+
+/* Primes, so that no pattern in the traffic is sampled always at the same step. */
+static const uint16_t periods[] = { 1, 7, 31, 127, 509, 2039, 8191 };
+
+/* The number after `label`, on the line of the format that has `field`. 0 if there is none. */
+static uint64_t number_in(const char *format, const char *field, const char *label)
+{
+	const char *at = strstr(format, field);
+	uint64_t number = 0;
+
+	at = at ? strstr(at, label) : NULL;
+	if (at) {
+		at += strlen(label);
+		scan_decimal(&at, &number);
+	}
+	return number;
+}
+
+static uint32_t offset_of(const char *format, const char *field)
+{
+	uint64_t offset = number_in(format, field, "offset:");
+
+	return offset + sizeof offset <= LONGEST_DROP_RECORD ? (uint32_t)offset : 0;
+}
+
+/* The caller frees the text. */
+static bool read_format(struct event_kind *kind, const char *root, struct error *error)
+{
+	struct drop_format *format = &kind->drops;
+	char *text = NULL;
+
+	if (is_live_root(root) &&
+	    !(text = read_if_there(root, "sys/kernel/tracing/events/skb/kfree_skb/format")))
+		text = read_if_there(root, "sys/kernel/debug/tracing/events/skb/kfree_skb/format");
+	if (!text)
+		return fail(error, "the kfree_skb tracepoint is not to be had; as root, run: mount "
+				   "-t tracefs tracefs /sys/kernel/tracing");
+	kind->config = number_in(text, "ID:", " ");
+	format->location_at = offset_of(text, " location;");
+	format->location_bytes = (uint32_t)number_in(text, " location;", "size:");
+	format->reason_at = offset_of(text, " reason;");
+	format->text = text;
+	return true;
+}
+
+static void *open_drops(const struct source_options *options, struct error *error)
+{
+	struct event_kind kind = { .type = TYPE_TRACEPOINT,
+				   .period = 1,
+				   .bytes_per_second = RECORD_BYTES * MOST_RECORDS_PER_SECOND / 4 };
+
+	return read_format(&kind, options->root, error) ? perf_events_open(&kind, options, error)
+							: NULL;
+}
+
+static bool probe(const char *root, struct error *error)
+{
+	void *drops = open_drops(&(struct source_options){ .root = root }, error);
+
+	if (drops)
+		perf_events_close(drops);
+	return drops != NULL;
+}
+
+static void adjust_period(struct perf_events *perf, size_t index, uint64_t elapsed_ms)
+{
+	struct ring *ring = &perf->rings[index];
+	uint64_t per_second = scale(ring->records * ring->period, 1000, elapsed_ms);
+	size_t choice = 0;
+
+	while (choice + 1 < COUNT_OF(periods) &&
+	       per_second / periods[choice] > MOST_RECORDS_PER_SECOND)
+		choice++;
+	if (periods[choice] != ring->period && perf->events[index].is_sampled)
+		perf_events_set_period(perf, index, periods[choice]);
+	ring->records = 0;
+}
+
+static bool drain(void *state, struct samples *samples, struct error *error)
+{
+	struct perf_events *perf = state;
+	uint64_t now = steady_ms();
+
+	(void)error;
+	perf_events_drain(perf, samples);
+	if (now - perf->adjusted_ms < SHORTEST_MEASURE_MS)
+		return true;
+	for (size_t i = 0; i < perf->count && perf->adjusted_ms; i++)
+		adjust_period(perf, i, now - perf->adjusted_ms);
+	perf->adjusted_ms = now;
+	return true;
+}
+
+const struct source drops_source = {
+	.name = "drops",
+	.title = "kfree_skb",
+	.abilities = IS_EXACT | COUNTS_DROPS | CHOOSES_CPUS | GIVES_LABEL(LABEL_CPU) |
+		     GIVES_LABEL(LABEL_REASON),
+	.probe = probe,
+	.open = open_drops,
+	.start = perf_events_start,
+	.read = drain,
+	.read_by = perf_events_read_by,
+	.follow_cpus = perf_events_follow_cpus,
+	.close = perf_events_close,
+};
