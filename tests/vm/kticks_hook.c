@@ -8,6 +8,9 @@
 #define ROUNDS 20000
 
 static volatile unsigned long sink;
+static bool masks_interrupts;
+module_param(masks_interrupts, bool, 0);
+static DEFINE_SPINLOCK(lock);
 
 static noinline void hook_heavy(void)
 {
@@ -28,8 +31,14 @@ static noinline void hook_light(void)
 static int hook_receive(struct sk_buff *packet, struct net_device *device, struct packet_type *type,
 			struct net_device *origin)
 {
+	unsigned long flags = 0;
+
+	if (masks_interrupts)
+		spin_lock_irqsave(&lock, flags);
 	hook_heavy();
 	hook_light();
+	if (masks_interrupts)
+		spin_unlock_irqrestore(&lock, flags);
 	consume_skb(packet);
 	return NET_RX_SUCCESS;
 }

@@ -1,5 +1,5 @@
 /*
- * For the guest tests: once a millisecond a timer raises a softirq, which spins for 60% of that
+ * For the guest tests: once a millisecond a timer raises a softirq, which spins for most of that
  * time. On an idle CPU a tickless kernel counts that work nowhere.
  */
 #include <linux/hrtimer.h>
@@ -7,13 +7,14 @@
 #include <linux/module.h>
 
 #define PERIOD_NS 1000000
-#define BUSY_NS 600000
+static unsigned int busy_us = 600;
+module_param(busy_us, uint, 0);
 
 static struct hrtimer timer;
 
 static void pulse_spin(struct tasklet_struct *unused)
 {
-	u64 end = ktime_get_ns() + BUSY_NS;
+	u64 end = ktime_get_ns() + busy_us * NSEC_PER_USEC;
 
 	while (ktime_get_ns() < end)
 		barrier();
