@@ -175,7 +175,7 @@ libkticks_a_SOURCES = \
 	src/triage/checks.c src/triage/checks.h \
 	src/triage/findings.c src/triage/findings.h \
 	src/triage/metrics.c src/triage/metrics.h \
-	src/triage/traffic.c src/triage/traffic.h
+	src/triage/traffic.c src/triage/traffic.h \
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-kmod.4
 
@@ -202,7 +202,7 @@ dist-hook:
 command_tests = \
 	tests/cmd/bad-input.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/files.sh tests/cmd/formats.sh \
-	tests/cmd/kmod.sh tests/cmd/labels.sh \
+	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/listings.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/time.sh tests/cmd/triage.sh

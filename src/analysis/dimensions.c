@@ -133,6 +133,6 @@ const char *label_of(enum dimension_id by, const struct profile *profile, const 
 void add_function_label(struct text *text, const struct function *function)
 {
 	text_add(text, function->name);
-	if (function_is_in_module(function))
+	if (function_is_in_module(function) && function->module != function->name)
 		text_printf(text, " [%s]", function->module);
 }

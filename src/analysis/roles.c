@@ -25,9 +25,11 @@ const struct role_rule role_rules[] = {
 	/* The tick is held back while interrupts are off, and lands in these. */
 	{ ROLE_ENABLES_INTERRUPTS, NULL,
 	  "*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch "
-	  "finish_lock_switch do_softirq handle_softirqs native_restore_fl handle_IRQ_event" },
+	  "finish_lock_switch do_softirq softirqentry_text_start handle_softirqs native_restore_fl "
+	  "handle_IRQ_event" },
 	{ ROLE_ENTERS_SOFTIRQ, NULL,
-	  "handle_softirqs do_softirq* run_ksoftirqd net_rx_action net_tx_action" },
+	  "handle_softirqs do_softirq* softirqentry_text_start run_ksoftirqd net_rx_action "
+	  "net_tx_action" },
 	{ ROLE_ENTERS_IRQ, NULL,
 	  "do_IRQ asm_do_IRQ *common_interrupt *sysvec_* *apic_timer_interrupt handle_irq_event* "
 	  "gic_handle_irq el1_irq el1_interrupt irq_svc plat_irq_dispatch do_io_irq do_ext_irq "
@@ -55,7 +57,46 @@ const struct role_rule role_rules[] = {
 	  "*_copy_from_user* *_copy_user* *_clear_user* rep_movs_* rep_stos_* csum_partial* "
 	  "do_csum csum_and_copy_* copy_to_iter copy_from_iter* copyin copyout get_user_* "
 	  "put_user_* strncpy_from_user strnlen_user both_aligned src_unaligned_dst_aligned "
-	  "pi_mem* fast_clear_page fast_copy_page mmx_*_page" },
+	  "pi_mem* fast_clear_page fast_copy_page mmx_*_page memcmp memchr* bcmp strcmp strncmp "
+	  "strcpy strncpy strlcpy "
+	  "*strscpy strlen strnlen strchr pi_str* arm_copy_*_user copy_mc_* csum_tcpudp* "
+	  "csum_ipv6_magic" },
+	{ ROLE_HELPS, NULL,
+	  "kmem_cache_* kmalloc* kfree kvfree kvmalloc* *slab* xas_* xa_* mas_* mt_* radix_tree_* "
+	  "rb_* idr_* list_*_valid* "
+	  "*siphash* jhash* crc32* find_*_bit local_bh_* rcu_read_* preempt_count_* refcount_* "
+	  "vsnprintf format_decode number "
+	  "string put_dec* x86_indirect_* x86_return_thunk srso_* its_return_thunk retbleed_* "
+	  "delay delay_* udelay const_udelay loop_delay div*i3 udiv* do_div64" },
+	{ ROLE_LOGS, NULL,
+	  "*printk* console_* *_console_* nf_log_* nft_log_* *ipt_log_* log_tg dump_ipv*_packet "
+	  "wait_for_xmitr wait_for_lsr "
+	  "*_serial_in *_serial_out prb_reserve* prb_read* prb_commit desc_read* log_store "
+	  "fbcon_*" },
+	{ ROLE_FILTERS_BRIDGE, NULL, "br_nf_* br_validate_ipv* nf_bridge_* ip_sabotage_in brnf_*" },
+	{ ROLE_STARTS_FLOW, NULL,
+	  "init_conntrack *_conntrack_alloc nf_conntrack_confirm ip_conntrack_confirm "
+	  "nf_conntrack_hash_insert* nf_nat_setup_info "
+	  "ip_nat_setup_info *unique_tuple nf_nat_used_tuple* *_conntrack_tuple_taken hash_by_src "
+	  "find_appropriate_src nf_nat_masquerade_* "
+	  "nft_masq_* masquerade_tg* nf_ct_ext_add nf_ct_helper_ext_add nf_ct_delete* "
+	  "nf_ct_gc_expired *_conntrack_free destroy_conntrack nf_ct_destroy "
+	  "nf_nat_cleanup_conntrack nf_ct_*_ext_add nf_ct_find_expectation nf_ct_try_assign_helper "
+	  "nf_nat_alloc_null_binding nf_conntrack_double_lock early_drop" },
+	{ ROLE_FRAGMENTS, NULL,
+	  "ip_do_fragment ip_fragment ip6_fragment ip_frag* ip6_frag* ip_defrag ip_copy_metadata "
+	  "ip6_copy_metadata inet_frag_* ipv6_frag_rcv nf_ct_frag6_*" },
+	{ ROLE_TAPS_PACKETS, NULL,
+	  "packet_rcv* tpacket_* dev_queue_xmit_nit packet_recvmsg packet_poll packet_*_frame "
+	  "prb_*_block* prb_fill_* run_filter" },
+	{ ROLE_DOES_OFFLOADS_WORK, NULL,
+	  "skb_checksum* skb_copy_and_csum_* skb_segment* *gso_segment csum_partial* do_csum" },
+	{ ROLE_IS_HOUSEKEEPING, NULL,
+	  "*_worker *_work *_work_fn *_workfn *_work_func *_cleanup *_gc *_gc_* *garbage_collect* "
+	  "*_walk *_seq_next *_get_next" },
+	{ ROLE_IS_FAST_CIPHER, NULL,
+	  "aesni_* aes_gcm_* *_avx* *_ssse3* *_sse2* *_neon* *_ce_* ce_* *_vaes* *_ni_* clmul_* "
+	  "*_mips *_arm *_x86_64* octeon_*" },
 	{ ROLE_WAITS_FOR_LOCK, NULL,
 	  "*queued_*_lock_slowpath *_spin_on_owner osq_lock text.lock* stext_lock *_lock_failed "
 	  "*spin_lock *spin_lock_bh *spin_lock_irq *spin_lock_irqsave *spin_lock_wait "

@@ -5,6 +5,7 @@
 #include "profile/profile.h"
 
 #define SUBSYSTEM_IDLE "idle"
+#define SUBSYSTEM_IRQS_OFF "irqs-off"
 
 /* The bits of function.roles. classify() sets them. */
 enum role {
@@ -23,6 +24,16 @@ enum role {
 	ROLE_UNLOCKS = 1 << 11,
 	ROLE_READS_HISTOGRAM = 1 << 12,
 	ROLE_MAY_IDLE = 1 << 13, /* only the counters can tell */
+	ROLE_HELPS = 1 << 14,    /* an allocator, or a routine that any subsystem calls */
+	ROLE_LOGS = 1 << 15,
+	ROLE_FILTERS_BRIDGE = 1 << 16,
+	ROLE_STARTS_FLOW = 1 << 17,
+	ROLE_FRAGMENTS = 1 << 18,
+	ROLE_TAPS_PACKETS = 1 << 19,
+	ROLE_DOES_OFFLOADS_WORK = 1 << 20,
+	ROLE_IS_HOUSEKEEPING = 1 << 21, /* it runs in a kernel thread, and not for each packet */
+	ROLE_IS_FAST_CIPHER = 1 << 22,
+	ROLE_IS_GUESSED = 1 << 23, /* no rule gives its subsystem, which is its neighbours' */
 };
 
 struct role_rule {

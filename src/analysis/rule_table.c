@@ -16,12 +16,13 @@ const char *const builtin_rule_lines[] = {
 	"forcedeth_* atl1* alx_* atlantic_* sfc_* efx_* cxgb* be2net_* qede_* qlcnic_* enic_* "
 	"nfp_* ena_* gve_* mana_* ionic_* hns3_* virtio_net_* virtnet_* virtqueue_* vring_* "
 	"vmxnet3_* hv_netvsc_* netvsc_* xen_netfront_* xennet_* qeth_* ibmveth_* ibmvnic_* "
-	"veth_* dummy_xmit dummy_ tun_* tap_* loopback_* ifb_* ag71xx_* mtk_eth_* mtk_poll_* "
-	"mtk_napi_* mtk_start_xmit raeth_* ei_receive mvneta_* mvpp2_* mv643xx_* stmmac_* dwmac* "
-	"fec_* gfar_* gianfar_* dpaa* enetc_* cpsw_* macb_* emac_* smc91x_* smc_rcv smsc911x_* "
+	"veth_* dummy_xmit dummy_ loopback_* ifb_* ag71xx_* mtk_eth_* mtk_poll_* mtk_napi_* "
+	"mtk_start_xmit raeth_* ei_receive mvneta_* mvpp2_* mv643xx_* stmmac_* dwmac* fec_* "
+	"gfar_* gianfar_* dpaa* enetc_* cpsw_* macb_* emac_* smc91x_* smc_rcv smsc911x_* "
 	"dm9000_* ltq_etop_* xrx200_* cvm_oct_* edma_* ravb_* sh_eth_* axienet_* usbnet_* asix_* "
 	"ax88179_* cdc_ether_* cdc_ncm_* qmi_wwan_* smsc95xx_* lan78xx_* libphy_* mdiobus_* "
-	"mii_* xgbe_* amd_xgbe_*",
+	"mii_* xgbe_* amd_xgbe_* cpdma_* tap_* k3_udma_* am65_cpsw_* lan743x_* ipq* nss_dp_* "
+	"fe_poll* fe_start_xmit",
 
 	"netcore netif_* net_rx_* net_tx_* net_bh net_rps_* netdev_* napi_* dev_queue_xmit* "
 	"dev_hard_start_xmit dev_forward_skb* dev_gro_* dev_get_by_* dev_xmit* dev_direct_xmit "
@@ -33,7 +34,7 @@ const char *const builtin_rule_lines[] = {
 	"skb_defer_free_flush get_rps_cpu rps_* get_xps_queue xps_* deliver_skb "
 	"*register_netdev* call_netdevice_* vlan_do_receive xdp_do_* do_xdp_generic "
 	"generic_xdp_tx is_skb_forwardable passthru_features_check tc_run sch_handle_* [8021q] "
-	"[bonding] [macvlan] [ipvlan] [af_packet] [ppp*]",
+	"[bonding] [macvlan] [ipvlan]",
 
 	"skb skb_* pskb_* kfree_skb* consume_skb consume_stateless_skb *alloc_skb* *build_skb* "
 	"copy_skb_header kmalloc_reserve napi_alloc_* netdev_alloc_* napi_consume_skb napi_skb_* "
@@ -43,7 +44,8 @@ const char *const builtin_rule_lines[] = {
 	"dst_* neigh_* neightbl_* pneigh_* arp_* ndisc_* ipv6_rcv ipv6_list_rcv ipv6_route_* "
 	"inet_rtm_*route inet6_rtm_*route inet_addr_type* *_fib_* find_exception "
 	"update_or_create_fnhe fnhe_* nexthop_* ipmr_* ip6mr_* icmp_* icmpv6_* check_leaf "
-	"raw_local_deliver inet_getpeer [mpls*]",
+	"raw_local_deliver inet_getpeer [mpls*] inetpeer_* peer_avl_* inet_putpeer inet_peer_* "
+	"fib_rules_*",
 
 	"netfilter nf_* nft_* nfnetlink_* nfnl_* nfqnl_* ipt_* ip6t_* arpt_* ebt_* xt_* "
 	"iptable_* ip6table_* ip_conntrack_* ip_ct_* ip_nat_* ip_set_* ip_vs_* ip_fw_* "
@@ -51,7 +53,8 @@ const char *const builtin_rule_lines[] = {
 	"tcp_packet udp_packet tcp_in_window tcp_mt udp_mt *_pkt_to_tuple resolve_normal_ct "
 	"br_nf_* netfilter_* [nf_*] [nft_*] [nfnetlink*] [xt_*] [x_tables] [ipt_*] [ip6t_*] "
 	"[ip_tables] [ip6_tables] [iptable_*] [ip6table_*] [arp_tables] [arptable_*] [ebt*] "
-	"[ip_conntrack*] [ip_nat*] [ip_set*] [ip_vs*] [ipchains] [br_netfilter]",
+	"[ip_conntrack*] [ip_nat*] [ip_set*] [ip_vs*] [ipchains] [br_netfilter] gc_worker "
+	"hash_by_src *unique_tuple early_drop",
 
 	"bridge br_* nbp_* fdb_* [bridge] [stp] [llc] [openvswitch] [dsa_core]",
 
@@ -71,7 +74,8 @@ const char *const builtin_rule_lines[] = {
 	"wireless ieee80211_* cfg80211_* nl80211_* minstrel_* ath_* ath5k_* ath9k_* ath1*k_* "
 	"iwl_* mt76* rt2x00* rt2800* brcmf_* wlc_* wireless_* [mac80211] [cfg80211] [ath*k*] "
 	"[ath] [ath_*] [iwl*] [mt76*] [mt79*] [rt2*] [rt6*] [rt7*] [brcm*] [b43*] [wl] [wlan*] "
-	"[rtw*] [rtl81*] [rtlwifi] [mwifiex*] [mwl*] [hostap*] [orinoco*] [ipw2*]",
+	"[rtw*] [rtl81*] [rtlwifi] [mwifiex*] [mwl*] [hostap*] [orinoco*] [ipw2*] sta_info_* "
+	"sta_addr_*",
 
 	"crypto crypto_* aes* *_aes_* sha1* sha2* sha3* sha5* sha_* SHATransform md4_* md5_* "
 	"des_* des3_* chacha* poly1305* blake2* curve25519* ghash* gcm_* gf128mul_* cbc_* hmac_* "
@@ -80,7 +84,10 @@ const char *const builtin_rule_lines[] = {
 	"chksum_* get_random_* crng_* extract_buf extract_entropy* *mix_pool_bytes* "
 	"add_entropy_words [aes*] [sha*] [md5] [des_*] [crypt*] [ghash*] [chacha*] [libchacha*] "
 	"[poly1305*] [gcm] [cbc] [ctr] [hmac] [authenc*] [crc32*] [libcrc32c] [caam*] [ccp*] "
-	"[qat_*] [wireguard]",
+	"[qat_*] [wireguard] gf128mul* cryptd_* simd_* echainiv_* seqiv_* wg_*crypt* sm3_* sm4_* "
+	"clmul_* gcmaes_* ctr_* [gf128mul] [libgf128mul] [libaes] [libpoly1305] [libcurve*] "
+	"[curve25519*] [seqiv] [echainiv] [aesni*] [ccm] [cmac] [ecb] [xts] [*_crypto] [crypto*] "
+	"[safexcel] [*_cesa]",
 
 	"interrupts irq_* *_irq_handler do_IRQ asm_do_IRQ handle_IRQ* handle_*_irq handle_irq* "
 	"generic_handle_* *softirq* *ksoftirqd* tasklet_* local_bh_* common_interrupt "
@@ -127,23 +134,70 @@ const char *const builtin_rule_lines[] = {
 	"memcg_* *_memcg* obj_cgroup_* *objcg* shmem_* filemap_* swap_* *_swap_* shrink_* "
 	"compact* migrate_* hugetlb* *hugepage* ksm_* mempool_* pcpu_* memblock_* mpol_* oom_* "
 	"zswap_* mmu_notifier_* vmstat_* mod_*_state copy_page_range free_reserved_area "
-	"*writeback* wb_* bdi_* check_object_size check_heap_object dma_pool_*",
+	"*writeback* wb_* bdi_* check_object_size check_heap_object kernel_map_pages",
 
 	"storage blk_* blkdev_* bio_* submit_bio* submit_bh *make_request elv_* elevator_* "
-	"scsi_* sd_* ata_* ahci_* ide_* nvme_* mmc_* sdhci_* mtd_* nand_* ubi_* ubifs_* jffs2_* "
-	"squashfs_* ext2_* ext3_* ext4_* jbd2_* journal_* xfs_* btrfs_* f2fs_* fat_* nfs_* md_* "
-	"raid* dm_* virtblk_* block_* *_buffers *_buffer_head getblk bread brelse iomap_* [ext2] "
-	"[ext3] [ext4] [jbd*] [xfs] [btrfs] [f2fs] [*fat] [nfs*] [scsi_*] [sd_mod] [libata] "
-	"[*ahci] [ata_*] [nvme*] [dm_*] [md_mod] [raid*] [mmc_*] [sdhci*] [mtd*] [ubi*] [jffs2] "
-	"[squashfs] [loop] [usb_storage] [virtio_blk] [ide_*] [mbcache]",
+	"scsi_* sd_* ata_* ahci_* ide_* nvme_* mmc_* sdhci_* mtd_* nand_* ubi_* md_* raid* dm_* "
+	"virtblk_* block_* *_buffers *_buffer_head getblk bread brelse [scsi_*] [sd_mod] "
+	"[libata] [*ahci] [ata_*] [nvme*] [dm_*] [md_mod] [raid*] [mmc_*] [sdhci*] [mtd*] [loop] "
+	"[usb_storage] [virtio_blk] [ide_*] [ubi]",
 
-	"other vfs_* d_* dentry_* inode_* path_* proc_* seq_* sysfs_* kernfs_* kobject_* pipe_* "
-	"security_* selinux_* apparmor_* tomoyo_* audit_* acpi_* pci_* tty_* device_* pm_* bpf_* "
-	"btf_* ftrace_* trace_* perf_* kprobe_* cgroup_* futex_* ptrace_* *signal* *printk* "
-	"console_* kallsyms_* module_* kthread* *workqueue* *_work_on key_* io_uring_* netlink_* "
-	"rtnl_* ethtool_* ethnl_* x86_* xen_* intel_* str* zlib_* ZSTD_* nla_* system_call "
-	"*syscall* entry_* rt_sig* ip_compute_csum *siphash* mas_* xas_* rb_* idr_* "
-	"list_*_valid*",
+	"filesystem jffs2_* squashfs_* ext2_* ext3_* ext4_* jbd2_* journal_* xfs_* btrfs_* "
+	"f2fs_* fat_* nfs_* ubifs_* iomap_* [ext2] [ext3] [ext4] [jbd*] [xfs] [btrfs] [f2fs] "
+	"[*fat] [nfs*] [jffs2] [squashfs] [mbcache] [ubifs] [overlay] [fuse] vfs_* d_* dentry_* "
+	"inode_* path_* proc_* seq_* sysfs_* kernfs_* pipe_* ovl_* fuse_* lookup_fast* "
+	"lookup_slow lookup_open lookup_one* lookup_dcache lookup_mnt link_path_walk "
+	"walk_component step_into filename_* getname* putname dput dget* iput iget* "
+	"terminate_walk complete_walk try_to_unlazy* legitimize_* nd_jump_* set_root "
+	"generic_permission generic_fillattr generic_file_* do_filp_open do_dentry_open "
+	"do_sys_open* filp_* fput* fget* fdget* alloc_fd alloc_empty_file alloc_file* mntput* "
+	"mnt_* may_* fsnotify* cp_new_stat* *_sys_newfstatat *_sys_newstat *_sys_statx "
+	"*_sys_openat ksys_read ksys_write rw_verify_area simple_lookup dcache_* touch_atime "
+	"locks_* ep_* do_epoll_* do_select do_sys_poll",
+
+	"console *printk* console_* *_console_* uart_* serial8250_* serial_* io_serial_* "
+	"mem_serial_* mem32_serial_* wait_for_xmitr wait_for_lsr pl011_* univ8250_* prb_reserve* "
+	"prb_read* prb_commit prb_final_commit desc_read* log_store record_print_text fbcon_* "
+	"vgacon_* con_* netconsole_* [netconsole]",
+
+	"dma dma_* *_dma_inv* *_dma_clean* *_dma_flush* *_dma_map_area *_dma_unmap_area "
+	"*dma_cache_* *_dma_sync_* arch_sync_dma_* arm_dma_* dmabounce_* swiotlb_* *_blast_* "
+	"blast_* r4k_flush_* local_r4k_* mips_sc_* flush_dcache_* *_flush_dcache_* "
+	"*_flush_kern_* *_coherent_*_range *_inv_range *_clean_range *_flush_range l2c* l2x0_* "
+	"aurora_* feroceon_l2_* tauros*_range outer_cache_* dcache_inval* dcache_clean* "
+	"pi_dcache_* *_dcache_area *_dcache_range clflush_cache_range cache_op* dmac_*",
+
+	"iommu iommu_* *_iommu_* *_iommu *iova* *iotlb* dmar_* *_dmar_* dma_pte_* pfn_to_dma_pte "
+	"domain_mapping domain_unmap domain_flush_* domain_pfn_mapping fq_ring_* fq_flush_* "
+	"fq_destroy_all_entries qi_* intel_map_* intel_unmap* arm_smmu_* arm_lpae_* arm_v7s_* "
+	"pasid_* intel_pasid_* cache_tag_* amd_iommu_* alloc_pte fetch_pte flush_unmaps* "
+	"[iommu*] [iova]",
+
+	"packet packet_* tpacket_* prb_*_block* prb_fill_* prb_retire_* run_filter fanout_* "
+	"dev_queue_xmit_nit [af_packet]",
+
+	"tunnel tun_* ppp_* pppoe_* pppox_* pppol2tp_* pptp_* l2tp_* ip_tunnel_* iptunnel_* "
+	"ipip_* ipip6_* sit_tunnel_* ip6_tnl_* gre_* ipgre_* ip6gre_* erspan_* vxlan_* geneve_* "
+	"udp_tunnel* vti_* ovpn_* slhc_* mppe_* [tun] [ppp*] [pptp] [l2tp*] [slhc] [ipip] [sit] "
+	"[gre] [ip_gre] [ip6_gre] [ip_tunnel] [ip6_tunnel] [*udp_tunnel] [vxlan] [geneve] "
+	"[ip_vti] [ovpn*]",
+
+	"unaligned do_ade handle_adel* handle_ades* emulate_load_store_* do_alignment* "
+	"*_unaligned_trap handle_misaligned_* fix_alignment alignment_exception",
+
+	"irqs-off *_unlock_irq *_unlock_irqrestore raw_spin_unlock_irq* raw_read_unlock_irq* "
+	"raw_write_unlock_irq* spin_unlock_irq* *_local_irq_restore *_local_irq_enable "
+	"native_restore_fl",
+
+	"other kobject_* security_* selinux_* apparmor_* tomoyo_* audit_* acpi_* pci_* tty_* "
+	"device_* pm_* bpf_* btf_* ftrace_* trace_* perf_* kprobe_* cgroup_* futex_* ptrace_* "
+	"*signal* kallsyms_* module_* kthread* *workqueue* *_work_on key_* io_uring_* netlink_* "
+	"rtnl_* ethtool_* ethnl_* x86_* xen_* intel_* zlib_* ZSTD_* nla_* system_call *syscall* "
+	"entry_* rt_sig* ip_compute_csum *siphash* mas_* xas_* rb_* idr_* list_*_valid* "
+	"ip4_addr_string* ip6_addr_string* ip4_string ip6_string ip6_compressed_string "
+	"ip_addr_string mac_address_string format_decode vsnprintf vsprintf vscnprintf snprintf "
+	"sprintf number put_dec* pointer widen_string string_nocheck *_string bstr_printf xa_* "
+	"radix_tree_* strto* strsep strstr string*",
 
 	LIKE_THE_KERNEL " [ipv6]",
 	NULL,

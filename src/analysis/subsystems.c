@@ -159,6 +159,9 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 		if (function_is_outside(function))
 			continue;
 		match = rules_match_function(&classifier->builtin, function->name);
+		if (IS_FULL_BUILD && !match.subsystem && !function_is_in_module(function) &&
+		    !rules_match_function(&classifier->own, function->name).subsystem)
+			match.roles |= ROLE_IS_GUESSED;
 		/* The small build leaves the rest to the machine that reads its snapshots. */
 		if (IS_FULL_BUILD)
 			match.subsystem = subsystem_of(&evidence, function, match);
