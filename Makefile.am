@@ -120,6 +120,8 @@ libkticks_a_SOURCES = \
 	src/snapshot/encodings.c src/snapshot/encodings.h \
 	src/snapshot/envelope.c src/snapshot/envelope.h \
 	src/snapshot/fields.c src/snapshot/fields.h \
+	src/snapshot/listing.c src/snapshot/listing.h \
+	src/snapshot/listing_lines.c src/snapshot/listing_lines.h \
 	src/snapshot/log_folder.c src/snapshot/log_folder.h \
 	src/snapshot/log_span.c src/snapshot/log_span.h \
 	src/snapshot/read.c \

@@ -119,7 +119,9 @@ static void compare_views(struct comparison *comparison, const struct profile *a
 	struct tally keys = { 0 };
 	double needed;
 
-	*comparison = (struct comparison){ .totals = { view_base(whole, a), view_base(whole, b) } };
+	*comparison = (struct comparison){ .knows_noise = !a->facts.has_only_shares &&
+							  !b->facts.has_only_shares,
+					   .totals = { view_base(whole, a), view_base(whole, b) } };
 	add_side(comparison, &keys, a, 0, view);
 	add_side(comparison, &keys, b, 1, view);
 	/* By chance the evidence passes e with probability under exp(-e), for each row tested. */
@@ -130,7 +132,8 @@ static void compare_views(struct comparison *comparison, const struct profile *a
 
 		change->change = (int64_t)scale(change->ticks[1], 1000000, totals[1]) -
 				 (int64_t)scale(change->ticks[0], 1000000, totals[0]);
-		change->significant = evidence_of_change(change->ticks, totals) > needed;
+		change->significant = comparison->knows_noise &&
+				      evidence_of_change(change->ticks, totals) > needed;
 	}
 	sort(comparison->changes, comparison->count, sizeof(struct change), compare_changes);
 	tally_deinit(&keys);

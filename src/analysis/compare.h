@@ -15,6 +15,7 @@ struct comparison {
 	struct change *changes; /* largest first */
 	size_t count;
 	uint64_t totals[2];
+	bool knows_noise; /* without which no change is significant */
 	struct tally names;
 };
 

@@ -253,7 +253,7 @@ void add_notes(struct tally *notes, const struct profile *profile, const struct 
 
 	if (profile->total == 0)
 		tally_printf(notes, "No %s were counted. Measure for longer, or under load.", unit);
-	else if (profile->total < FEW_TICKS)
+	else if (profile->total < FEW_TICKS && !profile->facts.has_only_shares)
 		tally_printf(notes,
 			     "Too few %s (%" PRIu64 ") to trust the order. Measure for longer.",
 			     unit, profile->total);

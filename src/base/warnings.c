@@ -102,6 +102,18 @@ static const struct {
 				    FULL_BUILD_ONLY(
 					    "%1 came twice that night, as the clocks went back. "
 					    "This takes %2; for the other, give %3.") },
+	[WARNING_ONLY_SHARES] = { "only-shares",
+				  FULL_BUILD_ONLY("The listing has only percentages. Each count "
+						  "stands for a hundredth of a percent, and how "
+						  "much is noise is not known.") },
+	[WARNING_READPROFILE] = { "readprofile",
+				  FULL_BUILD_ONLY(
+					  "readprofile gives each function's last bucket to the "
+					  "next function, which this listing cannot undo.") },
+	[WARNING_SECOND_LISTING] = { "second-listing",
+				     FULL_BUILD_ONLY("Another listing starts at line %1, and is "
+						     "left out. Put each in its own file, and use "
+						     "'kticks compare'.") },
 	[WARNING_MIXED_RATES] = { "mixed-rates",
 				  FULL_BUILD_ONLY("The inputs were sampled at different rates, so "
 						  "their counts are scaled to %1 Hz.") },

@@ -10,6 +10,7 @@
 #include "profile/assemble.h"
 #include "profile/delta.h"
 #include "profile/sum.h"
+#include "snapshot/listing.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
 #include "sources/kmod.h"
@@ -156,7 +157,8 @@ static bool open_input(struct run *run, const char *path, struct opened *opened)
 	opened->reading = (struct reading){ .kind = READING_FILE, .path = path };
 	opened->is_snapshot = !histogram_is_next(&input);
 	if (opened->is_snapshot)
-		snapshot_parse(&opened->snapshot, &input);
+		(IS_FULL_BUILD ? snapshot_or_listing_parse : snapshot_parse)(&opened->snapshot,
+									     &input);
 	else
 		histogram_parse(&opened->reading.samples, &input);
 	opened->has_own_names = opened->is_snapshot && opened->snapshot.nameless_count == 0;
@@ -263,7 +265,8 @@ static bool load_inputs(struct run *run, const struct what *what, enum detail de
 	     resolve(run, detail, &newer, what->older || newer.start_path ? &older : NULL, loaded);
 
 	loaded->has_own_names = newer.has_own_names;
-	if (run->command->keeps_snapshots_whole && newer.is_snapshot && !what->older &&
+	if (run->command->keeps_snapshots_whole && newer.is_snapshot &&
+	    !source_can(loaded->profile.facts.source, IS_LISTING) && !what->older &&
 	    is_same_file(what->path, run->output))
 		input_watch_for(NULL);
 	close_input(&older);

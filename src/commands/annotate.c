@@ -201,8 +201,12 @@ int command_annotate(struct run *run)
 		  load_what(run, &what, DETAIL_SYMBOLS, &loaded);
 
 	if (ok && loaded.profile.facts.etext == 0 && loaded.profile.nameless_count == 0)
-		ok = fail(&run->error, "a sum of several kernels' profiles keeps no addresses; "
-				       "annotate one of its inputs");
+		ok = fail(
+			&run->error,
+			source_can(loaded.profile.facts.source, IS_LISTING)
+				? "a listing has no addresses; annotate needs a recording by kticks"
+				: "a sum of several kernels' profiles keeps no addresses; annotate "
+				  "one of its inputs");
 	ok = ok && show(run, &loaded);
 	loaded_deinit(&loaded);
 	return finish(run, ok);

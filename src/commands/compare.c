@@ -39,7 +39,8 @@ static bool passes_limit(const struct run *run, const struct comparison *compari
 		const struct change *change = &comparison->changes[i];
 
 		for (size_t j = 0;
-		     j < run->options.limit_count && change->significant && change->change > 0;
+		     j < run->options.limit_count &&
+		     (change->significant || !comparison->knows_noise) && change->change > 0;
 		     j++) {
 			/* The change is in millionths, and the limit in thousandths of a point. */
 			if ((uint64_t)change->change >

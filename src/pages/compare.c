@@ -29,11 +29,13 @@ static const struct column columns[] = {
 	{ 0 },
 };
 
-static void add_row(struct table *table, const struct change *change, const uint64_t *totals,
-		    enum dimension_id by)
+static void add_row(struct table *table, const struct change *change,
+		    const struct comparison *comparison, enum dimension_id by)
 {
+	const uint64_t *totals = comparison->totals;
 	const char *status = change->ticks[0] == 0 ? "new" : change->ticks[1] == 0 ? "gone" : "";
-	bool in_module = change->module[0] && !equal(change->module, KERNEL_MODULE);
+	bool in_module = change->module[0] && !equal(change->module, KERNEL_MODULE) &&
+			 change->module != change->label;
 	char *note = format_string("%c %s", change->significant ? '*' : ' ', status);
 	char *title = format_string(in_module ? "%s [%s]" : "%s", change->label, change->module);
 	struct cells cells = {
@@ -42,7 +44,7 @@ static void add_row(struct table *table, const struct change *change, const uint
 		.percent_a = share_value(change->ticks[0], totals[0]),
 		.percent_b = share_value(change->ticks[1], totals[1]),
 		.change = signed_value(change->change),
-		.significant = number_value(change->significant),
+		.significant = number_if(comparison->knows_noise, change->significant),
 		.status = text_value(status),
 		.note = text_value(note),
 		.function = text_value(by == BY_FUNCTION ? change->label : NULL),
@@ -80,7 +82,7 @@ static void add_changes(struct document *document, const struct comparison *comp
 	document_add_label_column(document, table, AT(title));
 	table_set_heading(table, AT(title), dimensions[document->view.by].heading);
 	for (size_t i = 0; i < shown; i++)
-		add_row(table, &comparison->changes[i], comparison->totals, document->view.by);
+		add_row(table, &comparison->changes[i], comparison, document->view.by);
 	if (shown < comparison->count && table->for_screen)
 		add_rest(table, comparison, shown);
 	screen_blank_line(&document->screen);
@@ -148,5 +150,6 @@ void page_comparison(struct document *document, const struct profile *a, const s
 			     "A and B do not count time in modules alike, which shifts "
 			     "every share. Take both with --source sampler.");
 	add_changes(document, comparison);
-	explain_marks(&document->screen, comparison);
+	if (comparison->knows_noise)
+		explain_marks(&document->screen, comparison);
 }

@@ -38,7 +38,7 @@ static char *summary_of(const struct profile *profile)
 			    facts->duration_ms < 1000
 				    ? fixed_point(scale(facts->duration_ms, 1, 10), 2).text
 				    : fixed_point(scale(facts->duration_ms, 1, 100), 1).text);
-	if (facts->source)
+	if (facts->source && !facts->has_only_shares)
 		text_printf(&line, ", %" PRIu64 " %s", profile->total, unit_of(facts->kernel.mode));
 	return text_release(&line);
 }

@@ -13,6 +13,9 @@
 
 #define OUTSIDE_TEXT "[outside-text]"
 #define UNKNOWN_FUNCTION "[unknown]"
+/* The subsystem of what a listing has outside the kernel, and the name of what it leaves out. */
+#define USER_SPACE "user-space"
+#define UNLISTED_FUNCTION "[unlisted]"
 /* Without the kernel's symbols: what the idle task ran, and the module of an address that may be in
  * any. */
 #define IDLE_FUNCTION "[idle]"
@@ -53,10 +56,12 @@ struct facts {
 	uint64_t longest_period_ns; /* among the inputs of a sum, before they were scaled */
 	uint64_t duration_ms;
 	uint64_t lost, throttled;
-	uint64_t own_ms;       /* that kticks spent in the kernel during a live window */
-	uint64_t inputs;       /* of a sum */
-	uint64_t forced;       /* 1 if the symbols did not fit */
-	uint64_t wants_chains; /* 1 if the sampler was asked for callers */
+	uint64_t own_ms;          /* that kticks spent in the kernel during a live window */
+	uint64_t inputs;          /* of a sum */
+	uint64_t forced;          /* 1 if the symbols did not fit */
+	uint64_t has_only_shares; /* 1 if the counts were made from percentages, and so say nothing
+				     about noise */
+	uint64_t wants_chains;    /* 1 if the sampler was asked for callers */
 };
 
 /* The strings are the profile's, so equal ones are equal pointers. */

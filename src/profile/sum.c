@@ -199,6 +199,7 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	whole->own_ms += part->own_ms;
 	whole->inputs += max_u64(part->inputs, 1);
 	whole->forced |= part->forced;
+	whole->has_only_shares |= part->has_only_shares;
 	whole->wants_chains |= part->wants_chains;
 }
 

@@ -79,7 +79,9 @@ static void explain_other_text(struct input *input, const char *encoding, size_t
 	else if (input->nul_runs > 0)
 		input_fail_as_binary(input);
 	else
-		input_fail(input, "%s; expected a snapshot, or a binary copy of /proc/profile",
+		input_fail(input,
+			   "%s; expected a snapshot, a binary copy of /proc/profile, or a listing "
+			   "from perf, opreport or readprofile",
 			   input->bytes_read ? "is not a profile" : "is empty");
 }
 
@@ -90,7 +92,7 @@ struct opening {
 	char lead; /* its first character, which shows how all the lines are prefixed */
 };
 
-static bool find_start(struct input *input, struct opening *opening)
+static bool find_start(struct input *input, const struct other_text *other, struct opening *opening)
 {
 	const char *encoding = NULL;
 	size_t symbol_lines = 0;
@@ -111,11 +113,14 @@ static bool find_start(struct input *input, struct opening *opening)
 				(struct opening){ version, sum_line(0, word), *skip_blanks(line) };
 			return !input->failed;
 		}
+		if (other)
+			other->see(other->context, line, input->line_number);
 		saw_end |= starts_with(line, LAST_WORD);
 		encoding = encoding || !IS_FULL_BUILD ? encoding : advice_for_encoded_line(line);
 		symbol_lines += looks_like_symbol(line);
 	}
-	explain_other_text(input, encoding, symbol_lines, saw_end);
+	if (saw_end || !other || !other->is_understood(other->context))
+		explain_other_text(input, encoding, symbol_lines, saw_end);
 	return false;
 }
 
@@ -180,11 +185,11 @@ static void read_body(struct text *records, struct input *input, uint32_t crc, c
 	input_fail(input, "the snapshot is cut off here, before its end mark; copy it again");
 }
 
-uint64_t envelope_unwrap(struct text *records, struct input *input)
+uint64_t envelope_unwrap(struct text *records, struct input *input, const struct other_text *other)
 {
 	struct opening opening = { 0 };
 
-	if (find_start(input, &opening))
+	if (find_start(input, other, &opening))
 		read_body(records, input, opening.crc, opening.lead);
 	return opening.version;
 }

@@ -10,12 +10,20 @@
 /* The version that is written. Every earlier one is read too. */
 #define SNAPSHOT_VERSION 2
 
+/* Someone who may make sense of a text that holds no snapshot. */
+struct other_text {
+	void *context;
+	void (*see)(void *context, const char *line, size_t number);
+	bool (*is_understood)(const void *context);
+};
+
 /* `records` is lines of printable ASCII, each ended by a newline. */
 void envelope_wrap(struct text *out, unsigned version, const char *records);
 /*
  * Sets `records`, with an empty line for each line of the file that starts no record, so
- * that line numbers are kept. Returns the version, and reports failure through the input.
+ * that line numbers are kept. Returns the version, or 0 if there is no snapshot, and reports
+ * failure through the input. `other` may be NULL.
  */
-uint64_t envelope_unwrap(struct text *records, struct input *input);
+uint64_t envelope_unwrap(struct text *records, struct input *input, const struct other_text *other);
 
 #endif

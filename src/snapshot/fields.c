@@ -30,6 +30,7 @@ const struct fact_field fact_fields[] = {
 	{ "own-ms", FIELD_DECIMAL, AT(facts.own_ms), UINT64_MAX },
 	{ "inputs", FIELD_DECIMAL, AT(facts.inputs), UINT64_MAX },
 	{ "forced", FIELD_DECIMAL, AT(facts.forced), 1 },
+	{ "only-shares", FIELD_DECIMAL, AT(facts.has_only_shares), 1 },
 	{ "callers", FIELD_DECIMAL, AT(facts.wants_chains), 1 },
 	{ NULL, FIELD_STRING, 0, 0 },
 };

@@ -340,12 +340,15 @@ static void check_whole(const struct reader *reader, struct input *input)
 			   reader->total, reader->profile->total);
 }
 
-void snapshot_parse(struct profile *profile, struct input *input)
+bool snapshot_parse_among(struct profile *profile, struct input *input,
+			  const struct other_text *other)
 {
 	struct reader reader = { .profile = profile, .counters.profile = profile };
 	struct text records = { 0 };
 
-	reader.version = envelope_unwrap(&records, input);
+	reader.version = envelope_unwrap(&records, input, other);
+	if (reader.version == 0)
+		return false;
 	/* The source of a file that names none. */
 	profile->facts.source = &histogram_source;
 	if (IS_FULL_BUILD && !input->failed && records.bytes)
@@ -356,6 +359,12 @@ void snapshot_parse(struct profile *profile, struct input *input)
 	profile_tidy(profile);
 	text_deinit(&records);
 	free(reader.labels);
+	return true;
+}
+
+void snapshot_parse(struct profile *profile, struct input *input)
+{
+	snapshot_parse_among(profile, input, NULL);
 }
 
 bool snapshot_load(struct profile *profile, const char *path, struct error *error)

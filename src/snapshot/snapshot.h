@@ -4,6 +4,7 @@
 
 #include "base/input.h"
 #include "profile/profile.h"
+#include "snapshot/envelope.h"
 
 void snapshot_format(struct text *out, const struct profile *profile);
 /* Writes it atomically, with mode 0600. */
@@ -11,6 +12,10 @@ bool snapshot_save(const char *path, const struct profile *profile, struct error
 
 /* Reports failure through the input, and says what else the file looks like. */
 void snapshot_parse(struct profile *profile, struct input *input);
+/* The same, but false and no failure if there is no snapshot and `other` has understood the text.
+ */
+bool snapshot_parse_among(struct profile *profile, struct input *input,
+			  const struct other_text *other);
 bool snapshot_load(struct profile *profile, const char *path, struct error *error);
 
 #endif

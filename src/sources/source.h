@@ -17,6 +17,8 @@ enum ability {
 	IS_ADDED = 1 << 5,
 	/* It counts packets and not time, so it is never a stand-in for another. */
 	COUNTS_DROPS = 1 << 6,
+	/* It is another tool's table, with names and shares but no places. */
+	IS_LISTING = 1 << 7,
 	/* Those of GIVES_LABEL() follow. */
 	FIRST_LABEL_ABILITY = 1 << 8,
 };
@@ -35,7 +37,8 @@ struct source_options {
 	uint64_t rate_hz;
 	const char *cpus; /* a list such as 0,2-3; NULL for all */
 	bool callers;
-	bool contexts; /* even where that takes call chains */
+	bool cheap_callers; /* only if they cost little */
+	bool contexts;      /* even where that takes call chains */
 };
 
 /* When a source must be read next, so that it loses nothing. */

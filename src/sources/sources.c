@@ -9,11 +9,18 @@ const struct source *const sources[] = { &histogram_source, &sampler_source, &km
 
 const struct source mixed_source = { .name = "mixed", .title = "several sources" };
 
+const struct source listing_source = { .name = "listing",
+				       .title = "a listing",
+				       .meaning = "samples, as another profiler listed them",
+				       .abilities = IS_LISTING };
+
 const struct source *find_source(const char *name)
 {
 	for (size_t i = 0; name && sources[i]; i++)
 		if (equal(sources[i]->name, name))
 			return sources[i];
+	if (name && equal(name, listing_source.name))
+		return &listing_source;
 	return name && equal(name, mixed_source.name) ? &mixed_source : NULL;
 }
 

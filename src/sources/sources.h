@@ -9,7 +9,10 @@ extern const struct source *const sources[];
 /* Stands for a sum of ticks from several. */
 extern const struct source mixed_source;
 
-/* Also finds the mixed one. NULL if there is none. */
+/* Stands for another profiler, whose table was read. */
+extern const struct source listing_source;
+
+/* Also finds those two. NULL if there is none. */
 const struct source *find_source(const char *name);
 /* The first that has those abilities, whether or not it is usable here. */
 const struct source *first_source_that_can(unsigned abilities);
