@@ -30,6 +30,7 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 					       : DEFAULT_RATE_HZ,
 			    .cpus = run->options.view.filters[BY_CPU],
 			    .callers = has_option(run, OPTION(CALLERS)),
+			    .cheap_callers = run->command->likes_chains,
 			    .contexts = view_needs_context(&run->options.view) },
 		.survives_reset = is_series,
 		.scope =
@@ -76,8 +77,10 @@ static bool read_meter(struct run *run, struct meter *meter)
 		add_warning(&profile->warnings, WARNING_SOME_CPUS,
 			    run->options.view.filters[BY_CPU]);
 	classify(&run->classifier, profile, &meter->symbols, run->root);
-	/* Chains that were taken only to tell the contexts have done their job. */
-	if (profile->facts.wants_chains && !has_option(run, OPTION(CALLERS)))
+	/* Chains that were taken only to tell the contexts have done their job. Unasked, none is no
+	 * matter. */
+	if (profile->facts.wants_chains && !has_option(run, OPTION(CALLERS)) &&
+	    !(run->command->likes_chains && profile->chains.count > 0))
 		profile_forget_chains(profile);
 	return true;
 }

@@ -19,6 +19,7 @@ struct command {
 	uint64_t usual_ms; /* its window or interval, unless -d or -i gives another; may be 0 */
 	unsigned wishes;   /* abilities for which it prefers one source to a cheaper one */
 	enum counter_scope scope;
+	bool likes_chains;          /* it takes them unasked, where they are cheap */
 	bool counters_suffice;      /* it goes on where there are no ticks */
 	bool takes_what;            /* and so a COMMAND to run */
 	bool keeps_snapshots_whole; /* so its result may replace a snapshot that went into it */

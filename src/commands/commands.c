@@ -109,6 +109,7 @@ const struct command commands[] = {
 	  .wishes = IS_EXACT,
 	  .scope = SCOPE_TRIAGE,
 	  .counters_suffice = true,
+	  .likes_chains = true,
 	  .add_help = FULL_BUILD_ONLY(explain_metrics),
 	  .options = WHAT | OUTPUT | PERIODIC | OPTION(FAIL_ABOVE) | OPTION(NET_PROFILE),
 	  .most_words = 2,

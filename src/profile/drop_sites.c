@@ -2,7 +2,13 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
+#include "sources/perf_events.h"
 #include "sources/sources.h"
+
+/* Even a drop that is not sampled costs a little, so a flood is watched only a tenth of the time.
+ */
+enum { FLOOD_PER_SECOND = 2000, REST_FACTOR = 9 };
 
 static const struct source *source(void)
 {
@@ -22,6 +28,9 @@ void drop_sites_open(struct drop_sites *sites, const char *root)
 void drop_sites_restart(struct drop_sites *sites)
 {
 	samples_deinit(&sites->samples);
+	*sites = (struct drop_sites){ .state = sites->state, .tended_ms = steady_ms() };
+	if (sites->state)
+		perf_events_pause(sites->state, false);
 }
 
 void drop_sites_close(struct drop_sites *sites)
@@ -32,12 +41,36 @@ void drop_sites_close(struct drop_sites *sites)
 	sites->state = NULL;
 }
 
+static uint64_t count_seen(const struct samples *samples)
+{
+	const struct area *area = samples_find_area(samples, NULL);
+	uint64_t seen = samples->lost;
+
+	for (size_t i = 0; area && i < area->count; i++)
+		seen += area->hits[i].count;
+	return seen;
+}
+
 void drop_sites_tend(struct drop_sites *sites, const bool *online)
 {
-	if (sites->state)
+	uint64_t now = steady_ms(), elapsed = now - sites->tended_ms, before = sites->seen;
+	bool was_resting;
+
+	if (!sites->state)
+		return;
+	*(sites->is_resting ? &sites->rested_ms : &sites->watched_ms) += elapsed;
+	sites->tended_ms = now;
+	if (!sites->is_resting)
 		source()->read(sites->state, &sites->samples, NULL);
-	if (sites->state && online)
+	if (online)
 		source()->follow_cpus(sites->state, online);
+	sites->seen = count_seen(&sites->samples);
+	was_resting = sites->is_resting;
+	sites->is_resting = was_resting ? sites->rested_ms < REST_FACTOR * sites->watched_ms
+					: sites->seen - before >
+						  FLOOD_PER_SECOND * max_u64(elapsed, 1000) / 1000;
+	if (sites->is_resting != was_resting)
+		perf_events_pause(sites->state, sites->is_resting);
 }
 
 static const char *function_at(const struct symbols *symbols, uint64_t address)
@@ -55,7 +88,8 @@ void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, s
 {
 	const struct area *area = samples_find_area(&sites->samples, NULL);
 	struct tally counts = { 0 };
-	uint64_t seen = 0;
+	uint64_t named = 0,
+		 all = scale(sites->seen, sites->watched_ms + sites->rested_ms, sites->watched_ms);
 
 	for (size_t i = 0; area && i < area->count; i++) {
 		struct sample sample = samples_get(&sites->samples, area, i);
@@ -64,16 +98,14 @@ void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, s
 					    function_at(symbols, sample.address), reason);
 
 		tally_add_string(&counts, label, sample.count);
-		seen += sample.count;
+		named += sample.count;
 		free(label);
 	}
 	if (sites->state)
 		grid_add_number(grid, PRESENCE_ROW, 0, NULL);
-	/* The start of a flood overruns the ring. What was lost then was most likely like the rest.
-	 */
+	/* What was lost or not watched was most likely like the rest. */
 	for (size_t i = 0; i < counts.count; i++)
 		grid_add_number(grid, tally_string(&counts, i),
-				scale(counts.entries[i].count, seen + sites->samples.lost, seen),
-				NULL);
+				scale(counts.entries[i].count, all, named), NULL);
 	tally_deinit(&counts);
 }

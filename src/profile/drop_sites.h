@@ -12,6 +12,10 @@
 struct drop_sites {
 	void *state;
 	struct samples samples; /* since the window began */
+	uint64_t tended_ms, watched_ms,
+		rested_ms; /* when it last was, and how the window has been spent */
+	uint64_t seen;     /* drops, by then */
+	bool is_resting;
 };
 
 void drop_sites_open(struct drop_sites *sites, const char *root);

@@ -73,6 +73,7 @@ static void *open_kmod(const struct source_options *options, struct error *error
 	kmod->path = path_under(options->root, KMOD_PATH);
 	kmod->stream.cpus = options->cpus;
 	kmod->stream.wants_callers = options->callers;
+	kmod->stream.likes_callers = options->cheap_callers;
 	kmod->descriptor =
 		open(kmod->path, (sets_rate ? O_RDWR : O_RDONLY) | O_NONBLOCK | O_CLOEXEC);
 	if (kmod->descriptor < 0) {

@@ -77,6 +77,8 @@ static bool take_record(struct kmod_stream *stream, const char *name, char *rest
 		stream->chain_kind = equal(word, "exact")  ? CHAINS_FROM_REGISTER
 				     : equal(word, "none") ? CHAINS_UNAVAILABLE
 							   : CHAINS_FROM_STALE_REGISTER;
+		stream->wants_callers |=
+			stream->likes_callers && stream->chain_kind != CHAINS_UNAVAILABLE;
 	}
 	return true;
 }

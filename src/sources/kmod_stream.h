@@ -9,6 +9,7 @@
 struct kmod_stream {
 	const char *cpus; /* as in source_options */
 	bool wants_callers;
+	bool likes_callers; /* it wants them if the module has any */
 
 	uint64_t version; /* 0 until the heading has come */
 	uint64_t period_ns;

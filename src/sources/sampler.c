@@ -6,9 +6,18 @@
 enum { TYPE_SOFTWARE = 1, CONFIG_CPU_CLOCK = 0 };
 enum { SAMPLE_BYTES = 32, CHAIN_SAMPLE_BYTES = 256 };
 
+/* The others read tables or instructions for each frame, on CPUs that have little to spare. */
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) || defined(__powerpc__) || \
+	defined(__s390__) || defined(__riscv)
+#define UNWINDS_CHEAPLY true
+#else
+#define UNWINDS_CHEAPLY false
+#endif
+
 static void *open_sampler(const struct source_options *options, struct error *error)
 {
-	bool wants_chains = options->callers || options->contexts;
+	bool wants_chains = options->callers || options->contexts ||
+			    (options->cheap_callers && UNWINDS_CHEAPLY);
 	struct event_kind kind = {
 		.type = TYPE_SOFTWARE,
 		.config = CONFIG_CPU_CLOCK,
