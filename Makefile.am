@@ -175,9 +175,17 @@ libkticks_a_SOURCES = \
 	src/system/qdiscs.c src/system/qdiscs.h \
 	src/system/tasks.c src/system/tasks.h \
 	src/triage/checks.c src/triage/checks.h \
+	src/triage/cpu_tests.c src/triage/cpu_tests.h \
+	src/triage/culprits.c src/triage/culprits.h \
+	src/triage/diagnosis.c src/triage/diagnosis.h \
 	src/triage/findings.c src/triage/findings.h \
+	src/triage/interrupts.c src/triage/interrupts.h \
+	src/triage/ledger.c src/triage/ledger.h \
+	src/triage/loss_tests.c src/triage/loss_tests.h \
 	src/triage/metrics.c src/triage/metrics.h \
+	src/triage/tick_tests.c src/triage/tick_tests.h \
 	src/triage/traffic.c src/triage/traffic.h \
+	src/triage/work.c src/triage/work.h
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-kmod.4
 
@@ -192,7 +200,7 @@ endif
 
 EXTRA_DIST = contrib src/tiny .clang-format .clang-tidy .shellcheckrc \
 	tests/bench tests/builds tests/cmd tests/corpus tests/fixtures tests/fuzz tests/lib.sh \
-	tests/lint tests/old-kernels tests/peers tests/tools tests/unit tests/vm
+	tests/lint tests/old-kernels tests/peers tests/scenes.sh tests/tools tests/unit tests/vm
 
 # Those folders also receive objects when the build is in the source tree.
 dist-hook:
@@ -202,9 +210,9 @@ dist-hook:
 # Tests that need only a C compiler, sh and cmocka.
 
 command_tests = \
-	tests/cmd/bad-input.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
+	tests/cmd/bad-input.sh tests/cmd/causes.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/files.sh tests/cmd/formats.sh \
-	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/listings.sh \
+	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/listings.sh tests/cmd/losses.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/time.sh tests/cmd/triage.sh
@@ -266,7 +274,7 @@ check-builds: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/builds/*.sh'; $(run_each)
 check-vm: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh $(srcdir)/tests/vm/labels.sh'; \
-		scripts="$$scripts $(srcdir)/tests/vm/time.sh $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh"; $(run_each)
+		scripts="$$scripts $(srcdir)/tests/vm/time.sh $(srcdir)/tests/vm/lab.sh $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh"; $(run_each)
 check-old-kernels: kticks$(EXEEXT)
 	@$(test_environment) $(srcdir)/tests/old-kernels/run.sh '$(KERNELS)'
 fuzz: kticks$(EXEEXT)

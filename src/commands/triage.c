@@ -55,23 +55,22 @@ static bool check_limits(struct run *run, const struct traffic *traffic)
 static bool triage(struct run *run, const struct profile *profile, bool is_periodic)
 {
 	struct findings findings;
-	struct traffic traffic;
+
 	struct document document;
 	bool ok;
 
-	traffic_measure(&traffic, profile);
-	diagnose(&findings, profile, &traffic);
+	diagnose(&findings, profile);
 	document_init(&document, run);
 	document.is_periodic = is_periodic;
-	page_triage(&document, profile, &traffic, &findings);
-	if (has_option(run, OPTION(NET_PROFILE)) && traffic.net_profile->labels.count == 0)
+	page_triage(&document, profile, &findings);
+	if (has_option(run, OPTION(NET_PROFILE)) && findings.traffic.net_profile->labels.count == 0)
 		tally_intern(&document.notes, "There is no /proc/net/profile; it needs "
 					      "CONFIG_NET_PROFILE in Linux 2.2 or 2.4.");
 	ok = emit(run, &document);
 	/* The status matters with no reader too. What Ctrl-C leaves of an interval is too short to
 	 * judge. */
 	if ((ok || run->error.number == EPIPE) && !(is_periodic && stop_signal()))
-		ok = check_limits(run, &traffic) && ok;
+		ok = check_limits(run, &findings.traffic) && ok;
 	findings_deinit(&findings);
 
 	return ok;

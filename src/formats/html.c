@@ -43,9 +43,9 @@ static void add_findings(struct text *out, const struct findings *findings)
 		const struct finding *finding = &findings->list[i];
 
 		text_printf(out, "<div class=\"finding%s\">", finding->is_alarm ? " alarm" : "");
-		add_element(out, "<p><b>", finding->title, "</b>: ");
-		add_element(out, "", finding->evidence, ".</p>");
-		add_element(out, "<p>Try: ", finding->advice, ".</p></div>\n");
+		add_element(out, "<p><b>", text_string(&finding->title), "</b>: ");
+		add_element(out, "", text_string(&finding->evidence), ".</p>");
+		add_element(out, "<p>Try: ", text_string(&finding->advice), ".</p></div>\n");
 	}
 }
 

@@ -19,6 +19,6 @@ void page_annotations(struct document *document, const struct profile *profile,
 void page_timeline(struct document *document, const struct profile *profile,
 		   const struct timeline *timeline);
 void page_triage(struct document *document, const struct profile *profile,
-		 const struct traffic *traffic, const struct findings *findings);
+		 const struct findings *findings);
 
 #endif

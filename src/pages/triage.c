@@ -1,12 +1,21 @@
 #include <stdlib.h>
 
 #include "analysis/notes.h"
+#include "base/parse.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
 #include "pages/triage_tables.h"
 #include "system/cpu_load.h"
 
-enum { SCREEN_LINES = 24, MOST_ROWS = 8, FEWEST_ROWS = 2, WELL_COUNTED_PERCENT = 80 };
+enum {
+	SCREEN_LINES = 24,
+	MOST_ROWS = 8,
+	FEWEST_ROWS = 2,
+	TABLES_ON_SCREEN = 6,
+	FEW_PACKETS = 100,
+	MOST_FINDINGS = 4,
+	WELL_COUNTED_PERCENT = 80
+};
 
 struct cells {
 	struct value id, alarm, title, evidence, advice;
@@ -33,9 +42,9 @@ static void add_finding_rows(struct document *document)
 		table_add_row(table, &(struct cells){
 					     .id = text_value(finding->id),
 					     .alarm = number_value(finding->is_alarm),
-					     .title = text_value(finding->title),
-					     .evidence = text_value(finding->evidence),
-					     .advice = text_value(finding->advice),
+					     .title = text_value(finding->title.bytes),
+					     .evidence = text_value(finding->evidence.bytes),
+					     .advice = text_value(finding->advice.bytes),
 				     });
 	}
 }
@@ -47,7 +56,7 @@ static void add_facts(struct table *facts, const struct traffic *traffic)
 				  traffic->interfaces->labels.count ? traffic->duration_ms : 0));
 	table_add_fact(facts, "kernel_ns_per_packet", UNIT_NANOSECONDS,
 		       number_if(traffic->packets && traffic->cpus->labels.count,
-				 scale(traffic->kernel_ms, 1000000, traffic->packets)));
+				 scale(traffic->packet_ms, 1000000, traffic->packets)));
 	table_add_fact(facts, "conntrack_count", UNIT_COUNT,
 		       number_if(traffic->conntrack_max, traffic->conntrack_count));
 	table_add_fact(facts, "conntrack_max", UNIT_COUNT,
@@ -58,72 +67,187 @@ static void add_facts(struct table *facts, const struct traffic *traffic)
 	table_add_fact(facts, "clocksource", UNIT_TEXT, text_value(traffic->clocksource));
 }
 
-static void add_data(struct document *document, const struct traffic *traffic)
+static void add_ledger_facts(struct table *facts, const struct ledger *ledger,
+			     const struct traffic *traffic)
 {
-	static const struct triage_table *const tables[] = { &subsystem_table,  &cpu_table,
-							     &interface_table,  &interrupt_table,
-							     &softirq_table,    &softnet_table,
-							     &net_profile_table };
+	uint64_t duration_ms = traffic->interfaces->labels.count ? traffic->duration_ms : 0;
 
-	add_facts(&document->facts, traffic);
+	table_add_fact(facts, "packets_in", UNIT_PER_SECOND, rate_value(ledger->in, duration_ms));
+	table_add_fact(facts, "packets_delivered", UNIT_PER_SECOND,
+		       rate_value(ledger->delivered, ledger->knows_delivered ? duration_ms : 0));
+	table_add_fact(facts, "packets_out", UNIT_PER_SECOND, rate_value(ledger->out, duration_ms));
+	table_add_fact(facts, "packets_lost", UNIT_PER_SECOND,
+		       rate_value(ledger->lost, duration_ms));
+	table_add_fact(
+		facts, "packets_unexplained", UNIT_PER_SECOND,
+		rate_value(ledger->unexplained,
+			   ledger->knows_delivered || ledger->unexplained ? duration_ms : 0));
+}
+
+static void add_data(struct document *document)
+{
+	static const struct triage_table *const tables[] = {
+		&subsystem_table, &cpu_table,     &interface_table,   &interrupt_table,
+		&softirq_table,   &softnet_table, &net_profile_table, &loss_table,
+		&process_table,   &qdisc_table,   &drop_site_table
+	};
+
+	add_facts(&document->facts, &document->findings->traffic);
+	add_ledger_facts(&document->facts, &document->findings->ledger,
+			 &document->findings->traffic);
 	add_finding_rows(document);
 	for (size_t i = 0; i < COUNT_OF(tables); i++)
-		add_triage_table(document, traffic, tables[i], ALL_ROWS);
+		add_triage_table(document, tables[i], ALL_ROWS);
+}
+
+static void add_ledger(struct screen *screen, const struct ledger *ledger,
+		       const struct traffic *traffic)
+{
+	struct text line = { 0 };
+
+	if (traffic_rate(traffic, ledger->in + ledger->out + ledger->lost) == 0)
+		return;
+	text_printf(&line, "packets/s: %s in, ",
+		    short_number(traffic_rate(traffic, ledger->in)).text);
+	if (ledger->knows_delivered)
+		text_printf(&line, "%s delivered, ",
+			    short_number(traffic_rate(traffic, ledger->delivered)).text);
+	text_printf(&line, "%s out, %s lost", short_number(traffic_rate(traffic, ledger->out)).text,
+		    short_number(traffic_rate(traffic, ledger->lost)).text);
+	if (ledger->knows_delivered || ledger->unexplained)
+		text_printf(&line, ", %s unexplained",
+			    short_number(traffic_rate(traffic, ledger->unexplained)).text);
+	screen_paragraph(screen, line.bytes, 0, 2, PLAIN);
+	text_deinit(&line);
 }
 
 static void add_summary(struct screen *screen, const struct traffic *traffic)
 {
 	struct text line = { 0 };
 
-	if (traffic->has_softnet && traffic->duration_ms)
+	if (traffic_rate(traffic, traffic->backlog_drops + traffic->squeezes) > 0)
 		text_printf(&line, "; softnet %s drops/s, %s squeezes/s",
 			    short_number(traffic_rate(traffic, traffic->backlog_drops)).text,
 			    short_number(traffic_rate(traffic, traffic->squeezes)).text);
-	if (traffic->conntrack_max)
+	if (percent_of(traffic->conntrack_count, traffic->conntrack_max) > 0)
 		text_printf(&line, "; conntrack %u%%",
 			    percent_of(traffic->conntrack_count, traffic->conntrack_max));
 	/* With hardly any packets, the kernel's time is not theirs. */
-	if (traffic_rate(traffic, traffic->packets) >= 10 && traffic->kernel_ms)
+	if (traffic_rate(traffic, traffic->packets) >= FEW_PACKETS && traffic->packet_ms)
 		text_printf(
 			&line, "; kernel %s us/packet",
-			fixed_point(scale(traffic->kernel_ms, 10000, traffic->packets), 1).text);
+			fixed_point(scale(traffic->packet_ms, 10000, traffic->packets), 1).text);
 	if (line.length > 0)
 		screen_paragraph(screen, line.bytes + 2, 0, 2, PLAIN);
 	text_deinit(&line);
 }
 
-static void add_findings(struct screen *screen, const struct findings *findings)
+static void add_findings(struct screen *screen, const struct findings *findings, size_t most)
 {
-	for (size_t i = 0; i < findings->count; i++) {
-		const struct finding *finding = &findings->list[i];
-		char *claim =
-			format_string("%zu. %s: %s.", i + 1, finding->title, finding->evidence);
-		char *advice = format_string("Try: %s.", finding->advice);
+	struct text line = { 0 };
 
-		screen_paragraph(screen, claim, 0, 3, finding->is_alarm ? ALARM : CALM);
-		screen_paragraph(screen, advice, 3, 0, PLAIN);
-		free(claim);
-		free(advice);
+	for (size_t i = 0; i < findings->count && i < most; i++) {
+		const struct finding *finding = &findings->list[i];
+
+		text_printf(&line, "%zu. %s: %s.", i + 1, finding->title.bytes,
+			    finding->evidence.bytes);
+		screen_paragraph(screen, line.bytes, 0, 3, finding->is_alarm ? ALARM : CALM);
+		text_truncate(&line, 0);
+		if (finding->is_alarm) {
+			text_printf(&line, "Try: %s.", finding->advice.bytes);
+			screen_paragraph(screen, line.bytes, 3, 0, PLAIN);
+			text_truncate(&line, 0);
+		}
+	}
+	for (size_t i = most; i < findings->count; i++)
+		text_printf(&line, "%s%s", i == most ? "With -n 0, also: " : ", ",
+			    findings->list[i].id);
+	if (line.length > 0)
+		screen_paragraph(screen, line.bytes, 0, 3, PLAIN);
+	text_deinit(&line);
+}
+
+/* How much of everything is shown. */
+struct room {
+	size_t findings, tables, rows;
+};
+
+static void fill_screen(struct document *document, struct room room)
+{
+	/* Those that say least come last. */
+	static const struct triage_table *const tables[] = { &cpu_table,       &interface_table,
+							     &subsystem_table, &process_table,
+							     &loss_table,      &interrupt_table };
+	const struct findings *findings = document->findings;
+
+	text_truncate(&document->screen.text, 0);
+	add_findings(&document->screen, findings, room.findings);
+	screen_blank_line(&document->screen);
+	add_ledger(&document->screen, &findings->ledger, &findings->traffic);
+	add_summary(&document->screen, &findings->traffic);
+	for (size_t i = 0; i < COUNT_OF(tables) && i < room.tables; i++)
+		add_triage_table(document, tables[i], room.rows);
+	add_triage_table(document, &net_profile_table, ALL_ROWS);
+}
+
+static bool gets_one_line(const struct document *document)
+{
+	const struct findings *findings = document->findings;
+
+	return document_is_for_screen(document) && document->view.height == USUAL_HEIGHT &&
+	       findings->count == 1 && equal(findings->list[0].id, "not-cpu") &&
+	       findings->traffic.net_profile->labels.count == 0;
+}
+
+/* Rows give way first, then tables, and then the lesser findings. The notes never do. */
+static void add_screen(struct document *document)
+{
+	bool is_limited = document->view.height == USUAL_HEIGHT;
+	struct room room = { is_limited ? MOST_FINDINGS : ALL_ROWS,
+			     is_limited ? TABLES_ON_SCREEN : ALL_ROWS, MOST_ROWS };
+
+	if (gets_one_line(document)) {
+		add_findings(&document->screen, document->findings, 1);
+		return;
+	}
+	for (fill_screen(document, room);
+	     is_limited && document_height(document) > SCREEN_LINES && room.findings > 1;
+	     fill_screen(document, room)) {
+		if (room.rows > FEWEST_ROWS)
+			room.rows--;
+		else if (room.tables > 0)
+			room.tables--;
+		else
+			room.findings--;
 	}
 }
 
-/* The busiest of everything, and the findings last, where they stay in view. */
-static void add_screen(struct document *document, const struct traffic *traffic)
+static void note_unseen(struct tally *notes, const struct findings *findings)
 {
-	size_t rows = MOST_ROWS;
+	static const struct {
+		enum counter_id id;
+		const char *name;
+	} wanted[] = { { COUNTER_INTERFACES, "/proc/net/dev" },
+		       { COUNTER_SOFTNET, "softnet_stat" },
+		       { COUNTER_SNMP, "snmp" },
+		       { COUNTER_NETSTAT, "netstat" },
+		       { COUNTER_ARP_CACHE, "neighbours" },
+		       { COUNTER_QDISCS, "qdiscs" },
+		       { COUNTER_UDP, "sockets" },
+		       { COUNTER_LINKS, "links" },
+		       { COUNTER_TASKS, "processes" } };
+	const struct counters *counters = findings->traffic.counters;
+	struct text list = { 0 };
 
-	/* The findings and the notes are never cut. The tables get what room is left. */
-	do {
-		text_truncate(&document->screen.text, 0);
-		add_triage_table(document, traffic, &cpu_table, rows);
-		add_triage_table(document, traffic, &interface_table, rows);
-		add_triage_table(document, traffic, &interrupt_table, rows / 2);
-		add_summary(&document->screen, traffic);
-		add_triage_table(document, traffic, &net_profile_table, ALL_ROWS);
-		add_triage_table(document, traffic, &subsystem_table, rows);
-		screen_blank_line(&document->screen);
-		add_findings(&document->screen, document->findings);
-	} while (document_height(document) > SCREEN_LINES && --rows >= FEWEST_ROWS);
+	for (size_t i = 0; i < COUNT_OF(wanted); i++)
+		if (!counter_was_seen(counters, wanted[i].id))
+			text_printf(&list, ", %s", wanted[i].name);
+	if (traffic_rate(&findings->traffic, findings->ledger.unexplained) > 0 &&
+	    !counter_was_seen(counters, COUNTER_DROP_SITES))
+		text_add(&list, ", who drops (it takes tracefs)");
+	if (list.length > 0)
+		tally_printf(notes, "Not seen: %s.", list.bytes + 2);
+	text_deinit(&list);
 }
 
 /* Over so long a span, the time that a row lacks may have gone anywhere. */
@@ -146,13 +270,19 @@ static void note_time_since_boot(struct tally *notes, const struct traffic *traf
 }
 
 void page_triage(struct document *document, const struct profile *profile,
-		 const struct traffic *traffic, const struct findings *findings)
+		 const struct findings *findings)
 {
+	const struct traffic *traffic = &findings->traffic;
+
 	document->title = "Router triage";
 	document->profile = profile;
 	document->findings = findings;
 	describe_briefly(document, profile);
-	add_source_notes(&document->notes, profile);
+	/* The other notes are about ticks, of which that line shows none. */
+	if (gets_one_line(document))
+		warnings_put_in_words(&document->notes, &profile->warnings, "");
+	else
+		add_source_notes(&document->notes, profile);
 	if (profile->facts.span == SPAN_CUMULATIVE && traffic->duration_ms)
 		tally_intern(&document->notes,
 			     "These are averages since boot. Give OLD NEW for a window.");
@@ -161,8 +291,13 @@ void page_triage(struct document *document, const struct profile *profile,
 	if (profile->facts.kernel.mode > MODE_TIMER)
 		tally_printf(&document->notes, "The subsystems count %s.",
 			     meaning_of_counts(&profile->facts));
-	if (document_is_for_screen(document))
-		add_screen(document, traffic);
+	if (source_can(profile->facts.source, IS_LISTING))
+		tally_intern(&document->notes,
+			     "A listing has no counters, so the machine is taken to be loaded.");
 	else
-		add_data(document, traffic);
+		note_unseen(&document->notes, findings);
+	if (document_is_for_screen(document))
+		add_screen(document);
+	else
+		add_data(document);
 }

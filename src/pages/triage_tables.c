@@ -1,15 +1,21 @@
 #include "pages/triage_tables.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/roles.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "system/qdiscs.h"
+#include "triage/interrupts.h"
 
 enum { TOP_FUNCTIONS = 3, CPUS_PER_LINE = 4 };
+/* Less than this is not worth a table: tenths of a percent of a CPU, and interrupts a second. */
+enum { NOTABLE_LOAD = 300, NOTABLE_PROCESS = 100, NOTABLE_INTERRUPTS = 1000 };
 
 /* What the rows are made from. */
 struct material {
+	const struct findings *findings;
 	const struct traffic *traffic;
 	const struct grid *grid; /* of the table's counter */
 	struct ranking subsystems, functions;
@@ -19,9 +25,11 @@ struct material {
 struct triage_table {
 	const char *name;
 	const struct column *columns; /* on a screen, the first has the row's label */
-	enum counter_id counter;      /* that has its rows; COUNTER_COUNT for the subsystems */
+	enum counter_id counter;      /* that has its rows, unless `count` is set */
 	void (*add_row)(struct table *table, const struct material *material, size_t row);
 	uint64_t (*weigh)(const struct material *material, size_t row); /* NULL shows them all */
+	bool (*has_news)(const struct material *material);              /* NULL if any weight is */
+	size_t (*count)(const struct material *material);
 };
 
 struct cells {
@@ -32,6 +40,8 @@ struct cells {
 		tx_errors;
 	struct value drops, errors, processed, squeezes;
 	struct value rate, spread, devices, shared;
+	struct value where, count, children, kind, parent, overlimits, backlog, state, mbits, mtu,
+		changes, qdisc_drops;
 	struct value hits, high, low, irq_high, irq_low;
 };
 
@@ -70,7 +80,7 @@ static struct value rate_at(const struct material *material, size_t row, size_t 
 	return rate_of(material, grid_value(material->grid, row, column));
 }
 
-static struct value cpu_number(const char *label)
+static struct value number_in(const char *label)
 {
 	uint64_t cpu = 0;
 	bool is_number = parse_decimal(label, &cpu);
@@ -119,8 +129,22 @@ static uint64_t weigh_subsystem(const struct material *material, size_t row)
 	return equal(subsystem->label, SUBSYSTEM_IDLE) ? 0 : subsystem->ticks;
 }
 
-const struct triage_table subsystem_table = { "subsystems", subsystem_columns, COUNTER_COUNT,
-					      add_subsystem, weigh_subsystem };
+static bool kernel_has_news(const struct material *material)
+{
+	return material->findings->kernel_is_loaded || material->traffic->cpus->labels.count == 0;
+}
+
+static size_t count_subsystems(const struct material *material)
+{
+	return material->subsystems.count;
+}
+
+const struct triage_table subsystem_table = { "subsystems",
+					      subsystem_columns,
+					      .add_row = add_subsystem,
+					      .weigh = weigh_subsystem,
+					      .has_news = kernel_has_news,
+					      .count = count_subsystems };
 
 static const struct column cpu_columns[] = {
 	{ NULL, "CPU", UNIT_TEXT, .offset = AT(label) },
@@ -146,7 +170,7 @@ static void add_cpu(struct table *table, const struct material *material, size_t
 	struct cpu_load load = cpu_load_of(&material->traffic->cpus->rows[row]);
 	struct cells cells = { .label = label_at(material, row) };
 
-	cells.cpu = cpu_number(cells.label.text);
+	cells.cpu = number_in(cells.label.text);
 	if (load.known) {
 		cells.user = load_if_given(times, CPU_USER, load.user);
 		cells.system = load_if_given(times, CPU_SYSTEM, load.system);
@@ -165,8 +189,16 @@ static uint64_t weigh_cpu(const struct material *material, size_t row)
 	return load.known ? cpu_weight(&load) + 1 : 0;
 }
 
-const struct triage_table cpu_table = { "cpus", cpu_columns, COUNTER_CPU_TIMES, add_cpu,
-					weigh_cpu };
+static bool cpus_have_news(const struct material *material)
+{
+	for (size_t row = 0; row < material->grid->labels.count; row++)
+		if (cpu_load_of(&material->grid->rows[row]).busy >= NOTABLE_LOAD)
+			return true;
+	return material->findings->kernel_is_loaded;
+}
+
+const struct triage_table cpu_table = { "cpus",  cpu_columns, COUNTER_CPU_TIMES,
+					add_cpu, weigh_cpu,   .has_news = cpus_have_news };
 
 /* A screen keeps each direction together, and so has the packets sent in another place. */
 static const struct column interface_columns[] = {
@@ -180,6 +212,11 @@ static const struct column interface_columns[] = {
 	{ "tx_drops", NULL, UNIT_PER_SECOND, .offset = AT(tx_drops) },
 	{ "rx_errors", NULL, UNIT_PER_SECOND, .offset = AT(rx_errors) },
 	{ "tx_errors", NULL, UNIT_PER_SECOND, .offset = AT(tx_errors) },
+	{ "qdisc_drops", NULL, UNIT_PER_SECOND, .offset = AT(qdisc_drops) },
+	{ "state", NULL, UNIT_TEXT, .offset = AT(state) },
+	{ "mbits", NULL, UNIT_COUNT, .offset = AT(mbits) },
+	{ "mtu", NULL, UNIT_BYTES, .offset = AT(mtu) },
+	{ "carrier_changes", NULL, UNIT_COUNT, .offset = AT(changes) },
 	{ NULL, "DROP/S", UNIT_PER_SECOND, .offset = AT(drops) },
 	{ NULL, "ERR/S", UNIT_PER_SECOND, .offset = AT(errors) },
 	{ 0 },
@@ -187,10 +224,26 @@ static const struct column interface_columns[] = {
 
 static void add_interface(struct table *table, const struct material *material, size_t row)
 {
+	const struct traffic *traffic = material->traffic;
+	const char *name = label_at(material, row).text;
+	struct digits state = link_word(traffic, name, LINK_STATE);
+	uint64_t mbits = link_number(traffic, name, LINK_MBITS),
+		 mtu = link_number(traffic, name, LINK_MTU);
+
 	table_add_row(
 		table,
 		&(struct cells){
 			.label = label_at(material, row),
+			.qdisc_drops =
+				rate_value(interface_qdisc_drops(traffic, row),
+					   counter_was_seen(traffic->counters, COUNTER_QDISCS)
+						   ? traffic->duration_ms
+						   : 0),
+			.state = text_value(equal(state.text, "-") ? NULL : state.text),
+			.mbits = number_if(mbits, mbits),
+			.mtu = number_if(mtu, mtu),
+			.changes = number_if(mtu,
+					     counters_row(traffic->counters, COUNTER_LINKS, name)),
 			.rx_packets = rate_at(material, row, RX_PACKETS),
 			.tx_packets = rate_at(material, row, TX_PACKETS),
 			.rx_bits = rate_of(material, 8 * grid_value(material->grid, row, RX_BYTES)),
@@ -201,7 +254,8 @@ static void add_interface(struct table *table, const struct material *material, 
 					    interface_drops_of(material->traffic, row, TX_DROPS)),
 			.rx_errors = rate_at(material, row, RX_ERRORS),
 			.tx_errors = rate_at(material, row, TX_ERRORS),
-			.drops = rate_of(material, interface_drops(material->traffic, row)),
+			.drops = rate_of(material, interface_drops(traffic, row) +
+							   interface_qdisc_drops(traffic, row)),
 			.errors = rate_of(material, interface_errors(material->traffic, row)),
 		});
 }
@@ -210,11 +264,12 @@ static uint64_t weigh_interface(const struct material *material, size_t row)
 {
 	return grid_value(material->grid, row, RX_PACKETS) +
 	       grid_value(material->grid, row, TX_PACKETS) +
-	       interface_drops(material->traffic, row) + interface_errors(material->traffic, row);
+	       interface_drops(material->traffic, row) + interface_errors(material->traffic, row) +
+	       interface_qdisc_drops(material->traffic, row);
 }
 
 const struct triage_table interface_table = { "interfaces", interface_columns, COUNTER_INTERFACES,
-					      add_interface, weigh_interface };
+					      add_interface, .weigh = weigh_interface };
 
 /* A row for each CPU that had any. */
 static void add_per_cpu_rates(struct table *table, const struct material *material, size_t row,
@@ -224,7 +279,7 @@ static void add_per_cpu_rates(struct table *table, const struct material *materi
 
 	for (size_t column = 0; column < grid->rows[row].count && column < grid->cpus.count;
 	     column++) {
-		cells->cpu = cpu_number(tally_string(&grid->cpus, column));
+		cells->cpu = number_in(tally_string(&grid->cpus, column));
 		cells->rate = rate_at(material, row, column);
 		if (cells->rate.amount > 0)
 			table_add_row(table, cells);
@@ -287,8 +342,20 @@ static uint64_t weigh_interrupt(const struct material *material, size_t row)
 	       (is_device_interrupt(material->traffic, row) ? 10 : 1);
 }
 
-const struct triage_table interrupt_table = { "interrupts", interrupt_columns, COUNTER_INTERRUPTS,
-					      add_interrupt, weigh_interrupt };
+static bool interrupts_have_news(const struct material *material)
+{
+	for (size_t row = 0; row < material->grid->labels.count; row++)
+		if (is_device_interrupt(material->traffic, row) &&
+		    traffic_rate(material->traffic, grid_row_sum(material->grid, row)) >=
+			    NOTABLE_INTERRUPTS)
+			return true;
+	return false;
+}
+
+const struct triage_table interrupt_table = {
+	"interrupts",  interrupt_columns, COUNTER_INTERRUPTS,
+	add_interrupt, weigh_interrupt,   .has_news = interrupts_have_news
+};
 
 static const struct column softirq_columns[] = {
 	{ "softirq", NULL, UNIT_TEXT, .offset = AT(label) },
@@ -304,7 +371,7 @@ static void add_softirq(struct table *table, const struct material *material, si
 }
 
 const struct triage_table softirq_table = { "softirqs", softirq_columns, COUNTER_SOFTIRQS,
-					    add_softirq, NULL };
+					    .add_row = add_softirq };
 
 static const struct column softnet_columns[] = {
 	{ "cpu", NULL, UNIT_COUNT, .offset = AT(cpu) },
@@ -317,7 +384,7 @@ static const struct column softnet_columns[] = {
 static void add_softnet(struct table *table, const struct material *material, size_t row)
 {
 	table_add_row(table, &(struct cells){
-				     .cpu = cpu_number(label_at(material, row).text),
+				     .cpu = number_in(label_at(material, row).text),
 				     .processed = rate_at(material, row, SOFTNET_PROCESSED),
 				     .drops = rate_at(material, row, SOFTNET_DROPPED),
 				     .squeezes = rate_at(material, row, SOFTNET_SQUEEZED),
@@ -325,7 +392,7 @@ static void add_softnet(struct table *table, const struct material *material, si
 }
 
 const struct triage_table softnet_table = { "softnet", softnet_columns, COUNTER_SOFTNET,
-					    add_softnet, NULL };
+					    .add_row = add_softnet };
 
 static const struct column slot_columns[] = {
 	{ "slot", "NET-PROFILE", UNIT_TEXT, .offset = AT(label) },
@@ -350,7 +417,162 @@ static void add_slot(struct table *table, const struct material *material, size_
 }
 
 const struct triage_table net_profile_table = { "net_profile", slot_columns, COUNTER_NET_PROFILE,
-						add_slot, NULL };
+						.add_row = add_slot };
+
+static const struct column loss_columns[] = {
+	{ "cause", "LOSS", UNIT_TEXT, .offset = AT(label) },
+	{ "rate", "PER-S", UNIT_PER_SECOND, .offset = AT(rate) },
+	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent) },
+	{ "where", "WHERE", UNIT_TEXT, .offset = AT(where) },
+	{ "owner", NULL, UNIT_TEXT, .offset = AT(top) },
+	{ 0 },
+};
+
+static void add_loss(struct table *table, const struct material *material, size_t row)
+{
+	const struct loss *loss = &material->findings->ledger.losses[row];
+
+	table_add_row(table, &(struct cells){ .label = text_value(loss->cause),
+					      .rate = rate_of(material, loss->count),
+					      .percent = share_value(loss->count, loss->of),
+					      .where = text_value(loss->where),
+					      .top = text_value(loss->owner) });
+}
+
+static uint64_t weigh_loss(const struct material *material, size_t row)
+{
+	return traffic_rate(material->traffic, material->findings->ledger.losses[row].count);
+}
+
+static size_t count_losses(const struct material *material)
+{
+	return material->findings->ledger.loss_count;
+}
+
+/* One alone is in its finding, or too small for one. */
+static bool losses_have_news(const struct material *material)
+{
+	return count_losses(material) > 1;
+}
+
+const struct triage_table loss_table = { "losses",
+					 loss_columns,
+					 .add_row = add_loss,
+					 .weigh = weigh_loss,
+					 .has_news = losses_have_news,
+					 .count = count_losses };
+
+static const struct column process_columns[] = {
+	{ "process", "PROCESS", UNIT_TEXT, .offset = AT(label) },
+	{ "user", "USER%", UNIT_LOAD, .offset = AT(user) },
+	{ "system", "SYSTEM%", UNIT_LOAD, .offset = AT(system) },
+	{ "children", "CHILDREN%", UNIT_LOAD, .offset = AT(children) },
+	{ "count", NULL, UNIT_COUNT, .offset = AT(count) },
+	{ 0 },
+};
+
+static void add_process(struct table *table, const struct material *material, size_t row)
+{
+	const struct culprit *culprit = &material->findings->culprits.list[row];
+	uint64_t duration_ms = material->traffic->duration_ms;
+
+	table_add_row(table,
+		      &(struct cells){ .label = text_value(culprit->name),
+				       .user = share_value(culprit->user_ms, duration_ms),
+				       .system = share_value(culprit->system_ms, duration_ms),
+				       .children = share_value(culprit->children_ms, duration_ms),
+				       .count = number_value(culprit->count) });
+}
+
+/* In percent of a CPU, so that those with next to nothing weigh nothing. */
+static uint64_t weigh_process(const struct material *material, size_t row)
+{
+	const struct culprit *culprit = &material->findings->culprits.list[row];
+
+	return scale(culprit_ms(culprit) + culprit->children_ms, 100,
+		     material->traffic->duration_ms);
+}
+
+static size_t count_processes(const struct material *material)
+{
+	return material->findings->culprits.count;
+}
+
+static bool processes_have_news(const struct material *material)
+{
+	for (size_t row = 0; row < count_processes(material); row++)
+		if (weigh_process(material, row) * 10 >= NOTABLE_PROCESS)
+			return true;
+	return false;
+}
+
+const struct triage_table process_table = { "processes",
+					    process_columns,
+					    .add_row = add_process,
+					    .weigh = weigh_process,
+					    .has_news = processes_have_news,
+					    .count = count_processes };
+
+static const struct column qdisc_columns[] = {
+	{ "interface", NULL, UNIT_TEXT, .offset = AT(label) },
+	{ "parent", NULL, UNIT_TEXT, .offset = AT(parent) },
+	{ "kind", NULL, UNIT_TEXT, .offset = AT(kind) },
+	{ "packets", NULL, UNIT_PER_SECOND, .offset = AT(rate) },
+	{ "drops", NULL, UNIT_PER_SECOND, .offset = AT(drops) },
+	{ "overlimits", NULL, UNIT_PER_SECOND, .offset = AT(overlimits) },
+	{ "backlog", NULL, UNIT_COUNT, .offset = AT(backlog) },
+	{ 0 },
+};
+
+static void add_qdisc(struct table *table, const struct material *material, size_t row)
+{
+	char *interface = copy_string(tally_string(&material->grid->labels, row)),
+	     *parent = strchr(interface, '/');
+	struct digits kind = grid_word(material->grid, row, QDISC_KIND);
+
+	if (parent) {
+		*parent++ = '\0';
+		table_add_row(
+			table,
+			&(struct cells){
+				.label = text_value(interface),
+				.parent = text_value(equal(parent, QDISC_AT_ROOT)      ? "root"
+						     : equal(parent, QDISC_AT_INGRESS) ? "ingress"
+										       : parent),
+				.kind = text_value(kind.text),
+				.rate = rate_at(material, row, QDISC_PACKETS),
+				.drops = rate_at(material, row, QDISC_DROPS),
+				.overlimits = rate_at(material, row, QDISC_OVERLIMITS),
+				.backlog = number_in(
+					grid_word(material->grid, row, QDISC_BACKLOG).text) });
+	}
+	free(interface);
+}
+
+const struct triage_table qdisc_table = { "qdiscs", qdisc_columns, COUNTER_QDISCS,
+					  .add_row = add_qdisc };
+
+static const struct column drop_site_columns[] = {
+	{ "function", NULL, UNIT_TEXT, .offset = AT(label) },
+	{ "reason", NULL, UNIT_TEXT, .offset = AT(kind) },
+	{ "rate", NULL, UNIT_PER_SECOND, .offset = AT(rate) },
+	{ 0 },
+};
+
+static void add_drop_site(struct table *table, const struct material *material, size_t row)
+{
+	char *label = copy_string(tally_string(&material->grid->labels, row)), *reason = label;
+	const char *function = next_word(&reason);
+
+	if (grid_value(material->grid, row, 0) > 0)
+		table_add_row(table, &(struct cells){ .label = text_value(function),
+						      .kind = text_value(reason),
+						      .rate = rate_at(material, row, 0) });
+	free(label);
+}
+
+const struct triage_table drop_site_table = { "drop_sites", drop_site_columns, COUNTER_DROP_SITES,
+					      .add_row = add_drop_site };
 
 /* The label's heading says how many rows are left out, which saves a line. */
 static void count_left_out(struct table *table, size_t count)
@@ -386,21 +608,23 @@ static void add_rows(struct document *document, const struct triage_table *kind,
 	free(rows);
 }
 
-void add_triage_table(struct document *document, const struct traffic *traffic,
-		      const struct triage_table *kind, size_t most)
+void add_triage_table(struct document *document, const struct triage_table *kind, size_t most)
 {
 	const struct profile *profile = document->profile;
-	struct material material = { .traffic = traffic };
+	struct material material = { .findings = document->findings,
+				     .traffic = &document->findings->traffic,
+				     .grid = &profile->counters.grids[kind->counter] };
 
-	if (kind->counter != COUNTER_COUNT) {
-		material.grid = &profile->counters.grids[kind->counter];
-		add_rows(document, kind, &material, material.grid->labels.count, most);
+	if (document_is_for_screen(document) && document->view.height == USUAL_HEIGHT &&
+	    kind->has_news && !kind->has_news(&material))
 		return;
+	if (kind == &subsystem_table) {
+		material.busy_ticks = busy_ticks(profile);
+		rank(&material.subsystems, profile, &(struct view){ .by = BY_SUBSYSTEM });
+		rank(&material.functions, profile, &(struct view){ .by = BY_FUNCTION });
 	}
-	material.busy_ticks = busy_ticks(profile);
-	rank(&material.subsystems, profile, &(struct view){ .by = BY_SUBSYSTEM });
-	rank(&material.functions, profile, &(struct view){ .by = BY_FUNCTION });
-	add_rows(document, kind, &material, material.subsystems.count, most);
+	add_rows(document, kind, &material,
+		 kind->count ? kind->count(&material) : material.grid->labels.count, most);
 	ranking_deinit(&material.subsystems);
 	ranking_deinit(&material.functions);
 }

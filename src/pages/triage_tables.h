@@ -7,11 +7,11 @@
 struct triage_table;
 
 extern const struct triage_table subsystem_table, cpu_table, interface_table, interrupt_table,
-	softirq_table, softnet_table, net_profile_table;
+	softirq_table, softnet_table, net_profile_table, loss_table, process_table, qdisc_table,
+	drop_site_table;
 
-/* Data has every row. A screen has the `most` that weigh most, and no table if none weighs
- * anything. */
-void add_triage_table(struct document *document, const struct traffic *traffic,
-		      const struct triage_table *kind, size_t most);
+/* From the document's findings. Data has every row. A screen has the `most` that weigh most, and
+ * without -n no table that has nothing to say. */
+void add_triage_table(struct document *document, const struct triage_table *kind, size_t most);
 
 #endif

@@ -174,7 +174,8 @@ static void parse(struct counters *counters, size_t id)
 {
 	if (!table[id].parse || !counters->texts[id])
 		return;
-	if (table[id].scope == SCOPE_TRIAGE)
+	/* The kernel writes a heading even where there is nothing to list. */
+	if (table[id].scope == SCOPE_TRIAGE && counters->texts[id][0])
 		grid_add_number(&counters->grids[id], PRESENCE_ROW, 0, NULL);
 	table[id].parse(&counters->grids[id], counters->texts[id],
 			&counters->grids[COUNTER_CPU_TIMES].labels);

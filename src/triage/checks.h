@@ -2,39 +2,30 @@
 #ifndef KTICKS_TRIAGE_CHECKS_H
 #define KTICKS_TRIAGE_CHECKS_H
 
-#include "triage/findings.h"
-
-/* CPU time, in tenths of a percent. */
-enum { LOADED = 500, SATURATED = 800, MOSTLY_IDLE = 400 };
-
-/* What every test is given. */
-struct diagnosis {
-	const struct profile *profile;
-	const struct traffic *traffic;
-	uint64_t busy_ticks;
-	struct cpu_load busiest;
-	const char *busiest_cpu;
-	bool kernel_is_loaded; /* enough for its profile to matter */
-};
+#include "triage/diagnosis.h"
 
 enum topic {
 	ABOUT_PACKETS,
-	ABOUT_CPU, /* it explains why a CPU is busy */
-	FALLBACK,  /* it says how the CPUs stand, where nothing has explained that */
+	ABOUT_CPU,      /* it explains a busy CPU by the counters */
+	ABOUT_ACTIVITY, /* or by the ticks of each loaded CPU */
+	ABOUT_SHARE,    /* the same, but only the first that holds is given */
+	FALLBACK,       /* it says how the CPUs stand, where nothing has explained that */
 };
 
 struct advice {
-	bool (*holds)(const struct diagnosis *diagnosis); /* NULL if it always does */
-	const char *text;
+	const char *text;  /* %1 and %2 stand for the finding's details */
+	advice_test *fits; /* NULL if it always does */
+	uint8_t since[3];  /* the first kernel that has what it names */
 };
 
 struct check {
 	const char *id;
 	enum topic topic;
-	unsigned weight; /* 0 if it is no alarm */
-	/* If it finds its cause, it sets the title and evidence, and may change the weight. */
-	bool (*test)(const struct diagnosis *diagnosis, struct finding *finding);
-	struct advice advice[2]; /* the first that holds is given; the last always holds */
+	enum weight weight;
+	finding_test *test;
+	struct advice advice[4]; /* the first that fits is given; the last always does */
+	const char *title;       /* if the test gives none; %1 is where packets were lost */
+	bool may_repeat;
 };
 
 /* Ends with a NULL id. */

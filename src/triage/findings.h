@@ -2,23 +2,31 @@
 #ifndef KTICKS_TRIAGE_FINDINGS_H
 #define KTICKS_TRIAGE_FINDINGS_H
 
+#include "triage/culprits.h"
+#include "triage/ledger.h"
 #include "triage/traffic.h"
+
+#define FINDING_DETAILS 2
 
 struct finding {
 	const char *id;
 	bool is_alarm;
 	unsigned weight;
-	char *title, *evidence;
-	const char *advice;
+	struct text title, evidence, advice;
+	char *details[FINDING_DETAILS]; /* that its advice names; may be NULL */
 };
 
+/* All that triage makes of a profile, from which it borrows. */
 struct findings {
-	struct finding *list; /* most important first; never empty */
+	struct traffic traffic;
+	struct ledger ledger;
+	struct culprits culprits;
+	bool kernel_is_loaded; /* enough for its ticks to matter */
+	struct finding *list;  /* most important first; never empty */
 	size_t count;
 };
 
-void diagnose(struct findings *findings, const struct profile *profile,
-	      const struct traffic *traffic);
+void diagnose(struct findings *findings, const struct profile *profile);
 void findings_deinit(struct findings *findings);
 
 #endif

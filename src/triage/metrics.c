@@ -4,6 +4,7 @@
 
 #include "base/parse.h"
 #include "base/ratio.h"
+#include "triage/interrupts.h"
 
 static bool per_second(const struct traffic *traffic, uint64_t *count)
 {
@@ -46,7 +47,8 @@ static bool measure_drops(const struct traffic *traffic, const char *name, uint6
 
 	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
 		if (!name || equal(name, tally_string(&traffic->interfaces->labels, row))) {
-			*count += interface_drops(traffic, row);
+			*count +=
+				interface_drops(traffic, row) + interface_qdisc_drops(traffic, row);
 			found = true;
 		}
 	}

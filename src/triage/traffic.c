@@ -1,12 +1,14 @@
 #include "triage/traffic.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
+#include "base/text.h"
+#include "system/qdiscs.h"
+#include "system/tasks.h"
 
 static void read_settings(struct traffic *traffic, const struct counters *counters)
 {
@@ -21,6 +23,25 @@ static void read_settings(struct traffic *traffic, const struct counters *counte
 	traffic->clocksource = counters->texts[COUNTER_CLOCKSOURCE];
 }
 
+static uint64_t time_for_packets(const struct traffic *traffic)
+{
+	const struct grid *cpus = traffic->cpus, *tasks = &traffic->counters->grids[COUNTER_TASKS];
+	uint64_t system = grid_column_sum(cpus, CPU_SYSTEM), threads = 0, processes = 0;
+
+	for (size_t row = 0; row < tasks->labels.count; row++) {
+		if (!equal(grid_word(tasks, row, TASK_KIND).text, TASK_OF_THE_KERNEL))
+			processes += grid_value(tasks, row, TASK_SYSTEM);
+		else if (matches_any("napi/* irq/* kworker/*wg-*",
+				     grid_words_from(tasks, row, TASK_NAME)))
+			threads += grid_value(tasks, row, TASK_SYSTEM);
+	}
+	/* Before Linux 2.6, interrupts are system time too. */
+	if (cpus->labels.count > 0 && cpus->rows[0].count <= CPU_SOFTIRQ)
+		return system - min_u64(system, processes);
+	return grid_column_sum(cpus, CPU_IRQ) + grid_column_sum(cpus, CPU_SOFTIRQ) +
+	       grid_column_sum(cpus, CPU_UNCOUNTED) + min_u64(system, threads);
+}
+
 static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 {
 	traffic->has_softnet = traffic->softnet->labels.count + dev_stat->labels.count > 0;
@@ -28,8 +49,7 @@ static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 		grid_column_sum(traffic->softnet, SOFTNET_DROPPED) + grid_column_sum(dev_stat, 0);
 	traffic->squeezes = grid_column_sum(traffic->softnet, SOFTNET_SQUEEZED);
 	traffic->packets = grid_column_sum(traffic->interfaces, RX_PACKETS);
-	for (size_t row = 0; row < traffic->cpus->labels.count; row++)
-		traffic->kernel_ms += cpu_kernel_ms(&traffic->cpus->rows[row]);
+	traffic->packet_ms = time_for_packets(traffic) * USER_HZ_MS;
 }
 
 void traffic_measure(struct traffic *traffic, const struct profile *profile)
@@ -37,6 +57,8 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 	const struct counters *counters = &profile->counters;
 
 	*traffic = (struct traffic){
+		.counters = counters,
+		.is_window = profile->facts.span != SPAN_CUMULATIVE,
 		.duration_ms = counters->duration_ms,
 		.cpus = &counters->grids[COUNTER_CPU_TIMES],
 		.interfaces = &counters->grids[COUNTER_INTERFACES],
@@ -85,15 +107,77 @@ uint64_t interface_overruns(const struct traffic *traffic, size_t row)
 	       grid_value(traffic->interfaces, row, TX_FIFO);
 }
 
-bool is_device_interrupt(const struct traffic *traffic, size_t row)
+uint64_t interface_qdisc_drops(const struct traffic *traffic, size_t row)
 {
-	return is_digit(tally_string(&traffic->interrupts->labels, row)[0]) &&
-	       !matches_any("*timer* *Timer* twd gt *ipi* *IPI*",
-			    interrupt_devices(traffic->interrupts, row));
+	static const char *const places[] = { QDISC_AT_ROOT, QDISC_AT_INGRESS };
+	const struct grid *qdiscs = &traffic->counters->grids[COUNTER_QDISCS];
+	uint64_t drops = 0;
+
+	for (size_t i = 0; i < COUNT_OF(places); i++) {
+		char *label = format_string(
+			"%s/%s", tally_string(&traffic->interfaces->labels, row), places[i]);
+		size_t qdisc = tally_find_string(&qdiscs->labels, label);
+
+		drops += qdisc == NOT_FOUND ? 0 : grid_value(qdiscs, qdisc, QDISC_DROPS);
+		free(label);
+	}
+	return drops;
 }
 
-bool is_shared_interrupt(const struct traffic *traffic, size_t row)
+uint64_t statistic(const struct traffic *traffic, const char *patterns)
 {
-	return is_digit(tally_string(&traffic->interrupts->labels, row)[0]) &&
-	       strstr(interrupt_devices(traffic->interrupts, row), ", ");
+	static const enum counter_id files[] = { COUNTER_SNMP, COUNTER_SNMP6, COUNTER_NETSTAT,
+						 COUNTER_XFRM };
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < COUNT_OF(files); i++) {
+		const struct grid *grid = &traffic->counters->grids[files[i]];
+
+		for (size_t row = 0; row < grid->labels.count; row++)
+			sum += matches_any(patterns, tally_string(&grid->labels, row))
+				       ? grid_value(grid, row, 0)
+				       : 0;
+	}
+	return sum;
+}
+
+struct digits link_word(const struct traffic *traffic, const char *interface, enum link_word word)
+{
+	const struct grid *links = &traffic->counters->grids[COUNTER_LINKS];
+	size_t row = tally_find_string(&links->labels, interface);
+
+	return row == NOT_FOUND ? (struct digits){ "-" } : grid_word(links, row, word);
+}
+
+uint64_t link_number(const struct traffic *traffic, const char *interface, enum link_word word)
+{
+	uint64_t number;
+
+	return (word == LINK_OFFLOADS_OFF ? parse_hex : parse_decimal)(
+		       link_word(traffic, interface, word).text, &number)
+		       ? number
+		       : 0;
+}
+
+const char *owner_of(const struct traffic *traffic, const char *label)
+{
+	const struct grid *owners = &traffic->counters->grids[COUNTER_OWNERS];
+	size_t row = tally_find_string(&owners->labels, label);
+
+	return row == NOT_FOUND ? NULL : owners->rows[row].description;
+}
+
+size_t busiest_interface(const struct traffic *traffic, size_t column)
+{
+	size_t busiest = NOT_FOUND;
+	uint64_t most = 0;
+
+	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
+		if (grid_value(traffic->interfaces, row, column) > most &&
+		    !equal(tally_string(&traffic->interfaces->labels, row), "lo")) {
+			most = grid_value(traffic->interfaces, row, column);
+			busiest = row;
+		}
+	}
+	return busiest;
 }

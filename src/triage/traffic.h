@@ -4,17 +4,19 @@
 
 #include "profile/profile.h"
 #include "system/cpu_load.h"
+#include "system/links.h"
 
 /* Borrows from the profile. */
 struct traffic {
+	const struct counters *counters;
 	uint64_t duration_ms; /* 0 if unknown; then so are all rates */
 	const struct grid *cpus, *interfaces, *interrupts, *softirqs, *softnet, *net_profile;
 	uint64_t conntrack_count, conntrack_max, max_backlog, budget; /* 0 if unknown */
 	const char *clocksource;                                      /* borrowed; may be NULL */
-	bool has_softnet;
+	bool is_window, has_softnet;
 	uint64_t backlog_drops, squeezes;
 	uint64_t packets;   /* received */
-	uint64_t kernel_ms; /* system, irq and softirq time on all CPUs */
+	uint64_t packet_ms; /* the time that all CPUs spent on them, system calls apart */
 };
 
 /* Of CPUs that are about as busy, the one that is more in the kernel matters more. */
@@ -31,8 +33,17 @@ uint64_t interface_drops_of(const struct traffic *traffic, size_t row, size_t dr
 uint64_t interface_overruns(const struct traffic *traffic, size_t row);
 uint64_t interface_drops(const struct traffic *traffic, size_t row);
 uint64_t interface_errors(const struct traffic *traffic, size_t row);
-/* A numbered line that is not a timer's or an interprocessor interrupt. */
-bool is_device_interrupt(const struct traffic *traffic, size_t row);
-bool is_shared_interrupt(const struct traffic *traffic, size_t row);
+/* Those of its root qdisc and at its ingress. */
+uint64_t interface_qdisc_drops(const struct traffic *traffic, size_t row);
+/* A statistic by the name that nstat(8) gives it, or the sum of those that match the patterns. */
+uint64_t statistic(const struct traffic *traffic, const char *patterns);
+/* A word that sysfs has about the interface, or "-". */
+struct digits link_word(const struct traffic *traffic, const char *interface, enum link_word word);
+/* The same as a number, or 0. */
+uint64_t link_number(const struct traffic *traffic, const char *interface, enum link_word word);
+/* The process that has a tun device or a socket's inode open, or NULL. */
+const char *owner_of(const struct traffic *traffic, const char *label);
+/* The row with most in a column of /proc/net/dev, loopback apart, or NOT_FOUND. */
+size_t busiest_interface(const struct traffic *traffic, size_t column);
 
 #endif

@@ -2,68 +2,38 @@
 # Rates and findings, over ten seconds of written counter files.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
-
-# cpus 'USER SYSTEM IDLE IRQ SOFTIRQ'... in jiffies, of which ten seconds have 1000.
-cpus() {
-	printf '%s\n' "$@" | awk '{ print "cpu" NR - 1, $1, 0, $2, $3, 0, $4, $5, 0 }' >new/proc/stat
-}
-
-# interface DIR BYTES PACKETS ERRORS DROPS, all received.
-interface() {
-	put "$1/proc/net/dev" 'Inter-| Receive | Transmit' "  eth0:$2 $3 $4 $5 0 0 0 0 0 0 0 0 0 0 0 0" '  dead: No statistics available.'
-}
-
-interrupts() {
-	put "$1/proc/interrupts" '    CPU0  CPU1' " 16: $2 $3   GIC  27 Level     eth0, usb1" " 17: 5 5   GIC  28 Level     eth01" 'ERR: 0'
-}
-
-# softnet DIR PROCESSED DROPPED SQUEEZED
-softnet() {
-	printf '%08x %08x %08x 0 0 0 0 0 0\n' "$2" "$3" "$4" 0 0 0 >"$1/proc/net/softnet_stat"
-}
-
-# scene [BUCKET:COUNT...] starts from a healthy router that dropped packets long ago.
-scene() {
-	rm -rf old new
-	machine old 100 && machine new 110 "$@"
-	put old/proc/stat 'cpu0 0 0 0 0 0 0 0 0' 'cpu1 0 0 0 0 0 0 0 0'
-	cpus '10 40 900 10 40' '0 0 1000 0 0'
-	interface old 4294967000 0 0 9000 && interface new 999704 10000 0 9000
-	interrupts old 0 0 && interrupts new 3000 1000
-	softnet old 0 9000 9000 && softnet new 10000 9000 9000
-}
-
-busy() {
-	scene "$@"
-	cpus '0 100 0 0 900' '0 100 0 0 900'
-}
-
-finds() {
-	same "$1" "$1" "$(kticks triage old new -f tsv 2>err | columns id | joined)"
-}
+# shellcheck source=tests/scenes.sh
+. "$tests/scenes.sh"
 
 scene 16:900 64:60 116:40
 expect 'a healthy router' triage old new <<END
 Linux 6.1.0-test, /proc/profile, 4-byte buckets, 10.0 s, 1000 ticks
+1. The CPU is not the bottleneck: the busiest, CPU0, is 10% busy.
+Not seen: snmp, netstat, neighbours, qdiscs, sockets, links, processes.
+END
+expect 'its tables' triage old new -n 9 <<END
+Linux 6.1.0-test, /proc/profile, 4-byte buckets, 10.0 s, 1000 ticks
+1. The CPU is not the bottleneck: the busiest, CPU0, is 10% busy.
+
+packets/s: 1000 in, 0 out, 0 lost
+kernel 50.0 us/packet
 CPU  USER%  SYSTEM%   IRQ%  SOFTIRQ%  IDLE%
 0      1.0      4.0    1.0       4.0   90.0
 1      0.0      0.0    0.0       0.0  100.0
 INTERFACE  RX-PKT/S  RX-BIT/S  TX-PKT/S  TX-BIT/S  DROP/S  ERR/S
 eth0           1000      800k         0         0       0      0
-IRQ  PER-S  BY-CPU       DEVICES
-16     400  0:75% 1:25%  (shared) eth0, usb1
-softnet 0 drops/s, 0 squeezes/s; kernel 90.0 us/packet
 SUBSYSTEM  BUSY%  TOP-FUNCTIONS
 routing     60.0  ip_rcv
 netfilter   40.0  nf_hook_slow
-
-1. The CPU is not the bottleneck: the busiest, CPU0, is 10% busy.
-   Try: look at link speed, shaping, loss and the far end.
+IRQ  PER-S  BY-CPU       DEVICES
+16     400  0:75% 1:25%  (shared) eth0, usb1
+Not seen: snmp, netstat, neighbours, qdiscs, sockets, links, processes.
 END
 kticks save -o old.snap old && kticks save -o new.snap new
-same 'from snapshots' "$(cat out)" "$(kticks triage old.snap new.snap)"
+same 'from snapshots' "$(cat out)" "$(kticks triage old.snap new.snap -n 9)"
 run triage old new -f json
-says '"kernel_ns_per_packet": 90000'
+# Interrupts and softirqs took 0.5 s. System calls are not the packets' work.
+says '"kernel_ns_per_packet": 50000'
 says '{"interface": "eth0", "rx_packets": 1000.00, "tx_packets": 0.00, "rx_bits": 800000.00,'
 says '{"line": "16", "cpu": 1, "rate": 100.00, "devices": "eth0, usb1", "shared": true}'
 run triage old new -f html
@@ -76,13 +46,15 @@ for gate in 'irq=399 3' 'irq=0.4k 0' 'irq:16=399 3' 'irq:eth0=399.5 3' 'irq:eth0
 done
 
 busy 64:60 116:40 && finds netfilter
-busy 64:80 176:20 && finds clocksource
-busy 64:80 192:20 && finds locks
+busy 64:25 208:25 128:25 176:25 && finds clocksource
+busy 64:25 208:25 128:25 192:25 && finds locks
 sed 's/lock_slowpath$/&.part.0/' "$fixtures/System.map" >new/proc/kallsyms && finds locks
-busy 64:40 160:60 && finds saturated
+busy 64:80 32:20 && finds subsystem
+busy 64:20 160:80 && finds irqs-off
+busy 64:20 32:20 128:20 208:20 240:20 && finds saturated
 busy 64:60 255:40 && finds outside-text
 busy 64:40 && mkdir new/proc/mprof old/proc/mprof && words le 4 0:60 >new/proc/mprof/hook_profile && finds module
-busy 64:99 && cpus '0 100 0 100 800' '0 0 1000 0 0' && interrupts new 90000 0 && finds one-cpu
+busy 64:99 && cpus '0 100 0 100 800' '0 0 1000 0 0' && interrupts new 90000 0 && finds 'subsystem, one-cpu'
 busy 64:99 && cpus '1000 0 0 0 0' '0 0 1000 0 0' && finds not-kernel
 scene && interrupts new 300000 0 && finds irq-storm
 scene && softnet new 10000 9000 9100 && finds 'budget, not-cpu'
@@ -150,7 +122,7 @@ put ancient/proc/interrupts ' 3:    70 + eth0'
 put ancient/proc/net/dev '  eth0:  50 10 20 0 0  80 0 0 0 0 0'
 put ancient/proc/net/dev_stat '0000001e 00000000 00000000 00000000 00000000'
 put ancient/proc/net/profile 'Slot Hits Hi Lo OnIrqHi OnIrqLo Ufl' 'net_bh 1200 0 8812345 0 40211 0/0'
-run triage ancient
+run triage ancient -n 9
 says '0 10.0 40.0 - - 50.0'
 says 'eth0 5 0 8 0 2 1'
 says '3 7 0:100% eth0'

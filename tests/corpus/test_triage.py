@@ -9,7 +9,7 @@ def agreement(rows):
     lines = text_of(capture("x86_64-6.1") / "subsystems.tsv").splitlines()[1:]
     labels = {name: label for name, _, label in (line.split("\t") for line in lines) if label != "-"}
     labelled = [row for row in rows if row["function"] in labels]
-    right = [row for row in labelled if row["subsystem"] in (labels[row["function"]], "idle", "copy")]
+    right = [row for row in labelled if row["subsystem"] in (labels[row["function"]], "idle", "copy", "irqs-off")]
     return sum(int(row["ticks"]) for row in right) / sum(int(row["ticks"]) for row in labelled)
 
 
@@ -62,3 +62,12 @@ class Triage(CorpusTest):
         self.assertEqual((11882, 8 * 5329278), (result["interfaces"][1]["rx_packets"], result["interfaces"][1]["tx_bits"]))
         self.assertEqual(0x5CB6, result["softnet"][0]["processed"])
         self.assertIn({"softirq": "NET_RX", "cpu": 0, "rate": 409732}, result["softirqs"])
+
+    def test_public_reports_get_their_cause(self):
+        with tarfile.open(SHARED / "corpus/threads.tar.xz") as archive:
+            archive.extractall(WORK)
+        for line in text_of(WORK / "threads/cases.tsv").splitlines()[1:]:
+            case, _, _, pattern = line.split("\t")
+            result = json.loads(output("triage", WORK / "threads" / case / "before", WORK / "threads" / case / "after", "-f", "json"))
+            alarms = ["{id}: {title}: {evidence}".format(**finding) for finding in result["findings"] if finding["alarm"]]
+            self.assertRegex(alarms[0] if alarms else "no alarm", re.compile(pattern, re.I), case)

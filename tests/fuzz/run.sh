@@ -5,7 +5,7 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 need clang
-[ $# -gt 0 ] || set -- buffer map elf snapshot records counters rules ring stream archive
+[ $# -gt 0 ] || set -- buffer map elf snapshot records counters rules ring stream archive listing
 
 # shellcheck disable=SC2046 # a list of files
 clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
@@ -13,7 +13,7 @@ clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=
 	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
 
 seed() {
-	mkdir buffer map elf snapshot records counters rules ring stream archive
+	mkdir buffer map elf snapshot records counters rules ring stream archive listing
 	buffer buffer/little le 4 256 3:1 64:70000 255:2
 	buffer buffer/big be 0 32 8:10
 
@@ -47,6 +47,12 @@ seed() {
 		awk -v file="proc/$file" '$1 == "file" { wanted = $3 == file } wanted && sub(/^\| /, "")' \
 			"$fixtures/version-1-router.snap" >"counters/${file#*/}"
 	done
+	put counters/snmp 'Ip: InReceives InHdrErrors' 'Ip: 1 0' 'Ip: InReceives InHdrErrors' 'Ip: 900 800'
+	put counters/cache 'entries drop table_fulls' '01 02 03' 'entries drop table_fulls' '01 f2 f3'
+	put counters/sockets '1: 00000000:0035 0:0 07 0:0 0:0 0 0 0 77 2 0 5' '1: 00000000:0035 0:0 07 0:0 0:0 0 0 0 77 2 0 999'
+	put listing/perf '> 60.00%  40.00% 300 softirq [e1000e] [k] e1000_clean' '20,00% 100 ip_rcv' '7.00 5.0% - f /lib/m.ko'
+	put listing/opreport '500 50.0000 vmlinux vmlinux _spin_lock' '100 7.6e-04 oprofiled oprofiled (no symbols)'
+	put listing/readprofile '30 memset 0.4688' '5 *unknown*' '50 total 0.0488'
 	put stream/samples 'kticks-samples 1' 'period-ns 1000' 'return-address stale' 'anchor f c0001000' \
 		'0 task c0001004 c0001100 a\x20b' '1 idle c0001008 0 swapper/1' 'lost 3'
 	head -n 3 map/kernel >short.map

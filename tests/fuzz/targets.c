@@ -16,6 +16,7 @@
 #include "pages/pages.h"
 #include "profile/assemble.h"
 #include "snapshot/envelope.h"
+#include "snapshot/listing.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
 #include "sources/kmod_stream.h"
@@ -51,18 +52,16 @@ static void show(const struct profile *profile, size_t format, enum page page)
 				     .screen.style = { 80, true, true, true } };
 	struct annotation annotation = { 0 };
 	struct findings findings;
-	struct traffic traffic;
 	struct text out = { 0 };
 
 	document.view.by = (enum dimension_id)(profile->total % DIMENSION_COUNT);
 	document.view.filters[BY_CPU] = profile->total % 5 ? NULL : "0";
-	traffic_measure(&traffic, profile);
-	diagnose(&findings, profile, &traffic);
+	diagnose(&findings, profile);
 	if (page == ANNOTATION && profile->function_count > 0) {
 		annotate(&annotation, profile, &document.view, profile->function_count - 1);
 		page_annotations(&document, profile, &annotation, 1);
 	} else if (page == TRIAGE) {
-		page_triage(&document, profile, &traffic, &findings);
+		page_triage(&document, profile, &findings);
 	} else if (page == MODULES) {
 		page_modules(&document, profile);
 	} else {
@@ -203,6 +202,19 @@ static void fuzz_records(const uint8_t *data, size_t size)
 	free(records);
 }
 
+static void fuzz_listing(const uint8_t *data, size_t size)
+{
+	struct profile profile = { 0 };
+	struct input input;
+
+	if (!input_open(&input, as_file(data, size), &error))
+		abort();
+	snapshot_or_listing_parse(&profile, &input);
+	if (input_close(&input))
+		use_profile(&profile, NULL, size);
+	profile_deinit(&profile);
+}
+
 /* The two halves are every counter file, at the start and at the end. */
 static void fuzz_counters(const uint8_t *data, size_t size)
 {
@@ -293,11 +305,12 @@ static void fuzz_archive(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const char *const names[] = { "buffer",   "map",   "elf",  "snapshot", "records",
-					     "counters", "rules", "ring", "stream",   "archive" };
+	static const char *const names[] = { "buffer",  "map",      "elf",    "snapshot",
+					     "records", "counters", "rules",  "ring",
+					     "stream",  "archive",  "listing" };
 	static void (*const targets[])(const uint8_t *, size_t) = {
-		fuzz_buffer,   fuzz_map,   fuzz_map,  fuzz_snapshot, fuzz_records,
-		fuzz_counters, fuzz_rules, fuzz_ring, fuzz_stream,   fuzz_archive,
+		fuzz_buffer, fuzz_map,  fuzz_map,    fuzz_snapshot, fuzz_records, fuzz_counters,
+		fuzz_rules,  fuzz_ring, fuzz_stream, fuzz_archive,  fuzz_listing,
 	};
 	size_t target = find_word(names, COUNT_OF(names), getenv("KTICKS_FUZZ"));
 

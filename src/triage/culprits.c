@@ -1,0 +1,126 @@
+#include "triage/culprits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/dimensions.h"
+#include "analysis/roles.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parse.h"
+#include "system/tasks.h"
+
+/* From here on a process gives way to nearly anything. */
+#define POLITE_NICE 10
+
+void culprits_deinit(struct culprits *culprits)
+{
+	free(culprits->list);
+	tally_deinit(&culprits->names);
+	*culprits = (struct culprits){ 0 };
+}
+
+static struct culprit *culprit_called(struct culprits *culprits, const char *name)
+{
+	size_t number = tally_add_string(&culprits->names, name, 0);
+
+	if (number == culprits->count) {
+		culprits->list = grow(culprits->list, number, sizeof *culprits->list);
+		culprits->list[culprits->count++] =
+			(struct culprit){ .name = tally_string(&culprits->names, number) };
+	}
+	return &culprits->list[number];
+}
+
+static bool is_of_the_kernel(const struct grid *tasks, size_t row)
+{
+	return equal(grid_word(tasks, row, TASK_KIND).text, TASK_OF_THE_KERNEL);
+}
+
+static void add_task(struct culprits *culprits, const struct grid *tasks, size_t row)
+{
+	struct culprit *culprit = culprit_called(culprits, grid_words_from(tasks, row, TASK_NAME));
+	uint64_t user_ms = grid_value(tasks, row, TASK_USER) * USER_HZ_MS,
+		 system_ms = grid_value(tasks, row, TASK_SYSTEM) * USER_HZ_MS, nice;
+
+	culprit->count++;
+	culprit->user_ms += user_ms;
+	culprit->living_ms += system_ms;
+	culprit->children_ms += grid_value(tasks, row, TASK_CHILDREN) * USER_HZ_MS;
+	if (user_ms + system_ms > culprit->heaviest_ms) {
+		culprit->heaviest_ms = user_ms + system_ms;
+		culprit->cpu = grid_word(tasks, row, TASK_CPU);
+		culprit->is_nice = parse_decimal(grid_word(tasks, row, TASK_NICE).text, &nice) &&
+				   nice >= POLITE_NICE;
+	}
+}
+
+static bool names_kernel_thread(const struct grid *tasks, const char *name)
+{
+	for (size_t row = 0; row < tasks->labels.count; row++)
+		if (is_of_the_kernel(tasks, row) &&
+		    starts_with(grid_words_from(tasks, row, TASK_NAME), name))
+			return true;
+	return matches_any("[* swapper* ksoftirqd* kworker* kpktgend* kswapd* napi/* irq/* rcu_* "
+			   "rcuc/* events/*",
+			   name);
+}
+
+/* The samples know the processes that have ended too, but only their time in the kernel. */
+static void add_sampled(struct culprits *culprits, const struct profile *profile)
+{
+	struct tally ticks = { 0 };
+
+	for (size_t i = 0; i < profile->spot_count; i++)
+		if (!function_is_idle(&profile->functions[profile->spots[i].function]))
+			tally_add_string(&ticks, label_of(BY_PROCESS, profile, &profile->spots[i]),
+					 profile->spots[i].count);
+	for (size_t i = 0; i < ticks.count; i++) {
+		struct culprit *culprit;
+
+		if (names_kernel_thread(&profile->counters.grids[COUNTER_TASKS],
+					tally_string(&ticks, i)))
+			continue;
+		culprit = culprit_called(culprits, tally_string(&ticks, i));
+		culprit->sampled_ms =
+			scale(ticks.entries[i].count, profile->facts.period_ns, 1000000);
+	}
+	tally_deinit(&ticks);
+}
+
+static int compare_culprits(const void *left, const void *right)
+{
+	const struct culprit *a = left, *b = right;
+
+	return culprit_ms(a) != culprit_ms(b) ? compare_u64(culprit_ms(b), culprit_ms(a))
+					      : strcmp(a->name, b->name);
+}
+
+void find_culprits(struct culprits *culprits, const struct profile *profile)
+{
+	const struct grid *tasks = &profile->counters.grids[COUNTER_TASKS],
+			  *cpus = &profile->counters.grids[COUNTER_CPU_TIMES];
+	uint64_t system_ms = grid_column_sum(cpus, CPU_SYSTEM) * USER_HZ_MS;
+	uint64_t all_ms =
+		system_ms +
+		(grid_column_sum(cpus, CPU_USER) + grid_column_sum(cpus, CPU_NICE)) * USER_HZ_MS;
+	uint64_t living_ms =
+		(grid_column_sum(tasks, TASK_USER) + grid_column_sum(tasks, TASK_SYSTEM)) *
+		USER_HZ_MS;
+
+	*culprits = (struct culprits){ .vanished_ms = tasks->labels.count > 0
+							      ? all_ms - min_u64(all_ms, living_ms)
+							      : 0 };
+	for (size_t row = 0; row < tasks->labels.count; row++)
+		if (tasks->rows[row].description && !is_of_the_kernel(tasks, row))
+			add_task(culprits, tasks, row);
+	add_sampled(culprits, profile);
+	/* Most kernels charge a process the softirqs that interrupt it, which /proc/stat keeps
+	 * apart. */
+	for (size_t i = 0; i < culprits->count; i++)
+		culprits->list[i].system_ms =
+			min_u64(culprits->list[i].count ? culprits->list[i].living_ms
+							: culprits->list[i].sampled_ms,
+				system_ms);
+	sort(culprits->list, culprits->count, sizeof *culprits->list, compare_culprits);
+}

@@ -1,0 +1,39 @@
+/* Where the packets went. */
+#ifndef KTICKS_TRIAGE_LEDGER_H
+#define KTICKS_TRIAGE_LEDGER_H
+
+#include "triage/traffic.h"
+
+/* How far a packet had got, which says what a loss is a share of, and where else it was counted. */
+enum stage {
+	IN_DEVICE,
+	IN_STACK,
+	AT_SOCKET, /* IP counts it as delivered */
+	IN_QUEUE,
+};
+
+struct loss {
+	const char *cause; /* the id of its finding */
+	char *where;       /* an interface, a socket or the name of a counter */
+	const char *owner; /* a process, or NULL; borrowed */
+	enum stage stage;
+	uint64_t count;
+	uint64_t of; /* the packets that it could have been */
+};
+
+/* Counts are for the whole span. Borrows from the traffic's profile. */
+struct ledger {
+	uint64_t in, delivered, out, lost, unexplained;
+	bool knows_delivered; /* without which nothing can be called unexplained */
+	struct loss *losses;  /* the largest first */
+	size_t loss_count;
+};
+
+void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic);
+void ledger_deinit(struct ledger *ledger);
+
+/* The row of COUNTER_DROP_SITES that best explains what is unexplained, or NOT_FOUND. */
+size_t likeliest_drop_site(const struct ledger *ledger, const struct traffic *traffic);
+bool is_filter_site(const char *label);
+
+#endif

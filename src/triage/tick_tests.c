@@ -1,0 +1,471 @@
+#include "triage/tick_tests.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "analysis/register_callers.h"
+#include "analysis/roles.h"
+#include "base/parse.h"
+
+/* Percent of the busy ticks. */
+enum {
+	DOMINANT = 30,
+	DOMINANT_WITH_ROOM = 40,    /* on a CPU that is loaded but not full */
+	DOMINANT_WITH_HELPERS = 20, /* if the helpers that are nobody's would make up the rest */
+	BRIDGED_FIREWALL = 10,
+	CIPHERS = 20,
+	LOGGING = 15,
+	CONTENDED = 15,
+	CONTENDED_THINLY = 20,
+	SLOW_CLOCK = 10,
+	OFFLOADS_WORK = 10,
+	UNALIGNED = 5,
+};
+/* These are the few functions by which a larger activity is known: alone, and with their callees.
+ */
+enum {
+	NEW_FLOWS = 8,
+	NEW_FLOWS_WITH_CALLEES = 15,
+	TAPS = 4,
+	TAPS_WITH_CALLEES = 10,
+	BRIDGE_FILTER = 2
+};
+/* Percent of one CPU, for work that a kernel thread does. */
+enum { HOUSEKEEPING = 25 };
+/* GRO joins only what comes in full frames. */
+enum { LARGE_PACKET_BYTES = 600 };
+
+static struct share of_role(const struct diagnosis *diagnosis, enum reach reach, unsigned roles)
+{
+	return work_share(diagnosis->work, (struct selection){ reach, .roles = roles });
+}
+
+static struct share of_label(const struct diagnosis *diagnosis, enum dimension_id by,
+			     const char *label)
+{
+	return label ? work_share(diagnosis->work,
+				  (struct selection){ BILLED, .by = by, .label = label })
+		     : (struct share){ 0 };
+}
+
+static bool has_chains(const struct diagnosis *diagnosis)
+{
+	return diagnosis->profile->chains.count > 0 && !has_register_callers(diagnosis->profile);
+}
+
+static bool has_name(const struct function *function)
+{
+	return function && !function_is_nameless(function) && !function_is_outside(function);
+}
+
+static bool tell_share(const struct diagnosis *diagnosis, struct finding *finding,
+		       struct share share)
+{
+	const char *cpu = diagnosis->traffic->cpus->labels.count > 1
+				  ? diagnosis->work->view.filters[BY_CPU]
+				  : NULL;
+
+	finding->weight += share.percent;
+	text_printf(&finding->evidence, "%u%% of %s%s%sbusy time", share.percent, cpu ? "CPU" : "",
+		    cpu ? cpu : "", cpu ? "'s " : "");
+	if (has_name(share.top))
+		text_printf(&finding->evidence, ", most in %s", share.top->name);
+	return true;
+}
+
+/* Where no CPU is loaded, what the time goes to is no fault. */
+static bool is_heavy(const struct diagnosis *diagnosis, struct finding *finding, struct share share,
+		     unsigned threshold)
+{
+	return !diagnosis->work->is_thin && share.percent >= threshold &&
+	       tell_share(diagnosis, finding, share);
+}
+
+static void tell_payer(struct finding *finding, struct share share)
+{
+	if (has_name(share.payer) && !function_is_helper(share.payer) && share.payer != share.top) {
+		text_add(&finding->evidence, ", for ");
+		add_function_label(&finding->evidence, share.payer);
+	}
+}
+
+bool test_console(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	return is_heavy(diagnosis, finding, of_role(diagnosis, INCLUSIVE, ROLE_LOGS), LOGGING);
+}
+
+bool test_bridge_filter(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	struct share own = of_role(diagnosis, OWN, ROLE_FILTERS_BRIDGE),
+		     firewall = of_label(diagnosis, BY_SUBSYSTEM, "netfilter");
+
+	if (own.ticks == 0)
+		own = of_label(diagnosis, BY_MODULE, "br_netfilter");
+	firewall.top = NULL;
+	if (own.percent < BRIDGE_FILTER ||
+	    !is_heavy(diagnosis, finding, firewall, BRIDGED_FIREWALL))
+		return false;
+	text_add(&finding->evidence, " is in netfilter");
+	return true;
+}
+
+bool test_new_flows(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct traffic *traffic = diagnosis->traffic;
+	uint64_t flows = counters_row(traffic->counters, COUNTER_CONNTRACK, "new") +
+			 counters_row(traffic->counters, COUNTER_IP_CONNTRACK, "new");
+	struct share share = of_role(diagnosis, INCLUSIVE, ROLE_STARTS_FLOW);
+
+	/* Only old kernels count them. There, a flow for every other packet is proof enough. */
+	if (flows > traffic->packets / 2 && share.percent < NEW_FLOWS)
+		share = of_label(diagnosis, BY_SUBSYSTEM, "netfilter");
+	if (!is_heavy(diagnosis, finding, share,
+		      has_chains(diagnosis) ? NEW_FLOWS_WITH_CALLEES : NEW_FLOWS))
+		return false;
+	if (flows > 0)
+		text_printf(&finding->evidence, "; %s start each second",
+			    rate_of(diagnosis, flows).text);
+	else if (traffic->conntrack_count > 0)
+		text_printf(&finding->evidence, "; conntrack holds %" PRIu64,
+			    traffic->conntrack_count);
+	return true;
+}
+
+static void add_tap_owners(struct text *evidence, const struct traffic *traffic)
+{
+	const struct grid *sockets = &traffic->counters->grids[COUNTER_PACKET_SOCKETS];
+	const size_t most_named = 3;
+	struct tally owners = { 0 };
+
+	for (size_t row = 0; row < sockets->labels.count; row++)
+		if (owner_of(traffic, tally_string(&sockets->labels, row)))
+			tally_add_string(&owners,
+					 owner_of(traffic, tally_string(&sockets->labels, row)), 1);
+	for (size_t i = 0; i < owners.count && i < most_named; i++)
+		text_printf(evidence, "%s %s has %" PRIu64 " open", i ? "," : ";",
+			    tally_string(&owners, i), owners.entries[i].count);
+	tally_deinit(&owners);
+}
+
+bool test_packet_sockets(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	if (!is_heavy(diagnosis, finding, of_role(diagnosis, INCLUSIVE, ROLE_TAPS_PACKETS),
+		      has_chains(diagnosis) ? TAPS_WITH_CALLEES : TAPS))
+		return false;
+	/* They want the time of every packet. */
+	if (!has_chains(diagnosis))
+		finding->weight += of_role(diagnosis, OWN, ROLE_READS_SLOW_CLOCK).percent;
+	add_tap_owners(&finding->evidence, diagnosis->traffic);
+	return true;
+}
+
+/* The row in COUNTER_CIPHERS of a driver for what that function does, or NOT_FOUND. */
+static size_t faster_cipher(const struct grid *ciphers, const struct function *function)
+{
+	static const char *const families[][2] = { { "*aes*", "*aes*" },
+						   { "*ghash* gf128* *gcm*", "ghash gcm*" },
+						   { "*chacha*", "chacha20" },
+						   { "*poly1305*", "poly1305" },
+						   { "*sha256* *sha2*", "sha256" },
+						   { "*sha1* sha_*", "sha1" } };
+
+	/* WireGuard calls its ciphers directly, and never asks for a driver. */
+	if (function->roles & ROLE_IS_FAST_CIPHER || equal(function->module, "wireguard") ||
+	    starts_with(function->module, "libchacha") || starts_with(function->module, "libpoly"))
+		return NOT_FOUND;
+	for (size_t i = 0; i < COUNT_OF(families); i++)
+		for (size_t row = 0;
+		     matches_any(families[i][0], function->name) && row < ciphers->labels.count;
+		     row++)
+			if (matches_any(families[i][1], grid_words_from(ciphers, row, 0)))
+				return row;
+	return NOT_FOUND;
+}
+
+bool has_faster_cipher(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+	(void)diagnosis;
+	return finding->details[0] != NULL;
+}
+
+bool uses_plain_aes(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+	const struct function *top = of_label(diagnosis, BY_SUBSYSTEM, "crypto").top;
+
+	(void)finding;
+	return !(top->roles & ROLE_IS_FAST_CIPHER) &&
+	       matches_any("*aes* *ghash* gf128*", top->name);
+}
+
+bool test_crypto(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct grid *ciphers = &diagnosis->traffic->counters->grids[COUNTER_CIPHERS];
+	struct share share = of_label(diagnosis, BY_SUBSYSTEM, "crypto");
+	size_t faster;
+
+	if (!is_heavy(diagnosis, finding, share, CIPHERS))
+		return false;
+	faster = faster_cipher(ciphers, share.top);
+	if (faster != NOT_FOUND) {
+		set_detail(finding, 0, tally_string(&ciphers->labels, faster));
+		text_printf(&finding->evidence, "; /proc/crypto offers %s",
+			    tally_string(&ciphers->labels, faster));
+	} else if (has_name(share.top)) {
+		text_add(&finding->evidence,
+			 share.top->roles & ROLE_IS_FAST_CIPHER ? ", which is made for this CPU"
+			 : ciphers->labels.count > 0 ? "; /proc/crypto offers nothing better"
+						     : "; /proc/crypto was not seen");
+	}
+	return true;
+}
+
+bool names_offload(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+	(void)diagnosis;
+	return finding->details[1] != NULL;
+}
+
+/* Names the first that is off, of those that the busiest interface in that direction could use. */
+static bool find_offload(const struct traffic *traffic, size_t bytes_column,
+			 struct finding *finding)
+{
+	static const struct {
+		size_t bytes_column;
+		uint32_t bits;
+		const char *name;
+	} offloads[] = { { TX_BYTES, OFFLOAD_CHECKSUM, "tx" },
+			 { TX_BYTES, OFFLOAD_GATHER, "sg" },
+			 { TX_BYTES, OFFLOAD_TSO, "tso" },
+			 { TX_BYTES, OFFLOAD_GSO, "gso" },
+			 { RX_BYTES, OFFLOAD_GRO, "gro" } };
+	size_t row = busiest_interface(traffic, bytes_column);
+	const char *name = row == NOT_FOUND ? "" : tally_string(&traffic->interfaces->labels, row);
+
+	for (size_t i = 0; i < COUNT_OF(offloads); i++) {
+		if (offloads[i].bytes_column == bytes_column &&
+		    link_number(traffic, name, LINK_OFFLOADS_OFF) & offloads[i].bits) {
+			set_detail(finding, 0, name);
+			set_detail(finding, 1, offloads[i].name);
+			text_printf(&finding->title, "The %s offload is switched off on %s",
+				    offloads[i].name, name);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Virtual interfaces come with GRO off. */
+static bool would_gain_from_gro(const struct traffic *traffic)
+{
+	size_t row = busiest_interface(traffic, RX_BYTES);
+
+	return row != NOT_FOUND &&
+	       !equal(link_word(traffic, tally_string(&traffic->interfaces->labels, row),
+				LINK_DEVICE)
+			      .text,
+		      "-") &&
+	       scale(grid_value(traffic->interfaces, row, RX_BYTES), 1,
+		     grid_value(traffic->interfaces, row, RX_PACKETS)) >= LARGE_PACKET_BYTES;
+}
+
+bool test_offloads(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	struct share share = of_role(diagnosis, OWN, ROLE_DOES_OFFLOADS_WORK);
+
+	if (!diagnosis->work->is_thin && share.percent >= OFFLOADS_WORK / 2 &&
+	    find_offload(diagnosis->traffic, TX_BYTES, finding))
+		return tell_share(diagnosis, finding, share);
+	if (is_heavy(diagnosis, finding, share, 2 * OFFLOADS_WORK)) {
+		text_add(&finding->title, "Checksums and segmentation are not offloaded");
+		return true;
+	}
+	if (diagnosis->work->load < SATURATED || !would_gain_from_gro(diagnosis->traffic) ||
+	    !find_offload(diagnosis->traffic, RX_BYTES, finding))
+		return false;
+	/* Nothing in the ticks shows what it would save. */
+	finding->weight = WEIGHT_OVERFLOW;
+	text_add(&finding->evidence, "a full CPU handles its large packets one by one");
+	return true;
+}
+
+bool test_unaligned(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	return is_heavy(diagnosis, finding, of_label(diagnosis, BY_SUBSYSTEM, "unaligned"),
+			UNALIGNED);
+}
+
+/* One CPU has nobody to contend with. */
+bool test_locks(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	struct share share = of_role(diagnosis, OWN, ROLE_WAITS_FOR_LOCK);
+
+	if (diagnosis->traffic->cpus->labels.count == 1 ||
+	    share.percent < (diagnosis->work->is_thin ? CONTENDED_THINLY : CONTENDED))
+		return false;
+	tell_share(diagnosis, finding, share);
+	tell_payer(finding, share);
+	return true;
+}
+
+bool test_irqs_off(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	struct share share = of_role(diagnosis, OWN, ROLE_ENABLES_INTERRUPTS);
+
+	if (!is_heavy(diagnosis, finding, share,
+		      diagnosis->work->load >= SATURATED ? DOMINANT : DOMINANT_WITH_ROOM))
+		return false;
+	tell_payer(finding, share);
+	return true;
+}
+
+bool test_clock(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const char *clock = diagnosis->traffic->clocksource;
+
+	text_printf(&finding->title, "The clock source%s%s is slow", clock ? " " : "",
+		    clock ? clock : "");
+	return is_heavy(diagnosis, finding, of_role(diagnosis, OWN, ROLE_READS_SLOW_CLOCK),
+			SLOW_CLOCK);
+}
+
+/* Without call chains, helpers are taken to work for each subsystem in proportion. */
+static bool dominates(const struct diagnosis *diagnosis, struct finding *finding,
+		      struct share share)
+{
+	unsigned threshold = diagnosis->work->load >= SATURATED ? DOMINANT : DOMINANT_WITH_ROOM;
+	struct share helpers = unbilled_share(diagnosis->work);
+
+	if (is_heavy(diagnosis, finding, share, threshold))
+		return true;
+	if (percent_of(share.ticks, diagnosis->work->ticks - helpers.ticks) <= threshold ||
+	    !is_heavy(diagnosis, finding, share, DOMINANT_WITH_HELPERS))
+		return false;
+	text_printf(&finding->evidence, "; and it may be behind the %u%% in %s and other helpers",
+		    helpers.percent, helpers.top ? helpers.top->name : "");
+	return true;
+}
+
+bool test_netfilter(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	return dominates(diagnosis, finding, of_label(diagnosis, BY_SUBSYSTEM, "netfilter"));
+}
+
+bool housekeeping_leads(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+	(void)finding;
+	return of_label(diagnosis, BY_SUBSYSTEM, "netfilter").top->roles & ROLE_IS_HOUSEKEEPING;
+}
+
+bool conntrack_leads(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+	const struct function *top = of_label(diagnosis, BY_SUBSYSTEM, "netfilter").top;
+
+	(void)finding;
+	return top->roles & ROLE_TRACKS_CONNECTIONS ||
+	       (!has_name(top) && matches_any("nf_conntrack nf_nat*", top->module));
+}
+
+/* Those that have a finding of their own, or that are only whatever is left. */
+static bool is_told_elsewhere(const struct function *function)
+{
+	return function_is_outside(function) ||
+	       function->roles &
+		       (ROLE_READS_SLOW_CLOCK | ROLE_ENABLES_INTERRUPTS | ROLE_WAITS_FOR_LOCK) ||
+	       matches_any("netfilter crypto console packet unaligned " USER_SPACE
+			   " " UNLISTED_FUNCTION,
+			   function->subsystem);
+}
+
+static bool may_lead_as_module(const struct function *function)
+{
+	return function_is_in_module(function) && !equal(function->module, UNKNOWN_MODULE) &&
+	       !is_told_elsewhere(function);
+}
+
+static bool may_lead_as_subsystem(const struct function *function)
+{
+	return !is_told_elsewhere(function) && tells_subsystem(function);
+}
+
+bool test_module(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const char *module = heaviest_label(diagnosis->work, BY_MODULE, may_lead_as_module);
+
+	text_printf(&finding->title, "Module %s dominates", module ? module : "");
+	return dominates(diagnosis, finding, of_label(diagnosis, BY_MODULE, module));
+}
+
+bool test_outside_text(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	return dominates(diagnosis, finding, of_label(diagnosis, BY_MODULE, OUTSIDE_TEXT));
+}
+
+bool test_subsystem(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const char *subsystem =
+		heaviest_label(diagnosis->work, BY_SUBSYSTEM, may_lead_as_subsystem);
+
+	if (!subsystem)
+		return false;
+	set_detail(finding, 0, subsystem);
+	text_printf(&finding->title, "The %s subsystem dominates", subsystem);
+	return dominates(diagnosis, finding, of_label(diagnosis, BY_SUBSYSTEM, subsystem));
+}
+
+bool iommu_leads(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+	(void)diagnosis;
+	return equal(finding->details[0], "iommu");
+}
+
+bool dma_leads(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+	(void)diagnosis;
+	return equal(finding->details[0], "dma");
+}
+
+static bool may_lead_alone(const struct function *function)
+{
+	return has_name(function) && !is_told_elsewhere(function);
+}
+
+/*
+ * Ticks that do not tell their CPU hide one busy CPU among many. But if that CPU has most of the
+ * machine's system time, a kernel thread's function that is worth much of a CPU is most likely
+ * there.
+ */
+static bool test_housekeeping(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct grid *cpus = diagnosis->traffic->cpus;
+	const struct function *top = of_role(diagnosis, OWN, ROLE_IS_HOUSEKEEPING).top;
+	uint64_t system = 0, kernel = 0, percent;
+
+	for (size_t row = 0; row < cpus->labels.count; row++) {
+		system += cpu_load_of(&cpus->rows[row]).system;
+		kernel += cpu_load_of(&cpus->rows[row]).kernel;
+	}
+	percent = top ? scale(top->ticks, kernel, diagnosis->work->ticks) / 10 : 0;
+	if (diagnosis->work->view.filters[BY_CPU] || diagnosis->busiest.busy < SATURATED ||
+	    diagnosis->busiest.system < system / 2 ||
+	    diagnosis->busiest.system < HOUSEKEEPING * 10 || percent < HOUSEKEEPING || !top)
+		return false;
+	add_function_label(&finding->title, top);
+	text_printf(&finding->title, " most likely fills CPU%s", diagnosis->busiest_cpu);
+	text_printf(&finding->evidence,
+		    "it takes %" PRIu64 "%% of a CPU, and that one has %u%% of system time",
+		    percent, whole_percent(diagnosis->busiest.system));
+	return true;
+}
+
+bool test_function(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	struct share share = of_label(diagnosis, BY_FUNCTION,
+				      heaviest_label(diagnosis->work, BY_FUNCTION, may_lead_alone));
+
+	if (share.percent < DOMINANT)
+		return test_housekeeping(diagnosis, finding);
+	add_function_label(&finding->title, share.top);
+	text_add(&finding->title, " dominates");
+	share.top = NULL;
+	return tell_share(diagnosis, finding, share);
+}

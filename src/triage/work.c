@@ -1,0 +1,150 @@
+#include "triage/work.h"
+
+#include <stdlib.h>
+
+#include "analysis/roles.h"
+#include "analysis/subsystems.h"
+#include "base/memory.h"
+#include "base/parse.h"
+#include "base/ratio.h"
+
+#define HELPER_ROLES                                                            \
+	(ROLE_SERVES_CALLER | ROLE_HELPS | ROLE_WAITS_FOR_LOCK | ROLE_UNLOCKS | \
+	 ROLE_ENABLES_INTERRUPTS)
+#define ENTRY_ROLES (ROLE_ENTERS_SOFTIRQ | ROLE_ENTERS_IRQ | ROLE_ENTERS_SYSCALL)
+
+struct work work_of(const struct profile *profile, const char *cpus)
+{
+	struct work work = { .profile = profile,
+			     .view = { .filters[BY_CPU] = cpus, .leaves_out_idle = true } };
+
+	work.ticks = view_ticks(&work.view, profile);
+	return work;
+}
+
+bool function_is_helper(const struct function *function)
+{
+	return function->roles & HELPER_ROLES && !(function->roles & ENTRY_ROLES);
+}
+
+bool tells_subsystem(const struct function *function)
+{
+	return !function_is_outside(function) && !function_is_helper(function) &&
+	       !(function->roles & ROLE_IS_GUESSED) && !equal(function->subsystem, SUBSYSTEM_OTHER);
+}
+
+/* An allocator has callees of its own, so all of its subsystem is passed over on the way out. */
+static const struct function *payer_of(const struct profile *profile, const struct spot *spot)
+{
+	const struct function *payer = &profile->functions[spot->function];
+	const uint32_t *callers;
+	size_t depth = profile_callers(profile, spot, &callers);
+	bool is_passed_on = function_is_helper(payer);
+
+	for (size_t i = 0;
+	     i < depth &&
+	     (is_passed_on ||
+	      equal(profile->functions[i ? callers[i - 1] : spot->function].subsystem, "memory"));
+	     i++) {
+		const struct function *caller = &profile->functions[callers[i]];
+
+		if (function_is_helper(caller))
+			is_passed_on = true;
+		else if (is_passed_on)
+			return caller;
+	}
+	return payer;
+}
+
+static bool is_meant(const struct function *function, const struct selection *selection)
+{
+	return selection->roles
+		       ? (function->roles & selection->roles) != 0
+		       : equal(dimensions[selection->by].of_function(function), selection->label);
+}
+
+/* NULL if the spot's ticks are nobody's that is meant. */
+static const struct function *meant_in(const struct profile *profile, const struct spot *spot,
+				       const struct selection *selection)
+{
+	const struct function *function = selection->reach == BILLED
+						  ? payer_of(profile, spot)
+						  : &profile->functions[spot->function];
+	const uint32_t *callers;
+	size_t depth = selection->reach == INCLUSIVE ? profile_callers(profile, spot, &callers) : 0;
+
+	for (size_t i = 0;
+	     i < depth && !is_meant(function, selection) && !(function->roles & ENTRY_ROLES); i++)
+		function = &profile->functions[callers[i]];
+	return is_meant(function, selection) ? function : NULL;
+}
+
+static const struct function *hottest(const struct profile *profile, const uint64_t *ticks)
+{
+	size_t best = 0;
+
+	for (size_t i = 1; i < profile->function_count; i++)
+		if (ticks[i] > ticks[best] ||
+		    (ticks[i] == ticks[best] &&
+		     compare_functions(&profile->functions[i], &profile->functions[best]) < 0))
+			best = i;
+	return ticks[best] > 0 ? &profile->functions[best] : NULL;
+}
+
+struct share work_share(const struct work *work, struct selection selection)
+{
+	const struct profile *profile = work->profile;
+	uint64_t *meant = allocate(profile->function_count, sizeof *meant),
+		 *billed = allocate(profile->function_count, sizeof *billed);
+	struct share share = { 0 };
+
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+		const struct function *function = view_shows(&work->view, profile, spot)
+							  ? meant_in(profile, spot, &selection)
+							  : NULL;
+
+		if (function) {
+			share.ticks += spot->count;
+			meant[function - profile->functions] += spot->count;
+			billed[payer_of(profile, spot) - profile->functions] += spot->count;
+		}
+	}
+	share.percent = percent_of(share.ticks, work->ticks);
+	share.top = hottest(profile, meant);
+	share.payer = hottest(profile, billed);
+	free(meant);
+	free(billed);
+	return share;
+}
+
+struct share unbilled_share(const struct work *work)
+{
+	return work_share(work,
+			  (struct selection){ BILLED, .roles = ROLE_SERVES_CALLER | ROLE_HELPS });
+}
+
+const char *heaviest_label(const struct work *work, enum dimension_id by,
+			   bool (*is_eligible)(const struct function *function))
+{
+	const struct profile *profile = work->profile;
+	const char *label = NULL;
+	struct tally ticks = { 0 };
+	uint64_t most = 0;
+
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+		const struct function *payer = payer_of(profile, spot);
+		size_t number;
+
+		if (!view_shows(&work->view, profile, spot) || !is_eligible(payer))
+			continue;
+		number = tally_add_string(&ticks, dimensions[by].of_function(payer), spot->count);
+		if (ticks.entries[number].count > most) {
+			most = ticks.entries[number].count;
+			label = dimensions[by].of_function(payer);
+		}
+	}
+	tally_deinit(&ticks);
+	return label;
+}

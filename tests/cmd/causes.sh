@@ -1,0 +1,71 @@
+#!/bin/sh
+# Who is using the CPU, and whether the advice is safe.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/scenes.sh
+. "$tests/scenes.sh"
+
+scene && cpus '950 50 0 0 0' '0 0 1000 0 0' && process 70 transcoder 950 40
+first_is not-kernel 'transcoder fills a CPU in user space: 95% of a CPU in user space and 4% in the kernel'
+softnet new 10000 14000 9000
+first_is starved 'transcoder starves the softirqs on CPU0'
+
+scene 32:99 && cpus '50 950 0 0 0' '0 0 1000 0 0' && process 70 confd 50 940
+first_is process 'confd keeps the kernel busy'
+says 'kticks -d 5 --process confd'
+omits us/packet
+# Advice gets pasted into a shell.
+process 70 'a;reboot x' 50 940
+first_is process 'a;reboot x keeps the kernel busy'
+says '--process NAME.'
+
+scene && cpus '300 600 100 0 0' '0 0 1000 0 0' && process 80 watchd 5 5 880
+echo 'processes 100' >>old/proc/stat && echo 'processes 2100' >>new/proc/stat
+first_is short-lived 'watchd starts a stream of short-lived processes: 200 a second take 89% of a CPU'
+
+scene && cpus '0 0 50 0 950' '0 0 1000 0 0' && interface new 4294967200 200 0 9000
+put old/proc/softirqs ' CPU0 CPU1' 'TIMER: 0 0' 'TASKLET: 0 0'
+put new/proc/softirqs ' CPU0 CPU1' 'TIMER: 2500 2500' 'TASKLET: 900 0'
+first_is softirq-no-traffic '95% of its time, for 20 packets/s; TASKLET runs most often'
+omits RPS
+
+scene && cpus '0 0 0 100 900' '0 0 1000 0 0' && interrupts new 90000 0 && interface new 999704 900000 0 9000
+first_is one-cpu 'CPU0 takes all the interrupts'
+says 'echo 2 >/sys/class/net/eth0/queues/rx-0/rps_cpus'
+put new/proc/version 'Linux version 2.6.18 (builder) #1 SMP' && cp new/proc/version old/proc/
+first_is one-cpu smp_affinity
+interrupts new 70000 20000
+first_is one-cpu 'all the softirqs'
+
+for device in resched0 armada_370_xp_per_cpu_tick nvme0q1; do
+	scene
+	put old/proc/interrupts ' CPU0 CPU1' "20: 0 0 PCI-MSI 5-edge $device"
+	put new/proc/interrupts ' CPU0 CPU1' "20: 2000000 0 PCI-MSI 5-edge $device"
+	finds not-cpu
+done
+
+busy 64:25 32:25 128:25 192:25 && cpus '0 100 0 0 900'
+run triage old new
+omits contention
+
+# listed ID TEXT PERCENT:FUNCTION...
+listed() {
+	id=$1 text=$2
+	shift 2
+	printf '%s\n' "$@" | awk -F : '{ print $1 ".00% [kernel] [k] " $2 }' >listing
+	first_is "$id" "$text" listing
+}
+
+listed netfilter '60% of busy time' 45:nf_conntrack_in 15:nf_nat_inet_fn
+omits NOTRACK
+listed console '50% of busy time' 40:console_unlock 10:vprintk_emit
+listed br-netfilter 'is in netfilter' 30:ipt_do_table 6:br_nf_pre_routing
+listed new-flows '20% of busy time' 30:nf_conntrack_in 20:__nf_conntrack_confirm
+listed packet-sockets 'most in tpacket_rcv' 25:tpacket_rcv
+listed crypto '55% of busy time, most in gf128mul_4k_lle' 30:gf128mul_4k_lle 25:crypto_aes_encrypt
+listed offloads '40% of busy time' 25:skb_segment 15:csum_partial
+listed unaligned '12% of busy time' 12:do_ade
+listed subsystem 'The dma subsystem' 40:v7_dma_inv_range
+listed subsystem 'The iommu subsystem' 40:fq_ring_free
+listed subsystem 'The filesystem subsystem' 40:lookup_fast
+listed function 'frobnicate dominates' 40:frobnicate
