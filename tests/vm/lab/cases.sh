@@ -96,9 +96,9 @@ case_deaf_server() {
 # expect: wan.*(carrier|down)
 case_flapping_link() {
 	while :; do
-		ip -n far link set f0 down && sleep 0.3
-		ip -n far link set f0 up && sleep 0.3
-	done &
+		echo 'link set f0 down' && sleep 0.5
+		echo 'link set f0 up' && sleep 0.5
+	done | ip -n far -batch - &
 }
 
 # expect: short-lived.*(probe|watchd)
@@ -127,4 +127,33 @@ case_offloads_off() {
 	at far lab-load sink &
 	lab-load no-offloads wan
 	at home taskset 1 lab-load stream 10.2.0.2 &
+}
+
+# expect: qdisc.*htb.*wan
+case_strangled_class() {
+	tc qdisc add dev wan root handle 1: htb default 9
+	tc class add dev wan parent 1: classid 1:9 htb rate 500kbit quantum 1500
+	tc qdisc add dev wan parent 1:9 fq_codel limit 50
+	send $target 300 1200
+}
+
+# expect: vpnd.*tun0
+case_slow_tunnel() {
+	program vpnd tunnel tun0 20000000
+	until ip link set tun0 txqueuelen 20 up 2>/dev/null; do sleep 0.1; done
+	ip route replace 198.51.100.0/24 dev tun0
+	send $target 500 200
+}
+
+# expect: ^process.*confd
+case_polling_daemon() {
+	program confd poll /proc/meminfo
+	send $target 300 100
+}
+
+# expect: ^console
+case_chatty_rule() {
+	echo 8 >/proc/sys/kernel/printk
+	echo 'log' | firewall
+	send $target 2000 100
 }

@@ -7,8 +7,8 @@
 target=198.51.100.7
 target6=2001:db8:f::7
 
-# BusyBox would run its own.
-ip() { /bin/iproute "$@"; }
+# BusyBox would run its own. In a longer name, ip would look for a subcommand.
+ip() { /bin/IP "$@"; }
 tc() { /bin/traffic-control "$@"; }
 at() { place=$1 && shift && nsenter -n"/run/netns/$place" "$@"; }
 
@@ -22,6 +22,7 @@ lay_out_network() {
 		address add 2001:db8:1::1/64 dev lan nodad
 		address add 10.2.0.1/16 dev wan
 		address add 2001:db8:2::1/64 dev wan nodad
+		neighbour add 2001:db8:2::2 lladdr 02:00:00:00:00:02 dev wan
 		link set lo up
 		link set lan up
 		link set wan up
@@ -32,6 +33,8 @@ lay_out_network() {
 		address add 10.1.0.2/24 dev h0
 		address add 2001:db8:1::2/64 dev h0 nodad
 		link set h0 up
+		neighbour add 10.1.0.1 lladdr 02:00:00:00:00:01 dev h0
+		neighbour add 2001:db8:1::1 lladdr 02:00:00:00:00:01 dev h0
 		route add default via 10.1.0.1
 		route add 2001:db8:f::/64 via 2001:db8:1::1
 	END
