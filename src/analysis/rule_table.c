@@ -22,7 +22,7 @@ const char *const builtin_rule_lines[] = {
 	"dm9000_* ltq_etop_* xrx200_* cvm_oct_* edma_* ravb_* sh_eth_* axienet_* usbnet_* asix_* "
 	"ax88179_* cdc_ether_* cdc_ncm_* qmi_wwan_* smsc95xx_* lan78xx_* libphy_* mdiobus_* "
 	"mii_* xgbe_* amd_xgbe_* cpdma_* tap_* k3_udma_* am65_cpsw_* lan743x_* ipq* nss_dp_* "
-	"fe_poll* fe_start_xmit",
+	"fe_poll* fe_start_xmit mtk_rx_* mtk_tx_* mtk_mac_* mtk_handle_irq* mtk_w32 mtk_r32",
 
 	"netcore netif_* net_rx_* net_tx_* net_bh net_rps_* netdev_* napi_* dev_queue_xmit* "
 	"dev_hard_start_xmit dev_forward_skb* dev_gro_* dev_get_by_* dev_xmit* dev_direct_xmit "
@@ -95,13 +95,15 @@ const char *const builtin_rule_lines[] = {
 	"free_irq setup_irq enable_irq disable_irq* synchronize_irq mask_irq unmask_irq msi_* "
 	"gic_handle_irq plat_irq_dispatch *_8259A* *ack_*apic* ioapic_* ret_from_intr "
 	"ret_from_irq handle_int bh_action do_bottom_half smp_call_function* *send_IPI* el1_irq "
-	"el1_interrupt",
+	"el1_interrupt gic_* spurious_interrupt mips_*_irq mips_*_ipi armada_370_xp_*",
 
 	"timers *timer* tick_* ktime_* clocksource_* clockevents_* timekeeping_* jiffies* "
 	"*_to_jiffies *timespec* *gettimeofday getnstimeofday do_*_gettimeoffset posix_cpu_* "
 	"posix_clock_* ntp_* alarm_* update_wall_time update_process_times read_hpet read_tsc "
 	"acpi_pm_read* pit_read hpet_* kvm_clock_* pvclock_* lapic_next_* msleep* usleep_* "
-	"delay_tsc delay_loop rdtsc_delay udelay const_udelay delay *sys_clock_* *nanosleep*",
+	"delay_tsc delay_loop rdtsc_delay udelay const_udelay delay *sys_clock_* *nanosleep* "
+	"c0_hpt_read c0_compare_* mips_next_event gic_read_count* gic_hpt_read gic_next_event "
+	"gic_compare_interrupt arch_counter_*",
 
 	"scheduler schedule schedule_* sched_* *_sched_* *resched* preempt_* *try_to_wake_up "
 	"wake_up* ttwu_* *_wake_function finish_task_switch switch_to* context_switch "
@@ -134,7 +136,8 @@ const char *const builtin_rule_lines[] = {
 	"memcg_* *_memcg* obj_cgroup_* *objcg* shmem_* filemap_* swap_* *_swap_* shrink_* "
 	"compact* migrate_* hugetlb* *hugepage* ksm_* mempool_* pcpu_* memblock_* mpol_* oom_* "
 	"zswap_* mmu_notifier_* vmstat_* mod_*_state copy_page_range free_reserved_area "
-	"*writeback* wb_* bdi_* check_object_size check_heap_object kernel_map_pages",
+	"*writeback* wb_* bdi_* check_object_size check_heap_object kernel_map_pages "
+	"local_flush_tlb_* *_tlb_range",
 
 	"storage blk_* blkdev_* bio_* submit_bio* submit_bh *make_request elv_* elevator_* "
 	"scsi_* sd_* ata_* ahci_* ide_* nvme_* mmc_* sdhci_* mtd_* nand_* ubi_* md_* raid* dm_* "
@@ -183,7 +186,7 @@ const char *const builtin_rule_lines[] = {
 	"[ip_vti] [ovpn*]",
 
 	"unaligned do_ade handle_adel* handle_ades* emulate_load_store_* do_alignment* "
-	"*_unaligned_trap handle_misaligned_* fix_alignment alignment_exception",
+	"*_unaligned_trap handle_misaligned_* fix_alignment alignment_exception alignment_get_*",
 
 	"irqs-off *_unlock_irq *_unlock_irqrestore raw_spin_unlock_irq* raw_read_unlock_irq* "
 	"raw_write_unlock_irq* spin_unlock_irq* *_local_irq_restore *_local_irq_enable "
