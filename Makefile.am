@@ -187,7 +187,8 @@ libkticks_a_SOURCES = \
 	src/triage/traffic.c src/triage/traffic.h \
 	src/triage/work.c src/triage/work.h
 
-dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-kmod.4
+dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-findings.7 \
+	man/kticks-kmod.4
 
 if READPROFILE_LINK
 install-exec-hook:

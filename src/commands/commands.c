@@ -155,7 +155,7 @@ static const char what_help[] =
 	"  -d SECONDS              the running kernel, for that long\n"
 	"  -- COMMAND...           the running kernel, while COMMAND runs\n"
 	"  INPUT                   a snapshot, a copy of /proc/profile, -, a log folder,\n"
-	"                          or a folder that mirrors /\n"
+	"                          a listing from perf, or a folder that mirrors /\n"
 	"  OLD NEW                 NEW minus OLD\n";
 
 const struct command *find_command(const char *name)
