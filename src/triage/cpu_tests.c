@@ -12,7 +12,7 @@
 /* Per second. */
 enum {
 	FEWEST_DROPS = 10,
-	MANY_FORKS = 10,
+	MANY_FORKS = 3,
 	FEW_PACKETS = 200,
 	BUSY_LINE = 1000,
 	STORM = 20000,
@@ -59,12 +59,18 @@ static void add_hottest(struct text *evidence, const struct profile *profile, st
 static void tell_culprit(const struct diagnosis *diagnosis, struct finding *finding,
 			 const struct culprit *culprit)
 {
+	/* The processes are read a moment after the clock, so one that spins seems to have a little
+	 * more than all. */
+	uint64_t most_ms = percent_of_cpu(diagnosis, culprit_ms(culprit)) < 105
+				   ? diagnosis->traffic->duration_ms
+				   : UINT64_MAX;
+
 	set_detail(finding, 0, culprit->name);
 	if (culprit->count > 1)
 		text_printf(&finding->evidence, "%zu processes, with ", culprit->count);
 	text_printf(&finding->evidence, "%u%% of a CPU in user space and %u%% in the kernel",
-		    percent_of_cpu(diagnosis, culprit->user_ms),
-		    percent_of_cpu(diagnosis, culprit->system_ms));
+		    percent_of_cpu(diagnosis, min_u64(culprit->user_ms, most_ms)),
+		    percent_of_cpu(diagnosis, min_u64(culprit->system_ms, most_ms)));
 }
 
 /* The busiest that has much of a CPU, and is or is not mostly in the kernel. NULL if there is none.

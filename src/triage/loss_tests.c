@@ -18,6 +18,7 @@ enum {
 	SHORT_QUEUE = 20
 };
 
+#define FLAP_PERIOD_MS 300000
 #define SHAPERS "htb hfsc tbf cbq cake drr qfq ets"
 #define AQMS "*codel* *pie* *red sfq sfb fq choke"
 
@@ -426,7 +427,7 @@ bool test_interface_loss(const struct diagnosis *diagnosis, struct finding *find
 	return true;
 }
 
-/* Once a minute: in a long span, it is only someone switching a machine off. */
+/* In a long span, a change now and then is only someone switching a machine off. */
 bool test_carrier(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct grid *links = &diagnosis->traffic->counters->grids[COUNTER_LINKS];
@@ -438,7 +439,7 @@ bool test_carrier(const struct diagnosis *diagnosis, struct finding *finding)
 		bool is_up = matches_any("up unknown", grid_word(links, row, LINK_STATE).text);
 
 		if (changes == 0 || (is_up && changes == 1) ||
-		    scale(changes, 60000, 1) < diagnosis->traffic->duration_ms ||
+		    scale(changes, FLAP_PERIOD_MS, 1) < diagnosis->traffic->duration_ms ||
 		    passed_over++ < diagnosis->turn)
 			continue;
 		text_printf(&finding->title, changes == 1 ? "%s went down" : "%s goes down and up",
