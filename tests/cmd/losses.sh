@@ -102,6 +102,11 @@ says '{"id": "fragmentation", "alarm": false'
 cpus '0 100 0 0 900' '0 100 0 0 900'
 first_is fragmentation '2000 fragments/s are made, 100% of packets'
 
+router 20000 FragCreates=20000 FragFails=3000
+put new/proc/net/dev 'lan: 1000000 10000 0 0 0 0 0 0 0 0 0 0 0 0 0 0' 'wan: 0 0 0 0 0 0 0 0 2000000 20000 0 3000 0 0 0 0'
+run triage old new
+omits 'may not be fragmented'
+
 # queue KIND DROPS BACKLOG: only a running kernel tells its qdiscs, so they are put in a snapshot.
 queue() {
 	router $((10000 - $2 - $3))
