@@ -17,6 +17,7 @@ cli_sources = \
 	src/cli/appending.c src/cli/appending.h \
 	src/cli/live.c src/cli/live.h \
 	src/cli/load.c src/cli/load.h \
+	src/cli/load_log.c src/cli/load_log.h \
 	src/cli/machine.c src/cli/machine.h \
 	src/cli/options.c src/cli/options.h \
 	src/cli/run.c src/cli/run.h \
@@ -52,7 +53,6 @@ libkticks_a_SOURCES = \
 	src/analysis/rule_table.c \
 	src/analysis/rules.c src/analysis/rules.h \
 	src/analysis/subsystems.c src/analysis/subsystems.h \
-	src/analysis/timeline.c src/analysis/timeline.h \
 	src/analysis/view.c src/analysis/view.h \
 	src/analysis/view_notes.c \
 	src/base/child.c src/base/child.h \
@@ -93,6 +93,10 @@ libkticks_a_SOURCES = \
 	src/formats/stacks.c src/formats/stacks.h \
 	src/formats/tsv.c \
 	src/formats/writers.h \
+	src/history/health.c src/history/health.h \
+	src/history/incidents.c src/history/incidents.h \
+	src/history/normal.c src/history/normal.h \
+	src/history/timeline.c src/history/timeline.h \
 	src/pages/annotate.c \
 	src/pages/callers.c src/pages/callers.h \
 	src/pages/compare.c \
@@ -116,14 +120,20 @@ libkticks_a_SOURCES = \
 	src/profile/rescale.c src/profile/rescale.h \
 	src/profile/search.c src/profile/search.h \
 	src/profile/sum.c src/profile/sum.h \
+	src/profile/thin.c src/profile/thin.h \
 	src/snapshot/counter_records.c src/snapshot/counter_records.h \
 	src/snapshot/encodings.c src/snapshot/encodings.h \
 	src/snapshot/envelope.c src/snapshot/envelope.h \
 	src/snapshot/fields.c src/snapshot/fields.h \
 	src/snapshot/listing.c src/snapshot/listing.h \
 	src/snapshot/listing_lines.c src/snapshot/listing_lines.h \
+	src/snapshot/log_files.c src/snapshot/log_files.h \
 	src/snapshot/log_folder.c src/snapshot/log_folder.h \
+	src/snapshot/log_limits.c src/snapshot/log_limits.h \
+	src/snapshot/log_packing.c src/snapshot/log_packing.h \
+	src/snapshot/log_reader.c src/snapshot/log_reader.h \
 	src/snapshot/log_span.c src/snapshot/log_span.h \
+	src/snapshot/pack.c src/snapshot/pack.h \
 	src/snapshot/read.c \
 	src/snapshot/size_check.c src/snapshot/size_check.h \
 	src/snapshot/snapshot.h \
@@ -161,6 +171,7 @@ libkticks_a_SOURCES = \
 	src/symbols/symtab.c src/symbols/symtab.h \
 	src/symbols/verify.c src/symbols/verify.h \
 	src/system/bpf_programs.c src/system/bpf_programs.h \
+	src/system/counter_bounds.c src/system/counter_bounds.h \
 	src/system/counter_files.c src/system/counter_files.h \
 	src/system/counters.c src/system/counters.h \
 	src/system/cpu_load.c src/system/cpu_load.h \

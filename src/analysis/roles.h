@@ -4,7 +4,6 @@
 
 #include "profile/profile.h"
 
-#define SUBSYSTEM_IDLE "idle"
 #define SUBSYSTEM_IRQS_OFF "irqs-off"
 
 /* The bits of function.roles. classify() sets them. */

@@ -74,6 +74,25 @@ struct digits utc_time(uint64_t wall)
 	return format_time(wall, true);
 }
 
+struct digits rough_duration(uint64_t milliseconds)
+{
+	uint64_t seconds = scale(milliseconds, 1, 1000);
+	uint32_t unit = seconds >= 172800 ? 86400
+			: seconds >= 7200 ? 3600
+			: seconds >= 120  ? 60
+					  : 1;
+	struct digits words = { "a moment" };
+
+	if (seconds > 0)
+		snprintf(words.text, sizeof words.text, "%" PRIu64 " %s%s", scale(seconds, 1, unit),
+			 unit == 1      ? "second"
+			 : unit == 60   ? "minute"
+			 : unit == 3600 ? "hour"
+					: "day",
+			 seconds == 1 ? "" : "s");
+	return words;
+}
+
 /* Reads `lead` (unless it is NUL) and then a number up to `most`. */
 static bool scan_field(const char **cursor, char lead, int most, int *field)
 {

@@ -22,6 +22,9 @@ struct digits local_time(uint64_t wall);
 /* "2026-01-31T03:10:00.000Z". */
 struct digits utc_time(uint64_t wall);
 
+/* "26 hours", in the largest unit of which it has at least two. */
+struct digits rough_duration(uint64_t milliseconds);
+
 /*
  * Reads a date with an optional time and zone, "@SECONDS", a time of day (its
  * last occurrence up to `latest`), or an age such as 10m (counted from `latest`).

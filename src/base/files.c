@@ -72,12 +72,22 @@ bool is_special_file(const char *path)
 	return mode != 0 && !S_ISREG(mode) && !S_ISDIR(mode);
 }
 
-bool is_same_file(const char *a, const char *b)
+static bool are_same(const char *a, const char *b, mode_t type)
 {
 	struct stat first, second;
 
-	return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+	return stat(a, &first) == 0 && stat(b, &second) == 0 && (first.st_mode & S_IFMT) == type &&
 	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+	return are_same(a, b, S_IFREG);
+}
+
+bool is_same_folder(const char *a, const char *b)
+{
+	return are_same(a, b, S_IFDIR);
 }
 
 bool is_open_as(int descriptor, const char *path)

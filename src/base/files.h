@@ -21,6 +21,7 @@ bool is_regular_file(const char *path);
 bool is_special_file(const char *path);
 /* True only for a regular file. */
 bool is_same_file(const char *a, const char *b);
+bool is_same_folder(const char *a, const char *b);
 /* Whether the path leads to the file, of any kind, that the descriptor has open. */
 bool is_open_as(int descriptor, const char *path);
 

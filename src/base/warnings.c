@@ -114,6 +114,10 @@ static const struct {
 				     FULL_BUILD_ONLY("Another listing starts at line %1, and is "
 						     "left out. Put each in its own file, and use "
 						     "'kticks compare'.") },
+	[WARNING_PACKED] = { "packed",
+			     FULL_BUILD_ONLY("Some intervals are packed. They have no offsets or "
+					     "call chains, and their smallest rows and counters "
+					     "are joined as [other].") },
 	[WARNING_MIXED_RATES] = { "mixed-rates",
 				  FULL_BUILD_ONLY("The inputs were sampled at different rates, so "
 						  "their counts are scaled to %1 Hz.") },

@@ -33,8 +33,7 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 			    .cheap_callers = run->command->likes_chains,
 			    .contexts = view_needs_context(&run->options.view) },
 		.survives_reset = is_series,
-		.scope =
-			has_option(run, OPTION(NET_PROFILE)) ? SCOPE_CLEARING : run->command->scope,
+		.scope = has_option(run, OPTION(NET_PROFILE)) ? SCOPE_CLEARING : scope_of(run),
 	};
 }
 
@@ -169,7 +168,7 @@ static bool measure_since_boot(struct run *run, enum detail detail, struct profi
 
 	search.names_can_wait = true;
 	ok = histogram_read_root(&now.samples, run->root, &run->error) &&
-	     reading_describe_live(&now, run->root, run->command->scope, &run->error) &&
+	     reading_describe_live(&now, run->root, scope_of(run), &run->error) &&
 	     profile_resolve(profile, symbols, &search, &now, NULL, &run->error);
 
 	if (ok)
@@ -220,8 +219,7 @@ static enum verdict take_interval(struct run *run, struct series *series, struct
 
 bool measure_series(struct run *run, enum detail detail, struct series *series)
 {
-	uint64_t interval = has_option(run, OPTION(INTERVAL)) ? run->options.number[OPTION_INTERVAL]
-							      : run->command->usual_ms;
+	uint64_t interval = interval_of(run);
 	uint64_t left =
 		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
 	struct meter meter = { 0 };

@@ -22,6 +22,12 @@ struct series {
 	int keyboard;
 };
 
+static inline uint64_t interval_of(const struct run *run)
+{
+	return has_option(run, OPTION(INTERVAL)) ? run->options.number[OPTION_INTERVAL]
+						 : run->command->usual_ms;
+}
+
 /* Until --count, a signal, or the verdict. Ctrl-C still yields the interval in hand. */
 bool measure_series(struct run *run, enum detail detail, struct series *series);
 

@@ -6,10 +6,10 @@
 #include "base/files.h"
 #include "base/parse.h"
 #include "cli/live.h"
+#include "cli/load_log.h"
 #include "cli/machine.h"
 #include "profile/assemble.h"
 #include "profile/delta.h"
-#include "profile/sum.h"
 #include "snapshot/listing.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
@@ -39,71 +39,6 @@ void loaded_deinit(struct loaded *loaded)
 	symbols_deinit(&loaded->symbols);
 }
 
-/* The small build leaves this to the machine that has the symbols. */
-static bool name_stored(struct run *run, struct profile *profile)
-{
-	if (profile->nameless_count == 0 || !has_option(run, OPTION(MAP)))
-		return true;
-	if (!IS_FULL_BUILD)
-		return lacks(run, "naming of", "snapshots");
-	run->late_names.maps = &run->options.maps;
-	if (!late_names_apply(&run->late_names, profile, &run->error))
-		return false;
-	classify(&run->classifier, profile, &run->late_names.symbols, NULL);
-	return true;
-}
-
-struct log_reader {
-	struct run *run;
-	const struct log_visitor *observer;
-	struct sum sum;
-	struct warnings warnings; /* about the log, and not its intervals */
-};
-
-static bool add_interval(void *context, struct profile *profile, const char *path,
-			 struct error *error)
-{
-	struct log_reader *reader = context;
-	const struct log_visitor *observer = reader->observer;
-
-	if (!name_stored(reader->run, profile))
-		return false;
-	if (observer) {
-		classify(&reader->run->classifier, profile, NULL, NULL);
-		if (!observer->interval(observer->context, profile, path, error))
-			return false;
-	}
-	show_progress("intervals read", reader->sum.parts);
-	return sum_add(&reader->sum, profile, path, error);
-}
-
-static void add_gap(void *context, const char *problem)
-{
-	struct log_reader *reader = context;
-
-	if (reader->observer)
-		reader->observer->gap(reader->observer->context, problem);
-	add_warning(&reader->warnings, WARNING_GAP, problem);
-}
-
-static bool load_log(struct run *run, const char *folder, struct loaded *loaded)
-{
-	struct log_reader reader = { .run = run,
-				     .observer = loaded->observer,
-				     .sum = { .drops_offsets = loaded->profile.drops_offsets,
-					      .drops_labels = loaded->profile.drops_labels } };
-	struct log_visitor visitor = { &reader, add_interval, add_gap, &reader.warnings };
-	bool ok = log_visit_span(folder, run->options.text[OPTION_SINCE],
-				 run->options.text[OPTION_UNTIL], &visitor, &run->error) &&
-		  sum_finish(&reader.sum, &loaded->profile, &run->error);
-
-	classify(&run->classifier, &loaded->profile, NULL, NULL);
-	warnings_add_all(&loaded->profile.warnings, &reader.warnings);
-	warnings_deinit(&reader.warnings);
-	sum_deinit(&reader.sum);
-	return ok;
-}
-
 static bool open_capture(struct run *run, const char *path, struct opened *opened)
 {
 	struct source_options options = { .root = path,
@@ -111,7 +46,7 @@ static bool open_capture(struct run *run, const char *path, struct opened *opene
 
 	opened->start_path = path_under(path, "start");
 	return kmod_read_copy(&opened->reading.samples, &options, &run->error) &&
-	       reading_describe_folder(&opened->reading, path, run->command->scope, &run->error);
+	       reading_describe_folder(&opened->reading, path, scope_of(run), &run->error);
 }
 
 static bool open_folder(struct run *run, const char *path, struct opened *opened)
@@ -134,7 +69,7 @@ static bool open_folder(struct run *run, const char *path, struct opened *opened
 			    "that machine with profile=2",
 			    path);
 	return (!has_buffer || histogram_read_root(&opened->reading.samples, path, &run->error)) &&
-	       reading_describe_folder(&opened->reading, path, run->command->scope, &run->error);
+	       reading_describe_folder(&opened->reading, path, scope_of(run), &run->error);
 }
 
 static bool open_input(struct run *run, const char *path, struct opened *opened)
@@ -248,7 +183,7 @@ static bool open_start(struct run *run, const struct what *what, struct opened *
 			    newer->start_path ? what->path : what->older);
 	older->reading.samples.source = newer->reading.samples.source;
 	return !newer->start_path || reading_describe_folder(&older->reading, newer->start_path,
-							     run->command->scope, &run->error);
+							     scope_of(run), &run->error);
 }
 
 static bool load_inputs(struct run *run, const struct what *what, enum detail detail,
@@ -281,7 +216,8 @@ static bool check_stored(struct run *run, const char *path, const struct facts *
 		return misuse(run, "%s brings its own source, which is not the %s", path,
 			      run->options.source->name);
 	if (has_option(run, OPTION(CALLERS)) && !facts->wants_chains)
-		say("note: %s has no call chains; record it with --callers", path);
+		say("note: %s has no call chains; record it with --callers%s", path,
+		    IS_FULL_BUILD && is_log(path) ? ", and mind that packing gives them up" : "");
 	return true;
 }
 
@@ -295,7 +231,7 @@ bool load_what(struct run *run, const struct what *what, enum detail detail, str
 	case WHAT_LOG:
 		if (!IS_FULL_BUILD)
 			return lacks(run, "a reader for", "logs");
-		return load_log(run, what->path, loaded) &&
+		return load_log(run, what->path, what->takes_rest, profile, loaded->timeline) &&
 		       check_stored(run, what->path, &profile->facts);
 	case WHAT_INPUT:
 	case WHAT_DIFFERENCE:

@@ -3,15 +3,14 @@
 #define KTICKS_CLI_LOAD_H
 
 #include "cli/what.h"
-#include "snapshot/log_span.h"
 
 /* Zero it, and call loaded_deinit() whether or not loading worked. */
 struct loaded {
 	struct profile profile;
 	struct symbols symbols; /* empty for a snapshot or a log */
 	bool has_own_names;     /* so that -m had nothing to do */
-	/* May be set first, to be shown each interval of a log as it is read. */
-	const struct log_visitor *observer;
+	struct timeline
+		*timeline; /* may be set first; a log then fills it, and the caller frees it */
 };
 
 void loaded_deinit(struct loaded *loaded);

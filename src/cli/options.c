@@ -68,7 +68,10 @@ static const struct option_spec specs[OPTIONS_IN_ALL] = {
 			      .help = FULL_BUILD_ONLY("a line for each interval of a log folder") },
 	[OPTION_KEEP] = { 0, "keep", "N", .help = FULL_BUILD_ONLY("keep the newest N snapshots") },
 	[OPTION_MAX_SIZE] = { 0, "max-size", "SIZE",
-			      .help = FULL_BUILD_ONLY("keep the newest SIZE bytes, as in 2M") },
+			      .help = FULL_BUILD_ONLY(
+				      "pack old intervals, to stay within SIZE, as in 4M") },
+	[OPTION_MAX_AGE] = { 0, "max-age", "TIME",
+			     .help = FULL_BUILD_ONLY("delete what is older than TIME, as in 7d") },
 	[OPTION_FAIL_ABOVE] = { 0, "fail-above", "METRIC=VALUE",
 				.help = FULL_BUILD_ONLY(
 					"exit with 3 if the metric is above it; repeatable") },
@@ -201,6 +204,7 @@ static const char *take_value(struct options *options, enum option_id option, co
 	switch (option) {
 	case OPTION_DURATION:
 	case OPTION_INTERVAL:
+	case OPTION_MAX_AGE:
 		return unless(parse_duration(value, number) && *number > 0 &&
 				      *number < LATEST_TIME_MS,
 			      "a time above 0, such as 5, 0.5 or 10m");

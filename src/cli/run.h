@@ -37,8 +37,9 @@ struct run {
 	struct classifier classifier;
 	struct late_names late_names;
 	struct error error;
-	bool is_live;    /* it measures the running kernel */
-	bool is_misused; /* the error is one of usage */
+	bool is_live;        /* it measures the running kernel */
+	bool shows_findings; /* though its command is not triage */
+	bool is_misused;     /* the error is one of usage */
 	bool child_failed_to_start;
 	int status; /* to exit with, if nothing of ours fails */
 	bool has_printed;
@@ -49,6 +50,11 @@ struct run {
 static inline bool can_do_without_ticks(const struct run *run)
 {
 	return IS_FULL_BUILD && run->command->counters_suffice;
+}
+
+static inline enum counter_scope scope_of(const struct run *run)
+{
+	return IS_FULL_BUILD && run->shows_findings ? SCOPE_TRIAGE : run->command->scope;
 }
 
 static inline bool has_option(const struct run *run, uint64_t options)

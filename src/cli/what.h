@@ -18,6 +18,7 @@ struct what {
 	uint64_t window_ms;
 	char **command;
 	const char *path, *older; /* borrowed; for a difference, NEW and OLD */
+	bool takes_rest;          /* of a log: all that is not in the span */
 };
 
 /* From the options, and the operands that are left for it. */

@@ -92,6 +92,13 @@ static bool explain_absence(struct run *run, const struct loaded *loaded, struct
 				     : " If it is in a module, use --source sampler.");
 		return true;
 	}
+	if (warnings_have(&loaded->profile.warnings, WARNING_PACKED)) {
+		tally_printf(
+			notes,
+			"%s has no row here. If it had ticks, packing joined them with others.",
+			near.typed);
+		return true;
+	}
 	phrase = suggestions_phrase(&near, "");
 	error_set(&run->error, "no function is called %s%s%s", near.typed,
 		  symbols_have_kernel(symbols)

@@ -1,28 +1,63 @@
 /* kticks log. */
+#include "base/clock.h"
 #include "cli/live.h"
 #include "commands/commands.h"
+#include "history/health.h"
 #include "snapshot/log_folder.h"
+#include "snapshot/log_limits.h"
+#include "system/counter_bounds.h"
 
-/* Each kind of trouble is reported when it starts, not at every interval for months. */
+/* Of interfaces, interrupt lines, qdiscs, processes and sockets, in each snapshot. */
+#define MOST_COUNTER_ROWS 48
+/* Of one alarm that goes on, so that it does not push out the snapshots of earlier ones. */
+#define MOST_KEPT_IN_A_ROW 5
+
 struct logger {
+	struct run *run;
 	struct log_writer writer;
+	struct log_limits limits;
+	/* Each kind of trouble is reported when it starts, not at every interval for months. */
 	bool cannot_write, cannot_trim;
+	struct health_names names; /* of the interval that was packed last */
+	unsigned kept_in_a_row;
 };
+
+static bool judge(void *context, struct profile *interval)
+{
+	struct logger *logger = context;
+	struct health_names earlier = logger->names;
+	struct health health;
+	bool is_new = false;
+
+	logger->names = (struct health_names){ 0 };
+	classify(&logger->run->classifier, interval, NULL, NULL);
+	health = health_of(interval, &logger->names);
+	record_alarms(interval, &health);
+	for (size_t i = 0; i < MOST_ALARMS && health.alarms[i].id; i++)
+		is_new |= tally_find_string(&earlier.strings, health.alarms[i].id) == NOT_FOUND;
+	health_names_deinit(&earlier);
+	logger->kept_in_a_row =
+		is_new ? 1 : (unsigned)min_u64(logger->kept_in_a_row, MOST_KEPT_IN_A_ROW) + 1;
+	return health.alarms[0].id && logger->kept_in_a_row <= MOST_KEPT_IN_A_ROW;
+}
 
 static enum verdict log_interval(struct run *run, void *context, struct profile *profile)
 {
 	struct logger *logger = context;
-	bool written = log_append(&logger->writer, profile, &run->error), trimmed;
 	struct error trouble = { 0 };
+	bool written, trimmed;
 
+	counters_bound(&profile->counters, MOST_COUNTER_ROWS);
+	written = log_append(&logger->writer, profile, &run->error);
 	if (!written && !logger->cannot_write)
 		say("%s. The ticks are kept for the next snapshot.",
 		    text_string(&run->error.message));
 	if (written && logger->cannot_write)
 		say("%s: writing again", logger->writer.folder);
 	logger->cannot_write = !written;
-	/* After a failure too: a smaller limit than last time may be what makes room. */
-	trimmed = log_trim(&logger->writer, &trouble);
+	/* After a failure too, since a smaller limit than last time may be what makes room. But
+	 * without the lock, the files are another logger's. */
+	trimmed = logger->writer.lock < 0 || log_enforce(&logger->limits, &trouble);
 	if (!trimmed && !logger->cannot_trim)
 		say("%s", text_string(&trouble.message));
 	logger->cannot_trim = !trimmed;
@@ -30,20 +65,49 @@ static enum verdict log_interval(struct run *run, void *context, struct profile 
 	return written ? GO_ON : TRY_AGAIN_LATER;
 }
 
+static void tell_reach(const struct log_limits *limits, uint64_t interval_ms)
+{
+	struct log_reach reach = limits->keep ? (struct log_reach){ limits->keep, limits->keep }
+					      : log_estimate_reach(limits->max_bytes);
+	uint64_t most_ms = IS_FULL_BUILD && limits->max_age_ms ? limits->max_age_ms : UINT64_MAX;
+	bool has_size = limits->keep || limits->max_bytes;
+	uint64_t apart_ms =
+		has_size ? min_u64(scale(reach.apart, interval_ms, 1), most_ms) : most_ms;
+	uint64_t all_ms =
+		has_size ? min_u64(scale(reach.in_all, interval_ms, 1), most_ms) : most_ms;
+
+	if (IS_FULL_BUILD && all_ms > apart_ms)
+		say("%s will hold about %s interval by interval, and %s in all", limits->folder,
+		    rough_duration(apart_ms).text, rough_duration(all_ms).text);
+	else if (has_size || most_ms != UINT64_MAX)
+		say("%s will hold about %s", limits->folder, rough_duration(all_ms).text);
+}
+
 int command_log(struct run *run)
 {
-	struct logger logger = { .writer = { .folder = run->words[0],
-					     .keep = run->options.number[OPTION_KEEP],
-					     .max_bytes = run->options.number[OPTION_MAX_SIZE] } };
+	const uint64_t *numbers = run->options.number;
+	struct logger logger = { run, .writer.folder = run->words[0] };
+	struct log_judge triage = { &logger, FULL_BUILD_ONLY(judge),
+				    FULL_BUILD_ONLY(intervals_are_alike) };
 	struct series series = { .context = &logger,
 				 .is_unattended = true,
 				 .take = log_interval,
 				 .keyboard = NO_KEYBOARD };
 	bool ok;
 
-	if (logger.writer.keep && logger.writer.max_bytes)
+	logger.limits =
+		(struct log_limits){ run->words[0], numbers[OPTION_KEEP], numbers[OPTION_MAX_SIZE],
+				     numbers[OPTION_MAX_AGE], &triage };
+	if (logger.limits.keep && logger.limits.max_bytes)
 		return finish(run, misuse(run, "give --keep or --max-size, not both"));
-	ok = log_open(&logger.writer, &run->error) && measure_series(run, DETAIL_OFFSETS, &series);
+	if (!IS_FULL_BUILD && logger.limits.max_age_ms)
+		return finish(run, lacks(run, "the option", "--max-age"));
+	ok = log_open(&logger.writer, &run->error);
+	if (ok)
+		tell_reach(&logger.limits, interval_of(run));
+	ok = ok && measure_series(run, DETAIL_OFFSETS, &series);
 	log_close(&logger.writer);
+	if (IS_FULL_BUILD)
+		health_names_deinit(&logger.names);
 	return finish(run, ok);
 }

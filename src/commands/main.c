@@ -125,6 +125,7 @@ static bool choose_output(struct run *run)
 	    isatty(STDOUT_FILENO))
 		return misuse(run, "%s is a binary format; send it to a file with -o, or to a pipe",
 			      run->format->name);
+	run->shows_findings = run->format->needs_counters;
 	input_watch_for(equal(run->output, "-") ? NULL : run->output);
 	return (!has_formats || check_table_file(run)) && outfile_check(run->output, &run->error);
 }

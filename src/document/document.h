@@ -5,8 +5,8 @@
 #ifndef KTICKS_DOCUMENT_DOCUMENT_H
 #define KTICKS_DOCUMENT_DOCUMENT_H
 
-#include "analysis/timeline.h"
 #include "document/screen.h"
+#include "history/incidents.h"
 #include "triage/findings.h"
 
 struct exporter;
@@ -21,6 +21,7 @@ struct format {
 	bool is_screen;
 	bool is_for_people; /* otherwise notes go to standard error as well */
 	bool needs_offsets;
+	bool needs_counters; /* all that triage reads */
 	bool draws_timeline;
 	bool is_binary;
 	bool shows_running_sum; /* in a series, because it cannot be appended to */
@@ -49,6 +50,8 @@ struct document {
 	const struct profile *profile;
 	const struct timeline *timeline;
 	const struct findings *findings;
+	const struct incidents *incidents;
+	bool is_span; /* it shows a part of a log that the user chose */
 };
 
 void document_deinit(struct document *document);

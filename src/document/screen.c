@@ -84,6 +84,24 @@ void screen_paragraph(struct screen *screen, const char *text, size_t indent, si
 	text_deinit(&safe);
 }
 
+void screen_command(struct screen *screen, const char *command, size_t indent)
+{
+	struct text safe = { 0 };
+	const char *rest, *option;
+
+	set_escaped(&safe, &screen->style, command, "");
+	rest = text_string(&safe);
+	text_repeat(&screen->text, ' ', indent);
+	option = strstr(rest, " --since");
+	if (option && indent + width_of(rest, safe.length) > screen->style.width) {
+		text_printf(&screen->text, "%.*s \\\n%*s", (int)(option - rest), rest,
+			    (int)indent + 1, "");
+		rest = option;
+	}
+	text_printf(&screen->text, "%s\n", rest);
+	text_deinit(&safe);
+}
+
 void screen_blank_line(struct screen *screen)
 {
 	text_add_char(&screen->text, '\n');

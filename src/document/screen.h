@@ -19,6 +19,8 @@ struct screen {
 /* Later lines are indented by `hang` more than the first. */
 void screen_paragraph(struct screen *screen, const char *text, size_t indent, size_t hang,
 		      enum emphasis emphasis);
+/* One that can be pasted: where it is too long, a backslash breaks it before --since. */
+void screen_command(struct screen *screen, const char *command, size_t indent);
 /* Shortens the widest text until the table fits. A column of bars must be the last. */
 void screen_table(struct screen *screen, const struct table *table);
 void screen_blank_line(struct screen *screen);

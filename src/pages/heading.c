@@ -191,3 +191,13 @@ void describe_both(struct document *document, const struct profile *a, const str
 	add_facts(document, b, "_b");
 	describe_filters(document, NULL);
 }
+
+struct value measured_value(const struct health *health, enum measure measure)
+{
+	uint64_t value = health->values[measure];
+
+	if (value == NOT_MEASURED)
+		return (struct value){ 0 };
+	return measure <= MEASURE_CPU_USER ? share_value(value, 1000)
+					   : rate_value(value, UINT64_C(1000) * PER_SECOND);
+}

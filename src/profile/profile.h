@@ -13,6 +13,7 @@
 
 #define OUTSIDE_TEXT "[outside-text]"
 #define UNKNOWN_FUNCTION "[unknown]"
+#define SUBSYSTEM_IDLE "idle"
 /* The subsystem of what a listing has outside the kernel, and the name of what it leaves out. */
 #define USER_SPACE "user-space"
 #define UNLISTED_FUNCTION "[unlisted]"

@@ -14,7 +14,6 @@
 
 /* A log of months must not bury its table under notes. */
 #define MOST_INHERITED_WARNINGS 20
-#define CLOCK_SLACK_MS 2000
 
 void sum_deinit(struct sum *sum)
 {
@@ -236,12 +235,12 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 			profile_add_module(whole, part->modules[i]);
 	}
 	add_nameless_parts(whole, part);
-	for (size_t i = 0; i < warnings_count(&part->warnings) &&
-			   warnings_count(&whole->warnings) < MOST_INHERITED_WARNINGS;
-	     i++) {
+	for (size_t i = 0; i < warnings_count(&part->warnings); i++) {
 		struct warning warning = warnings_get(&part->warnings, i);
 
-		warnings_add(&whole->warnings, &warning);
+		if (warnings_count(&whole->warnings) < MOST_INHERITED_WARNINGS ||
+		    warning.code == WARNING_PACKED)
+			warnings_add(&whole->warnings, &warning);
 	}
 }
 

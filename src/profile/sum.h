@@ -4,6 +4,9 @@
 
 #include "profile/profile.h"
 
+/* The boot time is in whole seconds, so the wall clock may seem to move this much by itself. */
+#define CLOCK_SLACK_MS 2000
+
 /* Zero it, and set the flags if wanted. */
 struct sum {
 	bool by_name; /* forget addresses, so that any builds add up in any order */

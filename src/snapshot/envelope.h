@@ -10,6 +10,9 @@
 /* The version that is written. Every earlier one is read too. */
 #define SNAPSHOT_VERSION 2
 
+/* A pack of many intervals has the same envelope, and starts with this record. */
+#define PACK_ENTRY_RECORD "interval"
+
 /* Someone who may make sense of a text that holds no snapshot. */
 struct other_text {
 	void *context;

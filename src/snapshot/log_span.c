@@ -1,118 +1,88 @@
 #include "snapshot/log_span.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/files.h"
 #include "profile/sum.h"
-#include "snapshot/log_folder.h"
-#include "snapshot/snapshot.h"
+#include "snapshot/log_reader.h"
+
+/* Fewer intervals are as quickly read as leapt over. */
+#define SHORTEST_LEAP 8
+/* A clock that is only kept in step moves less against the uptime. */
+#define MOST_DRIFT_MS 60000
+#define MOST_RESTARTS 50
 
 struct walk {
-	const char *folder;
+	struct log_reader reader;
 	const struct log_visitor *visitor;
-	struct log_listing listing;
-	size_t first, end;     /* the files that ages allow */
+	bool is_inverted, may_leap;
+	uint64_t first, end;   /* the numbers that ages allow */
 	uint64_t since, until; /* the times that dates allow */
 
 	uint64_t previous_end;
 	size_t visited;
+	bool is_overtaken;
 	struct tally gaps; /* since the last good file; its neighbours say when they were */
 };
 
-static bool load_interval(struct profile *profile, const char *path, struct error *error)
+/* The start of the first readable interval from `number` on, or the end of the last up to it. */
+static uint64_t edge_from(struct walk *walk, uint64_t number, enum direction direction)
 {
-	if (path_exists(path) && !is_regular_file(path))
-		return fail(error, "%s: is not a regular file", path);
-	return snapshot_load(profile, path, error) &&
-	       (profile->facts.span == SPAN_WINDOW || fail(error, "%s: is not a window", path));
-}
+	struct log_entry entry = { 0 };
+	uint64_t edge = 0;
 
-/* For finding the span. A file that does not load is reported later, if it lies within. */
-static bool peek_at(const struct walk *walk, size_t index, struct profile *profile)
-{
-	char *path = log_file_path(walk->folder, walk->listing.numbers[index]);
-	struct error ignored = { 0 };
-	bool ok;
-
-	profile_deinit(profile);
-	ok = load_interval(profile, path, &ignored);
-	error_deinit(&ignored);
-	free(path);
-	return ok;
-}
-
-/* The end of the last readable interval, or the start of the first. */
-static uint64_t edge_of_log(const struct walk *walk, bool last)
-{
-	size_t count = walk->listing.count, tried = 0;
-	struct profile profile = { 0 };
-	uint64_t edge;
-
-	while (tried < count && !peek_at(walk, last ? count - 1 - tried : tried, &profile))
-		tried++;
-	edge = tried == count ? 0 : last ? profile.end.wall_ms : interval_start_ms(&profile);
-	profile_deinit(&profile);
+	if (log_read_whole(&walk->reader, number, direction, &entry))
+		edge = direction == FORWARDS ? interval_start_ms(&entry.profile)
+					     : entry.profile.end.wall_ms;
+	log_entry_deinit(&entry);
 	return edge;
 }
 
-/* By the uptime where it can be. A clock that went back says nothing, so that counts as none. */
-static uint64_t time_between(const struct profile *earlier, const struct profile *later)
+static uint64_t edge_of_log(struct walk *walk, enum direction direction)
 {
-	if (same_boot(earlier, later))
-		return later->start.uptime_ms - earlier->end.uptime_ms;
-	return interval_start_ms(later) - min_u64(interval_start_ms(later), earlier->end.wall_ms);
+	return edge_from(walk, direction == FORWARDS ? 0 : UINT64_MAX, direction);
 }
 
 /*
- * Counts back through the files, so that it does not matter what the clock did. Returns how
- * many ended, or else how many started, at least `wanted` before the end of the log.
+ * Counts back through the intervals, so that it does not matter what the clock did. Returns the
+ * number after the last that ended, or else that started, at least `wanted` before the end of the
+ * log.
  */
-static size_t files_older_than(const struct walk *walk, uint64_t wanted, bool by_their_end)
+static uint64_t first_younger_than(struct walk *walk, uint64_t wanted, bool by_their_end)
 {
-	struct profile profiles[2] = { 0 };
-	size_t count = walk->listing.count, loaded = 0;
-	uint64_t age = 0;
+	struct log_entry entries[2] = { 0 };
+	uint64_t age = 0, after = walk->end, found = 0;
 
-	for (; count > 0; count--) {
-		struct profile *profile = &profiles[loaded % 2];
+	for (size_t loaded = 0; after > 0 && found == 0; loaded++) {
+		struct log_entry *entry = &entries[loaded % 2];
+		const struct profile *profile = &entry->profile;
 
-		if (!peek_at(walk, count - 1, profile))
-			continue;
-		age += loaded++ ? time_between(profile, &profiles[loaded % 2]) : 0;
-		if (by_their_end ? age >= wanted : age + profile->facts.duration_ms > wanted)
+		if (!log_read_whole(&walk->reader, after - 1, BACKWARDS, entry))
 			break;
+		age += loaded ? time_between(profile, &entries[(loaded + 1) % 2].profile) : 0;
+		if (by_their_end ? age >= wanted : age + profile->facts.duration_ms > wanted)
+			found = entry->last + 1;
 		age += profile->facts.duration_ms;
+		after = entry->first;
 	}
-	profile_deinit(&profiles[0]);
-	profile_deinit(&profiles[1]);
-	return count;
+	log_entry_deinit(&entries[0]);
+	log_entry_deinit(&entries[1]);
+	return found;
 }
 
 /*
  * Times count back from the end of the log, not from now, because logs are carried away and
  * read later. A time of day that the log does not reach is taken on the day nearest to it.
  */
-static uint64_t time_in_log(const struct walk *walk, const char *word)
+static uint64_t time_in_log(struct walk *walk, const char *word)
 {
-	uint64_t end = edge_of_log(walk, true), start = edge_of_log(walk, false), time = 0, next;
+	uint64_t end = edge_of_log(walk, BACKWARDS), start = edge_of_log(walk, FORWARDS), time = 0,
+		 next;
 
 	if (!is_time_of_day(word))
 		return parse_time(word, end, &time) ? time : 0;
 	find_time_of_day(word, end, &time, &next);
 	return time < start && next - end < start - time ? next : time;
-}
-
-static uint64_t start_of_span(const struct walk *walk)
-{
-	struct profile profile = { 0 };
-	uint64_t start = walk->since;
-
-	for (size_t i = walk->first; start == 0 && i < walk->listing.count; i++)
-		start = peek_at(walk, i, &profile) ? interval_start_ms(&profile) : 0;
-	profile_deinit(&profile);
-	return start;
 }
 
 static void note_repeated_hour(const struct walk *walk, const char *word, uint64_t time)
@@ -126,17 +96,19 @@ static void choose_span(struct walk *walk, const char *since, const char *until)
 {
 	uint64_t age, earlier;
 
-	walk->end = walk->listing.count;
+	walk->end = walk->reader.last + 1;
 	walk->until = UINT64_MAX;
 	if (since && parse_age(since, &age))
-		walk->first = files_older_than(walk, age, true);
+		walk->first = first_younger_than(walk, age, true);
 	else if (since)
 		walk->since = time_in_log(walk, since);
 	if (until && parse_age(until, &age))
-		walk->end = files_older_than(walk, age, false);
+		walk->end = first_younger_than(walk, age, false);
 	/* "--since 03:00 --until 03:20" means the 03:20 that follows. */
 	else if (since && until && is_time_of_day(until))
-		find_time_of_day(until, start_of_span(walk), &earlier, &walk->until);
+		find_time_of_day(until,
+				 walk->since ? walk->since : edge_from(walk, walk->first, FORWARDS),
+				 &earlier, &walk->until);
 	else if (until)
 		walk->until = time_in_log(walk, until);
 	note_repeated_hour(walk, since, walk->since);
@@ -145,71 +117,161 @@ static void choose_span(struct walk *walk, const char *since, const char *until)
 
 static void report_gaps(struct walk *walk, uint64_t next_start)
 {
-	if (next_start > walk->since && walk->previous_end < walk->until)
+	if (walk->is_inverted || (next_start > walk->since && walk->previous_end < walk->until))
 		for (size_t i = 0; i < walk->gaps.count; i++)
 			walk->visitor->gap(walk->visitor->context, tally_string(&walk->gaps, i));
 	tally_deinit(&walk->gaps);
 }
 
-static bool visit_interval(struct walk *walk, struct profile *profile, const char *path,
-			   struct error *error)
+static bool is_wanted(const struct walk *walk, const struct log_entry *entry)
 {
-	uint64_t start = interval_start_ms(profile), end = profile->end.wall_ms;
-
-	report_gaps(walk, start + (walk->since == 0));
-	walk->previous_end = end;
-	if ((walk->since > 0 && end <= walk->since) || start >= walk->until)
-		return true;
-	walk->visited++;
-	return walk->visitor->interval(walk->visitor->context, profile, path, error);
+	return walk->is_inverted !=
+	       (entry->last >= walk->first && entry->first < walk->end &&
+		(walk->since == 0 || entry->profile.end.wall_ms > walk->since) &&
+		interval_start_ms(&entry->profile) < walk->until);
 }
 
-static bool visit_file(struct walk *walk, size_t index, struct error *error)
+/* Whether the clock ran steadily from one to the other, and so all between lie outside the span. */
+static bool is_all_outside(const struct walk *walk, const struct profile *from,
+			   const struct profile *to)
 {
-	const uint64_t *numbers = walk->listing.numbers;
-	char *path = log_file_path(walk->folder, numbers[index]);
-	struct profile profile = { 0 };
+	uint64_t due = from->end.wall_ms + (to->end.uptime_ms - from->end.uptime_ms);
+	uint64_t drift = max_u64(due, to->end.wall_ms) - min_u64(due, to->end.wall_ms);
+
+	return same_boot(from, to) && drift <= MOST_DRIFT_MS &&
+	       (to->end.wall_ms + drift <= walk->since ||
+		interval_start_ms(from) - min_u64(drift, interval_start_ms(from)) >= walk->until);
+}
+
+/* Leaps on from an entry outside the span, in strides that double and then halve. */
+static void leap(struct walk *walk, struct log_entry *entry)
+{
+	struct log_entry landing = { 0 };
+	bool is_speeding_up = true;
+
+	for (uint64_t stride = SHORTEST_LEAP; stride >= SHORTEST_LEAP;
+	     stride = is_speeding_up ? stride * 2 : stride / 2) {
+		if (log_read(&walk->reader, entry->last + stride, FORWARDS, &landing) &&
+		    landing.is_whole && is_all_outside(walk, &entry->profile, &landing.profile)) {
+			log_entry_deinit(entry);
+			*entry = landing;
+			landing = (struct log_entry){ 0 };
+		} else {
+			is_speeding_up = false;
+		}
+	}
+	log_entry_deinit(&landing);
+	walk->previous_end = entry->profile.end.wall_ms;
+}
+
+static bool visit_entry(struct walk *walk, struct log_entry *entry, struct error *error)
+{
+	if (!entry->is_whole && entry->problem.number == EACCES) {
+		error_deinit(error);
+		*error = entry->problem;
+		entry->problem = (struct error){ 0 };
+		return false;
+	}
+	if (!entry->is_whole) {
+		tally_intern(&walk->gaps, text_string(&entry->problem.message));
+		return true;
+	}
+	report_gaps(walk, interval_start_ms(&entry->profile) + (walk->since == 0));
+	walk->previous_end = entry->profile.end.wall_ms;
+	if (is_wanted(walk, entry)) {
+		walk->visited++;
+		return walk->visitor->interval(walk->visitor->context, &entry->profile, entry->path,
+					       error);
+	}
+	if (walk->may_leap)
+		leap(walk, entry);
+	return true;
+}
+
+static bool visit_entries(struct walk *walk, struct error *error)
+{
+	uint64_t number = walk->is_inverted ? 0 : walk->first;
+	uint64_t end = walk->is_inverted ? walk->reader.last + 1 : walk->end;
+	struct log_entry entry = { 0 };
 	bool ok = true;
 
-	if (index > 0 && numbers[index] != numbers[index - 1] + 1)
-		tally_printf(&walk->gaps, "%s: the %" PRIu64 " file(s) before it are missing", path,
-			     numbers[index] - numbers[index - 1] - 1);
-	if (load_interval(&profile, path, error))
-		ok = visit_interval(walk, &profile, path, error);
-	else if (error->number == EACCES)
-		ok = false;
-	else if (error->number != ENOENT) /* a running logger has just deleted it */
-		tally_intern(&walk->gaps, text_string(&error->message));
-	profile_deinit(&profile);
-	free(path);
+	for (; ok && number < end && log_read(&walk->reader, number, FORWARDS, &entry);
+	     number = entry.last + 1) {
+		walk->is_overtaken = entry.is_whole && entry.first < number && walk->visited > 0;
+		if (walk->is_overtaken || entry.first >= end)
+			break;
+		/* What a running logger has deleted since was the start of the log, and no gap. */
+		if (entry.first > number && entry.first > walk->reader.first)
+			tally_printf(&walk->gaps,
+				     "%s: the %" PRIu64 " file(s) before it are missing",
+				     entry.path, entry.first - max_u64(number, walk->reader.first));
+		ok = visit_entry(walk, &entry, error);
+	}
+	log_entry_deinit(&entry);
 	return ok;
 }
 
-static bool explain_empty_span(const struct walk *walk, struct error *error)
+static bool explain_empty_span(struct walk *walk, struct error *error)
 {
-	uint64_t start = edge_of_log(walk, false), end = edge_of_log(walk, true);
+	uint64_t start = edge_of_log(walk, FORWARDS), end = edge_of_log(walk, BACKWARDS);
+	const char *folder = walk->reader.folder;
 
 	if (end > 0)
-		return fail(error, "%s: no interval is in that span; the log runs from %s to %s",
-			    walk->folder, local_time(start).text, local_time(end).text);
+		return fail(error, "%s: no interval is %s that span; the log runs from %s to %s",
+			    folder, walk->is_inverted ? "outside" : "in", local_time(start).text,
+			    local_time(end).text);
 	error_set(error, "%s: holds no readable interval; give 'kticks log' time to write one",
-		  walk->folder);
+		  folder);
 	if (walk->gaps.count > 0)
 		error_add_line(error, "  %s", tally_string(&walk->gaps, 0));
 	return false;
 }
 
-bool log_visit_span(const char *folder, const char *since, const char *until,
-		    const struct log_visitor *visitor, struct error *error)
+static void restart(struct walk *walk)
 {
-	struct walk walk = { .folder = folder, .visitor = visitor };
-	bool ok = log_list(&walk.listing, folder, error);
+	tally_deinit(&walk->gaps);
+	walk->visited = walk->previous_end = 0;
+	walk->visitor->restart(walk->visitor->context);
+}
 
-	choose_span(&walk, since, until);
-	for (size_t i = walk.first; ok && i < walk.end; i++)
-		ok = visit_file(&walk, i, error);
+bool log_visit_span(const char *folder, struct log_span span, const struct log_visitor *visitor,
+		    struct error *error)
+{
+	struct walk walk = { .visitor = visitor,
+			     .is_inverted = span.is_inverted,
+			     .may_leap = !span.is_inverted };
+	bool ok = log_reader_open(&walk.reader, folder, error);
+
+	choose_span(&walk, span.since, span.until);
+	for (size_t tries = 0; ok; tries++) {
+		ok = visit_entries(&walk, error);
+		if (!ok || !(walk.is_overtaken || (walk.visited == 0 && walk.may_leap)))
+			break;
+		/* A leap misses a clock that was set wrong and right again. */
+		walk.may_leap &= walk.visited > 0;
+		restart(&walk);
+		ok = tries < MOST_RESTARTS ||
+		     fail(error, "%s: is packed faster than it can be read; read a copy", folder);
+	}
 	ok = ok && (walk.visited > 0 || explain_empty_span(&walk, error));
 	report_gaps(&walk, UINT64_MAX);
-	free(walk.listing.numbers);
+	log_reader_close(&walk.reader);
+	return ok;
+}
+
+bool log_visit_sample(const char *folder, size_t count, const struct log_visitor *visitor,
+		      struct error *error)
+{
+	struct log_reader reader;
+	struct log_entry entry = { 0 };
+	bool ok = log_reader_open(&reader, folder, error);
+	uint64_t stride = (reader.last - reader.first) / count + 1;
+
+	for (uint64_t number = reader.first; ok && number <= reader.last && count-- > 0 &&
+					     log_read_whole(&reader, number, FORWARDS, &entry);
+	     number = max_u64(number, entry.first) + stride)
+		ok = visitor->interval(visitor->context, &entry.profile, entry.path, error);
+	log_entry_deinit(&entry);
+	log_reader_close(&reader);
 	return ok;
 }

@@ -2,7 +2,12 @@
 #ifndef KTICKS_SNAPSHOT_LOG_SPAN_H
 #define KTICKS_SNAPSHOT_LOG_SPAN_H
 
-#include "profile/profile.h"
+#include "snapshot/log_files.h"
+
+struct log_span {
+	const char *since, *until; /* as parse_time() takes them, or NULL */
+	bool is_inverted;          /* all that is not in it */
+};
 
 struct log_visitor {
 	void *context;
@@ -11,17 +16,17 @@ struct log_visitor {
 			 struct error *error);
 	/* A file that is damaged or missing. The sentence names it. */
 	void (*gap)(void *context, const char *problem);
+	/* The logger has added up intervals of which only some were visited, so all begins again.
+	 */
+	void (*restart)(void *context);
 	struct warnings *warnings; /* gets the doubts about the span */
 };
 
-/* `since` and `until` are as parse_time() takes them, or NULL. An empty span is a failure. */
-bool log_visit_span(const char *folder, const char *since, const char *until,
-		    const struct log_visitor *visitor, struct error *error);
-
-/* When an interval began, by the clock as it was at its end. */
-static inline uint64_t interval_start_ms(const struct profile *profile)
-{
-	return profile->end.wall_ms - min_u64(profile->end.wall_ms, profile->facts.duration_ms);
-}
+/* An empty span is a failure. */
+bool log_visit_span(const char *folder, struct log_span span, const struct log_visitor *visitor,
+		    struct error *error);
+/* Visits at most `count` intervals, evenly spread over the log. It uses only visitor->interval. */
+bool log_visit_sample(const char *folder, size_t count, const struct log_visitor *visitor,
+		      struct error *error);
 
 #endif

@@ -317,7 +317,9 @@ static void read_records(struct reader *reader, char *records, struct input *inp
 		const char *name = next_word(&line);
 
 		input->line_number++;
-		if (name && !read_record(reader, name, line))
+		if (name && equal(name, PACK_ENTRY_RECORD))
+			input_fail(input, "is a packed part of a log; name its folder");
+		else if (name && !read_record(reader, name, line))
 			input_fail(input, "the '%s' record is not valid; see kticks-snapshot(5)",
 				   name);
 	}
@@ -340,26 +342,34 @@ static void check_whole(const struct reader *reader, struct input *input)
 			   reader->total, reader->profile->total);
 }
 
+void snapshot_parse_records(struct profile *profile, char *records, uint64_t version,
+			    struct input *input)
+{
+	struct reader reader = { .profile = profile,
+				 .counters.profile = profile,
+				 .version = version };
+
+	/* The source of a file that names none. */
+	profile->facts.source = &histogram_source;
+	if (IS_FULL_BUILD && !input->failed && records)
+		check_snapshot_size(records, input);
+	if (!input->failed && records)
+		read_records(&reader, records, input);
+	check_whole(&reader, input);
+	profile_tidy(profile);
+	free(reader.labels);
+}
+
 bool snapshot_parse_among(struct profile *profile, struct input *input,
 			  const struct other_text *other)
 {
-	struct reader reader = { .profile = profile, .counters.profile = profile };
 	struct text records = { 0 };
+	uint64_t version = envelope_unwrap(&records, input, other);
 
-	reader.version = envelope_unwrap(&records, input, other);
-	if (reader.version == 0)
-		return false;
-	/* The source of a file that names none. */
-	profile->facts.source = &histogram_source;
-	if (IS_FULL_BUILD && !input->failed && records.bytes)
-		check_snapshot_size(records.bytes, input);
-	if (!input->failed && records.bytes)
-		read_records(&reader, records.bytes, input);
-	check_whole(&reader, input);
-	profile_tidy(profile);
+	if (version > 0)
+		snapshot_parse_records(profile, records.bytes, version, input);
 	text_deinit(&records);
-	free(reader.labels);
-	return true;
+	return version > 0;
 }
 
 void snapshot_parse(struct profile *profile, struct input *input)

@@ -7,6 +7,8 @@
 #include "snapshot/envelope.h"
 
 void snapshot_format(struct text *out, const struct profile *profile);
+/* The same without the envelope, for a pack. */
+void snapshot_format_records(struct text *out, const struct profile *profile);
 /* Writes it atomically, with mode 0600. */
 bool snapshot_save(const char *path, const struct profile *profile, struct error *error);
 
@@ -16,6 +18,9 @@ void snapshot_parse(struct profile *profile, struct input *input);
  */
 bool snapshot_parse_among(struct profile *profile, struct input *input,
 			  const struct other_text *other);
+/* The same for records that are out of their envelope. They are changed in the process. */
+void snapshot_parse_records(struct profile *profile, char *records, uint64_t version,
+			    struct input *input);
 bool snapshot_load(struct profile *profile, const char *path, struct error *error);
 
 #endif

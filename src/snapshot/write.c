@@ -282,24 +282,30 @@ static void write_chains(const struct writer *writer)
 	free(records);
 }
 
-void snapshot_format(struct text *out, const struct profile *profile)
+void snapshot_format_records(struct text *out, const struct profile *profile)
 {
-	struct text records = { 0 };
-	struct writer writer = { .out = &records, .profile = profile };
+	struct writer writer = { .out = out, .profile = profile };
 
 	writer.function_numbers = allocate(profile->function_count, sizeof(size_t));
 	writer.label_numbers = allocate(profile->label_sets.sets.count + 1, sizeof(uint32_t));
-	write_facts(&records, profile);
-	write_modules(&records, profile);
-	write_nameless_parts(&records, profile);
+	write_facts(out, profile);
+	write_modules(out, profile);
+	write_nameless_parts(out, profile);
 	write_labels(&writer);
 	write_functions(&writer);
 	write_chains(&writer);
-	write_counters(&records, &profile->counters);
-	envelope_wrap(out, SNAPSHOT_VERSION, text_string(&records));
-	text_deinit(&records);
+	write_counters(out, &profile->counters);
 	free(writer.function_numbers);
 	free(writer.label_numbers);
+}
+
+void snapshot_format(struct text *out, const struct profile *profile)
+{
+	struct text records = { 0 };
+
+	snapshot_format_records(&records, profile);
+	envelope_wrap(out, SNAPSHOT_VERSION, text_string(&records));
+	text_deinit(&records);
 }
 
 bool snapshot_save(const char *path, const struct profile *profile, struct error *error)

@@ -47,6 +47,7 @@ enum counter_id {
 	COUNTER_OWNERS,
 	COUNTER_FORKS,
 	COUNTER_DROP_SITES,
+	COUNTER_ALARMS,
 	COUNTER_COUNT
 };
 
@@ -60,6 +61,10 @@ enum counter_scope {
 /* The first row of a counter that leaves out its zeros, so that it is never empty where it exists.
  */
 #define PRESENCE_ROW "."
+
+/* The rows that stand for the rest. The second is for interfaces whose packets pass another too. */
+#define OTHER_ROW "[other]"
+#define STACKED_ROW "[stacked]"
 
 /* When something was read. Each is 0 if unknown. */
 struct instant {

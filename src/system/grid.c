@@ -94,22 +94,27 @@ void grid_between(struct grid *grid, const struct grid *older, const struct grid
 	}
 }
 
+void grid_add_to_row(struct grid *sum, const char *label, const struct grid *part, size_t row)
+{
+	struct grid_row *total = row_called(sum, label);
+
+	copy_description(total, &part->rows[row]);
+	for (size_t column = 0; column < part->rows[row].count; column++) {
+		size_t place =
+			column < part->cpus.count
+				? tally_add_string(&sum->cpus, tally_string(&part->cpus, column), 0)
+				: column;
+
+		while (total->count <= place)
+			grid_row_append(total, 0);
+		total->values[place] += part->rows[row].values[column];
+	}
+}
+
 void grid_add(struct grid *sum, const struct grid *part)
 {
-	for (size_t column = 0; column < part->cpus.count; column++)
-		tally_intern(&sum->cpus, tally_string(&part->cpus, column));
-	for (size_t row = 0; row < part->labels.count; row++) {
-		struct grid_row *total = row_called(sum, tally_string(&part->labels, row));
-
-		copy_description(total, &part->rows[row]);
-		for (size_t column = 0; column < part->rows[row].count; column++) {
-			size_t place = same_column(part, column, sum);
-
-			while (total->count <= place)
-				grid_row_append(total, 0);
-			total->values[place] += part->rows[row].values[column];
-		}
-	}
+	for (size_t row = 0; row < part->labels.count; row++)
+		grid_add_to_row(sum, tally_string(&part->labels, row), part, row);
 }
 
 void grid_drop_zeros(struct grid *grid)

@@ -40,6 +40,8 @@ void grid_between(struct grid *grid, const struct grid *older, const struct grid
 void grid_drop_zeros(struct grid *grid);
 /* Rows and CPUs are matched by label. */
 void grid_add(struct grid *sum, const struct grid *part);
+/* The same for one row, which may get another label. */
+void grid_add_to_row(struct grid *sum, const char *label, const struct grid *part, size_t row);
 
 /* Missing columns read as 0. */
 static inline uint64_t grid_row_value(const struct grid_row *row, size_t column)

@@ -26,6 +26,9 @@ enum {
 	OFFLOAD_TSO = 1 << 16
 };
 
+/* Whether its packets are counted again on the interfaces under it. */
+bool is_stacked_interface(const struct counters *counters, const char *name);
+
 void gather_links(struct grid *grid, const char *root, const struct counters *before);
 
 #endif

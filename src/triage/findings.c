@@ -29,7 +29,7 @@ static void measure_load(struct diagnosis *diagnosis)
 	}
 }
 
-static void finding_deinit(struct finding *finding)
+void finding_deinit(struct finding *finding)
 {
 	text_deinit(&finding->title);
 	text_deinit(&finding->evidence);
@@ -195,6 +195,14 @@ void diagnose(struct findings *findings, const struct profile *profile)
 		run_checks(findings, &diagnosis, FALLBACK);
 	run_checks(findings, &diagnosis, ABOUT_PACKETS);
 	sort(findings->list, findings->count, sizeof *findings->list, compare_findings);
+}
+
+bool is_symptom(const char *id)
+{
+	for (const struct check *check = checks; check->id; check++)
+		if (equal(check->id, id))
+			return check->weight <= WEIGHT_OVERFLOW;
+	return false;
 }
 
 void findings_deinit(struct findings *findings)

@@ -12,6 +12,7 @@ struct finding {
 	const char *id;
 	bool is_alarm;
 	unsigned weight;
+	uint64_t start_ms, end_ms; /* of an incident in a log; otherwise 0 */
 	struct text title, evidence, advice;
 	char *details[FINDING_DETAILS]; /* that its advice names; may be NULL */
 };
@@ -26,7 +27,10 @@ struct findings {
 	size_t count;
 };
 
+void finding_deinit(struct finding *finding);
 void diagnose(struct findings *findings, const struct profile *profile);
+/* Whether findings of that id only show that a CPU is overloaded, and not why. */
+bool is_symptom(const char *id);
 void findings_deinit(struct findings *findings);
 
 #endif

@@ -69,21 +69,14 @@ static uint64_t less(uint64_t count, uint64_t part)
 	return count - min_u64(count, part);
 }
 
-/* Its packets are counted again on the interfaces under it. */
-static bool is_stacked(const struct traffic *traffic, const char *interface)
-{
-	return matches_any("lo ifb* br-* br0 bond* pppoe-* *.*", interface) ||
-	       matches_any("*=bridge *=vlan *=bond *=ppp *=dsa",
-			   link_word(traffic, interface, LINK_TYPE).text);
-}
-
 static void count_interfaces(struct ledger *ledger, const struct traffic *traffic)
 {
 	const struct grid *interfaces = traffic->interfaces;
 	size_t loopback = tally_find_string(&interfaces->labels, "lo");
 
 	for (size_t row = 0; row < interfaces->labels.count; row++) {
-		if (!is_stacked(traffic, tally_string(&interfaces->labels, row))) {
+		if (!is_stacked_interface(traffic->counters,
+					  tally_string(&interfaces->labels, row))) {
 			ledger->in += grid_value(interfaces, row, RX_PACKETS);
 			ledger->out += grid_value(interfaces, row, TX_PACKETS);
 		}
@@ -171,12 +164,24 @@ static const char *largest_statistic(const struct traffic *traffic, const char *
 	return name;
 }
 
+/* The files are not read at one instant, hence the margin. */
+static uint64_t dropped_on_way_out(const struct ledger *ledger, const struct traffic *traffic)
+{
+	uint64_t drops = grid_column_sum(traffic->interfaces, TX_DROPS) + lost_at(ledger, IN_QUEUE);
+
+	return drops + drops / 10;
+}
+
 static void add_statistics(struct ledger *ledger, const struct traffic *traffic, uint64_t came_in)
 {
 	for (size_t i = 0; i < COUNT_OF(statistics); i++) {
 		struct loss loss = { statistics[i].cause, .stage = statistics[i].stage,
 				     .count = statistic(traffic, statistics[i].patterns) };
 
+		/* A packet also fails to be fragmented when the way out drops one of its fragments.
+		 */
+		if (equal(loss.cause, "mtu") && statistic(traffic, "Ip*FragCreates") > 0)
+			loss.count = less(loss.count, dropped_on_way_out(ledger, traffic));
 		loss.of = statistics[i].passed
 				  ? loss.count + statistic(traffic, statistics[i].passed)
 				  : came_in;

@@ -6,6 +6,7 @@
 #include "analysis/register_callers.h"
 #include "analysis/roles.h"
 #include "base/parse.h"
+#include "profile/thin.h"
 
 /* Percent of the busy ticks. */
 enum {
@@ -55,7 +56,8 @@ static bool has_chains(const struct diagnosis *diagnosis)
 
 static bool has_name(const struct function *function)
 {
-	return function && !function_is_nameless(function) && !function_is_outside(function);
+	return function && !function_is_nameless(function) && !function_is_joined(function) &&
+	       !function_is_outside(function);
 }
 
 static bool tell_share(const struct diagnosis *diagnosis, struct finding *finding,

@@ -2,7 +2,9 @@
  * Linked into kticks with --wrap, this injects the fault that KTICKS_FAULT=KIND:N names,
  * and creates ./fired when it has:
  *
- *   allocation, read, write, sync, rename   call number N of that kind fails
+ *   allocation, read, write, sync, rename,  call number N of that kind fails
+ *   unlink
+ *   die-at-rename, die-at-unlink            SIGKILL before call number N
  *   short                                   reads and writes are short or interrupted
  *   kill                                    SIGKILL at step N of writing and renaming
  */
@@ -21,6 +23,7 @@ void *__real_realloc(void *memory, size_t size);
 ssize_t __real_read(int descriptor, void *bytes, size_t length);
 ssize_t __real_write(int descriptor, const void *bytes, size_t length);
 int __real_fsync(int descriptor);
+int __real_unlink(const char *path);
 int __real_rename(const char *from, const char *to);
 
 /* N, or -1 if the fault is of another kind. */
@@ -56,9 +59,9 @@ static bool is_interrupted(void)
 	return true;
 }
 
-static void maybe_die(void)
+static void maybe_die(const char *kind)
 {
-	if (fires("kill", 0))
+	if (fires("kill", 0) || fires(kind, 0))
 		kill(getpid(), SIGKILL);
 }
 
@@ -83,7 +86,7 @@ ssize_t __wrap_read(int descriptor, void *bytes, size_t length)
 
 ssize_t __wrap_write(int descriptor, const void *bytes, size_t length)
 {
-	maybe_die();
+	maybe_die("die-at-write");
 	if ((descriptor != STDERR_FILENO && fires("write", ENOSPC)) || is_interrupted())
 		return -1;
 	if ((fault_number("short") >= 0 || fault_number("kill") >= 0) && length > SHORT_BYTES)
@@ -93,12 +96,18 @@ ssize_t __wrap_write(int descriptor, const void *bytes, size_t length)
 
 int __wrap_fsync(int descriptor)
 {
-	maybe_die();
+	maybe_die("die-at-sync");
 	return fires("sync", EIO) || is_interrupted() ? -1 : __real_fsync(descriptor);
 }
 
 int __wrap_rename(const char *from, const char *to)
 {
-	maybe_die();
+	maybe_die("die-at-rename");
 	return fires("rename", EIO) ? -1 : __real_rename(from, to);
+}
+
+int __wrap_unlink(const char *path)
+{
+	maybe_die("die-at-unlink");
+	return fires("unlink", EIO) ? -1 : __real_unlink(path);
 }

@@ -1,4 +1,4 @@
-#include "analysis/timeline.h"
+#include "history/timeline.h"
 
 #include <stdlib.h>
 
@@ -8,7 +8,8 @@
 #include "base/ratio.h"
 #include "profile/rescale.h"
 #include "profile/sum.h"
-#include "snapshot/log_span.h"
+#include "profile/thin.h"
+#include "snapshot/log_files.h"
 
 #define TOP_ROWS 3
 
@@ -18,16 +19,30 @@ const char *const event_names[EVENT_COUNT] = { [EVENT_NONE] = "",
 					       [EVENT_PAUSE] = "pause",
 					       [EVENT_GAP] = "gap" };
 
-void timeline_deinit(struct timeline *timeline)
+void timeline_clear(struct timeline *timeline)
 {
 	for (size_t i = 0; i < timeline->count; i++) {
 		free(timeline->intervals[i].top);
 		free(timeline->intervals[i].slices);
 	}
 	free(timeline->intervals);
+	timeline->intervals = NULL;
+	timeline->count = 0;
+	timeline->has_previous = false;
+}
+
+void timeline_deinit(struct timeline *timeline)
+{
+	timeline_clear(timeline);
 	tally_deinit(&timeline->subsystems);
-	profile_deinit(&timeline->previous);
-	*timeline = (struct timeline){ 0 };
+	health_names_deinit(&timeline->names);
+}
+
+void timeline_add_to_normal(struct timeline *timeline, const struct profile *profile)
+{
+	struct health health = health_of(profile, &timeline->names);
+
+	normal_add(&timeline->normal, &health);
 }
 
 static void append(struct timeline *timeline, struct interval interval)
@@ -49,11 +64,13 @@ static char *describe_top(const struct profile *profile, const struct view *view
 	struct ranking ranking;
 
 	rank_busy(&ranking, profile, *view);
-	for (size_t i = 0; i < ranking.count && i < TOP_ROWS && ranking.rows[i].ticks > 0; i++) {
+	for (size_t i = 0, shown = 0;
+	     i < ranking.count && shown < TOP_ROWS && ranking.rows[i].ticks > 0; i++) {
 		char *title = row_title(&ranking.rows[i]);
 
-		text_printf(&top, "%s%s %u%%", i ? ", " : "", title,
-			    percent_of(ranking.rows[i].ticks, view_base(view, profile)));
+		if (!ranking.rows[i].function || !function_is_joined(ranking.rows[i].function))
+			text_printf(&top, "%s%s %u%%", shown++ ? ", " : "", title,
+				    percent_of(ranking.rows[i].ticks, view_base(view, profile)));
 		free(title);
 	}
 	ranking_deinit(&ranking);
@@ -109,7 +126,8 @@ void timeline_add(struct timeline *timeline, const struct profile *profile, cons
 				     .period_ns = profile->facts.period_ns,
 				     .is_led_by_reading = is_led_by_reading(profile),
 				     .event = event_before(timeline, profile),
-				     .top = describe_top(profile, view) };
+				     .top = describe_top(profile, view),
+				     .health = health_of(profile, &timeline->names) };
 
 	slice_up(timeline, &interval, profile, view);
 	append(timeline, interval);
@@ -120,7 +138,9 @@ void timeline_add(struct timeline *timeline, const struct profile *profile, cons
 
 void timeline_add_gap(struct timeline *timeline, const char *problem)
 {
-	append(timeline, (struct interval){ .event = EVENT_GAP, .top = copy_string(problem) });
+	append(timeline, (struct interval){ .event = EVENT_GAP,
+					    .top = copy_string(problem),
+					    .health = no_health() });
 }
 
 static void rescale_from(struct timeline *timeline, uint64_t own, uint64_t period_ns)

@@ -1,8 +1,9 @@
 /* A log folder, one summary per interval. A zeroed struct is empty. */
-#ifndef KTICKS_ANALYSIS_TIMELINE_H
-#define KTICKS_ANALYSIS_TIMELINE_H
+#ifndef KTICKS_HISTORY_TIMELINE_H
+#define KTICKS_HISTORY_TIMELINE_H
 
 #include "analysis/rank.h"
+#include "history/normal.h"
 
 /* What came before an interval, or stands in its place. */
 enum event { EVENT_NONE, EVENT_REBOOT, EVENT_RESET, EVENT_PAUSE, EVENT_GAP, EVENT_COUNT };
@@ -23,6 +24,7 @@ struct interval {
 	char *top;            /* the hottest rows that are not idle, or what is wrong with a gap */
 	struct slice *slices; /* the busy ticks by subsystem */
 	size_t slice_count;
+	struct health health;
 };
 
 struct timeline {
@@ -31,9 +33,15 @@ struct timeline {
 	struct tally subsystems; /* holds the slices' names */
 	struct profile previous; /* only its identity and uptime */
 	bool has_previous;
+	struct health_names names;
+	struct normal normal; /* of the whole log, whatever the span */
 };
 
 void timeline_deinit(struct timeline *timeline);
+/* Keeps only the normal. */
+void timeline_clear(struct timeline *timeline);
+/* For the normal. The profiles must be classified. */
+void timeline_add_to_normal(struct timeline *timeline, const struct profile *profile);
 void timeline_add(struct timeline *timeline, const struct profile *profile,
 		  const struct view *view);
 void timeline_add_gap(struct timeline *timeline, const char *problem);

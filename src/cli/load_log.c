@@ -1,0 +1,112 @@
+#include "cli/load_log.h"
+
+#include "profile/sum.h"
+#include "snapshot/log_span.h"
+
+/* The small build leaves this to the machine that has the symbols. */
+bool name_stored(struct run *run, struct profile *profile)
+{
+	if (profile->nameless_count == 0 || !has_option(run, OPTION(MAP)))
+		return true;
+	if (!IS_FULL_BUILD)
+		return lacks(run, "naming of", "snapshots");
+	run->late_names.maps = &run->options.maps;
+	if (!late_names_apply(&run->late_names, profile, &run->error))
+		return false;
+	classify(&run->classifier, profile, &run->late_names.symbols, NULL);
+	return true;
+}
+
+struct log_loader {
+	struct run *run;
+	const struct profile *result;
+	struct timeline *timeline;
+	struct sum sum;
+	struct warnings gaps, doubts; /* about the log, and not its intervals */
+};
+
+static bool prepare(const struct log_loader *loader, struct profile *profile)
+{
+	if (!name_stored(loader->run, profile))
+		return false;
+	if (loader->timeline)
+		classify(&loader->run->classifier, profile, NULL, NULL);
+	return true;
+}
+
+static bool add_to_normal(void *context, struct profile *profile, const char *path,
+			  struct error *error)
+{
+	struct log_loader *loader = context;
+
+	(void)path, (void)error;
+	if (!prepare(loader, profile))
+		return false;
+	timeline_add_to_normal(loader->timeline, profile);
+	return true;
+}
+
+static bool add_interval(void *context, struct profile *profile, const char *path,
+			 struct error *error)
+{
+	struct log_loader *loader = context;
+
+	if (!prepare(loader, profile))
+		return false;
+	if (loader->timeline)
+		timeline_add(loader->timeline, profile, &loader->run->options.view);
+	show_progress("intervals read", loader->sum.parts);
+	return sum_add(&loader->sum, profile, path, error);
+}
+
+static void add_gap(void *context, const char *problem)
+{
+	struct log_loader *loader = context;
+
+	if (loader->timeline)
+		timeline_add_gap(loader->timeline, problem);
+	add_warning(&loader->gaps, WARNING_GAP, problem);
+}
+
+static void start_afresh(void *context)
+{
+	struct log_loader *loader = context;
+
+	if (loader->timeline)
+		timeline_clear(loader->timeline);
+	warnings_deinit(&loader->gaps);
+	sum_deinit(&loader->sum);
+	loader->sum.drops_offsets = loader->result->drops_offsets;
+	loader->sum.drops_labels = loader->result->drops_labels;
+}
+
+bool load_log(struct run *run, const char *folder, bool takes_rest, struct profile *profile,
+	      struct timeline *timeline)
+{
+	struct log_loader loader = { .run = run, .result = profile, .timeline = timeline };
+	struct log_visitor sampler = { &loader, .interval = add_to_normal };
+	struct log_visitor visitor = { &loader, add_interval, add_gap, start_afresh,
+				       &loader.doubts };
+	struct log_span span = { run->options.text[OPTION_SINCE], run->options.text[OPTION_UNTIL],
+				 takes_rest };
+	bool ok;
+
+	start_afresh(&loader);
+	run->classifier.roles_only &= !timeline;
+	ok = (!timeline || log_visit_sample(folder, NORMAL_SAMPLE, &sampler, &run->error)) &&
+	     log_visit_span(folder, span, &visitor, &run->error) &&
+	     sum_finish(&loader.sum, profile, &run->error);
+	if (timeline) {
+		normal_settle(&timeline->normal);
+		timeline_rescale(timeline, profile->facts.period_ns);
+	}
+	/* They were the intervals' own, and a sum is judged afresh. */
+	grid_deinit(&profile->counters.grids[COUNTER_ALARMS]);
+	classify(&run->classifier, profile, NULL, NULL);
+	warnings_add_all(&profile->warnings, &loader.doubts);
+	warnings_add_all(&profile->warnings, &loader.gaps);
+	warnings_deinit(&loader.doubts);
+	warnings_deinit(&loader.gaps);
+	sum_deinit(&loader.sum);
+	return ok;
+}

@@ -1,0 +1,292 @@
+#include "history/incidents.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parse.h"
+
+/* When a link fails, these come with it or after it. */
+#define OUTAGE "link-down no-route neighbour-silent " INCIDENT_STOPPED
+/* In tenths of a percent above the normal, for a load that raised no alarm. */
+#define SPIKE 300
+/* A logger that is only restarted misses less. */
+#define SHORTEST_PAUSE_MS 10000
+/* Of a reboot or a gap, the command shows this much before and after. */
+#define SURROUNDINGS_MS 300000
+
+/* What is wrong in one interval. The id is NULL if nothing is. */
+struct trouble {
+	const char *id;
+	const struct alarm *alarm; /* NULL for what is not one */
+	size_t flow;               /* that has stopped, or NOT_FOUND */
+};
+
+struct finder {
+	struct incidents *incidents;
+	const struct timeline *timeline;
+	const struct normal *normal;
+	const char *folder;
+	struct trouble *troubles; /* for each interval */
+};
+
+void incidents_deinit(struct incidents *incidents)
+{
+	for (size_t i = 0; i < incidents->count; i++)
+		finding_deinit(&incidents->list[i]);
+	free(incidents->list);
+	*incidents = (struct incidents){ 0 };
+}
+
+static const struct health *health_at(const struct finder *finder, size_t index)
+{
+	return &finder->timeline->intervals[index].health;
+}
+
+/* Traffic that only ebbs away, as at night, has not stopped. */
+static size_t stopped_flow(const struct finder *finder, size_t index)
+{
+	const struct health *health = health_at(finder, index);
+	size_t flow = find_fallen_flow(finder->normal, health, STOPPED_PART);
+	uint64_t before;
+
+	if (flow == NOT_FOUND || index == 0 || finder->troubles[index - 1].flow != NOT_FOUND)
+		return flow;
+	/* It may have stopped early in the interval before. */
+	before = max_u64(health_at(finder, index - 1)->values[flow],
+			 health_at(finder, index - min_u64(index, 2))->values[flow]);
+	return before >= finder->normal->middle[flow] / 4 ? flow : NOT_FOUND;
+}
+
+static bool has_spike(const struct normal *normal, const struct health *health)
+{
+	return normal_departure(normal, health, MEASURE_CPU_BUSY) > 0 &&
+	       health->values[MEASURE_CPU_BUSY] >= normal->middle[MEASURE_CPU_BUSY] + SPIKE;
+}
+
+static struct trouble trouble_at(const struct finder *finder, size_t index)
+{
+	const struct health *health = health_at(finder, index);
+	struct trouble trouble = { .alarm = new_alarm(finder->normal, health),
+				   .flow = stopped_flow(finder, index) };
+
+	if (trouble.alarm)
+		trouble.id = trouble.alarm->id;
+	else if (trouble.flow != NOT_FOUND)
+		trouble.id = INCIDENT_STOPPED;
+	else if (has_spike(finder->normal, health))
+		trouble.id = INCIDENT_BUSY;
+	return trouble;
+}
+
+static bool is_vague(const char *id)
+{
+	return equal(id, INCIDENT_BUSY) || is_symptom(id);
+}
+
+/* A fault seldom starts with an interval, and what is seen of it in the first may look different.
+ */
+static bool goes_on(const struct finder *finder, size_t index, size_t cause)
+{
+	const char *id = finder->troubles[index].id, *cause_id = finder->troubles[cause].id;
+
+	if (!id || finder->timeline->intervals[index].event == EVENT_REBOOT ||
+	    finder->timeline->intervals[index].event == EVENT_PAUSE)
+		return false;
+	if (matches_any(OUTAGE, id) && matches_any(OUTAGE, cause_id))
+		return true;
+	if (equal(id, INCIDENT_STOPPED) || equal(cause_id, INCIDENT_STOPPED))
+		return finder->troubles[index].flow != NOT_FOUND &&
+		       finder->troubles[cause].flow != NOT_FOUND;
+	return is_vague(id) || is_vague(cause_id) ||
+	       health_has_alarm(health_at(finder, index), cause_id) ||
+	       health_has_alarm(health_at(finder, cause), id);
+}
+
+/* How well an interval's trouble explains an incident. */
+static unsigned rank_of(const struct trouble *trouble)
+{
+	if (equal(trouble->id, "link-down"))
+		return 4;
+	if (!trouble->alarm)
+		return equal(trouble->id, INCIDENT_STOPPED) ? 2 : 0;
+	return is_symptom(trouble->id) ? 1 : 3;
+}
+
+static void add_shell_word(struct text *out, const char *word)
+{
+	bool is_plain =
+		word[strspn(
+			word,
+			"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-")] ==
+		'\0';
+
+	text_add(out, is_plain ? "" : "'");
+	for (; *word; word++) {
+		if (*word == '\'')
+			text_add(out, "'\\'");
+		text_add_char(out, *word);
+	}
+	text_add(out, is_plain ? "" : "'");
+}
+
+/* Whole seconds are easier to read, and are taken inside the span so that its neighbours stay out.
+ */
+static void add_span(struct text *out, uint64_t start_ms, uint64_t end_ms)
+{
+	const uint64_t half_day_ms = 43200000;
+	uint64_t since = (start_ms + 999) / 1000 * 1000, until = end_ms / 1000 * 1000;
+	struct digits first = local_time(since), last = local_time(until);
+	const size_t date = strlen("2026-01-31");
+
+	if (since >= until || other_occurrence(since) || other_occurrence(until)) {
+		text_printf(out, " --since %s --until %s", utc_time(start_ms).text,
+			    utc_time(end_ms).text);
+		return;
+	}
+	first.text[date] = last.text[date] = 'T';
+	text_printf(out, " --since %s --until %s", first.text,
+		    last.text + (until - since < half_day_ms ? date + 1 : 0));
+}
+
+static struct finding *add_incident(const struct finder *finder, const char *id, uint64_t start_ms,
+				    uint64_t end_ms)
+{
+	struct incidents *incidents = finder->incidents;
+	uint64_t margin = matches_any(INCIDENT_REBOOT " " INCIDENT_GAP, id) ? SURROUNDINGS_MS : 0;
+	struct finding *incident;
+
+	incidents->list = grow(incidents->list, incidents->count, sizeof *incident);
+	incident = &incidents->list[incidents->count++];
+	*incident = (struct finding){ id, true, .start_ms = start_ms, .end_ms = end_ms };
+	text_add(&incident->advice, margin ? "kticks --timeline " : "kticks triage ");
+	add_shell_word(&incident->advice, finder->folder);
+	add_span(&incident->advice, start_ms - min_u64(start_ms, margin),
+		 max_u64(start_ms, end_ms) + margin);
+	return incident;
+}
+
+static void describe_flow(struct text *out, const struct finder *finder, size_t flow)
+{
+	const char *key = tally_string(&finder->timeline->names.flows, flow - FIRST_FLOW);
+
+	text_printf(out, "%s stopped %s", key + 1, key[0] == 'r' ? "receiving" : "sending");
+}
+
+static void describe(struct finding *incident, const struct finder *finder, size_t cause,
+		     size_t worst)
+{
+	const struct trouble *trouble = &finder->troubles[cause];
+	const struct interval *interval = &finder->timeline->intervals[cause];
+
+	if (trouble->alarm)
+		text_add(&incident->title, trouble->alarm->title);
+	else if (trouble->flow != NOT_FOUND)
+		describe_flow(&incident->title, finder, trouble->flow);
+	else
+		text_printf(&incident->title, "A spike of load, most in %s",
+			    interval->health.process &&
+					    normal_departure(finder->normal, &interval->health,
+							     MEASURE_CPU_USER) > 0
+				    ? interval->health.process
+			    : interval->slice_count ? interval->slices[0].subsystem
+						    : "what has no ticks");
+	describe_against_normal(&incident->evidence, finder->normal, health_at(finder, worst),
+				false);
+	if (incident->evidence.length == 0)
+		text_add(&incident->evidence, "load and traffic are much as usual");
+}
+
+/* Returns the interval after the incident that starts at `first`. */
+static size_t add_run(const struct finder *finder, size_t first)
+{
+	const struct interval *intervals = finder->timeline->intervals;
+	size_t cause = first, end = first + 1;
+
+	for (; end < finder->timeline->count && goes_on(finder, end, cause); end++)
+		if (rank_of(&finder->troubles[end]) > rank_of(&finder->troubles[cause]))
+			cause = end;
+	/* The middle is the least likely to be half calm. */
+	describe(add_incident(finder, finder->troubles[cause].id, intervals[first].start_ms,
+			      intervals[end - 1].end_ms),
+		 finder, cause, first + (end - first - 1) / 2);
+	return end;
+}
+
+/* For a reboot, a pause or a gap, which lie between their neighbours. */
+static void add_event(const struct finder *finder, size_t index)
+{
+	const struct timeline *timeline = finder->timeline;
+	const struct interval *interval = &timeline->intervals[index];
+	size_t before = index, after = index;
+	uint64_t start_ms, end_ms;
+	struct finding *incident;
+
+	if (interval->event == EVENT_NONE || interval->event == EVENT_RESET ||
+	    (interval_is_gap(interval) && index > 0 && interval_is_gap(interval - 1)))
+		return;
+	while (before > 0 && interval_is_gap(&timeline->intervals[--before]))
+		continue;
+	while (after + 1 < timeline->count && interval_is_gap(&timeline->intervals[after]))
+		after++;
+	end_ms = interval_is_gap(&timeline->intervals[after]) ? timeline->intervals[before].end_ms
+							      : timeline->intervals[after].start_ms;
+	start_ms = interval_is_gap(&timeline->intervals[before])
+			   ? end_ms
+			   : timeline->intervals[before].end_ms;
+	if (interval->event == EVENT_PAUSE &&
+	    end_ms < start_ms + min_u64(SHORTEST_PAUSE_MS, interval->end_ms - interval->start_ms))
+		return;
+	incident = add_incident(finder,
+				interval->event == EVENT_REBOOT ? INCIDENT_REBOOT : INCIDENT_GAP,
+				start_ms, end_ms);
+	text_add(&incident->title,
+		 interval->event == EVENT_REBOOT ? "The machine rebooted" : "A gap in the log");
+	text_add(&incident->evidence,
+		 interval_is_gap(interval) ? interval->top : "nothing was logged in between");
+}
+
+/* One that most of the log raises is told once, from its first interval to its last. */
+static void add_standing_alarm(const struct finder *finder)
+{
+	const struct timeline *timeline = finder->timeline;
+	const struct alarm *alarm = NULL;
+	size_t first = 0, last = 0;
+
+	for (size_t i = 0; i < timeline->count; i++) {
+		const struct health *health = health_at(finder, i);
+
+		if (!alarm && health->alarms[0].id &&
+		    is_standing_alarm(finder->normal, health->alarms[0].id)) {
+			alarm = health->alarms;
+			first = i;
+		}
+		last = alarm && health_has_alarm(health, alarm->id) ? i : last;
+	}
+	if (alarm) {
+		struct finding *incident =
+			add_incident(finder, alarm->id, timeline->intervals[first].start_ms,
+				     timeline->intervals[last].end_ms);
+
+		text_add(&incident->title, alarm->title);
+		text_add(&incident->evidence, "that is so for most of this log");
+	}
+}
+
+void find_incidents(struct incidents *incidents, const struct timeline *timeline,
+		    const char *folder)
+{
+	struct finder finder = { incidents, timeline, &timeline->normal, folder,
+				 allocate(timeline->count, sizeof *finder.troubles) };
+
+	*incidents = (struct incidents){ 0 };
+	for (size_t i = 0; i < timeline->count; i++)
+		finder.troubles[i] = trouble_at(&finder, i);
+	add_standing_alarm(&finder);
+	for (size_t i = 0; i < timeline->count;) {
+		add_event(&finder, i);
+		i = finder.troubles[i].id ? add_run(&finder, i) : i + 1;
+	}
+	free(finder.troubles);
+}

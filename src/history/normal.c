@@ -1,0 +1,130 @@
+#include "history/normal.h"
+
+#include "base/memory.h"
+
+/* With fewer intervals, nothing is normal. */
+#define FEWEST_SAMPLED 3
+/* A departure must be this many times the usual spread, so that a bursty log is not all marks. */
+#define SPREADS 6
+
+static const struct {
+	uint64_t least; /* departure that counts, in the measure's own unit */
+	bool is_rate;   /* so that it must also double, or halve */
+	const char *words;
+} kinds[FIRST_FLOW] = {
+	[MEASURE_CPU_BUSY] = { 200, false, "the busiest CPU is %s%% busy (normally %s%%)" },
+	[MEASURE_CPU_USER] = { 200, false, NULL },
+	[MEASURE_PACKETS_IN] = { NOTABLE_TRAFFIC, true, "%s packets/s come in (normally %s)" },
+	[MEASURE_PACKETS_OUT] = { NOTABLE_TRAFFIC, true, "%s packets/s go out (normally %s)" },
+	[MEASURE_DROPS] = { NOTABLE_TRAFFIC, true, "%s packets/s are lost (normally %s)" },
+	[MEASURE_BUSY_TICKS] = { UINT64_C(10) * PER_SECOND, true, NULL },
+};
+
+void normal_add(struct normal *normal, const struct health *health)
+{
+	if (normal->count < NORMAL_SAMPLE)
+		normal->sample[normal->count++] = *health;
+}
+
+static int compare_values(const void *left, const void *right)
+{
+	return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+static uint64_t difference(uint64_t a, uint64_t b)
+{
+	return max_u64(a, b) - min_u64(a, b);
+}
+
+static uint64_t median_distance(const struct normal *normal, enum measure measure, uint64_t from)
+{
+	uint64_t distances[NORMAL_SAMPLE];
+	size_t count = 0;
+
+	for (size_t i = 0; i < normal->count; i++)
+		if (normal->sample[i].values[measure] != NOT_MEASURED)
+			distances[count++] = difference(normal->sample[i].values[measure], from);
+	sort(distances, count, sizeof *distances, compare_values);
+	return count < FEWEST_SAMPLED ? NOT_MEASURED : distances[(count - 1) / 2];
+}
+
+void normal_settle(struct normal *normal)
+{
+	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
+		normal->middle[measure] = median_distance(normal, measure, 0);
+		normal->spread[measure] = median_distance(normal, measure, normal->middle[measure]);
+	}
+}
+
+static bool is_comparable(const struct normal *normal, const struct health *health, size_t measure)
+{
+	return normal->count > 0 && normal->middle[measure] != NOT_MEASURED &&
+	       health->values[measure] != NOT_MEASURED;
+}
+
+int normal_departure(const struct normal *normal, const struct health *health, enum measure measure)
+{
+	uint64_t value = health->values[measure], middle = normal->middle[measure];
+
+	if (!is_comparable(normal, health, measure) ||
+	    difference(value, middle) <
+		    max_u64(kinds[measure].least, scale(normal->spread[measure], SPREADS, 1)) ||
+	    (kinds[measure].is_rate && difference(value, middle) < min_u64(value, middle)))
+		return 0;
+	return compare_u64(value, middle);
+}
+
+bool is_standing_alarm(const struct normal *normal, const char *id)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < normal->count; i++)
+		count += health_has_alarm(&normal->sample[i], id);
+	return count >= FEWEST_SAMPLED && count > normal->count / 2;
+}
+
+const struct alarm *new_alarm(const struct normal *normal, const struct health *health)
+{
+	for (size_t i = 0; i < MOST_ALARMS && health->alarms[i].id; i++)
+		if (!is_standing_alarm(normal, health->alarms[i].id))
+			return &health->alarms[i];
+	return NULL;
+}
+
+size_t find_fallen_flow(const struct normal *normal, const struct health *health, uint64_t part)
+{
+	for (size_t flow = FIRST_FLOW; flow < MEASURE_COUNT; flow++)
+		if (is_comparable(normal, health, flow) &&
+		    normal->middle[flow] >= NOTABLE_TRAFFIC &&
+		    health->values[flow] < normal->middle[flow] / part)
+			return flow;
+	return NOT_FOUND;
+}
+
+bool is_unusual(const struct normal *normal, const struct health *health)
+{
+	for (enum measure measure = 0; measure < FIRST_FLOW; measure++)
+		if (normal_departure(normal, health, measure))
+			return true;
+	return new_alarm(normal, health) ||
+	       find_fallen_flow(normal, health, STOPPED_PART) != NOT_FOUND;
+}
+
+static struct digits in_words(enum measure measure, uint64_t value)
+{
+	return short_number(scale(value, 1, kinds[measure].is_rate ? PER_SECOND : 10));
+}
+
+void describe_against_normal(struct text *out, const struct normal *normal,
+			     const struct health *health, bool tells_all)
+{
+	for (enum measure measure = 0; measure < FIRST_FLOW; measure++) {
+		if (!kinds[measure].words || !is_comparable(normal, health, measure) ||
+		    (!tells_all && !normal_departure(normal, health, measure)))
+			continue;
+		text_add(out, out->length ? "; " : "");
+		text_printf(out, kinds[measure].words,
+			    in_words(measure, health->values[measure]).text,
+			    in_words(measure, normal->middle[measure]).text);
+	}
+}

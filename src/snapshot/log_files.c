@@ -1,0 +1,151 @@
+#include "snapshot/log_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/parse.h"
+#include "snapshot/snapshot.h"
+
+#define PREFIX "kticks"
+#define DIGITS 10
+
+static const char *const suffixes[LOG_KINDS] = { ".snap", ".fine", ".coarse" };
+
+char *log_file_path(const char *folder, struct log_file file)
+{
+	struct text path = { 0 };
+
+	text_printf(&path, "%s%s" PREFIX "-%0*" PRIu64, folder, ends_with(folder, "/") ? "" : "/",
+		    DIGITS, file.first);
+	if (file.kind != LOG_SINGLE)
+		text_printf(&path, "-%0*" PRIu64, DIGITS, file.last);
+	text_add(&path, suffixes[file.kind]);
+	return text_release(&path);
+}
+
+static bool scan_number(const char **cursor, uint64_t *number)
+{
+	return *(*cursor)++ == '-' && strspn(*cursor, "0123456789") == DIGITS &&
+	       scan_decimal(cursor, number);
+}
+
+const char *log_parse_name(const char *name, struct log_file *file)
+{
+	bool is_pack;
+
+	if (!starts_with(name, PREFIX))
+		return NULL;
+	name += strlen(PREFIX);
+	if (!scan_number(&name, &file->first))
+		return NULL;
+	*file = log_single(file->first);
+	is_pack = *name == '-';
+	if (is_pack && (!scan_number(&name, &file->last) || file->last < file->first))
+		return NULL;
+	for (; file->kind < LOG_KINDS; file->kind++)
+		if (is_pack == (file->kind != LOG_SINGLE) &&
+		    starts_with(name, suffixes[file->kind]))
+			return name + strlen(suffixes[file->kind]);
+	return NULL;
+}
+
+static bool add_file(void *context, const char *name)
+{
+	struct log_listing *listing = context;
+	struct log_file file;
+	const char *rest = log_parse_name(name, &file);
+
+	if (rest && *rest == '\0') {
+		listing->files = grow(listing->files, listing->count, sizeof file);
+		listing->files[listing->count++] = file;
+	}
+	return true;
+}
+
+static int compare_files(const void *left, const void *right)
+{
+	const struct log_file *a = left, *b = right;
+
+	if (a->first != b->first)
+		return compare_u64(a->first, b->first);
+	return a->last != b->last ? compare_u64(b->last, a->last) : compare_u64(b->kind, a->kind);
+}
+
+bool log_list(struct log_listing *listing, const char *folder, struct error *error)
+{
+	uint64_t unpacked = 0;
+	bool ok;
+
+	*listing = (struct log_listing){ 0 };
+	ok = visit_folder(folder, add_file, listing, error);
+	sort(listing->files, listing->count, sizeof *listing->files, compare_files);
+	for (size_t i = 0; i < listing->count; i++) {
+		struct log_file *file = &listing->files[i];
+
+		if (file->kind != LOG_SINGLE) {
+			file->is_replaced = file->last < unpacked;
+			unpacked = max_u64(unpacked, file->last + 1);
+		}
+	}
+	return ok;
+}
+
+static bool stop_at_own_file(void *context, const char *name)
+{
+	struct log_file file;
+	bool *found = context;
+
+	*found = equal(name, LOG_LOCK_NAME) || log_parse_name(name, &file);
+	return !*found;
+}
+
+bool is_log_folder(const char *folder)
+{
+	struct error ignored = { 0 };
+	bool found = false;
+
+	visit_folder(folder, stop_at_own_file, &found, &ignored);
+	error_deinit(&ignored);
+	return found;
+}
+
+/* A FIFO would make the reader wait for ever. */
+static bool open_regular(struct input *input, const char *path, struct error *error)
+{
+	if (path_exists(path) && !is_regular_file(path))
+		return fail(error, "%s: is not a regular file", path);
+	return input_open(input, path, error);
+}
+
+bool log_load_single(struct profile *profile, const char *path, struct error *error)
+{
+	struct input input;
+
+	if (!open_regular(&input, path, error))
+		return false;
+	snapshot_parse(profile, &input);
+	if (profile->facts.span != SPAN_WINDOW)
+		input_fail(&input, "is not a window");
+	return input_close(&input);
+}
+
+bool log_load_pack(struct pack *pack, const char *folder, struct log_file file, struct error *error)
+{
+	char *path = log_file_path(folder, file);
+	struct input input;
+	bool ok = open_regular(&input, path, error);
+
+	if (ok) {
+		pack_parse(pack, &input);
+		if (pack->count == 0 || pack->entries[0].first != file.first ||
+		    pack->entries[pack->count - 1].last != file.last)
+			input_fail(&input, "does not hold the intervals in its name");
+		ok = input_close(&input);
+	}
+	if (!ok)
+		pack_deinit(pack);
+	free(path);
+	return ok;
+}

@@ -1,0 +1,138 @@
+#include "system/counter_bounds.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/parse.h"
+#include "system/links.h"
+#include "system/qdiscs.h"
+#include "system/tasks.h"
+
+/* Those that the ledger and the tests of triage read. */
+#define ESSENTIAL_STATISTICS                                                                      \
+	PRESENCE_ROW " *InReceives *InDelivers *Datagrams *Err* *Drop* *drop *iscards *NoRoutes " \
+		     "*Truncated* *Filter *Frag* *Reasm* Xfrm* *Protos *NoPorts *PassiveOpens "   \
+		     "*TimeExcds table_fulls res_failed new"
+
+/* Above any count of packets. */
+#define WEIGHT_OF_TROUBLE (UINT64_C(1) << 62)
+
+static uint64_t weigh(const struct counters *counters, enum counter_id id, size_t row)
+{
+	const struct grid *grid = &counters->grids[id];
+	const char *label = tally_string(&grid->labels, row);
+	uint64_t trouble = equal(label, PRESENCE_ROW);
+
+	if (id == COUNTER_QDISCS)
+		trouble += grid_value(grid, row, QDISC_DROPS);
+	for (size_t column = RX_ERRORS; id == COUNTER_INTERFACES && column <= RX_FIFO; column++)
+		trouble += grid_value(grid, row, column) +
+			   grid_value(grid, row, TX_BYTES + column) +
+			   counters_row(counters, COUNTER_LINKS, label);
+	return trouble ? WEIGHT_OF_TROUBLE + trouble : grid_row_sum(grid, row);
+}
+
+static int compare_downwards(const void *left, const void *right)
+{
+	return compare_u64(*(const uint64_t *)right, *(const uint64_t *)left);
+}
+
+/* A row stays if it weighs more than this. */
+static uint64_t find_cut(const struct counters *counters, enum counter_id id, size_t most_rows)
+{
+	size_t count = counters->grids[id].labels.count;
+	uint64_t *weights = allocate(count, sizeof *weights), cut;
+
+	for (size_t row = 0; row < count; row++)
+		weights[row] = weigh(counters, id, row);
+	sort(weights, count, sizeof *weights, compare_downwards);
+	cut = weights[most_rows];
+	free(weights);
+	return cut;
+}
+
+/* `fate` gives the label under which a row goes on, or NULL. */
+static void relabel(struct counters *counters, enum counter_id id, uint64_t cut,
+		    const char *(*fate)(const struct counters *, enum counter_id, size_t row,
+					uint64_t cut))
+{
+	struct grid *grid = &counters->grids[id], kept = { 0 };
+
+	for (size_t row = 0; row < grid->labels.count; row++) {
+		const char *label = fate(counters, id, row, cut);
+
+		if (label)
+			grid_add_to_row(&kept, label, grid, row);
+	}
+	grid_deinit(grid);
+	*grid = kept;
+}
+
+static const char *fate_by_weight(const struct counters *counters, enum counter_id id, size_t row,
+				  uint64_t cut)
+{
+	const char *label = tally_string(&counters->grids[id].labels, row);
+
+	if (weigh(counters, id, row) > cut || equal(label, PRESENCE_ROW))
+		return label;
+	if (id == COUNTER_INTERFACES && is_stacked_interface(counters, label))
+		return equal(label, "lo") ? label : STACKED_ROW;
+	return id == COUNTER_INTERFACES || id == COUNTER_INTERRUPTS || id == COUNTER_TASKS
+		       ? OTHER_ROW
+		       : NULL;
+}
+
+static const char *fate_of_link(const struct counters *counters, enum counter_id id, size_t row,
+				uint64_t cut)
+{
+	const char *label = tally_string(&counters->grids[id].labels, row);
+
+	(void)cut;
+	return tally_find_string(&counters->grids[COUNTER_INTERFACES].labels, label) != NOT_FOUND
+		       ? label
+		       : NULL;
+}
+
+/* It has the description of the last that went into it, who must not get the blame for all. */
+static void describe_rest(struct grid *grid, const char *description)
+{
+	size_t row = tally_find_string(&grid->labels, OTHER_ROW);
+
+	if (row != NOT_FOUND) {
+		free(grid->rows[row].description);
+		grid->rows[row].description = copy_string(description);
+	}
+}
+
+void counters_bound(struct counters *counters, size_t most_rows)
+{
+	static const uint8_t open_ended[] = { COUNTER_INTERRUPTS, COUNTER_INTERFACES,
+					      COUNTER_QDISCS,     COUNTER_TASKS,
+					      COUNTER_UDP,        COUNTER_UDP6,
+					      COUNTER_RAW,        COUNTER_DROP_SITES };
+
+	for (size_t i = 0; i < COUNT_OF(open_ended); i++)
+		if (counters->grids[open_ended[i]].labels.count > most_rows)
+			relabel(counters, open_ended[i],
+				find_cut(counters, open_ended[i], most_rows), fate_by_weight);
+	relabel(counters, COUNTER_LINKS, 0, fate_of_link);
+	describe_rest(&counters->grids[COUNTER_INTERRUPTS], OTHER_ROW);
+	describe_rest(&counters->grids[COUNTER_TASKS], "0 - " TASK_OF_THE_KERNEL " " OTHER_ROW);
+}
+
+static const char *fate_of_statistic(const struct counters *counters, enum counter_id id,
+				     size_t row, uint64_t cut)
+{
+	const char *label = tally_string(&counters->grids[id].labels, row);
+
+	(void)cut;
+	return matches_any(ESSENTIAL_STATISTICS, label) ? label : NULL;
+}
+
+void counters_keep_essentials(struct counters *counters)
+{
+	for (enum counter_id id = COUNTER_SNMP; id <= COUNTER_IP_CONNTRACK; id++)
+		relabel(counters, id, 0, fate_of_statistic);
+	free(counters->texts[COUNTER_MODULES]);
+	counters->texts[COUNTER_MODULES] = NULL;
+}
