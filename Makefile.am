@@ -101,6 +101,7 @@ libkticks_a_SOURCES = \
 	src/pages/callers.c src/pages/callers.h \
 	src/pages/compare.c \
 	src/pages/heading.c src/pages/heading.h \
+	src/pages/incidents.c src/pages/incidents.h \
 	src/pages/modules.c \
 	src/pages/pages.h \
 	src/pages/ranking.c \

@@ -23,7 +23,7 @@ static bool check_usage(struct run *run)
 	}
 	if (has_option(run, OPTION(INTERVAL) | OPTION(COUNT)) &&
 	    (run->word_count > 0 || run->options.child ||
-	     has_option(run, OPTION(DURATION) | OPTION(SINCE) | OPTION(UNTIL))))
+	     has_option(run, OPTION(DURATION) | OPTION(SINCE) | OPTION(UNTIL) | OPTION(TIMELINE))))
 		return misuse(run, "-i and -c repeat on the running kernel, and cannot be mixed "
 				   "with another WHAT");
 	return true;
@@ -52,17 +52,28 @@ static bool check_limits(struct run *run, const struct traffic *traffic)
 	return true;
 }
 
-static bool triage(struct run *run, const struct profile *profile, bool is_periodic)
+/* `timeline` is NULL but for a log. */
+static bool triage(struct run *run, const struct profile *profile, const struct timeline *timeline,
+		   bool is_periodic)
 {
+	struct incidents incidents = { 0 };
 	struct findings findings;
-
 	struct document document;
 	bool ok;
 
 	diagnose(&findings, profile);
 	document_init(&document, run);
 	document.is_periodic = is_periodic;
-	page_triage(&document, profile, &findings);
+	document.timeline = timeline;
+	if (timeline) {
+		find_incidents(&incidents, timeline, run->words[0]);
+		document.incidents = &incidents;
+		document.is_span = has_option(run, OPTION(SINCE) | OPTION(UNTIL));
+	}
+	if (timeline && has_option(run, OPTION(TIMELINE)))
+		page_timeline(&document, profile, timeline);
+	else
+		page_triage(&document, profile, &findings);
 	if (has_option(run, OPTION(NET_PROFILE)) && findings.traffic.net_profile->labels.count == 0)
 		tally_intern(&document.notes, "There is no /proc/net/profile; it needs "
 					      "CONFIG_NET_PROFILE in Linux 2.2 or 2.4.");
@@ -71,15 +82,15 @@ static bool triage(struct run *run, const struct profile *profile, bool is_perio
 	 * judge. */
 	if ((ok || run->error.number == EPIPE) && !(is_periodic && stop_signal()))
 		ok = check_limits(run, &findings.traffic) && ok;
+	incidents_deinit(&incidents);
 	findings_deinit(&findings);
-
 	return ok;
 }
 
 static enum verdict triage_interval(struct run *run, void *context, struct profile *profile)
 {
 	(void)context;
-	if (!triage(run, profile, true))
+	if (!triage(run, profile, NULL, true))
 		return GIVE_UP;
 	return run->status == EXIT_LIMIT ? ALL_DONE : GO_ON;
 }
@@ -87,14 +98,16 @@ static enum verdict triage_interval(struct run *run, void *context, struct profi
 int command_triage(struct run *run)
 {
 	struct series series = { .take = triage_interval, .keyboard = NO_KEYBOARD };
-	struct loaded loaded = { 0 };
+	struct timeline timeline = { 0 };
+	struct loaded loaded = { .timeline = &timeline };
 	bool ok = check_usage(run);
 
 	if (ok && has_option(run, OPTION(INTERVAL) | OPTION(COUNT)))
 		ok = measure_series(run, DETAIL_SUBSYSTEMS, &series);
 	else if (ok)
 		ok = load_operands(run, DETAIL_SUBSYSTEMS, &loaded) &&
-		     triage(run, &loaded.profile, false);
+		     triage(run, &loaded.profile, timeline.count ? &timeline : NULL, false);
+	timeline_deinit(&timeline);
 	loaded_deinit(&loaded);
 	return finish(run, ok);
 }

@@ -1,8 +1,10 @@
 #include <stdlib.h>
 
 #include "analysis/notes.h"
+#include "base/clock.h"
 #include "base/parse.h"
 #include "pages/heading.h"
+#include "pages/incidents.h"
 #include "pages/pages.h"
 #include "pages/triage_tables.h"
 #include "system/cpu_load.h"
@@ -17,8 +19,10 @@ enum {
 	WELL_COUNTED_PERCENT = 80
 };
 
+enum { OF_A_LOG = 1 };
+
 struct cells {
-	struct value id, alarm, title, evidence, advice;
+	struct value id, alarm, title, evidence, advice, start, end;
 };
 
 #define AT(member) offsetof(struct cells, member)
@@ -29,24 +33,65 @@ static const struct column finding_columns[] = {
 	{ "title", NULL, UNIT_TEXT, .offset = AT(title) },
 	{ "evidence", NULL, UNIT_TEXT, .offset = AT(evidence) },
 	{ "advice", NULL, UNIT_TEXT, .offset = AT(advice) },
+	{ "start", NULL, UNIT_TIME, .offset = AT(start), .conditions = OF_A_LOG },
+	{ "end", NULL, UNIT_TIME, .offset = AT(end), .conditions = OF_A_LOG },
 	{ 0 },
 };
 
+static void add_finding_row(struct table *table, const struct finding *finding)
+{
+	table_add_row(table, &(struct cells){
+				     .id = text_value(finding->id),
+				     .alarm = number_value(finding->is_alarm),
+				     .title = text_value(finding->title.bytes),
+				     .evidence = text_value(finding->evidence.bytes),
+				     .advice = text_value(finding->advice.bytes),
+				     .start = number_if(finding->end_ms, finding->start_ms),
+				     .end = number_if(finding->end_ms, finding->end_ms),
+			     });
+}
+
+static bool has_incidents(const struct document *document)
+{
+	return document->incidents && document->incidents->count > 0;
+}
+
+/* A mean over hours hides what went wrong for minutes, and so does one over a span that raises no
+ * alarm. */
+static bool is_told_by_incidents(const struct document *document)
+{
+	return has_incidents(document) &&
+	       (!document->is_span || !document->findings->list[0].is_alarm);
+}
+
+static bool is_among_findings(const struct findings *findings, const char *id)
+{
+	for (size_t i = 0; i < findings->count; i++)
+		if (equal(findings->list[i].id, id))
+			return true;
+	return false;
+}
+
+/* Whether a span has incidents that its own findings do not tell. */
+static bool has_other_incidents(const struct document *document)
+{
+	for (size_t i = 0; has_incidents(document) && i < document->incidents->count; i++)
+		if (!is_among_findings(document->findings, document->incidents->list[i].id))
+			return true;
+	return false;
+}
+
 static void add_finding_rows(struct document *document)
 {
-	struct table *table = document_start_table(document, "findings", finding_columns, 0);
+	struct table *table = document_start_table(document, "findings", finding_columns,
+						   document->incidents ? OF_A_LOG : 0);
+	bool by_incidents = is_told_by_incidents(document);
 
-	for (size_t i = 0; i < document->findings->count; i++) {
-		const struct finding *finding = &document->findings->list[i];
-
-		table_add_row(table, &(struct cells){
-					     .id = text_value(finding->id),
-					     .alarm = number_value(finding->is_alarm),
-					     .title = text_value(finding->title.bytes),
-					     .evidence = text_value(finding->evidence.bytes),
-					     .advice = text_value(finding->advice.bytes),
-				     });
-	}
+	for (size_t i = 0; !by_incidents && i < document->findings->count; i++)
+		add_finding_row(table, &document->findings->list[i]);
+	for (size_t i = 0;
+	     (by_incidents || has_other_incidents(document)) && i < document->incidents->count; i++)
+		add_finding_row(table, &document->incidents->list[i]);
 }
 
 static void add_facts(struct table *facts, const struct traffic *traffic)
@@ -181,8 +226,21 @@ static void fill_screen(struct document *document, struct room room)
 	const struct findings *findings = document->findings;
 
 	text_truncate(&document->screen.text, 0);
-	add_findings(&document->screen, findings, room.findings);
+	if (is_told_by_incidents(document))
+		screen_incidents(&document->screen, document->incidents, room.findings,
+				 room.tables == 0);
+	else
+		add_findings(&document->screen, findings, room.findings);
+	if (!is_told_by_incidents(document) && has_other_incidents(document)) {
+		screen_paragraph(&document->screen, "Incidents within it:", 0, 0, BOLD);
+		screen_incidents(&document->screen, document->incidents, room.findings,
+				 room.tables == 0);
+	}
+	if (has_incidents(document) && !document->is_span)
+		return;
 	screen_blank_line(&document->screen);
+	if (document->is_span)
+		screen_against_normal(document);
 	add_ledger(&document->screen, &findings->ledger, &findings->traffic);
 	add_summary(&document->screen, &findings->traffic);
 	for (size_t i = 0; i < COUNT_OF(tables) && i < room.tables; i++)
@@ -195,7 +253,8 @@ static bool gets_one_line(const struct document *document)
 	const struct findings *findings = document->findings;
 
 	return document_is_for_screen(document) && document->view.height == USUAL_HEIGHT &&
-	       findings->count == 1 && equal(findings->list[0].id, "not-cpu") &&
+	       !has_incidents(document) && findings->count == 1 &&
+	       equal(findings->list[0].id, "not-cpu") &&
 	       findings->traffic.net_profile->labels.count == 0;
 }
 
@@ -203,11 +262,15 @@ static bool gets_one_line(const struct document *document)
 static void add_screen(struct document *document)
 {
 	bool is_limited = document->view.height == USUAL_HEIGHT;
-	struct room room = { is_limited ? MOST_FINDINGS : ALL_ROWS,
+	struct room room = { !is_limited                      ? ALL_ROWS
+			     : is_told_by_incidents(document) ? SCREEN_LINES / 2
+							      : MOST_FINDINGS,
 			     is_limited ? TABLES_ON_SCREEN : ALL_ROWS, MOST_ROWS };
 
 	if (gets_one_line(document)) {
 		add_findings(&document->screen, document->findings, 1);
+		if (document->is_span)
+			screen_against_normal(document);
 		return;
 	}
 	for (fill_screen(document, room);
@@ -220,6 +283,22 @@ static void add_screen(struct document *document)
 		else
 			room.findings--;
 	}
+}
+
+/* Gaps and reboots are incidents, and packing keeps what findings need. */
+static void note_warnings(struct tally *notes, const struct warnings *warnings)
+{
+	struct warnings untold = { 0 };
+
+	for (size_t i = 0; i < warnings_count(warnings); i++) {
+		struct warning warning = warnings_get(warnings, i);
+
+		if (warning.code != WARNING_GAP && warning.code != WARNING_REBOOT &&
+		    warning.code != WARNING_PACKED)
+			warnings_add(&untold, &warning);
+	}
+	warnings_put_in_words(notes, &untold, "");
+	warnings_deinit(&untold);
 }
 
 static void note_unseen(struct tally *notes, const struct findings *findings)
@@ -278,9 +357,15 @@ void page_triage(struct document *document, const struct profile *profile,
 	document->profile = profile;
 	document->findings = findings;
 	describe_briefly(document, profile);
-	/* The other notes are about ticks, of which that line shows none. */
-	if (gets_one_line(document))
-		warnings_put_in_words(&document->notes, &profile->warnings, "");
+	if (document->incidents)
+		tally_printf(&document->heading, "log: %s to %s; %zu incident%s",
+			     local_time(profile->start.wall_ms).text,
+			     local_time(profile->end.wall_ms).text, document->incidents->count,
+			     document->incidents->count == 1 ? "" : "s");
+	/* The other notes are about ticks, of which those screens show none. */
+	if (gets_one_line(document) ||
+	    (has_incidents(document) && !document->is_span && document_is_for_screen(document)))
+		note_warnings(&document->notes, &profile->warnings);
 	else
 		add_source_notes(&document->notes, profile);
 	if (profile->facts.span == SPAN_CUMULATIVE && traffic->duration_ms)
