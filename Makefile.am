@@ -105,6 +105,7 @@ libkticks_a_SOURCES = \
 	src/pages/modules.c \
 	src/pages/pages.h \
 	src/pages/ranking.c \
+	src/pages/throughput.c src/pages/throughput.h \
 	src/pages/timeline.c \
 	src/pages/triage.c \
 	src/pages/triage_tables.c src/pages/triage_tables.h \

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/roles.h"
 #include "base/memory.h"
+#include "base/parse.h"
 #include "base/ratio.h"
 #include "symbols/naming.h"
 
@@ -59,6 +61,13 @@ static double evidence_of_change(const uint64_t *ticks, const uint64_t *totals)
 	return evidence;
 }
 
+static bool is_idle_label(enum dimension_id by, const char *label)
+{
+	return (by == BY_SUBSYSTEM && equal(label, SUBSYSTEM_IDLE)) ||
+	       (by == BY_CONTEXT && equal(label, CONTEXT_IDLE)) ||
+	       (by == BY_PROCESS && equal(label, "swapper"));
+}
+
 static void add_side(struct comparison *comparison, struct tally *keys,
 		     const struct profile *profile, size_t side, const struct view *view)
 {
@@ -85,6 +94,11 @@ static void add_side(struct comparison *comparison, struct tally *keys,
 			comparison->changes[comparison->count++] = (struct change){
 				.label = tally_string(&comparison->names, key[0]),
 				.module = tally_string(&comparison->names, key[1]),
+				.subsystem = row->function ? tally_intern(&comparison->names,
+									  row->function->subsystem)
+							   : NULL,
+				.is_idle = row->function ? function_is_idle(row->function)
+							 : is_idle_label(view->by, row->label),
 			};
 		}
 		comparison->changes[number].ticks[side] += row->ticks;
@@ -97,6 +111,9 @@ static int compare_changes(const void *left, const void *right)
 	const struct change *a = left, *b = right;
 	int order = compare_u64((uint64_t)llabs(b->change), (uint64_t)llabs(a->change));
 
+	/* It only mirrors the sum of the others. */
+	if (a->is_idle != b->is_idle)
+		return a->is_idle - b->is_idle;
 	if (order == 0)
 		order = strcmp(a->label, b->label);
 	return order ? order : strcmp(a->module, b->module);

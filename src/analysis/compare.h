@@ -6,13 +6,15 @@
 
 struct change {
 	const char *label, *module; /* `module` is "" for a group and for [outside-text] */
+	const char *subsystem;      /* of a function; else NULL */
+	bool is_idle;
 	uint64_t ticks[2];
 	int64_t change;   /* B's share minus A's, in millionths of the total */
 	bool significant; /* larger than sampling noise */
 };
 
 struct comparison {
-	struct change *changes; /* largest first */
+	struct change *changes; /* largest first, but idle last */
 	size_t count;
 	uint64_t totals[2];
 	bool knows_noise; /* without which no change is significant */

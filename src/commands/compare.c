@@ -1,4 +1,6 @@
 /* kticks compare. */
+#include "base/clock.h"
+#include "base/files.h"
 #include "base/parse.h"
 #include "cli/load.h"
 #include "commands/commands.h"
@@ -21,15 +23,20 @@ static bool check_limits(struct run *run)
 	return true;
 }
 
+static const char *operand_of(const struct run *run, size_t side)
+{
+	return run->words[side % run->word_count];
+}
+
 static bool check_comparable(struct run *run, const struct loaded *sides)
 {
 	for (size_t side = 0; side < 2; side++)
 		if (sides[side].profile.total == 0)
 			return fail(&run->error, "%s: has no ticks to compare; measure for longer",
-				    run->words[side]);
+				    operand_of(run, side));
 	return same_meaning(&sides[0].profile.facts, &sides[1].profile.facts) ||
 	       fail(&run->error, "%s counts %s, but %s counts %s; compare profiles of one mode",
-		    run->words[0], unit_of(sides[0].profile.facts.kernel.mode), run->words[1],
+		    run->words[0], unit_of(sides[0].profile.facts.kernel.mode), operand_of(run, 1),
 		    unit_of(sides[1].profile.facts.kernel.mode));
 }
 
@@ -54,17 +61,30 @@ static bool passes_limit(const struct run *run, const struct comparison *compari
 	return false;
 }
 
+/* One log, named once or twice, stands for its span and the rest. */
+static bool is_span_against_rest(const struct run *run)
+{
+	return has_option(run, OPTION(SINCE) | OPTION(UNTIL)) &&
+	       (run->word_count == 1 || is_same_folder(run->words[0], run->words[1]));
+}
+
+static bool check_operands(struct run *run)
+{
+	return run->word_count == 2 || is_span_against_rest(run) ||
+	       misuse(run, "compare needs A B, or one log with --since or --until");
+}
+
 int command_compare(struct run *run)
 {
-
 	struct loaded sides[2] = { 0 };
 	struct comparison comparison = { 0 };
 	struct document document;
-	bool ok = check_limits(run) && check_span_options(run);
+	bool ok = check_operands(run) && check_limits(run) && check_span_options(run);
 
 	for (size_t side = 0; ok && side < 2; side++) {
-		struct what what = what_of_operand(run->words[side]);
+		struct what what = what_of_operand(operand_of(run, side));
 
+		what.takes_rest = side == 0 && is_span_against_rest(run);
 		ok = load_what(run, &what, detail_to_show(run), &sides[side]);
 	}
 	ok = ok && check_comparable(run, sides);
@@ -72,6 +92,10 @@ int command_compare(struct run *run)
 		document_init(&document, run);
 		compare_profiles(&comparison, &sides[0].profile, &sides[1].profile, &document.view);
 		page_comparison(&document, &sides[0].profile, &sides[1].profile, &comparison);
+		if (is_span_against_rest(run))
+			tally_printf(&document.heading, "B is %s to %s, and A the rest of the log.",
+				     local_time(sides[1].profile.start.wall_ms).text,
+				     local_time(sides[1].profile.end.wall_ms).text);
 		ok = emit(run, &document);
 		/* More idle time is no regression. */
 		comparison_deinit(&comparison);

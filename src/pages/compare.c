@@ -5,10 +5,13 @@
 #include "base/parse.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
+#include "pages/throughput.h"
+
+enum { WITH_COSTS = 1 };
 
 struct cells {
 	struct value ticks_a, ticks_b, percent_a, percent_b, change, significant, status, note;
-	struct value function, module, subsystem, title;
+	struct value function, module, subsystem, title, cost[2];
 };
 
 #define AT(member) offsetof(struct cells, member)
@@ -25,11 +28,15 @@ static const struct column columns[] = {
 	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
 	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
 	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem) },
+	{ "ns_per_packet_a", "A-NS/PKT", UNIT_NANOSECONDS, .offset = AT(cost[0]),
+	  .conditions = WITH_COSTS },
+	{ "ns_per_packet_b", "B-NS/PKT", UNIT_NANOSECONDS, .offset = AT(cost[1]),
+	  .conditions = WITH_COSTS },
 	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title) },
 	{ 0 },
 };
 
-static void add_row(struct table *table, const struct change *change,
+static void add_row(struct table *table, const struct side *sides, const struct change *change,
 		    const struct comparison *comparison, enum dimension_id by)
 {
 	const uint64_t *totals = comparison->totals;
@@ -49,10 +56,12 @@ static void add_row(struct table *table, const struct change *change,
 		.note = text_value(note),
 		.function = text_value(by == BY_FUNCTION ? change->label : NULL),
 		.module = text_value(by == BY_MODULE ? change->label : change->module),
-		.subsystem = text_value(by == BY_SUBSYSTEM ? change->label : NULL),
+		.subsystem = text_value(by == BY_SUBSYSTEM ? change->label : change->subsystem),
 		.title = text_value(title),
 	};
 
+	for (size_t side = 0; side < 2 && !change->is_idle; side++)
+		cells.cost[side] = cost_of(&sides[side], change->ticks[side]);
 	cells.change.stands_out = change->significant;
 	table_add_row(table, &cells);
 	free(title);
@@ -74,15 +83,17 @@ static void add_rest(struct table *table, const struct comparison *comparison, s
 	free(title);
 }
 
-static void add_changes(struct document *document, const struct comparison *comparison)
+static void add_changes(struct document *document, const struct side *sides,
+			const struct comparison *comparison)
 {
 	size_t shown = document_limit(document, comparison->count, DEFAULT_SCREEN_ROWS);
-	struct table *table = document_start_table(document, "rows", columns, 0);
+	struct table *table =
+		document_start_table(document, "rows", columns, has_costs(sides) ? WITH_COSTS : 0);
 
 	document_add_label_column(document, table, AT(title));
 	table_set_heading(table, AT(title), dimensions[document->view.by].heading);
 	for (size_t i = 0; i < shown; i++)
-		add_row(table, &comparison->changes[i], comparison, document->view.by);
+		add_row(table, sides, &comparison->changes[i], comparison, document->view.by);
 	if (shown < comparison->count && table->for_screen)
 		add_rest(table, comparison, shown);
 	screen_blank_line(&document->screen);
@@ -140,8 +151,11 @@ static void add_notes_of_both(struct tally *notes, const struct profile *a, cons
 void page_comparison(struct document *document, const struct profile *a, const struct profile *b,
 		     const struct comparison *comparison)
 {
+	const struct side sides[2] = { measure_side(a), measure_side(b) };
+
 	document->title = "Two kernel profiles compared";
 	describe_both(document, a, b);
+	add_throughput(document, sides);
 	warnings_put_in_words(&document->notes, &a->warnings, "A: ");
 	warnings_put_in_words(&document->notes, &b->warnings, "B: ");
 	add_notes_of_both(&document->notes, a, b, &document->view);
@@ -149,7 +163,7 @@ void page_comparison(struct document *document, const struct profile *a, const s
 		tally_intern(&document->notes,
 			     "A and B do not count time in modules alike, which shifts "
 			     "every share. Take both with --source sampler.");
-	add_changes(document, comparison);
+	add_changes(document, sides, comparison);
 	if (comparison->knows_noise)
 		explain_marks(&document->screen, comparison);
 }
