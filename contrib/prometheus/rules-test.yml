@@ -26,3 +26,31 @@ tests:
           - exp_labels: {instance: tripled, subsystem: netfilter, severity: warning}
             exp_annotations:
               summary: netfilter has doubled on tripled; run kticks triage there
+  - interval: 1m
+    input_series:
+      - series: 'kticks_finding{instance="lasting",id="conntrack-full"}'
+        values: 1+0x30
+      - series: 'kticks_finding{instance="passing",id="not-kernel"}'
+        values: 0+0x18 1 1 0+0x10
+      # 1,000 packets a second, of which 5% go to each of two causes, and 0.5% to a third.
+      - series: 'kticks_received_packets_total{instance="lossy"}'
+        values: 0+60000x30
+      - series: 'kticks_lost_packets_total{instance="lossy",cause="backlog"}'
+        values: 0+3000x30
+      - series: 'kticks_lost_packets_total{instance="lossy",cause="qdisc"}'
+        values: 0+3000x30
+      - series: 'kticks_lost_packets_total{instance="lossy",cause="mtu"}'
+        values: 0+300x30
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: RouterFinding
+        exp_alerts:
+          - exp_labels: {instance: lasting, id: conntrack-full, severity: warning}
+            exp_annotations:
+              summary: conntrack-full on lasting; run kticks triage there
+      - eval_time: 20m
+        alertname: PacketsAreLost
+        exp_alerts:
+          - exp_labels: {instance: lossy, cause: backlog, severity: warning}
+            exp_annotations:
+              summary: lossy loses over 1% of its packets to backlog

@@ -19,3 +19,24 @@ groups:
           severity: warning
         annotations:
           summary: netfilter has doubled on {{ $labels.instance }}; run kticks triage there
+
+      - alert: RouterFinding
+        # kticks-findings(7) says what each id means.
+        expr: kticks_finding == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.id }} on {{ $labels.instance }}; run kticks triage there"
+
+      - alert: PacketsAreLost
+        # A shaper drops a few in doing its job, and a firewall's drops are unexplained ones.
+        expr: >
+          rate(kticks_lost_packets_total{cause!~"qdisc|unexplained-loss"}[5m])
+          > ignoring (cause) group_left () 0.01 * rate(kticks_received_packets_total[5m])
+          and rate(kticks_lost_packets_total[5m]) > 10
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} loses over 1% of its packets to {{ $labels.cause }}"

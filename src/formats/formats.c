@@ -15,7 +15,7 @@ const struct format formats[] = {
 	{ "callgrind", ".callgrind", .write = FULL_BUILD_ONLY(write_callgrind),
 	  .needs_profile = true, .shows_running_sum = true, .is_whole_file = true },
 	{ "prometheus", ".prom", .write = FULL_BUILD_ONLY(write_prometheus), .needs_profile = true,
-	  .is_whole_file = true },
+	  .needs_counters = true, .is_whole_file = true },
 	{ 0 },
 };
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/memory.h"
+#include "base/parse.h"
 #include "formats/writers.h"
 
 /* In a series of intervals, slots are spent only on functions that matter at the time. */
@@ -11,8 +13,12 @@
 
 void exporter_deinit(struct exporter *exporter)
 {
-	for (size_t by = 0; by < DIMENSION_COUNT; by++)
+	for (size_t by = 0; by < DIMENSION_COUNT; by++) {
 		tally_deinit(&exporter->series[by]);
+		tally_deinit(&exporter->last_hot[by]);
+	}
+	tally_deinit(&exporter->losses);
+	tally_deinit(&exporter->findings);
 }
 
 static void add_label(struct text *out, const char *lead, const char *name, const char *value)
@@ -30,22 +36,67 @@ static void add_label(struct text *out, const char *lead, const char *name, cons
 	text_deinit(&safe);
 }
 
+static void forget(struct tally *tally, const char *key)
+{
+	struct tally old = *tally;
+
+	*tally = (struct tally){ 0 };
+	for (size_t i = 0; i < old.count; i++)
+		if (!equal(tally_string(&old, i), key))
+			tally_add_string(tally, tally_string(&old, i), old.entries[i].count);
+	tally_deinit(&old);
+}
+
+/* Ends the series that has been cold for longest. False if all are hot in this interval. */
+static bool retire_coldest(struct exporter *exporter, enum dimension_id by)
+{
+	struct tally *last_hot = &exporter->last_hot[by];
+	size_t coldest = 0;
+	char *labels;
+
+	for (size_t i = 0; i < last_hot->count; i++)
+		coldest =
+			last_hot->entries[i].count < last_hot->entries[coldest].count ? i : coldest;
+	if (last_hot->count == 0 || last_hot->entries[coldest].count == exporter->intervals)
+		return false;
+	labels = copy_string(tally_string(last_hot, coldest));
+	forget(&exporter->series[by], labels);
+	forget(last_hot, labels);
+	free(labels);
+	return true;
+}
+
+static bool is_hot(const struct row *row, const struct document *document)
+{
+	return !document->exporter ||
+	       row->ticks >= max_u64(scale(document->profile->total, ADMISSION_PERCENT, 100),
+				     ADMISSION_TICKS);
+}
+
+static void mark_hot(struct exporter *exporter, enum dimension_id by, const char *labels)
+{
+	size_t number = tally_add_string(&exporter->last_hot[by], labels, 0);
+
+	exporter->last_hot[by].entries[number].count = exporter->intervals;
+}
+
 /*
- * A function or process keeps its series for good, and counts from when it got it. What it had
- * before stays in [other]. So no counter falls or jumps, and the series add up to the total.
+ * A function or process counts from when it got its series. What it had before stays in [other].
+ * So no counter falls or jumps, and the rates add up to that of the total.
  */
-static bool has_own_series(const struct tally *series, const char *labels, const struct row *row,
-			   const struct document *document)
+static bool admit(struct exporter *exporter, enum dimension_id by, const char *labels,
+		  const struct row *row, const struct document *document)
 {
 	size_t most =
 		document->view.height == USUAL_HEIGHT ? DEFAULT_SERIES : document->view.height;
 
-	if (most == ALL_ROWS || tally_find_string(series, labels) != NOT_FOUND)
+	if (most == ALL_ROWS || tally_find_string(&exporter->series[by], labels) != NOT_FOUND)
 		return true;
-	return series->count <= most &&
-	       (!document->exporter ||
-		row->ticks >= max_u64(scale(document->profile->total, ADMISSION_PERCENT, 100),
-				      ADMISSION_TICKS));
+	if (!is_hot(row, document) ||
+	    (exporter->last_hot[by].count >= most && !retire_coldest(exporter, by)))
+		return false;
+	mark_hot(exporter, by, labels);
+	return true;
 }
 
 /* `module` is used only for a function. */
@@ -59,9 +110,16 @@ static char *labels_of(enum dimension_id by, const char *label, const char *modu
 	return text_release(&labels);
 }
 
-static void count_rows(struct tally *series, const struct document *document, enum dimension_id by)
+static char *labels_of_row(enum dimension_id by, const struct row *row)
+{
+	return labels_of(by, row->label, row->function ? row->function->module : "");
+}
+
+static void count_rows(struct exporter *exporter, const struct document *document,
+		       enum dimension_id by)
 {
 	struct view view = view_by(&document->view, by);
+	struct tally *series = &exporter->series[by];
 	char *other = labels_of(by, OTHER_LABEL, "");
 	bool is_limited = dimensions[by].is_open_ended;
 	struct ranking ranking;
@@ -70,16 +128,19 @@ static void count_rows(struct tally *series, const struct document *document, en
 		tally_intern(series, other);
 	view.order = MOST_TICKS_FIRST;
 	rank(&ranking, document->profile, &view);
+	for (size_t i = 0; i < ranking.count && is_hot(&ranking.rows[i], document); i++) {
+		char *labels = labels_of_row(by, &ranking.rows[i]);
+
+		if (tally_find_string(&exporter->last_hot[by], labels) != NOT_FOUND)
+			mark_hot(exporter, by, labels);
+		free(labels);
+	}
 	for (size_t i = 0; i < ranking.count && ranking.rows[i].ticks > 0; i++) {
 		const struct row *row = &ranking.rows[i];
-		char *labels =
-			labels_of(by, row->label, row->function ? row->function->module : "");
+		char *labels = labels_of_row(by, row);
+		bool has_own = !is_limited || admit(exporter, by, labels, row, document);
 
-		tally_add_string(series,
-				 !is_limited || has_own_series(series, labels, row, document)
-					 ? labels
-					 : other,
-				 row->ticks);
+		tally_add_string(series, has_own ? labels : other, row->ticks);
 		free(labels);
 	}
 	ranking_deinit(&ranking);
@@ -124,6 +185,51 @@ static void write_totals(struct text *out, const struct exporter *exporter,
 	text_printf(out, "kticks_lost_ticks_total %" PRIu64 "\n", exporter->lost);
 }
 
+static void write_by_label(struct text *out, const char *name, const char *label,
+			   const struct tally *counts)
+{
+	struct tally_entry *sorted = tally_sorted(counts);
+
+	for (size_t i = 0; i < counts->count; i++)
+		text_printf(out, "kticks_%s{%s=\"%s\"} %" PRIu64 "\n", name, label,
+			    (const char *)sorted[i].key, sorted[i].count);
+	free(sorted);
+}
+
+static void write_triage(struct text *out, struct exporter *exporter, const struct profile *profile)
+{
+	struct findings findings;
+
+	diagnose(&findings, profile);
+	for (size_t i = 0; i < exporter->findings.count; i++)
+		exporter->findings.entries[i].count = 0;
+	for (size_t i = 0; i < findings.count; i++) {
+		size_t number = findings.list[i].is_alarm ? tally_add_string(&exporter->findings,
+									     findings.list[i].id, 0)
+							  : NOT_FOUND;
+
+		if (number != NOT_FOUND)
+			exporter->findings.entries[number].count = 1;
+	}
+	for (size_t i = 0; i < findings.ledger.loss_count; i++)
+		tally_add_string(&exporter->losses, findings.ledger.losses[i].cause,
+				 findings.ledger.losses[i].count);
+	exporter->packets += findings.ledger.in;
+	add_family(out, "finding", "gauge",
+		   "1 while triage raises this alarm; see kticks-findings(7).");
+	write_by_label(out, "finding", "id", &exporter->findings);
+	if (findings.traffic.interfaces->labels.count > 0) {
+		tally_add_string(&exporter->losses, "unexplained-loss",
+				 findings.ledger.unexplained);
+		add_family(out, "received_packets_total", "counter", "Packets that came in.");
+		text_printf(out, "kticks_received_packets_total %" PRIu64 "\n", exporter->packets);
+	}
+	add_family(out, "lost_packets_total", "counter",
+		   "Packets that were lost, by the finding that tells of it.");
+	write_by_label(out, "lost_packets_total", "cause", &exporter->losses);
+	findings_deinit(&findings);
+}
+
 void write_prometheus(struct text *out, const struct document *document)
 {
 	struct exporter own = { 0 }, *exporter = document->exporter ? document->exporter : &own;
@@ -131,11 +237,13 @@ void write_prometheus(struct text *out, const struct document *document)
 
 	exporter->ticks += document->profile->total;
 	exporter->lost += facts->lost + facts->throttled;
+	exporter->intervals++;
 	write_totals(out, exporter, facts);
+	write_triage(out, exporter, document->profile);
 	for (enum dimension_id by = DIMENSION_COUNT; by-- > 0;) {
 		if (dimensions[by].of_labels && by != document->view.by)
 			continue;
-		count_rows(&exporter->series[by], document, by);
+		count_rows(exporter, document, by);
 		write_series(out, &exporter->series[by], by);
 	}
 	exporter_deinit(&own);

@@ -1,4 +1,4 @@
-/* Counters for Prometheus that only ever grow. A zeroed struct has none. */
+/* What Prometheus is told, over the intervals of a series. A zeroed struct has none. */
 #ifndef KTICKS_FORMATS_PROMETHEUS_H
 #define KTICKS_FORMATS_PROMETHEUS_H
 
@@ -9,7 +9,11 @@
 
 struct exporter {
 	struct tally series[DIMENSION_COUNT]; /* the keys are label lists */
-	uint64_t ticks, lost;
+	/* For each series: the last interval in which it had enough ticks to be admitted. */
+	struct tally last_hot[DIMENSION_COUNT];
+	struct tally losses,
+		findings; /* every cause and id so far, so that none of them vanishes */
+	uint64_t ticks, lost, packets, intervals;
 };
 
 void exporter_deinit(struct exporter *exporter);

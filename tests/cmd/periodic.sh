@@ -50,7 +50,7 @@ eventually grep -q '^kticks_ticks_total 14' metrics.prom
 step 32:11 64:104
 eventually grep -q '^kticks_ticks_total 115' metrics.prom
 stop
-same 'counters only grow' '{function="[other]",module=""} 104, {function="memset",module="vmlinux"} 11' \
+same 'a hot function takes the series of a cold one' '{function="[other]",module=""} 5, {function="ip_rcv",module="vmlinux"} 100' \
 	"$(sed -n 's/^kticks_function_ticks_total//p' metrics.prom | joined)"
 
 step
