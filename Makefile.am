@@ -214,7 +214,7 @@ endif
 
 EXTRA_DIST = contrib src/tiny .clang-format .clang-tidy .shellcheckrc \
 	tests/bench tests/builds tests/cmd tests/corpus tests/fixtures tests/fuzz tests/lib.sh \
-	tests/lint tests/old-kernels tests/peers tests/scenes.sh tests/tools tests/unit tests/vm
+	tests/lint tests/logs.sh tests/old-kernels tests/peers tests/scenes.sh tests/tools tests/unit tests/vm
 
 # Those folders also receive objects when the build is in the source tree.
 dist-hook:
@@ -227,6 +227,7 @@ command_tests = \
 	tests/cmd/bad-input.sh tests/cmd/causes.sh tests/cmd/collect.sh tests/cmd/compare.sh tests/cmd/control.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/files.sh tests/cmd/formats.sh \
 	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/listings.sh tests/cmd/losses.sh \
+	tests/cmd/morning.sh tests/cmd/packing.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/time.sh tests/cmd/triage.sh
@@ -265,7 +266,7 @@ tests_bin_tiny_LDADD = $(unit_libraries)
 tests_bin_kticks_faulty_SOURCES = tests/tools/faults.c $(cli_sources)
 tests_bin_kticks_faulty_LDADD = libkticks.a
 tests_bin_kticks_faulty_LDFLAGS = \
-	-Wl,--wrap=calloc,--wrap=realloc,--wrap=read,--wrap=write,--wrap=fsync,--wrap=rename
+	-Wl,--wrap=calloc,--wrap=realloc,--wrap=read,--wrap=write,--wrap=fsync,--wrap=rename,--wrap=unlink
 tests_bin_resolve_SOURCES = tests/tools/resolve.c
 tests_bin_resolve_LDADD = libkticks.a
 tests_bin_measure_SOURCES = tests/bench/measure.c
@@ -288,7 +289,8 @@ check-builds: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/builds/*.sh'; $(run_each)
 check-vm: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh $(srcdir)/tests/vm/labels.sh'; \
-		scripts="$$scripts $(srcdir)/tests/vm/time.sh $(srcdir)/tests/vm/lab.sh $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh"; $(run_each)
+		scripts="$$scripts $(srcdir)/tests/vm/time.sh $(srcdir)/tests/vm/lab.sh $(srcdir)/tests/vm/night.sh"; \
+		scripts="$$scripts $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh"; $(run_each)
 check-old-kernels: kticks$(EXEEXT)
 	@$(test_environment) $(srcdir)/tests/old-kernels/run.sh '$(KERNELS)'
 fuzz: kticks$(EXEEXT)
