@@ -142,6 +142,7 @@ libkticks_a_SOURCES = \
 	src/snapshot/words.c src/snapshot/words.h \
 	src/snapshot/write.c \
 	src/sources/control.c src/sources/control.h \
+	src/sources/drop_format.c src/sources/drop_format.h \
 	src/sources/drops.c \
 	src/sources/histogram.c src/sources/histogram.h \
 	src/sources/kmod.c src/sources/kmod.h \
@@ -247,7 +248,7 @@ test_environment = KTICKS='$(abs_builddir)/kticks$(EXEEXT)' KTICKS_TOOLS='$(abs_
 AM_TESTS_ENVIRONMENT = export $(test_environment);
 
 check_PROGRAMS = $(unit_tests) tests/bin/kticks-faulty
-EXTRA_PROGRAMS = tests/bin/measure tests/bin/plain-read tests/bin/resolve
+EXTRA_PROGRAMS = tests/bin/kticks-simulated tests/bin/measure tests/bin/plain-read tests/bin/resolve
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 unit_support = tests/unit/support.c tests/unit/support.h
@@ -267,6 +268,9 @@ tests_bin_kticks_faulty_SOURCES = tests/tools/faults.c $(cli_sources)
 tests_bin_kticks_faulty_LDADD = libkticks.a
 tests_bin_kticks_faulty_LDFLAGS = \
 	-Wl,--wrap=calloc,--wrap=realloc,--wrap=read,--wrap=write,--wrap=fsync,--wrap=rename,--wrap=unlink
+tests_bin_kticks_simulated_SOURCES = tests/bench/simulation.c $(cli_sources)
+tests_bin_kticks_simulated_LDADD = libkticks.a
+tests_bin_kticks_simulated_LDFLAGS = -Wl,--wrap=poll,--wrap=read,--wrap=clock_gettime,--wrap=is_live_root
 tests_bin_resolve_SOURCES = tests/tools/resolve.c
 tests_bin_resolve_LDADD = libkticks.a
 tests_bin_measure_SOURCES = tests/bench/measure.c
@@ -297,7 +301,8 @@ fuzz: kticks$(EXEEXT)
 	@scripts=$(srcdir)/tests/fuzz/run.sh; $(run_each)
 lint:
 	@$(srcdir)/tests/lint
-bench: kticks$(EXEEXT) tests/bin/measure$(EXEEXT) tests/bin/plain-read$(EXEEXT)
+bench: kticks$(EXEEXT) tests/bin/measure$(EXEEXT) tests/bin/plain-read$(EXEEXT) \
+		tests/bin/kticks-simulated$(EXEEXT)
 	@$(test_environment) $(srcdir)/tests/bench/host.py $(SECTIONS)
 	@case ' $(SECTIONS) ' in '  ' | *' guest '*) scripts=$(srcdir)/tests/bench/guest.sh ;; esac; \
 		$(run_each)

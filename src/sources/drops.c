@@ -18,31 +18,9 @@
 /* Primes, so that no pattern in the traffic is sampled always at the same step. */
 static const uint16_t periods[] = { 1, 7, 31, 127, 509, 2039, 8191 };
 
-/* The number after `label`, on the line of the format that has `field`. 0 if there is none. */
-static uint64_t number_in(const char *format, const char *field, const char *label)
-{
-	const char *at = strstr(format, field);
-	uint64_t number = 0;
-
-	at = at ? strstr(at, label) : NULL;
-	if (at) {
-		at += strlen(label);
-		scan_decimal(&at, &number);
-	}
-	return number;
-}
-
-static uint32_t offset_of(const char *format, const char *field)
-{
-	uint64_t offset = number_in(format, field, "offset:");
-
-	return offset + sizeof offset <= LONGEST_DROP_RECORD ? (uint32_t)offset : 0;
-}
-
 /* The caller frees the text. */
 static bool read_format(struct event_kind *kind, const char *root, struct error *error)
 {
-	struct drop_format *format = &kind->drops;
 	char *text = NULL;
 
 	if (is_live_root(root) &&
@@ -51,11 +29,7 @@ static bool read_format(struct event_kind *kind, const char *root, struct error 
 	if (!text)
 		return fail(error, "the kfree_skb tracepoint is not to be had; as root, run: mount "
 				   "-t tracefs tracefs /sys/kernel/tracing");
-	kind->config = number_in(text, "ID:", " ");
-	format->location_at = offset_of(text, " location;");
-	format->location_bytes = (uint32_t)number_in(text, " location;", "size:");
-	format->reason_at = offset_of(text, " reason;");
-	format->text = text;
+	kind->config = drop_format_parse(&kind->drops, text);
 	return true;
 }
 

@@ -118,17 +118,6 @@ static void count_sample(const struct ring *ring, const union body *body, size_t
 	samples_add(samples, &sample);
 }
 
-/* The format has each as { 2, "NOT_SPECIFIED" }. The caller frees it. */
-static char *name_of_reason(const struct drop_format *format, uint32_t reason)
-{
-	char *lead = format_string("{ %" PRIu32 ", \"", reason);
-	const char *name = strstr(format->text, lead);
-
-	name = name ? name + strlen(lead) : NULL;
-	free(lead);
-	return name ? copy_bytes(name, strcspn(name, "\"")) : format_string("%" PRIu32, reason);
-}
-
 static uint32_t word_in(const union body *body, uint32_t offset)
 {
 	uint32_t word;

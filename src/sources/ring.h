@@ -3,18 +3,9 @@
 #define KTICKS_SOURCES_RING_H
 
 #include "base/ratio.h"
+#include "sources/drop_format.h"
 #include "sources/processes.h"
 #include "sources/samples.h"
-
-/* The fields that are read must lie within this many bytes. */
-#define LONGEST_DROP_RECORD 128
-
-/* Where the fields are in the record of a dropped packet, and the text that names its reasons. */
-struct drop_format {
-	uint32_t location_at, location_bytes;
-	uint32_t reason_at; /* 0 before Linux 5.17 */
-	char *text;
-};
 
 struct ring {
 	const unsigned char *data;

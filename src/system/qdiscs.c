@@ -78,20 +78,18 @@ static void add_qdisc(struct grid *grid, const struct message *message, int link
 	free(label);
 }
 
-/* False at the end of the list. */
-static bool read_reply(struct grid *grid, int link, char *reply)
+bool qdiscs_parse(struct grid *grid, int link, const char *reply, size_t length)
 {
-	ssize_t length = read_some(link, reply, REPLY_BYTES);
 	const struct message *message;
 
-	for (size_t at = 0; length > 0 && at < (size_t)length; at += aligned(message->length)) {
+	for (size_t at = 0; at < length; at += aligned(message->length)) {
 		message = (const void *)(reply + at);
-		if (at + sizeof *message > (size_t)length || message->type != NEW_QDISC ||
-		    message->length < sizeof *message || message->length > (size_t)length - at)
+		if (at + sizeof *message > length || message->type != NEW_QDISC ||
+		    message->length < sizeof *message || message->length > length - at)
 			return false;
 		add_qdisc(grid, message, link);
 	}
-	return length > 0;
+	return true;
 }
 
 void gather_qdiscs(struct grid *grid, const char *root, const struct counters *before)
@@ -100,6 +98,7 @@ void gather_qdiscs(struct grid *grid, const char *root, const struct counters *b
 						.type = GET_QDISC,
 						.flags = DUMP_REQUEST };
 	int link = is_live_root(root) ? socket(AF_NETLINK, SOCK_RAW, ROUTE_PROTOCOL) : -1;
+	ssize_t length;
 	char *reply;
 
 	(void)before;
@@ -108,7 +107,8 @@ void gather_qdiscs(struct grid *grid, const char *root, const struct counters *b
 	reply = allocate(REPLY_BYTES, 1);
 	if (write_all(link, &request, sizeof request))
 		grid_add_number(grid, PRESENCE_ROW, 0, NULL);
-	while (grid->labels.count > 0 && read_reply(grid, link, reply))
+	while (grid->labels.count > 0 && (length = read_some(link, reply, REPLY_BYTES)) > 0 &&
+	       qdiscs_parse(grid, link, reply, (size_t)length))
 		continue;
 	free(reply);
 	close(link);

@@ -12,6 +12,9 @@ enum { QDISC_KIND, QDISC_BACKLOG };
 #define QDISC_AT_ROOT "ffffffff"
 #define QDISC_AT_INGRESS "fffffff1"
 
+/* Adds those of one aligned reply; the socket `link` names their interfaces. False at the end of
+ * the list. */
+bool qdiscs_parse(struct grid *grid, int link, const char *reply, size_t length);
 /* Only for the running kernel. */
 void gather_qdiscs(struct grid *grid, const char *root, const struct counters *before);
 
