@@ -36,11 +36,6 @@ static const char *context_of(const struct profile *profile, const struct spot *
 	return process && is_softirq_thread(process) ? CONTEXT_SOFTIRQ : NULL;
 }
 
-bool is_softirq_thread(const char *process)
-{
-	return starts_with(process, "ksoftirqd");
-}
-
 void infer_contexts(struct profile *profile)
 {
 	if (!source_can(profile->facts.source, GIVES_LABEL(LABEL_CONTEXT)))

@@ -10,7 +10,4 @@
  */
 void infer_contexts(struct profile *profile);
 
-/* Whether running softirqs is the process's own job. */
-bool is_softirq_thread(const char *process);
-
 #endif

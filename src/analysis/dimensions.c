@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "analysis/contexts.h"
 #include "base/parse.h"
 #include "sources/processes.h"
 #include "symbols/naming.h"
@@ -40,18 +39,11 @@ static const char *check_cpu_list(const char *list)
 	return is_cpu_list(list) ? NULL : "a list such as 0,2-3";
 }
 
-/* A process is not to blame for work that merely interrupted it. */
 static const char *process_label(const struct labels *labels)
 {
-	const char *process = labels->values[LABEL_PROCESS],
-		   *context = labels->values[LABEL_CONTEXT];
-
-	if (!process || !context)
-		return process;
-	if (equal(context, CONTEXT_IRQ))
-		return "[irq]";
-	return equal(context, CONTEXT_SOFTIRQ) && !is_softirq_thread(process) ? "[softirq]"
-									      : process;
+	if (!is_bystander(labels))
+		return labels->values[LABEL_PROCESS];
+	return equal(labels->values[LABEL_CONTEXT], CONTEXT_IRQ) ? "[irq]" : "[softirq]";
 }
 
 /* The kernel keeps only the start of a long name. */

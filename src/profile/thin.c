@@ -26,8 +26,10 @@ struct thinning {
 
 static uint64_t add_to_process(struct thinning *thinning, const struct spot *spot, uint64_t ticks)
 {
-	const char *name = profile_labels(thinning->profile, spot)->values[LABEL_PROCESS];
-	size_t number = tally_add_string(&thinning->processes, name ? name : "", ticks);
+	const struct labels *labels = profile_labels(thinning->profile, spot);
+	const char *name = labels->values[LABEL_PROCESS];
+	size_t number = tally_add_string(&thinning->processes, name ? name : "",
+					 is_bystander(labels) ? 0 : ticks);
 
 	return thinning->processes.entries[number].count;
 }
@@ -43,7 +45,8 @@ static uint32_t thin_labels(struct thinning *thinning, const struct spot *spot)
 {
 	struct labels labels = *profile_labels(thinning->profile, spot);
 
-	if (labels.values[LABEL_PROCESS] && add_to_process(thinning, spot, 0) < thinning->fewest)
+	if (is_bystander(&labels) ||
+	    (labels.values[LABEL_PROCESS] && add_to_process(thinning, spot, 0) < thinning->fewest))
 		labels.values[LABEL_PROCESS] = OTHER_LABEL;
 	if (labels.values[LABEL_CPU] && spot->count < thinning->fewest / 2)
 		labels.values[LABEL_CPU] = OTHER_LABEL;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/parse.h"
+
 void label_sets_deinit(struct label_sets *sets)
 {
 	tally_deinit(&sets->values);
@@ -38,4 +40,19 @@ int compare_labels(const struct labels *a, const struct labels *b)
 		order = strcmp(a->values[label] ? a->values[label] : "",
 			       b->values[label] ? b->values[label] : "");
 	return order;
+}
+
+bool is_softirq_thread(const char *process)
+{
+	return starts_with(process, "ksoftirqd");
+}
+
+bool is_bystander(const struct labels *labels)
+{
+	const char *process = labels->values[LABEL_PROCESS],
+		   *context = labels->values[LABEL_CONTEXT];
+
+	return process && context &&
+	       (equal(context, CONTEXT_IRQ) ||
+		(equal(context, CONTEXT_SOFTIRQ) && !is_softirq_thread(process)));
 }

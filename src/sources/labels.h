@@ -31,6 +31,9 @@ struct labels {
 };
 
 int compare_labels(const struct labels *a, const struct labels *b);
+bool is_softirq_thread(const char *process);
+/* Whether the process was merely interrupted by the work, and so is not to blame for it. */
+bool is_bystander(const struct labels *labels);
 
 /* Each distinct set of labels, under a number. 0 is the one that knows nothing. A zeroed struct has
  * only that. */
