@@ -13,6 +13,8 @@
 #define SPIKE 300
 /* A logger that is only restarted misses less. */
 #define SHORTEST_PAUSE_MS 10000
+/* A logger that is stopped leaves a last interval that may be mostly its own work. */
+#define LONGEST_SLIVER_MS 5000
 /* Of a reboot or a gap, the command shows this much before and after. */
 #define SURROUNDINGS_MS 300000
 
@@ -65,12 +67,26 @@ static bool has_spike(const struct normal *normal, const struct health *health)
 	       health->values[MEASURE_CPU_BUSY] >= normal->middle[MEASURE_CPU_BUSY] + SPIKE;
 }
 
+static uint64_t length_ms(const struct interval *interval)
+{
+	return interval->end_ms - interval->start_ms;
+}
+
+static bool is_sliver(const struct timeline *timeline, size_t index)
+{
+	return index > 0 &&
+	       length_ms(&timeline->intervals[index]) <
+		       min_u64(LONGEST_SLIVER_MS, length_ms(&timeline->intervals[index - 1]) / 2);
+}
+
 static struct trouble trouble_at(const struct finder *finder, size_t index)
 {
 	const struct health *health = health_at(finder, index);
 	struct trouble trouble = { .alarm = new_alarm(finder->normal, health),
 				   .flow = stopped_flow(finder, index) };
 
+	if (is_sliver(finder->timeline, index))
+		return (struct trouble){ .flow = NOT_FOUND };
 	if (trouble.alarm)
 		trouble.id = trouble.alarm->id;
 	else if (trouble.flow != NOT_FOUND)
@@ -236,7 +252,7 @@ static void add_event(const struct finder *finder, size_t index)
 			   ? end_ms
 			   : timeline->intervals[before].end_ms;
 	if (interval->event == EVENT_PAUSE &&
-	    end_ms < start_ms + min_u64(SHORTEST_PAUSE_MS, interval->end_ms - interval->start_ms))
+	    end_ms < start_ms + min_u64(SHORTEST_PAUSE_MS, length_ms(interval)))
 		return;
 	incident = add_incident(finder,
 				interval->event == EVENT_REBOOT ? INCIDENT_REBOOT : INCIDENT_GAP,

@@ -42,6 +42,13 @@ says '1. netfilter dominates'
 says 'In this span, the busiest CPU is 100% busy (normally 10%); 1000 packets/s come in (normally 100)'
 same 'a span whose mean is calm' 'not-kernel 22:23 22:27' "$(incidents night --since 22:15 --until 22:32)"
 
+# The logger was stopped half a second into an interval, most of which it spent packing.
+minutes stopped 1 9
+minutes stopped 10 10 user=100
+sed 's/^end-ms .*/end-ms 1700000600500/; s/^duration-ms .*/duration-ms 500/' "$(newest stopped)" | seal >sliver
+mv sliver "$(newest stopped)"
+same 'a sliver is no incident' 'not-cpu - -' "$(incidents stopped)"
+
 minutes walled 1 12 dropped=600
 minutes walled 5 5 dropped=600 softirq=100 rules=5500
 same 'an alarm that is always there hides no other' 'interface-loss 22:14 22:26, netfilter 22:18 22:19' "$(incidents walled)"

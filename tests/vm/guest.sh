@@ -69,7 +69,7 @@ boot_guest() {
 	timeout "${GUEST_SECONDS:-400}" qemu-system-x86_64 -accel tcg ${GUEST_MACHINE:--smp 2} -m 512 -nic none \
 		-display none -no-reboot -serial file:console -serial file:results.base64 \
 		-kernel "$tree"/boot/vmlinuz-* -initrd initrd -append "console=ttyS0 quiet panic=-1 $2"
-	tr -d '\r' <results.base64 | base64 -d | tar xz
+	tr -d '\r' <results.base64 | base64 -d | tar xzm
 	holds "the guest finished $1" [ -e results/finished ] || { tail -n 30 console results/log; exit 1; }
 	[ -z "${GUEST_RESULTS:-}" ] || cp -r results "$GUEST_RESULTS/$1-$(basename "$tree")"
 }
