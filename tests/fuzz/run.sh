@@ -5,7 +5,9 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 need clang
-[ $# -gt 0 ] || set -- buffer map elf snapshot records counters rules ring stream archive listing
+targets='buffer map elf snapshot records counters rules ring stream archive listing pack netlink tracepoint'
+# shellcheck disable=SC2086 # a list
+[ $# -gt 0 ] || set -- $targets
 
 # shellcheck disable=SC2046 # a list of files
 clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
@@ -13,7 +15,7 @@ clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=
 	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
 
 seed() {
-	mkdir buffer map elf snapshot records counters rules ring stream archive listing
+	echo "$targets" | xargs mkdir
 	buffer buffer/little le 4 256 3:1 64:70000 255:2
 	buffer buffer/big be 0 32 8:10
 
@@ -61,6 +63,15 @@ seed() {
 	for form in gnu pax; do
 		tar -b 1 -H $form -cf archive/$form "$long"
 	done
+	put pack/written 'interval 1 1' 'new span window' 'new total 28' 'new labels cpu 0 process a context irq' \
+		'new in vmlinux c0001000' 'new fn 80 40 copy memset ?:28@1' 'new counter proc/stat' 'new row 0 1 2 3 4 5 6 7 8' \
+		'interval 2 5' 'use 0*1 ,31 *2 ,,31 *1 ,9,,7'
+	# An htb on interface 1, with 900 packets sent and 800 dropped.
+	words le 22 0:88 1:36 5:1 7:4294967295 9:65544 10:6452328 11:196652 14:900 15:800 >netlink/htb
+	{
+		printf '%-159s\n' 'ID: 7 void * location; offset:16; size:8; enum reason; offset:28; { 2, "NOT_SPECIFIED" }'
+		words le 40 0:9 1:5242880 8:44 13:4096 16:2 20:9 21:5242880
+	} >tracepoint/drop
 	put rules/own 'mine my_* *_hook [my-nic] # a comment' 'vmlinux [ipv6]'
 	words le 24 0:9 1:3670017 2:7 4:5 5:5 6:1 8:2 10:7 12:9 14:2 15:1572864 18:5 20:5 21:1048576 22:3 >ring/records
 	words le 22 0:7 1:2097152 2:5 3:4 4:5 6:1 8:3 9:1572864 10:5 11:5 12:97 14:4 15:2097152 16:5 18:5 20:2 >ring/processes

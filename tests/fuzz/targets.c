@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -15,14 +16,17 @@
 #include "formats/readprofile_layout.h"
 #include "pages/pages.h"
 #include "profile/assemble.h"
+#include "profile/thin.h"
 #include "snapshot/envelope.h"
 #include "snapshot/listing.h"
+#include "snapshot/log_reader.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
 #include "sources/kmod_stream.h"
 #include "sources/ring.h"
 #include "sources/sources.h"
 #include "symbols/map.h"
+#include "system/qdiscs.h"
 
 static struct error error;
 static struct classifier classifier;
@@ -256,7 +260,7 @@ static void fuzz_rules(const uint8_t *data, size_t size)
 	free(name);
 }
 
-static void fuzz_ring(const uint8_t *data, size_t size)
+static void consume_ring(const uint8_t *data, size_t size, const struct drop_format *drops)
 {
 	static unsigned char bytes[4096];
 	uint32_t tail = 0U - (uint32_t)size / 2;
@@ -264,7 +268,8 @@ static void fuzz_ring(const uint8_t *data, size_t size)
 			     .size = sizeof bytes,
 			     .tail = tail,
 			     .head = tail + (uint32_t)size,
-			     .has_chains = true,
+			     .has_chains = !drops,
+			     .drops = drops,
 			     .times_every_record = size % 16 < 8,
 			     .period = 1000 };
 	struct processes processes = { .root = "/nonexistent" };
@@ -275,6 +280,11 @@ static void fuzz_ring(const uint8_t *data, size_t size)
 	rings_consume(&ring, 1, &processes, &samples);
 	processes_forget(&processes);
 	attribute_and_use(&samples, &(struct symbols){ 0 }, size / 8);
+}
+
+static void fuzz_ring(const uint8_t *data, size_t size)
+{
+	consume_ring(data, size, NULL);
 }
 
 static void fuzz_stream(const uint8_t *data, size_t size)
@@ -303,24 +313,87 @@ static void fuzz_archive(const uint8_t *data, size_t size)
 	symbols_deinit(&kernel);
 }
 
+static void use_pack(const struct pack *pack, size_t choice)
+{
+	for (size_t i = 0; i < pack->count && i < 3; i++) {
+		struct profile profile = { 0 };
+
+		if (log_unpack(&profile, &pack->entries[i], "pack", &error)) {
+			use_profile(&profile, NULL, choice);
+			profile_thin(&profile);
+			use_profile(&profile, NULL, choice + 1);
+		}
+		profile_deinit(&profile);
+	}
+}
+
+static void fuzz_pack(const uint8_t *data, size_t size)
+{
+	char *records = format_string("%.*s\n", (int)size, (const char *)data);
+	struct pack pack = { .keeps_records = true };
+	struct text wrapped = { 0 };
+	struct input input;
+
+	envelope_wrap(&wrapped, SNAPSHOT_VERSION, records);
+	if (!input_open(&input, as_file(wrapped.bytes, wrapped.length), &error))
+		abort();
+	pack_parse(&pack, &input);
+	if (input_close(&input))
+		use_pack(&pack, size);
+	pack_deinit(&pack);
+	text_deinit(&wrapped);
+	free(records);
+}
+
+static void fuzz_netlink(const uint8_t *data, size_t size)
+{
+	static int link = -1;
+	char *reply = copy_bytes(data, size);
+	struct profile profile = { .facts.duration_ms = 1000, .counters.duration_ms = 1000 };
+
+	link = link < 0 ? socket(AF_UNIX, SOCK_DGRAM, 0) : link;
+	qdiscs_parse(&profile.counters.grids[COUNTER_QDISCS], link, reply, size);
+	show(&profile, size % TABLE_FORMATS, TRIAGE);
+	profile_deinit(&profile);
+	free(reply);
+}
+
+/* The first half is the format file, and the second a ring of records in that format. */
+static void fuzz_tracepoint(const uint8_t *data, size_t size)
+{
+	struct drop_format format = { 0 };
+
+	drop_format_parse(&format, copy_bytes(data, size / 2));
+	consume_ring(data + size / 2, size - size / 2, &format);
+	free(format.text);
+}
+
+static const struct target {
+	const char *name;
+	void (*run)(const uint8_t *data, size_t size);
+} targets[] = {
+	{ "buffer", fuzz_buffer },   { "map", fuzz_map },
+	{ "elf", fuzz_map },         { "snapshot", fuzz_snapshot },
+	{ "records", fuzz_records }, { "counters", fuzz_counters },
+	{ "rules", fuzz_rules },     { "ring", fuzz_ring },
+	{ "stream", fuzz_stream },   { "archive", fuzz_archive },
+	{ "listing", fuzz_listing }, { "pack", fuzz_pack },
+	{ "netlink", fuzz_netlink }, { "tracepoint", fuzz_tracepoint },
+};
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const char *const names[] = { "buffer",  "map",      "elf",    "snapshot",
-					     "records", "counters", "rules",  "ring",
-					     "stream",  "archive",  "listing" };
-	static void (*const targets[])(const uint8_t *, size_t) = {
-		fuzz_buffer, fuzz_map,  fuzz_map,    fuzz_snapshot, fuzz_records, fuzz_counters,
-		fuzz_rules,  fuzz_ring, fuzz_stream, fuzz_archive,  fuzz_listing,
-	};
-	size_t target = find_word(names, COUNT_OF(names), getenv("KTICKS_FUZZ"));
+	const char *name = getenv("KTICKS_FUZZ");
+	const struct target *target = targets;
 
-	if (target == NOT_FOUND)
-		abort();
+	while (!name || !equal(target->name, name))
+		if (++target == targets + COUNT_OF(targets))
+			abort();
 	/* Compressed input is for the system's own tools to parse. */
 	if (size < 3 || !matches_any("\x1f\x8b\x08 \xfd"
 				     "7z BZh (\xb5/",
 				     (char[]){ (char)data[0], (char)data[1], (char)data[2], 0 }))
-		targets[target](data, size);
+		target->run(data, size);
 	error_deinit(&error);
 	return 0;
 }
