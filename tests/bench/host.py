@@ -8,10 +8,12 @@ import statistics
 import subprocess
 import sys
 import time
+import zlib
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "corpus"))
 from corpus import *
+from week import log_week
 
 TOOLS = pathlib.Path(os.environ.get("KTICKS_TOOLS", "tests/bin"))
 
@@ -118,10 +120,32 @@ def many():
     show(dict(sorted(commands.items())), 3)
 
 
+def week():
+    """A week of a simulated router, through kticks log -i 60 --max-size 4M"""
+    folder = pathlib.Path(os.environ.get("WEEK_FOLDER", WORK / "week"))
+    log_week(TOOLS / "kticks-simulated", folder, int(os.environ.get("WEEK_DAYS", 7)))
+    print(output("triage", folder, "-n", "0"))
+    show({"triage": [*KTICKS, "triage", folder], "the timeline": [*KTICKS, folder, "--timeline"]}, 3)
+
+
+def spans():
+    """Twenty minutes of a month's snapshots"""
+    folder = WORK / "month"
+    folder.mkdir()
+    for number in range(1, 30 * 1440 + 1):
+        start = 1767225600000 + (number - 1) * 60000
+        lines = ["kticks-snapshot 2", "span window", "total 5", f"start-ms {start}", f"end-ms {start + 60000}", "duration-ms 60000",
+                 "in vmlinux c0000000", *(f"fn {16 * i:x} 10 other f{i}" for i in range(600)), "fn 4000 10 other hot 0:5"]
+        checksum = zlib.crc32("".join(line + " \n" for line in lines).encode())
+        (folder / f"kticks-{number:010}.snap").write_text("\n".join(lines) + f"\nend-of-snapshot {checksum:08x}\n")
+    show({"--since 20m": [*KTICKS, folder, "--since", "20m"],
+          "by date": [*KTICKS, folder, "--since", "2026-01-12 03:00Z", "--until", "2026-01-12 03:20Z"]}, 9)
+
+
 if __name__ == "__main__":
     if not (SHARED / "corpus").is_dir():
         sys.exit(f"the benchmarks need the corpus; set KTICKS_SHARED (now {SHARED})")
-    for section in main, scale, intervals, many:
+    for section in main, scale, intervals, many, week, spans:
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             print(section.__doc__, flush=True)
             section()

@@ -13,7 +13,7 @@ import tarfile
 import tempfile
 import unittest
 
-SHARED = pathlib.Path(os.environ.get("KTICKS_SHARED", pathlib.Path(__file__).parents[3] / "shared"))
+SHARED = pathlib.Path(os.environ.get("KTICKS_SHARED", pathlib.Path(__file__).resolve().parents[3] / "shared"))
 KTICKS = os.environ.get("KTICKS_EMULATOR", "").split() + [os.path.abspath(os.environ.get("KTICKS", "kticks"))]
 WORK = pathlib.Path(tempfile.mkdtemp())
 atexit.register(shutil.rmtree, WORK)
