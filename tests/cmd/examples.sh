@@ -36,6 +36,10 @@ done <examples
 sed -n '/^kticks-snapshot 2/,/^end-of-snapshot/p' "$top/man/kticks-snapshot.5" >example.snap
 same 'the snapshot in the manual' 'memset 28' "$(rows example.snap)"
 
+mkdir packed
+{ echo 'kticks-snapshot 2' && sed -n '/^interval 1 1/,/^use/p' "$top/man/kticks-snapshot.5"; } | seal >packed/kticks-0000000001-0000000002.fine
+same 'the pack in the manual' 'memset 59' "$(rows packed)"
+
 for command in report log triage; do
 	for option in $(kticks help $command | sed -n 's/^  ... --\([a-z-]*\).*/\1/p'); do
 		holds "the manual has --$option" grep -qF -- "Fl \\-$option" "$top/man/kticks.8"

@@ -68,6 +68,9 @@ for file in crlf/*; do
 done
 same 'line ends do not matter' "$(cat right)" "$(essence crlf)"
 
+# Minutes 1 to 120 of logs.sh, as version 2 first packed them.
+same 'the stored sample' 'default_idle 600000, ip_rcv 36358, ipt_do_table 24000' "$(rows "$fixtures/version-2-log" -n 3)"
+
 mkdir old
 cp "$fixtures"/version-1-log/* old/
 before=$(by subsystem old)
