@@ -111,10 +111,13 @@ bool is_log_folder(const char *folder)
 	return found;
 }
 
-/* A FIFO would make the reader wait for ever. */
+/*
+ * A FIFO would make the reader wait for ever. The logger may delete the file between the two
+ * questions; in this order, it then fails to open as any missing file does.
+ */
 static bool open_regular(struct input *input, const char *path, struct error *error)
 {
-	if (path_exists(path) && !is_regular_file(path))
+	if (!is_regular_file(path) && path_exists(path))
 		return fail(error, "%s: is not a regular file", path);
 	return input_open(input, path, error);
 }
