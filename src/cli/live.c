@@ -122,7 +122,7 @@ static bool run_child(struct run *run, struct meter *meter, char **command)
 {
 	bool results_need_stdout =
 		(is_standard_output(run->output) || is_open_as(STDOUT_FILENO, run->output)) &&
-		(!run->format->is_screen || !(run->command->options & OPTION(FORMAT)));
+		(run->format->medium != FOR_SCREEN || !(run->command->options & OPTION(FORMAT)));
 	struct child_streams streams = { INHERIT, results_need_stdout ? STDERR_FILENO : INHERIT,
 					 INHERIT };
 	pid_t child, witness = witness_start();

@@ -28,7 +28,7 @@ enum detail detail_to_show(const struct run *run)
 {
 	if (run->format->needs_offsets)
 		return DETAIL_OFFSETS;
-	return !run->format->is_screen || view_uses(&run->options.view, BY_SUBSYSTEM)
+	return run->format->medium != FOR_SCREEN || view_uses(&run->options.view, BY_SUBSYSTEM)
 		       ? DETAIL_SUBSYSTEMS
 		       : DETAIL_FUNCTIONS;
 }

@@ -255,7 +255,7 @@ bool emit(struct run *run, struct document *document)
 			   (appends ? OUTFILE_APPEND : OUTFILE_REPLACE) |
 				   (must_be_private(run, document) ? OUTFILE_NEW_IS_PRIVATE : 0U),
 			   &run->error);
-	if (ok && !run->format->is_for_people)
+	if (ok && run->format->medium == FOR_DATA)
 		say_notes(run, document);
 	run->has_printed = true;
 	text_deinit(&out);

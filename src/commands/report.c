@@ -10,7 +10,7 @@ int command_report(struct run *run)
 	struct loaded loaded = { 0 };
 	struct document document;
 
-	if (shows_timeline || (IS_FULL_BUILD && run->format->draws_timeline))
+	if (shows_timeline || (IS_FULL_BUILD && run->format->medium == FOR_PAGE))
 		loaded.timeline = &timeline;
 	ok = load_operands(run, detail_to_show(run), &loaded);
 	if (ok) {

@@ -115,7 +115,7 @@ static bool attend(struct run *run, void *context, enum wake wake)
 
 int command_watch(struct run *run)
 {
-	bool full_screen = run->format->is_screen && has_smart_terminal(run), ok;
+	bool full_screen = run->format->medium == FOR_SCREEN && has_smart_terminal(run), ok;
 
 	struct watch watch = { .series = { .context = &watch,
 					   .take = full_screen ? draw_interval : print_interval,

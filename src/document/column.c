@@ -19,14 +19,14 @@ enum column_type type_of_unit(enum unit unit)
 }
 
 static void add_change(struct text *out, const struct value *value, uint64_t size,
-		       unsigned decimals, bool for_screen)
+		       unsigned decimals, bool for_people)
 {
-	if (size > 0 && (value->is_negative || for_screen))
+	if (size > 0 && (value->is_negative || for_people))
 		text_add_char(out, value->is_negative ? '-' : '+');
 	text_add(out, fixed_point(size, decimals).text);
 }
 
-static struct digits digits_of(const struct value *value, enum unit unit, bool for_screen)
+static struct digits digits_of(const struct value *value, enum unit unit, bool for_people)
 {
 	switch (unit) {
 	case UNIT_MILLISECONDS:
@@ -35,13 +35,13 @@ static struct digits digits_of(const struct value *value, enum unit unit, bool f
 		/* No page of the small build has a time, and the zones are large. */
 		if (!IS_FULL_BUILD)
 			return fixed_point(value->amount, 3);
-		return for_screen ? local_time(value->amount) : utc_time(value->amount);
+		return for_people ? local_time(value->amount) : utc_time(value->amount);
 	case UNIT_PERCENT:
-		return percent_digits(value->amount, value->per, for_screen ? 1 : 2);
+		return percent_digits(value->amount, value->per, for_people ? 1 : 2);
 	case UNIT_LOAD:
 		return percent_digits(value->amount, value->per, 1);
 	case UNIT_PER_SECOND:
-		return for_screen ? short_number(scale(value->amount, 1000, value->per))
+		return for_people ? short_number(scale(value->amount, 1000, value->per))
 				  : fixed_point(scale(value->amount, 100000, value->per), 2);
 	case UNIT_BAR:
 		return fixed_point(scale(value->amount, BAR_STEPS, value->per), 0);
@@ -50,24 +50,24 @@ static struct digits digits_of(const struct value *value, enum unit unit, bool f
 	}
 }
 
-void add_value(struct text *out, const struct value *value, enum unit unit, bool for_screen)
+void add_value(struct text *out, const struct value *value, enum unit unit, bool for_people)
 {
 	if (!value->applies)
 		return;
 	if (value->text)
 		text_add(out,
-			 unit == UNIT_PATH && for_screen ? base_name(value->text) : value->text);
+			 unit == UNIT_PATH && for_people ? base_name(value->text) : value->text);
 	else if (unit == UNIT_BOOLEAN)
 		text_add(out, value->amount ? "yes" : "no");
 	else if (unit == UNIT_ADDRESS)
 		text_printf(out, "%0*" PRIx64, value->digits, value->amount);
 	else if (unit == UNIT_DIFFERENCE)
-		add_change(out, value, value->amount, 0, for_screen);
+		add_change(out, value, value->amount, 0, for_people);
 	else if (unit == UNIT_POINTS)
-		add_change(out, value, scale(value->amount, 1, for_screen ? 1000 : 100),
-			   for_screen ? 1 : 2, for_screen);
+		add_change(out, value, scale(value->amount, 1, for_people ? 1000 : 100),
+			   for_people ? 1 : 2, for_people);
 	else
-		text_add(out, digits_of(value, unit, for_screen).text);
+		text_add(out, digits_of(value, unit, for_people).text);
 }
 
 struct value text_value(const char *text)

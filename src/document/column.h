@@ -22,6 +22,9 @@ enum unit {
 	UNIT_BAR, /* a share, drawn where a screen has room */
 };
 
+/* Where a table is shown. People read the last two, and get the same digits in both. */
+enum medium { FOR_DATA, FOR_SCREEN, FOR_PAGE };
+
 /* What the data formats make of a unit. */
 enum column_type { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_BOOLEAN };
 
@@ -54,7 +57,7 @@ struct column {
 
 enum column_type type_of_unit(enum unit unit);
 /* Adds nothing for a value that does not apply. */
-void add_value(struct text *out, const struct value *value, enum unit unit, bool for_screen);
+void add_value(struct text *out, const struct value *value, enum unit unit, bool for_people);
 
 /* NULL and "" do not apply. */
 struct value text_value(const char *text);

@@ -46,7 +46,7 @@ struct table *document_start_table(struct document *document, const char *name,
 	document->tables = grow(document->tables, document->table_count, sizeof(struct table *));
 	document->tables[document->table_count++] = table;
 	table->name = name;
-	table->for_screen = document_is_for_screen(document);
+	table->medium = document->format->medium;
 	table_add_columns(table, columns, conditions);
 	for (size_t i = 0; i < table->column_count; i++)
 		document->shows_addresses |= table->columns[i].unit == UNIT_ADDRESS;

@@ -17,12 +17,10 @@ struct format {
 	void (*write)(struct text *out, const struct document *document);
 	const char *signature_end; /* every file of a series starts alike, up to one of these
 				      characters; may be NULL */
+	enum medium medium;        /* beside data, notes go to standard error */
 	bool needs_profile; /* it shows a profile, not tables, so only some commands have it */
-	bool is_screen;
-	bool is_for_people; /* otherwise notes go to standard error as well */
 	bool needs_offsets;
 	bool needs_counters; /* all that triage reads */
-	bool draws_timeline;
 	bool is_binary;
 	bool shows_running_sum; /* in a series, because it cannot be appended to */
 	bool is_whole_file;     /* so a periodic command replaces the file instead of appending */
@@ -65,7 +63,7 @@ void document_end_table(struct document *document);
 
 static inline bool document_is_for_screen(const struct document *document)
 {
-	return document->format->is_screen;
+	return document->format->medium == FOR_SCREEN;
 }
 
 /* The number of lines that it has in the table format. */

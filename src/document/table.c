@@ -22,7 +22,7 @@ static void add_column(struct table *table, const struct column *column)
 void table_add_columns(struct table *table, const struct column *columns, unsigned conditions)
 {
 	for (; columns->name || columns->heading; columns++)
-		if ((table->for_screen ? columns->heading : columns->name) &&
+		if ((table->medium == FOR_SCREEN ? columns->heading : columns->name) &&
 		    (columns->conditions & ~conditions) == 0)
 			add_column(table, columns);
 }
@@ -40,10 +40,10 @@ static void add_cell(struct table *table, const struct column *column, const str
 	table->cells[table->cell_count++] =
 		(struct cell){ (uint32_t)table->strings.length, value->amount != 0,
 			       value->is_negative, value->stands_out };
-	if (table->for_screen && column->hides_zero && value->amount == 0)
+	if (table->medium == FOR_SCREEN && column->hides_zero && value->amount == 0)
 		text_add_char(&table->strings, ' ');
 	else
-		add_value(&table->strings, value, column->unit, table->for_screen);
+		add_value(&table->strings, value, column->unit, table->medium == FOR_SCREEN);
 	text_add_char(&table->strings, '\0');
 }
 

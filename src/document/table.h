@@ -14,7 +14,7 @@ struct cell {
 /* A zeroed struct is an empty table for data. */
 struct table {
 	const char *name;
-	bool for_screen;
+	enum medium medium;
 	struct column *columns;
 	size_t column_count;
 	struct tally titles; /* holds the names and headings that are not constants */
@@ -38,7 +38,8 @@ size_t table_rows(const struct table *table);
 /* Its name or its heading, as suits the medium. */
 static inline const char *table_title(const struct table *table, size_t column)
 {
-	return table->for_screen ? table->columns[column].heading : table->columns[column].name;
+	return table->medium == FOR_SCREEN ? table->columns[column].heading
+					   : table->columns[column].name;
 }
 
 static inline enum column_type table_type(const struct table *table, size_t column)

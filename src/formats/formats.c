@@ -3,11 +3,11 @@
 #include "formats/writers.h"
 
 const struct format formats[] = {
-	{ "table", ".txt", .write = write_screen, .is_screen = true, .is_for_people = true },
+	{ "table", ".txt", .write = write_screen, .medium = FOR_SCREEN },
 	{ "tsv", ".tsv", .write = write_tsv, .signature_end = "\n" },
 	{ "json", ".json", .write = FULL_BUILD_ONLY(write_json), .signature_end = ":" },
-	{ "html", ".html", .write = FULL_BUILD_ONLY(write_html), .is_for_people = true,
-	  .draws_timeline = true, .is_whole_file = true },
+	{ "html", ".html", .write = FULL_BUILD_ONLY(write_html), .medium = FOR_PAGE,
+	  .is_whole_file = true },
 	{ "pprof", ".pb.gz", .write = FULL_BUILD_ONLY(write_pprof), .needs_profile = true,
 	  .needs_offsets = true, .is_binary = true, .shows_running_sum = true,
 	  .is_whole_file = true },

@@ -94,7 +94,7 @@ static void add_changes(struct document *document, const struct side *sides,
 	table_set_heading(table, AT(title), dimensions[document->view.by].heading);
 	for (size_t i = 0; i < shown; i++)
 		add_row(table, sides, &comparison->changes[i], comparison, document->view.by);
-	if (shown < comparison->count && table->for_screen)
+	if (shown < comparison->count && table->medium == FOR_SCREEN)
 		add_rest(table, comparison, shown);
 	screen_blank_line(&document->screen);
 	document_end_table(document);

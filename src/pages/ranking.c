@@ -147,10 +147,10 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t co
 
 		if (row->function) {
 			fill_function(&cells, page, row->function);
-			add_hot_places(&places, page, row->function, table->for_screen);
+			add_hot_places(&places, page, row->function, table->medium == FOR_SCREEN);
 		}
 		cells.places = text_value(places.bytes);
-		if (table->for_screen && places.bytes)
+		if (table->medium == FOR_SCREEN && places.bytes)
 			cells.title = cells.places;
 		table_add_row(table, &cells);
 		text_deinit(&places);
@@ -204,7 +204,7 @@ static void add_ranking(struct document *document, const struct page *page)
 	if (page->calls)
 		table_set_heading(table, AT(percent), "SELF%");
 	table_set_heading(table, AT(title), dimensions[page->view->by].heading);
-	if (shown < ranking->count && table->for_screen)
+	if (shown < ranking->count && table->medium == FOR_SCREEN)
 		add_rest(table, ranking, ranking->count - shown, rest);
 	screen_blank_line(&document->screen);
 	document_end_table(document);

@@ -56,8 +56,8 @@ static void add_date(struct sheet *sheet, const struct interval *interval)
 	struct digits date = local_time(interval->start_ms);
 
 	date.text[strcspn(date.text, " ")] = '\0';
-	if (!sheet->table->for_screen || !sheet->shows_health || interval_is_gap(interval) ||
-	    equal(date.text, sheet->date.text))
+	if (sheet->table->medium != FOR_SCREEN || !sheet->shows_health ||
+	    interval_is_gap(interval) || equal(date.text, sheet->date.text))
 		return;
 	sheet->date = date;
 	table_add_row(sheet->table, &(struct cells){ .clock = text_value(date.text),

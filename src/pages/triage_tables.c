@@ -317,8 +317,9 @@ static void add_interrupt(struct table *table, const struct material *material, 
 {
 	bool is_shared = is_shared_interrupt(material->traffic, row);
 	char *spread = spread_over_cpus(material->grid, row);
-	char *devices = format_string("%s%s", is_shared && table->for_screen ? "(shared) " : "",
-				      interrupt_devices(material->grid, row));
+	char *devices =
+		format_string("%s%s", is_shared && table->medium == FOR_SCREEN ? "(shared) " : "",
+			      interrupt_devices(material->grid, row));
 	struct cells cells = {
 		.label = label_at(material, row),
 		.rate = rate_of(material, grid_row_sum(material->grid, row)),
@@ -327,7 +328,7 @@ static void add_interrupt(struct table *table, const struct material *material, 
 		.shared = number_value(is_shared),
 	};
 
-	if (table->for_screen)
+	if (table->medium == FOR_SCREEN)
 		table_add_row(table, &cells);
 	else
 		add_per_cpu_rates(table, material, row, &cells);
