@@ -130,6 +130,11 @@ total() {
 	columns ticks | awk '{ sum += $1 } END { printf "%.0f\n", sum }'
 }
 
+# numbers FIRST LAST, since seq is not POSIX.
+numbers() {
+	awk -v first="$1" -v last="$2" 'BEGIN { while (first <= last) print first++ }'
+}
+
 between() {
 	awk -v low="$1" -v value="$2" -v high="$3" 'BEGIN { exit !(value != "" && low <= value + 0 && value + 0 <= high) }'
 }

@@ -8,7 +8,7 @@ minutes() {
 	folder=$1 first=$2 final=$3
 	shift 3
 	mkdir -p "$folder"
-	for number in $(awk -v first="$first" -v final="$final" 'BEGIN { while (first <= final) print first++ }'); do
+	for number in $(numbers "$first" "$final"); do
 		echo | awk -v number="$number" -v boot=one -v booted=0 -v shift=0 -v user=0 -v softirq=10 -v rules=200 \
 			-v received=6000 -v sent=6000 -v dropped=0 -v carrier=0 -v state=up 'END {
 			up = (number - booted) * 60000

@@ -8,12 +8,12 @@ machine b 10 32:4300 48:150 64:500 208:49 128:1
 sed 's/^c000/d000/; s/tcp_ack.isra.0/tcp_ack.constprop.0.cold/' "$fixtures/System.map" >b/proc/kallsyms
 expect 'by name, across builds' compare a b -f tsv <<END
 ticks_a ticks_b percent_a percent_b change significant status function module subsystem
-250 500 5.00 10.00 5.00 yes - ip_rcv vmlinux -
-4500 4300 90.00 86.00 -4.00 yes - memset vmlinux -
-200 150 4.00 3.00 -1.00 no - helper vmlinux -
-2 0 0.04 0.00 -0.04 no gone ip_forward vmlinux -
-0 1 0.00 0.02 0.02 no new __do_softirq vmlinux -
-48 49 0.96 0.98 0.02 no - tcp_ack vmlinux -
+250 500 5.00 10.00 5.00 yes - ip_rcv vmlinux routing
+4500 4300 90.00 86.00 -4.00 yes - memset vmlinux copy
+200 150 4.00 3.00 -1.00 no - helper vmlinux other
+2 0 0.04 0.00 -0.04 no gone ip_forward vmlinux routing
+0 1 0.00 0.02 0.02 no new __do_softirq vmlinux interrupts
+48 49 0.96 0.98 0.02 no - tcp_ack vmlinux transport
 END
 run compare a b -n 2
 says '5.0 10.0 +5.0 * ip_rcv 90.0 86.0 -4.0 * memset 5.0 4.0 - - [4 more]'

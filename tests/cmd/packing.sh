@@ -129,6 +129,7 @@ for kind in write sync rename unlink die-at-unlink die-at-rename; do
 	same "packing, with each $kind failing" 'several calls, none unsound:' "$([ $call -gt 3 ] && echo several) calls, none unsound:$unsound"
 done
 unsound=
+# shellcheck disable=SC2013 # numbers
 for moment in $(awk -v count="${KTICKS_KILLS:-50}" 'BEGIN { for (seed = 1; count > 0; count -= 5) { seed = seed * 16807 % 2147483647; print 1 + seed % 9000 } }'); do
 	survives "kill:$moment" 24000 2>/dev/null || unsound="$unsound $moment"
 done
@@ -138,7 +139,7 @@ same 'packing and coarsening, killed' '' "$unsound"
 spawn log raced --root idle -i 0.001 --max-size 24K
 eventually [ -e raced/kticks-0000000001.snap ]
 unsound=
-for round in $(awk 'BEGIN { while (i++ < 60) print i }'); do
+for round in $(numbers 1 60); do
 	kticks raced -f json >out 2>err && ! grep -q 'gap' out || unsound="$unsound $round"
 done
 kill $! && wait $!

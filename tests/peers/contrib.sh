@@ -57,8 +57,8 @@ completes() {
 		COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _kticks; echo "${COMPREPLY[*]}"' "$top/contrib/bash-completion/kticks" "$1")"
 }
 completes re 'report reset readprofile'
-completes 'log --m' '--map --max-size'
-completes '--by ' 'function module subsystem cpu process context'
+completes 'log --m' '--map --max-size --max-age'
+completes '--by ' 'function module subsystem cpu process context reason'
 completes '-f p' 'pprof prometheus'
 completes 'triage --format ' 'table tsv json html'
 completes 'readprofile --hi' --histbin

@@ -34,15 +34,16 @@ check_stopped() {
 	for file in results/stopped/*.snap; do
 		awk '$1 == "duration-ms" { ms = $2 } $1 == "lost" { lost = $2 } END { print ms, lost + 0 }' "$file"
 	done | sort -nr >losses
+	# shellcheck disable=SC2016 # for awk
 	holds "$series: the loss is in the interval that was stopped" awk '(NR == 1) != ($2 > 1000) { exit 1 }' losses || cat losses
 }
 
 check_bpf() {
-	kticks results/bpf.snap -f tsv 2>err | columns function ticks | sed 's/^bpf_prog_[0-9a-f]*_//' >ticks
-	grep 'latecomer\|bystander\|outside-text' ticks
-	holds "$series: a late program has its own ticks" grep -q '^latecomer [0-9][0-9]' ticks
-	holds "$series: a classic filter is in no program" grep -q '^\[outside-text\] [0-9][0-9]' ticks
-	holds "$series: and neither is charged to another" not grep -q '^bystander' ticks
+	kticks results/bpf.snap -f tsv 2>err | columns function ticks | sed 's/^bpf_prog_[0-9a-f]*_//' >places
+	grep 'latecomer\|bystander\|outside-text' places
+	holds "$series: a late program has its own ticks" grep -q '^latecomer [0-9][0-9]' places
+	holds "$series: a classic filter is in no program" grep -q '^\[outside-text\] [0-9][0-9]' places
+	holds "$series: and neither is charged to another" not grep -q '^bystander' places
 }
 
 cc -O1 -o filters "$top/tests/vm/filters.c"

@@ -5,6 +5,7 @@
 #
 # The router sends 198.51.100.0/24 and 2001:db8:f::/64 to far, which throws them away.
 target=198.51.100.7
+# shellcheck disable=SC2034 # for cases.sh
 target6=2001:db8:f::7
 
 # BusyBox would run its own. In a longer name, ip would look for a subcommand.
