@@ -211,8 +211,9 @@ static void fuzz_listing(const uint8_t *data, size_t size)
 	struct profile profile = { 0 };
 	struct input input;
 
+	/* It may look compressed, by a program that is not installed. */
 	if (!input_open(&input, as_file(data, size), &error))
-		abort();
+		return;
 	snapshot_or_listing_parse(&profile, &input);
 	if (input_close(&input))
 		use_profile(&profile, NULL, size);
