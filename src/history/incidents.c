@@ -57,7 +57,7 @@ static size_t stopped_flow(const struct finder *finder, size_t index)
 		return flow;
 	/* It may have stopped early in the interval before. */
 	before = max_u64(health_at(finder, index - 1)->values[flow],
-			 health_at(finder, index - min_u64(index, 2))->values[flow]);
+			 health_at(finder, index - (size_t)min_u64(index, 2))->values[flow]);
 	return before >= finder->normal->middle[flow] / 4 ? flow : NOT_FOUND;
 }
 

@@ -12,7 +12,7 @@ enum { NEWEST_PART = 10, KEPT_PART = 10, COARSE_PART = 7 };
 enum { BATCH_PART = 20, PACK_PART = 32, SMALL_PACK_BYTES = 65536 };
 /* With room for fewer snapshots than this, a pack would be deleted as soon as it was made. */
 enum { FEWEST_TO_PACK = 4 };
-/* As make bench finds them. */
+/* Somewhat more than make bench finds, so that the estimate errs on the short side. */
 enum { USUAL_SINGLE_BYTES = 32768, USUAL_FINE_BYTES = 1700, USUAL_COARSE_BYTES = 50 };
 
 enum shelf { NEWEST, KEPT, FINE, COARSE, SHELVES };

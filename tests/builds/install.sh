@@ -22,7 +22,7 @@ git clone -q "file://$top" clone
 mv clone/kticks-*.tar.gz release.tar.gz
 rm -rf clone
 does_its_job "$work/prefix/sbin/kticks"
-same 'no link unless asked for' './sbin/kticks ./share/man/man4/kticks-kmod.4 ./share/man/man5/kticks-snapshot.5 ./share/man/man7/kticks-guide.7 ./share/man/man8/kticks.8' "$(installed prefix)"
+same 'no link unless asked for' './sbin/kticks ./share/man/man4/kticks-kmod.4 ./share/man/man5/kticks-snapshot.5 ./share/man/man7/kticks-findings.7 ./share/man/man7/kticks-guide.7 ./share/man/man8/kticks.8' "$(installed prefix)"
 
 # Any use of autotools now fails.
 mkdir traps release
