@@ -19,6 +19,7 @@ cli_sources = \
 	src/cli/load.c src/cli/load.h \
 	src/cli/load_log.c src/cli/load_log.h \
 	src/cli/machine.c src/cli/machine.h \
+	src/cli/messages.c src/cli/messages.h \
 	src/cli/options.c src/cli/options.h \
 	src/cli/run.c src/cli/run.h \
 	src/cli/terminal.c src/cli/terminal.h \

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/outfile.h"
+#include "cli/messages.h"
 
 #define BLOCK_BYTES 4096
 

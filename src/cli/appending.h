@@ -2,7 +2,7 @@
 #ifndef KTICKS_CLI_APPENDING_H
 #define KTICKS_CLI_APPENDING_H
 
-#include "cli/run.h"
+#include "document/document.h"
 
 /*
  * Refuses a file that has other columns or another format, and removes a record that an earlier run

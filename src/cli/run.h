@@ -3,6 +3,7 @@
 #define KTICKS_CLI_RUN_H
 
 #include "analysis/subsystems.h"
+#include "cli/messages.h"
 #include "cli/options.h"
 #include "profile/late_names.h"
 
@@ -70,11 +71,6 @@ bool lacks(struct run *run, const char *kind, const char *name);
 
 /* Prints the error if `ok` is false, and gives the exit status. A closed pipe ends quietly. */
 int finish(struct run *run, bool ok);
-/* A line on standard error. */
-void say(const char *format, ...) PRINTF_LIKE(1);
-void say_warnings(const struct warnings *warnings);
-/* Shows "DOING: N" on a terminal once work has taken a while. NULL takes it away. */
-void show_progress(const char *doing, uint64_t done);
 
 /* Fails if the file of -o has been read as an input. */
 bool check_output_is_no_input(struct run *run);
