@@ -15,12 +15,15 @@ noinst_LIBRARIES = libkticks.a
 
 cli_sources = \
 	src/cli/appending.c src/cli/appending.h \
+	src/cli/display.c src/cli/display.h \
+	src/cli/keys.c src/cli/keys.h \
 	src/cli/live.c src/cli/live.h \
 	src/cli/load.c src/cli/load.h \
 	src/cli/load_log.c src/cli/load_log.h \
 	src/cli/machine.c src/cli/machine.h \
 	src/cli/messages.c src/cli/messages.h \
 	src/cli/options.c src/cli/options.h \
+	src/cli/repaint.c src/cli/repaint.h \
 	src/cli/run.c src/cli/run.h \
 	src/cli/terminal.c src/cli/terminal.h \
 	src/cli/waiting.c src/cli/waiting.h \
@@ -54,6 +57,7 @@ libkticks_a_SOURCES = \
 	src/analysis/rule_table.c \
 	src/analysis/rules.c src/analysis/rules.h \
 	src/analysis/subsystems.c src/analysis/subsystems.h \
+	src/analysis/trail.c src/analysis/trail.h \
 	src/analysis/view.c src/analysis/view.h \
 	src/analysis/view_notes.c \
 	src/base/child.c src/base/child.h \
@@ -105,11 +109,12 @@ libkticks_a_SOURCES = \
 	src/pages/incidents.c src/pages/incidents.h \
 	src/pages/modules.c \
 	src/pages/pages.h \
-	src/pages/ranking.c \
+	src/pages/ranking.c src/pages/ranking.h \
 	src/pages/throughput.c src/pages/throughput.h \
 	src/pages/timeline.c \
 	src/pages/triage.c \
 	src/pages/triage_tables.c src/pages/triage_tables.h \
+	src/pages/watch.c src/pages/watch.h \
 	src/profile/assemble.c src/profile/assemble.h \
 	src/profile/attribute.c src/profile/attribute.h \
 	src/profile/bound.c src/profile/bound.h \
@@ -268,7 +273,8 @@ tests_bin_tiny_LDADD = $(unit_libraries)
 tests_bin_kticks_faulty_SOURCES = tests/tools/faults.c $(cli_sources)
 tests_bin_kticks_faulty_LDADD = libkticks.a
 tests_bin_kticks_faulty_LDFLAGS = \
-	-Wl,--wrap=calloc,--wrap=realloc,--wrap=read,--wrap=write,--wrap=fsync,--wrap=rename,--wrap=unlink
+	-Wl,--wrap=calloc,--wrap=realloc,--wrap=read,--wrap=write,--wrap=fsync,--wrap=rename,--wrap=unlink \
+	-Wl,--wrap=is_live_root
 tests_bin_kticks_simulated_SOURCES = tests/bench/simulation.c $(cli_sources)
 tests_bin_kticks_simulated_LDADD = libkticks.a
 tests_bin_kticks_simulated_LDFLAGS = -Wl,--wrap=poll,--wrap=read,--wrap=clock_gettime,--wrap=is_live_root
@@ -288,7 +294,7 @@ run_each = status=0; \
 
 check-corpus: kticks$(EXEEXT) tests/bin/resolve$(EXEEXT)
 	@$(test_environment) $(srcdir)/tests/corpus/run
-check-peers: kticks$(EXEEXT)
+check-peers: kticks$(EXEEXT) tests/bin/kticks-faulty$(EXEEXT)
 	@scripts='$(srcdir)/tests/peers/*.sh'; $(run_each)
 check-builds: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/builds/*.sh'; $(run_each)

@@ -109,7 +109,10 @@ const struct dimension dimensions[DIMENSION_COUNT] = {
 	[BY_REASON] = { .name = "reason",
 			.heading = "REASON",
 			.of_labels = reason_label,
-			.label = LABEL_REASON },
+			.label = LABEL_REASON,
+			.filter_value = "NAME",
+			.filter_help = FULL_BUILD_ONLY("keep the drops with one reason"),
+			.matches = equal },
 };
 
 const char *label_of(enum dimension_id by, const struct profile *profile, const struct spot *spot)

@@ -30,7 +30,7 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 					       : DEFAULT_RATE_HZ,
 			    .cpus = run->options.view.filters[BY_CPU],
 			    .callers = has_option(run, OPTION(CALLERS)),
-			    .cheap_callers = run->command->likes_chains,
+			    .cheap_callers = likes_chains(run),
 			    .contexts = view_needs_context(&run->options.view) },
 		.survives_reset = is_series,
 		.scope = has_option(run, OPTION(NET_PROFILE)) ? SCOPE_CLEARING : scope_of(run),
@@ -79,7 +79,7 @@ static bool read_meter(struct run *run, struct meter *meter)
 	/* Chains that were taken only to tell the contexts have done their job. Unasked, none is no
 	 * matter. */
 	if (profile->facts.wants_chains && !has_option(run, OPTION(CALLERS)) &&
-	    !(run->command->likes_chains && profile->chains.count > 0))
+	    !(likes_chains(run) && profile->chains.count > 0))
 		profile_forget_chains(profile);
 	return true;
 }
@@ -188,17 +188,35 @@ bool measure_live(struct run *run, const struct what *what, enum detail detail,
 						 : measure_window(run, what, profile, symbols);
 }
 
+/* Deadlines are multiples of the interval, so they do not drift, and late ones are skipped. */
+static uint64_t next_deadline(uint64_t origin_ms, uint64_t interval_ms)
+{
+	return origin_ms + ((steady_ms() - origin_ms) / interval_ms + 1) * interval_ms;
+}
+
 /* False if the series is to end without another interval. */
 static bool wait_out_interval(struct run *run, struct series *series, struct meter *meter,
-			      uint64_t deadline_ms)
+			      uint64_t *origin_ms)
 {
+	uint64_t deadline_ms = next_deadline(*origin_ms, series->interval_ms);
+
 	for (;;) {
 		enum wake wake = wait_until(deadline_ms, meter, series->keyboard);
+		uint64_t interval_ms = series->interval_ms;
 
 		if (wake == WAKE_DEADLINE || wake == WAKE_STOP)
 			return true;
-		if (series->attend && !series->attend(run, series->context, wake))
+		if (!IS_FULL_BUILD || !series->attend)
+			continue;
+		if (!series->attend(run, series->context, wake))
 			return false;
+		if (series->interval_ms != interval_ms) {
+			deadline_ms = max_u64(meter->start_ms + series->interval_ms, steady_ms());
+			*origin_ms = deadline_ms;
+		}
+		/* A key that is held down must not hold up the interval. */
+		if (steady_ms() >= deadline_ms)
+			return true;
 	}
 }
 
@@ -219,7 +237,6 @@ static enum verdict take_interval(struct run *run, struct series *series, struct
 
 bool measure_series(struct run *run, enum detail detail, struct series *series)
 {
-	uint64_t interval = interval_of(run);
 	uint64_t left =
 		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
 	struct meter meter = { 0 };
@@ -227,14 +244,11 @@ bool measure_series(struct run *run, enum detail detail, struct series *series)
 	enum verdict verdict = open_meter(run, &meter, &window, true) ? GO_ON : GIVE_UP;
 	uint64_t origin = meter.start_ms;
 
-	if (verdict == GO_ON && series->attend)
-		series->attend(run, series->context, WAKE_DEADLINE);
+	series->interval_ms = interval_of(run);
+	if (IS_FULL_BUILD && verdict == GO_ON && series->attend)
+		series->attend(run, series->context, WAKE_REDRAW);
 	while (verdict == GO_ON || verdict == TRY_AGAIN_LATER) {
-		/* Deadlines are multiples of the interval, so they do not drift, and late ones are
-		 * skipped. */
-		uint64_t deadline = origin + ((steady_ms() - origin) / interval + 1) * interval;
-
-		if (!wait_out_interval(run, series, &meter, deadline))
+		if (!wait_out_interval(run, series, &meter, &origin))
 			break;
 		verdict = take_interval(run, series, &meter);
 		if (--left == 0 || stop_signal())

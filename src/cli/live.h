@@ -20,6 +20,7 @@ struct series {
 	/* May be NULL. Called at the start and when woken early. False ends the series. */
 	bool (*attend)(struct run *run, void *context, enum wake wake);
 	int keyboard;
+	uint64_t interval_ms; /* measure_series() sets it, and `attend` may change it */
 };
 
 static inline uint64_t interval_of(const struct run *run)

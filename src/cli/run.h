@@ -40,6 +40,7 @@ struct run {
 	struct error error;
 	bool is_live;        /* it measures the running kernel */
 	bool shows_findings; /* though its command is not triage */
+	bool is_explored;    /* with keys, which may ask for any function's callers */
 	bool is_misused;     /* the error is one of usage */
 	bool child_failed_to_start;
 	int status; /* to exit with, if nothing of ours fails */
@@ -56,6 +57,11 @@ static inline bool can_do_without_ticks(const struct run *run)
 static inline enum counter_scope scope_of(const struct run *run)
 {
 	return IS_FULL_BUILD && run->shows_findings ? SCOPE_TRIAGE : run->command->scope;
+}
+
+static inline bool likes_chains(const struct run *run)
+{
+	return IS_FULL_BUILD && (run->command->likes_chains || run->is_explored);
 }
 
 static inline bool has_option(const struct run *run, uint64_t options)

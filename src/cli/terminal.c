@@ -6,35 +6,75 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "cli/repaint.h"
 #include "cli/waiting.h"
 
 /* All within what a VT100 does or ignores, so no terminfo is needed. */
-#define HOME "\033[H"
-#define CLEAR_LINE "\033[K"
-#define CLEAR_BELOW "\033[J"
 #define HIDE_CURSOR "\033[?25l"
 #define SHOW_CURSOR "\033[?25h"
+#define CUT_LONG_LINES "\033[?7l"
+#define WRAP_LONG_LINES "\033[?7h"
+#define CLEAR_THIS_LINE "\033[m\r\033[K"
 
 static struct termios saved_modes;
-static bool is_entered, has_keyboard;
+static volatile sig_atomic_t is_entered, has_keyboard;
+static struct text shown; /* empty if it is not known */
 
 static void send(const char *codes)
 {
 	write_all(STDOUT_FILENO, codes, strlen(codes));
 }
 
-int terminal_enter(void)
+/* A signal handler may call it. The modes go first, since output may be blocked. */
+static void put_back(void)
 {
-	static bool is_registered;
-	struct termios modes;
+	if (!is_entered)
+		return;
+	is_entered = false;
+	if (has_keyboard)
+		tcsetattr(STDIN_FILENO, TCSANOW, &saved_modes);
+	send(CLEAR_THIS_LINE WRAP_LONG_LINES SHOW_CURSOR);
+}
 
-	if (!is_registered)
-		is_registered = atexit(terminal_leave) == 0;
+/* musl's raise() needs a system call that Linux 2.4 lacks. */
+static void take_default_action(int number)
+{
+	signal(number, SIG_DFL);
+	kill(getpid(), number);
+}
+
+static void put_back_and_die(int number)
+{
+	put_back();
+	take_default_action(number);
+}
+
+static void guard_every_exit(void)
+{
+	static const int fatal[] = { SIGABRT, SIGBUS,  SIGFPE,  SIGILL, SIGSEGV,
+				     SIGSYS,  SIGUSR1, SIGUSR2, SIGXCPU };
+	static bool is_done;
+
+	if (is_done)
+		return;
+	is_done = atexit(terminal_leave) == 0;
+	for (size_t i = 0; i < COUNT_OF(fatal); i++)
+		if (signal(fatal[i], put_back_and_die) == SIG_IGN)
+			signal(fatal[i], SIG_IGN);
 	catch_signal(SIGWINCH);
 	catch_signal(SIGCONT);
-	catch_signal(SIGTSTP);
 	catch_signal(SIGQUIT);
-	has_keyboard = tcgetattr(STDIN_FILENO, &saved_modes) == 0;
+}
+
+int terminal_enter(void)
+{
+	struct termios modes;
+
+	guard_every_exit();
+	catch_signal(SIGTSTP);
+	if (!is_entered)
+		has_keyboard = tcgetattr(STDIN_FILENO, &saved_modes) == 0;
+	is_entered = true;
 	if (has_keyboard) {
 		modes = saved_modes;
 		modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
@@ -42,48 +82,32 @@ int terminal_enter(void)
 		modes.c_cc[VTIME] = 0;
 		tcsetattr(STDIN_FILENO, TCSANOW, &modes);
 	}
-	is_entered = true;
-	send(HIDE_CURSOR);
+	text_deinit(&shown);
+	send(HIDE_CURSOR CUT_LONG_LINES);
 	return has_keyboard ? STDIN_FILENO : NO_KEYBOARD;
 }
 
 void terminal_leave(void)
 {
-	if (!is_entered)
-		return;
-	is_entered = false;
-	send(SHOW_CURSOR "\n");
-	if (has_keyboard)
-		tcsetattr(STDIN_FILENO, TCSANOW, &saved_modes);
+	put_back();
+	text_deinit(&shown);
 }
 
 void terminal_suspend(void)
 {
 	terminal_leave();
-	signal(SIGTSTP, SIG_DFL);
-	/* musl's raise() needs a system call that Linux 2.4 lacks. */
-	kill(getpid(), SIGTSTP);
-	terminal_enter();
+	take_default_action(SIGTSTP);
 }
 
 bool terminal_draw(const char *lines, size_t rows)
 {
-	struct text frame = { 0 };
+	struct text codes = { 0 };
 	bool ok;
 
-	/* Each line is cleared before it is written: afterwards would erase a full line's last
-	 * column. */
-	text_add(&frame, HOME);
-	for (size_t row = 0; row < rows && *lines; row++) {
-		size_t length = strcspn(lines, "\n");
-
-		lines += length;
-		text_add(&frame, row ? "\n" : "");
-		text_add(&frame, row + 1 < rows && lines[0] && lines[1] ? CLEAR_LINE : CLEAR_BELOW);
-		text_add_bytes(&frame, lines - length, length);
-		lines += *lines == '\n';
-	}
-	ok = write_all(STDOUT_FILENO, frame.bytes, frame.length);
-	text_deinit(&frame);
+	add_repaint(&codes, shown.bytes, lines, rows);
+	ok = write_all(STDOUT_FILENO, codes.bytes, codes.length);
+	text_truncate(&shown, 0);
+	text_add(&shown, lines);
+	text_deinit(&codes);
 	return ok;
 }

@@ -4,12 +4,16 @@
 
 #include "base/text.h"
 
-/* Returns the descriptor to read keys from, or -1 if there is none. */
+/*
+ * Returns the descriptor to read keys from, or -1 if there is none. Call it again after anything
+ * that may have disturbed the screen; the next drawing is then whole.
+ */
 int terminal_enter(void);
+/* What was drawn stays, but for its last line. */
 void terminal_leave(void);
-/* Stops the program as Ctrl-Z asked, with the terminal put back meanwhile. */
+/* Leaves, and stops the program as Ctrl-Z asked. */
 void terminal_suspend(void);
-/* Replaces what is shown by the first `rows` lines. */
+/* Replaces what is shown by the first `rows` lines, and sends only what differs. */
 bool terminal_draw(const char *lines, size_t rows);
 
 #endif

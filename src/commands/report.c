@@ -19,7 +19,7 @@ int command_report(struct run *run)
 		if (shows_timeline)
 			page_timeline(&document, &loaded.profile, &timeline);
 		else
-			page_ranking(&document, &loaded.profile, NULL);
+			page_ranking(&document, &loaded.profile);
 		ok = emit(run, &document);
 	}
 	if (IS_FULL_BUILD)

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/live.h"
+#include "cli/display.h"
 #include "cli/load.h"
+#include "cli/terminal.h"
 #include "commands/commands.h"
 #include "pages/pages.h"
 #include "triage/metrics.h"
@@ -44,12 +45,26 @@ static bool check_limits(struct run *run, const struct traffic *traffic)
 					? "names are those in /proc/interrupts and /proc/net/dev"
 					: "its file is missing, or shows no time passing");
 		if (value > limit->thousandths) {
+			terminal_leave();
 			say("%s is %s, which is above the limit", limit->metric,
 			    fixed_point(scale(value, 1, 100), 1).text);
 			run->status = EXIT_LIMIT;
 		}
 	}
 	return true;
+}
+
+static void fill_page(struct document *document, const struct run *run,
+		      const struct profile *profile, const struct findings *findings)
+{
+	if (document->timeline && has_option(run, OPTION(TIMELINE)))
+		page_timeline(document, profile, document->timeline);
+	else
+		page_triage(document, profile, findings);
+	if (has_option(run, OPTION(NET_PROFILE)) &&
+	    findings->traffic.net_profile->labels.count == 0)
+		tally_intern(&document->notes, "There is no /proc/net/profile; it needs "
+					       "CONFIG_NET_PROFILE in Linux 2.2 or 2.4.");
 }
 
 /* `timeline` is NULL but for a log. */
@@ -70,13 +85,7 @@ static bool triage(struct run *run, const struct profile *profile, const struct 
 		document.incidents = &incidents;
 		document.is_span = has_option(run, OPTION(SINCE) | OPTION(UNTIL));
 	}
-	if (timeline && has_option(run, OPTION(TIMELINE)))
-		page_timeline(&document, profile, timeline);
-	else
-		page_triage(&document, profile, &findings);
-	if (has_option(run, OPTION(NET_PROFILE)) && findings.traffic.net_profile->labels.count == 0)
-		tally_intern(&document.notes, "There is no /proc/net/profile; it needs "
-					      "CONFIG_NET_PROFILE in Linux 2.2 or 2.4.");
+	fill_page(&document, run, profile, &findings);
 	ok = emit(run, &document);
 	/* The status matters with no reader too. What Ctrl-C leaves of an interval is too short to
 	 * judge. */
@@ -95,15 +104,37 @@ static enum verdict triage_interval(struct run *run, void *context, struct profi
 	return run->status == EXIT_LIMIT ? ALL_DONE : GO_ON;
 }
 
-int command_triage(struct run *run)
+static size_t compose(struct display *display, struct document *document)
+{
+	fill_page(document, display->run, display->shown, &display->findings);
+	return document->heading.count;
+}
+
+static enum verdict judge(struct run *run, const struct findings *findings)
+{
+	if (!check_limits(run, &findings->traffic))
+		return GIVE_UP;
+	return run->status == EXIT_LIMIT ? ALL_DONE : GO_ON;
+}
+
+static bool triage_series(struct run *run)
 {
 	struct series series = { .take = triage_interval, .keyboard = NO_KEYBOARD };
+	struct display display = { run, .hint = "p pauses, d sets the interval, s saves",
+				   .help = "", .compose = compose, .judge = judge };
+
+	return suits_display(run) ? display_series(&display)
+				  : measure_series(run, DETAIL_SUBSYSTEMS, &series);
+}
+
+int command_triage(struct run *run)
+{
 	struct timeline timeline = { 0 };
 	struct loaded loaded = { .timeline = &timeline };
 	bool ok = check_usage(run);
 
 	if (ok && has_option(run, OPTION(INTERVAL) | OPTION(COUNT)))
-		ok = measure_series(run, DETAIL_SUBSYSTEMS, &series);
+		ok = triage_series(run);
 	else if (ok)
 		ok = load_operands(run, DETAIL_SUBSYSTEMS, &loaded) &&
 		     triage(run, &loaded.profile, timeline.count ? &timeline : NULL, false);

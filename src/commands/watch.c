@@ -1,19 +1,16 @@
 /* kticks watch. */
-#include "base/files.h"
-#include "cli/live.h"
+#include "pages/watch.h"
+#include "cli/display.h"
 #include "cli/load.h"
-#include "cli/terminal.h"
 #include "commands/commands.h"
 #include "formats/prometheus.h"
 #include "pages/pages.h"
 #include "profile/sum.h"
 
-#define FEWEST_ROWS 3
-
-struct watch {
-	struct series series;
+/* Output that is no terminal. */
+struct printer {
 	struct exporter exporter;
-	struct profile shown, previous;
+	struct profile total;
 	size_t intervals;
 };
 
@@ -32,100 +29,122 @@ static bool add_to_total(struct profile *total, const struct profile *interval, 
 
 static enum verdict print_interval(struct run *run, void *context, struct profile *profile)
 {
-	struct watch *watch = context;
+	struct printer *printer = context;
 	struct document document;
 
 	if (run->format->shows_running_sum) {
-		if (!add_to_total(&watch->shown, profile, watch->intervals++ == 0, &run->error))
+		if (!add_to_total(&printer->total, profile, printer->intervals++ == 0, &run->error))
 			return GIVE_UP;
-		profile = &watch->shown;
+		profile = &printer->total;
 	}
 	document_init(&document, run);
 	document.is_periodic = true;
-	document.exporter = &watch->exporter;
-	page_ranking(&document, profile, NULL);
+	document.exporter = &printer->exporter;
+	page_ranking(&document, profile);
 	return emit(run, &document) ? GO_ON : GIVE_UP;
 }
 
-/* Returns the number of lines. */
-static size_t render(struct text *out, const struct run *run, const struct watch *watch, size_t top)
+static bool print_series(struct run *run)
 {
-	struct document document;
-	size_t lines;
+	struct printer printer = { 0 };
+	struct series series = { &printer, .take = print_interval, .keyboard = NO_KEYBOARD };
+	bool ok = measure_series(run, detail_to_show(run), &series);
 
-	document_init(&document, run);
-	document.is_periodic = true;
-	if (document.view.height == USUAL_HEIGHT || document.view.height > top)
-		document.view.height = top;
-	page_ranking(&document, &watch->shown, watch->intervals > 1 ? &watch->previous : NULL);
-	text_truncate(out, 0);
-	run->format->write(out, &document);
-	lines = document_height(&document);
-	document_deinit(&document);
-	return lines;
-}
-
-static bool redraw(struct run *run, const struct watch *watch)
-{
-	struct text screen = { 0 };
-	size_t columns, rows, top;
-	bool ok;
-
-	terminal_size(&columns, &rows);
-	if (watch->intervals == 0)
-		text_add(&screen, "Measuring the first interval; q quits.\n");
-	/* The heading and the notes take what they need, and the table gets the rest. */
-	for (top = rows;
-	     watch->intervals > 0 && render(&screen, run, watch, top) > rows && top > FEWEST_ROWS;)
-		top--;
-	ok = terminal_draw(text_string(&screen), rows) ||
-	     fail_errno(&run->error, "the terminal", "write");
-	text_deinit(&screen);
+	exporter_deinit(&printer.exporter);
+	profile_deinit(&printer.total);
 	return ok;
 }
 
-static enum verdict draw_interval(struct run *run, void *context, struct profile *profile)
-{
-	struct watch *watch = context;
+struct explorer {
+	struct trail trail;
+	bool shows_notes;
+};
 
-	/* A sliver of an interval would only replace the table that the user stopped to read. */
-	if (stop_signal() && watch->intervals > 0)
-		return ALL_DONE;
-	profile_deinit(&watch->previous);
-	watch->previous = watch->shown;
-	watch->shown = *profile;
-	*profile = (struct profile){ .drops_offsets = watch->shown.drops_offsets };
-	watch->intervals++;
-	return redraw(run, watch) ? GO_ON : GIVE_UP;
+static const char help[] =
+	"Enter, right      open a row: its functions, or a function's callers and offsets\n"
+	"Esc, left         go back\n"
+	"g, Tab            group by function, module, subsystem, CPU, process or context\n"
+	"i                 hide idle, and show it again\n"
+	"/                 keep the rows whose names contain what you type\n"
+	"n                 show the alarm, its advice and the notes in full\n";
+
+static size_t compose(struct display *display, struct document *document)
+{
+	struct explorer *explorer = display->context;
+	struct watched watched = { display->shown, display->previous, &display->findings,
+				   &explorer->trail };
+	size_t head;
+
+	document->view = trail_end(&explorer->trail)->view;
+	screen_watch_head(document, &watched);
+	head = count_lines(&document->screen.text);
+	(explorer->shows_notes ? screen_all_notes : screen_trail)(document, &watched);
+	return head + 1;
 }
 
-static bool attend(struct run *run, void *context, enum wake wake)
+static void search(struct display *display, const char *typed)
 {
-	struct watch *watch = context;
-	char key = '\0';
+	struct explorer *explorer = display->context;
 
-	if (wake == WAKE_DEADLINE)
-		watch->series.keyboard = terminal_enter();
-	else if (wake == WAKE_SUSPEND)
-		terminal_suspend();
-	else if (wake == WAKE_KEY && read_some(watch->series.keyboard, &key, 1) <= 0)
-		watch->series.keyboard = NO_KEYBOARD;
-	return key != 'q' && key != 'Q' && redraw(run, watch);
+	trail_search(&explorer->trail, typed);
+}
+
+static bool press_at_table(struct display *display, struct trail *trail, int key)
+{
+	static const struct prompt search_prompt = { "Filter", search, .takes_each_key = true };
+
+	if (lines_moved_by(key))
+		trail_move(trail, display->shown, lines_moved_by(key));
+	else if (key == KEY_ENTER || key == KEY_RIGHT)
+		trail_open(trail, display->shown);
+	else if (key == 'g' || key == '\t')
+		trail_regroup(trail, display->shown);
+	else if (key == '/')
+		display_ask(display, &search_prompt, trail_end(trail)->search);
+	else
+		return false;
+	return true;
+}
+
+static bool press(struct display *display, int key)
+{
+	struct explorer *explorer = display->context;
+	struct trail *trail = &explorer->trail;
+	bool goes_back = key == KEY_ESCAPE || key == KEY_LEFT || key == KEY_ERASE;
+
+	if (key == 'n' || (goes_back && explorer->shows_notes))
+		explorer->shows_notes = !explorer->shows_notes;
+	else if (goes_back)
+		trail_go_back(trail);
+	else if (key == 'i')
+		trail_toggle_idle(trail);
+	else if (explorer->shows_notes || trail_end(trail)->function.name ||
+		 !press_at_table(display, trail, key))
+		return false;
+	display->scrolled = 0;
+	return true;
+}
+
+static bool explore_series(struct run *run)
+{
+	struct explorer explorer = { .shows_notes = false };
+	struct display display = { run,
+				   &explorer,
+				   .hint = "Enter opens, Esc back, g groups, i idle, / filters",
+				   .help = help,
+				   .compose = compose,
+				   .press = press };
+	bool ok;
+
+	run->is_explored = run->shows_findings = true;
+	trail_init(&explorer.trail, &run->options.view);
+	explorer.trail.lists_callers = has_option(run, OPTION(CALLERS));
+	ok = display_series(&display);
+	trail_deinit(&explorer.trail);
+	return ok;
 }
 
 int command_watch(struct run *run)
 {
-	bool full_screen = run->format->medium == FOR_SCREEN && has_smart_terminal(run), ok;
-
-	struct watch watch = { .series = { .context = &watch,
-					   .take = full_screen ? draw_interval : print_interval,
-					   .attend = full_screen ? attend : NULL,
-					   .keyboard = NO_KEYBOARD } };
-
-	ok = measure_series(run, detail_to_show(run), &watch.series);
-	terminal_leave();
-	exporter_deinit(&watch.exporter);
-	profile_deinit(&watch.shown);
-	profile_deinit(&watch.previous);
-	return finish(run, ok);
+	return finish(run, suits_display(run) ? explore_series(run) : print_series(run));
 }

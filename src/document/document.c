@@ -20,7 +20,7 @@ void write_screen(struct text *out, const struct document *document)
 	*out = screen.text;
 }
 
-static void drop_last_table(struct document *document)
+void document_drop_table(struct document *document)
 {
 	table_deinit(document->tables[--document->table_count]);
 	free(document->tables[document->table_count]);
@@ -33,7 +33,7 @@ void document_deinit(struct document *document)
 	tally_deinit(&document->notes);
 	table_deinit(&document->facts);
 	while (document->table_count > 0)
-		drop_last_table(document);
+		document_drop_table(document);
 	free(document->tables);
 	document->tables = NULL;
 }
@@ -67,18 +67,17 @@ void document_end_table(struct document *document)
 {
 	if (document_is_for_screen(document)) {
 		screen_table(&document->screen, document->tables[document->table_count - 1]);
-		drop_last_table(document);
+		document_drop_table(document);
 	}
 }
 
 size_t document_height(const struct document *document)
 {
 	struct text out = { 0 };
-	size_t lines = 0;
+	size_t lines;
 
 	write_screen(&out, document);
-	for (size_t i = 0; i < out.length; i++)
-		lines += out.bytes[i] == '\n';
+	lines = count_lines(&out);
 	text_deinit(&out);
 	return lines;
 }

@@ -60,6 +60,7 @@ struct table *document_start_table(struct document *document, const char *name,
 void document_add_label_column(const struct document *document, struct table *table, size_t offset);
 /* On a screen, this draws the last table at the end of the text, and drops it. */
 void document_end_table(struct document *document);
+void document_drop_table(struct document *document);
 
 static inline bool document_is_for_screen(const struct document *document)
 {

@@ -46,10 +46,22 @@ static void set_escaped(struct text *safe, const struct style *style, const char
 
 static void set_emphasis(struct screen *screen, enum emphasis emphasis)
 {
-	static const char *const codes[] = { "\033[m", "\033[1m", "\033[1;31m", "\033[1;32m" };
+	static const char *const codes[] = { "\033[m", "\033[1m", "\033[1;31m", "\033[1;32m",
+					     "\033[7m" };
 
 	if (screen->style.colour)
 		text_add(&screen->text, codes[emphasis]);
+}
+
+static void add_emphasised(struct screen *screen, const char *line, size_t length,
+			   enum emphasis emphasis)
+{
+	if (emphasis != PLAIN)
+		set_emphasis(screen, emphasis);
+	text_add_bytes(&screen->text, line, length);
+	if (emphasis != PLAIN)
+		set_emphasis(screen, PLAIN);
+	text_add_char(&screen->text, '\n');
 }
 
 static size_t line_break(const char *text, size_t width)
@@ -71,16 +83,24 @@ void screen_paragraph(struct screen *screen, const char *text, size_t indent, si
 		size_t length = line_break(rest, screen->style.width - indent);
 
 		text_repeat(&screen->text, ' ', indent);
-		if (emphasis != PLAIN)
-			set_emphasis(screen, emphasis);
-		text_add_bytes(&screen->text, rest, length);
-		if (emphasis != PLAIN)
-			set_emphasis(screen, PLAIN);
-		text_add_char(&screen->text, '\n');
+		add_emphasised(screen, rest, length, emphasis);
 		rest += length;
 		indent += hang;
 		hang = 0;
 	}
+	text_deinit(&safe);
+}
+
+void screen_line(struct screen *screen, const char *text, enum emphasis emphasis)
+{
+	struct text safe = { 0 };
+
+	set_escaped(&safe, &screen->style, text, "");
+	if (width_of(safe.bytes, safe.length) > screen->style.width) {
+		text_truncate(&safe, fitting_bytes(safe.bytes, screen->style.width - 3));
+		text_add(&safe, "...");
+	}
+	add_emphasised(screen, text_string(&safe), safe.length, emphasis);
 	text_deinit(&safe);
 }
 
@@ -105,6 +125,15 @@ void screen_command(struct screen *screen, const char *command, size_t indent)
 void screen_blank_line(struct screen *screen)
 {
 	text_add_char(&screen->text, '\n');
+}
+
+size_t count_lines(const struct text *text)
+{
+	size_t lines = 0;
+
+	for (size_t i = 0; i < text->length; i++)
+		lines += text->bytes[i] == '\n';
+	return lines;
 }
 
 struct layout {
@@ -233,4 +262,19 @@ void screen_table(struct screen *screen, const struct table *table)
 		add_row(&layout, row);
 	free(layout.widths);
 	text_deinit(&layout.cell);
+}
+
+void screen_table_with_cursor(struct screen *screen, const struct table *table, size_t cursor)
+{
+	struct screen inner = { .style = screen->style };
+	char *rest, *line;
+
+	inner.style.width -= GAP;
+	screen_table(&inner, table);
+	rest = inner.text.bytes;
+	for (size_t row = 0; (line = next_line(&rest)); row++) {
+		text_add(&screen->text, row == cursor + 1 ? "> " : "  ");
+		add_emphasised(screen, line, strlen(line), row == cursor + 1 ? SELECTED : PLAIN);
+	}
+	text_deinit(&inner.text);
 }

@@ -128,7 +128,7 @@ static void add_title(struct document *document, const struct profile *profile,
 }
 
 /* On a screen each function has a table of its own, with only the columns that it can fill. */
-static void add_screen(struct document *document, const struct profile *profile,
+void screen_annotation(struct document *document, const struct profile *profile,
 		       const struct annotation *annotation)
 {
 	unsigned has = 0;
@@ -164,6 +164,6 @@ void page_annotations(struct document *document, const struct profile *profile,
 		if (table)
 			add_rows(table, document, profile, &annotations[i]);
 		else
-			add_screen(document, profile, &annotations[i]);
+			screen_annotation(document, profile, &annotations[i]);
 	}
 }

@@ -1,7 +1,10 @@
 /* Under the table: time by entry, and the paths that lead to the hottest functions. */
 #include "pages/callers.h"
 
+#include <stdlib.h>
+
 #include "analysis/roles.h"
+#include "base/memory.h"
 
 enum { HOT_FUNCTIONS = 5, PATHS_EACH = 2, FRAMES_SHOWN = 9, SMALLEST_PATH_PERCENT = 10 };
 
@@ -40,37 +43,42 @@ static void add_path(struct screen *screen, const struct profile *profile,
 	text_deinit(&line);
 }
 
+void screen_paths(struct document *document, const struct function *function, uint64_t ticks,
+		  size_t most)
+{
+	const struct profile *profile = document->profile;
+	struct call_path *paths = allocate(most, sizeof *paths);
+	size_t count = heaviest_paths(profile, &document->view,
+				      (uint32_t)(function - profile->functions), paths, most);
+	struct text title = { 0 };
+
+	text_add(&title, "Callers of ");
+	add_function_label(&title, function);
+	if (count > 0)
+		screen_paragraph(&document->screen, title.bytes, 0, 2, BOLD);
+	for (size_t i = 0; i < count; i++)
+		if (i == 0 || percent_of(paths[i].ticks, ticks) >= SMALLEST_PATH_PERCENT)
+			add_path(&document->screen, profile, &paths[i], ticks);
+	text_deinit(&title);
+	free(paths);
+}
+
 void screen_callers(struct document *document, const struct ranking *ranking,
 		    const struct call_analysis *calls)
 {
 	const struct profile *profile = document->profile;
-	struct screen *screen = &document->screen;
 
 	if (profile->chains.count == 0)
 		return;
-	screen_blank_line(screen);
-	add_contexts(screen, calls, ranking->base);
+	screen_blank_line(&document->screen);
+	add_contexts(&document->screen, calls, ranking->base);
 	for (size_t i = 0, shown = 0; i < ranking->count && shown < HOT_FUNCTIONS; i++) {
-		const struct function *function = ranking->rows[i].function;
-		uint64_t ticks = ranking->rows[i].ticks;
-		struct call_path paths[PATHS_EACH];
-		struct text title = { 0 };
-		size_t count;
+		const struct row *row = &ranking->rows[i];
 
-		if (ticks == 0 || function_is_idle(function) ||
-		    (profile->nameless_count > 0 && function_is_nameless(function)))
+		if (row->ticks == 0 || function_is_idle(row->function) ||
+		    (profile->nameless_count > 0 && function_is_nameless(row->function)))
 			continue;
 		shown++;
-		count = heaviest_paths(profile, &document->view,
-				       (uint32_t)(function - profile->functions), paths,
-				       PATHS_EACH);
-		text_add(&title, "Callers of ");
-		add_function_label(&title, function);
-		if (count > 0)
-			screen_paragraph(screen, title.bytes, 0, 2, BOLD);
-		for (size_t j = 0; j < count; j++)
-			if (j == 0 || percent_of(paths[j].ticks, ticks) >= SMALLEST_PATH_PERCENT)
-				add_path(screen, profile, &paths[j], ticks);
-		text_deinit(&title);
+		screen_paths(document, row->function, row->ticks, PATHS_EACH);
 	}
 }

@@ -9,4 +9,8 @@
 void screen_callers(struct document *document, const struct ranking *ranking,
 		    const struct call_analysis *calls);
 
+/* The `most` heaviest ways to a function of the document's profile, which has that many ticks. */
+void screen_paths(struct document *document, const struct function *function, uint64_t ticks,
+		  size_t most);
+
 #endif

@@ -90,8 +90,7 @@ static size_t add_up_cpu_times(uint64_t *times, const struct grid *cpus, const s
 }
 
 /* The ticks leave out user space, and the histogram's most of idle, so the CPU times come first. */
-static void add_busy_line(struct tally *heading, const struct profile *profile,
-			  const struct view *view)
+void add_busy_line(struct tally *heading, const struct profile *profile, const struct view *view)
 {
 	uint64_t times[CPU_COLUMNS] = { 0 };
 	size_t cpus = add_up_cpu_times(times, &profile->counters.grids[COUNTER_CPU_TIMES], view);

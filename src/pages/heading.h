@@ -10,6 +10,9 @@ void describe_briefly(struct document *document, const struct profile *profile);
 /* The same for each side of a comparison, with keys that end in _a and _b. */
 void describe_both(struct document *document, const struct profile *a, const struct profile *b);
 
+/* The line of the heading that says how busy the CPUs in the view were. */
+void add_busy_line(struct tally *heading, const struct profile *profile, const struct view *view);
+
 /* For UNIT_LOAD if it is about a CPU, and else for UNIT_PER_SECOND. */
 struct value measured_value(const struct health *health, enum measure measure);
 

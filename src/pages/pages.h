@@ -8,14 +8,15 @@
 
 #define DEFAULT_SCREEN_ROWS 25
 
-/* `previous` adds each row's change since that profile to the screen, and may be NULL. */
-void page_ranking(struct document *document, const struct profile *profile,
-		  const struct profile *previous);
+void page_ranking(struct document *document, const struct profile *profile);
 void page_comparison(struct document *document, const struct profile *a, const struct profile *b,
 		     const struct comparison *comparison);
 void page_modules(struct document *document, const struct profile *profile);
 void page_annotations(struct document *document, const struct profile *profile,
 		      const struct annotation *annotations, size_t count);
+/* The part of that page which is about one function. */
+void screen_annotation(struct document *document, const struct profile *profile,
+		       const struct annotation *annotation);
 void page_timeline(struct document *document, const struct profile *profile,
 		   const struct timeline *timeline);
 void page_triage(struct document *document, const struct profile *profile,

@@ -1,3 +1,5 @@
+#include "pages/ranking.h"
+
 #include <stdlib.h>
 
 #include "analysis/nameless.h"
@@ -117,18 +119,20 @@ static uint64_t earlier_ticks(const struct page *page, const struct ranking *ear
 	return 0;
 }
 
-/* Returns the ticks of those rows. */
-static uint64_t add_rows(struct table *table, const struct page *page, size_t count)
+/* Returns the ticks of the rows before `end`. */
+static uint64_t add_rows(struct table *table, const struct page *page, size_t first, size_t end)
 {
 	const struct ranking *ranking = &page->ranking;
 	struct ranking earlier = { 0 };
 	uint64_t running = 0, most = 0;
 
-	if (page->previous)
+	if (IS_FULL_BUILD && page->previous)
 		rank(&earlier, page->previous, page->view);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < end; i++) {
 		most = max_u64(most, ranking->rows[i].ticks);
-	for (size_t i = 0; i < count; i++) {
+		running += i < first ? ranking->rows[i].ticks : 0;
+	}
+	for (size_t i = first; i < end; i++) {
 		const struct row *row = &ranking->rows[i];
 		char *title = row_title(row);
 		struct text places = { 0 };
@@ -183,31 +187,55 @@ static unsigned conditions_of(const struct document *document, const struct page
 	       (lacks_names && page->view->by == BY_FUNCTION ? WITH_PLACES : 0U);
 }
 
-static void add_ranking(struct document *document, const struct page *page)
+static struct table *start_table(struct document *document, const struct page *page)
 {
 	static const char *const counts[MODE_COUNT] = { [MODE_SCHEDULE] = "CALLS",
 							[MODE_SLEEP] = "SLEEP",
 							[MODE_KVM] = "EXITS",
 							[MODE_DROPS] = "DROPS" };
 	const char *count_heading = counts[page->profile->facts.kernel.mode];
-	const struct ranking *ranking = &page->ranking;
-	size_t shown = document_limit(document, ranking->count, DEFAULT_SCREEN_ROWS);
 	struct table *table =
 		document_start_table(document, "rows", columns, conditions_of(document, page));
-	uint64_t rest;
 
 	document->shows_addresses |= page->profile->nameless_count > 0;
 	document_add_label_column(document, table, AT(title));
-	rest = ranking->ticks - add_rows(table, page, shown);
 	if (count_heading)
 		table_set_heading(table, AT(ticks), count_heading);
 	if (page->calls)
 		table_set_heading(table, AT(percent), "SELF%");
 	table_set_heading(table, AT(title), dimensions[page->view->by].heading);
+	return table;
+}
+
+static void add_ranking(struct document *document, const struct page *page)
+{
+	const struct ranking *ranking = &page->ranking;
+	size_t shown = document_limit(document, ranking->count, DEFAULT_SCREEN_ROWS);
+	struct table *table = start_table(document, page);
+	uint64_t rest = ranking->ticks - add_rows(table, page, 0, shown);
+
 	if (shown < ranking->count && table->medium == FOR_SCREEN)
 		add_rest(table, ranking, ranking->count - shown, rest);
 	screen_blank_line(&document->screen);
 	document_end_table(document);
+}
+
+void screen_excerpt(struct document *document, const struct excerpt *excerpt)
+{
+	struct page page = { excerpt->profile, &document->view, *excerpt->ranking,
+			     .previous = excerpt->previous };
+	struct call_analysis calls = { 0 };
+	struct table *table;
+
+	if (excerpt->shows_totals && page.view->by == BY_FUNCTION) {
+		analyse_calls(&calls, page.profile, page.view);
+		page.calls = &calls;
+	}
+	table = start_table(document, &page);
+	add_rows(table, &page, excerpt->first, excerpt->first + excerpt->count);
+	screen_table_with_cursor(&document->screen, table, excerpt->cursor - excerpt->first);
+	document_drop_table(document);
+	call_analysis_deinit(&calls);
 }
 
 static void add_calls(struct document *document, const struct page *page)
@@ -230,10 +258,9 @@ static void add_calls(struct document *document, const struct page *page)
 	}
 }
 
-void page_ranking(struct document *document, const struct profile *profile,
-		  const struct profile *previous)
+void page_ranking(struct document *document, const struct profile *profile)
 {
-	struct page page = { .profile = profile, .view = &document->view, .previous = previous };
+	struct page page = { .profile = profile, .view = &document->view };
 	struct call_analysis calls = { 0 };
 
 	document->title = "Kernel profile";

@@ -262,6 +262,7 @@ static bool gets_one_line(const struct document *document)
 static void add_screen(struct document *document)
 {
 	bool is_limited = document->view.height == USUAL_HEIGHT;
+	size_t lines = document->screen.style.height ? document->screen.style.height : SCREEN_LINES;
 	struct room room = { !is_limited                      ? ALL_ROWS
 			     : is_told_by_incidents(document) ? SCREEN_LINES / 2
 							      : MOST_FINDINGS,
@@ -274,7 +275,7 @@ static void add_screen(struct document *document)
 		return;
 	}
 	for (fill_screen(document, room);
-	     is_limited && document_height(document) > SCREEN_LINES && room.findings > 1;
+	     is_limited && document_height(document) > lines && room.findings > 1;
 	     fill_screen(document, room)) {
 		if (room.rows > FEWEST_ROWS)
 			room.rows--;

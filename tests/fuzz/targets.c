@@ -69,7 +69,7 @@ static void show(const struct profile *profile, size_t format, enum page page)
 	} else if (page == MODULES) {
 		page_modules(&document, profile);
 	} else {
-		page_ranking(&document, profile, profile);
+		page_ranking(&document, profile);
 	}
 	document.format->write(&out, &document);
 	text_deinit(&out);

@@ -7,6 +7,9 @@
  *   die-at-rename, die-at-unlink            SIGKILL before call number N
  *   short                                   reads and writes are short or interrupted
  *   kill                                    SIGKILL at step N of writing and renaming
+ *
+ * With KTICKS_AS_LIVE set, it takes any --root for the running kernel, so a test can play
+ * kticks.ko.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +26,7 @@ void *__real_realloc(void *memory, size_t size);
 ssize_t __real_read(int descriptor, void *bytes, size_t length);
 ssize_t __real_write(int descriptor, const void *bytes, size_t length);
 int __real_fsync(int descriptor);
+bool __real_is_live_root(const char *root);
 int __real_unlink(const char *path);
 int __real_rename(const char *from, const char *to);
 
@@ -110,4 +114,9 @@ int __wrap_unlink(const char *path)
 {
 	maybe_die("die-at-unlink");
 	return fires("unlink", EIO) ? -1 : __real_unlink(path);
+}
+
+bool __wrap_is_live_root(const char *root)
+{
+	return getenv("KTICKS_AS_LIVE") || __real_is_live_root(root);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "formats/formats.h"
-#include "pages/pages.h"
+#include "pages/ranking.h"
 #include "profile/attribute.h"
 #include "sources/ring.h"
 
@@ -235,11 +235,14 @@ static void change_allows_for_the_length_of_intervals(void **state)
 {
 	struct document document = { .format = formats, .screen.style.width = 80 };
 	struct profile earlier, later;
+	struct ranking ranking;
 
 	(void)state;
 	fill_interval(&earlier, 6000, 600);
 	fill_interval(&later, 2000, 230);
-	page_ranking(&document, &later, &earlier);
+	rank(&ranking, &later, &document.view);
+	screen_excerpt(&document, &(struct excerpt){ &later, &earlier, &ranking, .count = 1 });
+	ranking_deinit(&ranking);
 	assert_non_null(strstr(text_string(&document.screen.text), " +30  ip_rcv"));
 	document_deinit(&document);
 	profile_deinit(&earlier);

@@ -1,0 +1,195 @@
+#include "pages/watch.h"
+
+#include <stdlib.h>
+
+#include "analysis/notes.h"
+#include "pages/callers.h"
+#include "pages/heading.h"
+#include "pages/pages.h"
+#include "pages/ranking.h"
+
+enum { PATHS_SHOWN = 4, NOTES_PART = 5 };
+
+static void add_packets(struct screen *screen, const struct findings *findings)
+{
+	const struct traffic *traffic = &findings->traffic;
+	const struct ledger *ledger = &findings->ledger;
+	char *line = format_string(
+		"packets/s: %s in, %s out, %s dropped",
+		short_number(traffic_rate(traffic, ledger->in)).text,
+		short_number(traffic_rate(traffic, ledger->out)).text,
+		short_number(traffic_rate(traffic, ledger->lost + ledger->unexplained)).text);
+
+	screen_line(screen, traffic->interfaces->labels.count ? line : "packets/s: not known",
+		    PLAIN);
+	free(line);
+}
+
+static void add_alarm(struct screen *screen, const struct findings *findings)
+{
+	const struct finding *first = findings->list;
+	char *line;
+
+	if (findings->count == 0 || !first->is_alarm) {
+		screen_line(screen, "alarm: none", PLAIN);
+		return;
+	}
+	line = format_string("alarm: %s: %s", first->title.bytes, first->evidence.bytes);
+	screen_line(screen, line, ALARM);
+	free(line);
+}
+
+/* The lines are always there, so that the table does not jump. */
+void screen_watch_head(struct document *document, const struct watched *watched)
+{
+	const struct profile *profile = watched->profile;
+	struct tally busy = { 0 };
+
+	document->profile = profile;
+	describe_briefly(document, profile);
+	if (profile->facts.kernel.mode > MODE_TIMER)
+		tally_printf(&document->heading, "counts: %s", meaning_of_counts(&profile->facts));
+	for (size_t i = 0; i < document->heading.count; i++)
+		screen_paragraph(&document->screen, tally_string(&document->heading, i), 0, 2,
+				 PLAIN);
+	tally_deinit(&document->heading);
+	add_busy_line(&busy, profile, &document->view);
+	screen_line(&document->screen, busy.count ? tally_string(&busy, 0) : "busy: not known",
+		    PLAIN);
+	add_packets(&document->screen, watched->findings);
+	add_alarm(&document->screen, watched->findings);
+	tally_deinit(&busy);
+}
+
+static void add_notes_to(struct screen *screen, const struct watched *watched)
+{
+	const struct view *view = &trail_end(watched->trail)->view;
+	struct tally notes = { 0 };
+
+	add_notes(&notes, watched->profile, view);
+	add_view_notes(&notes, watched->profile, view);
+	for (size_t i = 0; i < notes.count; i++)
+		screen_paragraph(screen, tally_string(&notes, i), 0, 2, PLAIN);
+	tally_deinit(&notes);
+}
+
+void screen_all_notes(struct document *document, const struct watched *watched)
+{
+	const struct finding *first = watched->findings->list;
+	struct screen *screen = &document->screen;
+	char *alarm;
+
+	screen_line(screen, "The alarm and the notes, in full", BOLD);
+	if (watched->findings->count > 0 && first->is_alarm) {
+		alarm = format_string("%s: %s. Try: %s.", first->title.bytes, first->evidence.bytes,
+				      first->advice.bytes);
+		screen_paragraph(screen, alarm, 0, 2, PLAIN);
+		free(alarm);
+	}
+	add_notes_to(screen, watched);
+}
+
+static void keep_first_lines(struct screen *notes, size_t most)
+{
+	size_t length = 0;
+
+	if (count_lines(&notes->text) <= most)
+		return;
+	for (size_t lines = 1; lines < most; length++)
+		lines += notes->text.bytes[length] == '\n';
+	text_truncate(&notes->text, length);
+	screen_line(notes, "[n shows all the notes]", PLAIN);
+}
+
+static void add_filters(struct text *line, const struct view *view)
+{
+	for (size_t id = 0; id < DIMENSION_COUNT; id++)
+		if (view->filters[id])
+			text_printf(line, ", in %s %s", dimensions[id].name, view->filters[id]);
+	if (view->leaves_out_idle)
+		text_add(line, ", without idle");
+}
+
+static void add_caption(struct document *document, const struct stop *stop,
+			const struct ranking *ranking, size_t all_rows)
+{
+	struct text line = { 0 };
+
+	text_printf(&line, "By %s", dimensions[stop->view.by].name);
+	add_filters(&line, &stop->view);
+	if (stop->search[0])
+		text_printf(&line, ", with '%s': %zu of", stop->search, ranking->count);
+	else
+		text_add_char(&line, ':');
+	text_printf(&line, " %zu row%s, %" PRIu64 " %s, %s%%", all_rows, all_rows == 1 ? "" : "s",
+		    ranking->ticks, unit_of(document->profile->facts.kernel.mode),
+		    percent_digits(ranking->ticks, ranking->base, 1).text);
+	screen_paragraph(&document->screen, line.bytes, 0, 2, BOLD);
+	text_deinit(&line);
+}
+
+static void scroll_to_cursor(struct stop *stop, size_t rows, size_t in_sight)
+{
+	stop->first = (size_t)min_u64(min_u64(stop->first, stop->cursor), rows - in_sight);
+	if (in_sight > 0 && stop->cursor >= stop->first + in_sight)
+		stop->first = stop->cursor + 1 - in_sight;
+}
+
+static void add_table(struct document *document, const struct watched *watched)
+{
+	struct screen *screen = &document->screen, notes = { .style = screen->style };
+	struct stop *stop = trail_end(watched->trail);
+	struct ranking ranking;
+	size_t all_rows = trail_rank(&ranking, watched->trail, watched->profile), used, in_sight;
+
+	add_caption(document, stop, &ranking, all_rows);
+	add_notes_to(&notes, watched);
+	keep_first_lines(&notes, screen->style.height / NOTES_PART + 1);
+	used = count_lines(&screen->text) + 1 + count_lines(&notes.text);
+	in_sight = screen->style.height > used ? screen->style.height - used : 1;
+	in_sight = (size_t)min_u64(in_sight, document_limit(document, ranking.count, ALL_ROWS));
+	scroll_to_cursor(stop, ranking.count, in_sight);
+	screen_excerpt(document, &(struct excerpt){ watched->profile, watched->previous, &ranking,
+						    stop->first, in_sight, stop->cursor,
+						    watched->trail->lists_callers });
+	text_add(&screen->text, text_string(&notes.text));
+	text_deinit(&notes.text);
+	ranking_deinit(&ranking);
+}
+
+static void add_function(struct document *document, const struct function *wanted)
+{
+	const struct profile *profile = document->profile;
+	size_t number = profile_find_function(profile, wanted);
+	struct annotation annotation = { 0 };
+	struct text line = { 0 };
+
+	if (number != NOT_FOUND)
+		annotate(&annotation, profile, &document->view, number);
+	text_printf(&line, "Inside %s", wanted->name);
+	add_filters(&line, &document->view);
+	screen_paragraph(&document->screen, line.bytes, 0, 2, BOLD);
+	if (annotation.ticks == 0) {
+		screen_line(&document->screen, "It has no ticks of its own in this interval.",
+			    PLAIN);
+	} else {
+		if (profile->chains.count == 0)
+			screen_line(&document->screen,
+				    "Its callers are not known; start watch with --callers.",
+				    PLAIN);
+		screen_paths(document, annotation.function, annotation.ticks, PATHS_SHOWN);
+		screen_annotation(document, profile, &annotation);
+	}
+	annotation_deinit(&annotation);
+	text_deinit(&line);
+}
+
+void screen_trail(struct document *document, const struct watched *watched)
+{
+	const struct stop *stop = trail_end(watched->trail);
+
+	if (stop->function.name)
+		add_function(document, &stop->function);
+	else
+		add_table(document, watched);
+}
