@@ -230,7 +230,8 @@ static bool explain_empty_span(struct walk *walk, struct error *error)
 static void restart(struct walk *walk)
 {
 	tally_deinit(&walk->gaps);
-	walk->visited = walk->previous_end = 0;
+	walk->visited = 0;
+	walk->previous_end = 0;
 	walk->visitor->restart(walk->visitor->context);
 }
 
