@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/clock.h"
+#include "base/ratio.h"
 #include "profile/sum.h"
 #include "snapshot/log_reader.h"
 
@@ -131,16 +132,32 @@ static bool is_wanted(const struct walk *walk, const struct log_entry *entry)
 		interval_start_ms(&entry->profile) < walk->until);
 }
 
-/* Whether the clock ran steadily from one to the other, and so all between lie outside the span. */
-static bool is_all_outside(const struct walk *walk, const struct profile *from,
-			   const struct profile *to)
+static uint64_t distance(uint64_t a, uint64_t b)
 {
-	uint64_t due = from->end.wall_ms + (to->end.uptime_ms - from->end.uptime_ms);
-	uint64_t drift = max_u64(due, to->end.wall_ms) - min_u64(due, to->end.wall_ms);
+	return max_u64(a, b) - min_u64(a, b);
+}
 
-	return same_boot(from, to) && drift <= MOST_DRIFT_MS &&
-	       (to->end.wall_ms + drift <= walk->since ||
-		interval_start_ms(from) - min_u64(drift, interval_start_ms(from)) >= walk->until);
+/* How far the clock is from where the uptime, or else the number of intervals, would have it. */
+static uint64_t drift_between(const struct log_entry *first, const struct log_entry *last)
+{
+	const struct profile *from = &first->profile, *to = &last->profile;
+	uint64_t by_number = scale(from->facts.duration_ms, last->last - first->last,
+				   first->last - first->first + 1);
+	uint64_t by_uptime = to->end.uptime_ms - from->end.uptime_ms;
+
+	return distance(from->end.wall_ms +
+				(same_boot(from, to) && by_uptime ? by_uptime : by_number),
+			to->end.wall_ms);
+}
+
+/* Whether the clock ran steadily from one to the other, and so all between lie outside the span. */
+static bool is_all_outside(const struct walk *walk, const struct log_entry *first,
+			   const struct log_entry *last)
+{
+	uint64_t drift = drift_between(first, last), start = interval_start_ms(&first->profile);
+
+	return drift <= MOST_DRIFT_MS && (last->profile.end.wall_ms + drift <= walk->since ||
+					  start - min_u64(drift, start) >= walk->until);
 }
 
 /* Leaps on from an entry outside the span, in strides that double and then halve. */
@@ -152,7 +169,7 @@ static void leap(struct walk *walk, struct log_entry *entry)
 	for (uint64_t stride = SHORTEST_LEAP; stride >= SHORTEST_LEAP;
 	     stride = is_speeding_up ? stride * 2 : stride / 2) {
 		if (log_read(&walk->reader, entry->last + stride, FORWARDS, &landing) &&
-		    landing.is_whole && is_all_outside(walk, &entry->profile, &landing.profile)) {
+		    landing.is_whole && is_all_outside(walk, entry, &landing)) {
 			log_entry_deinit(entry);
 			*entry = landing;
 			landing = (struct log_entry){ 0 };
