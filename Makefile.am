@@ -13,6 +13,13 @@ kticks_SOURCES = $(cli_sources)
 kticks_LDADD = libkticks.a
 noinst_LIBRARIES = libkticks.a
 
+web_files = src/web/callers.js src/web/elements.js src/web/flame.js src/web/main.js src/web/page.css \
+	src/web/ranking.js src/web/samples.js src/web/settings.js src/web/tables.js src/web/timeline.js
+nodist_libkticks_a_SOURCES = web.c
+
+web.c: src/web/embed $(web_files)
+	$(AM_V_GEN)$(SHELL) $(srcdir)/src/web/embed >$@.new && mv $@.new $@
+
 cli_sources = \
 	src/cli/appending.c src/cli/appending.h \
 	src/cli/display.c src/cli/display.h \
@@ -45,6 +52,7 @@ cli_sources = \
 libkticks_a_SOURCES = \
 	src/analysis/annotate.c src/analysis/annotate.h \
 	src/analysis/callers.c src/analysis/callers.h \
+	src/analysis/catalogue.c src/analysis/catalogue.h \
 	src/analysis/compare.c src/analysis/compare.h \
 	src/analysis/contexts.c src/analysis/contexts.h \
 	src/analysis/dimensions.c src/analysis/dimensions.h \
@@ -87,9 +95,10 @@ libkticks_a_SOURCES = \
 	src/formats/folded.c \
 	src/formats/formats.c src/formats/formats.h \
 	src/formats/html.c src/formats/html.h \
-	src/formats/html_assets.c \
+	src/formats/html_data.c \
 	src/formats/html_flame.c \
 	src/formats/html_parts.c \
+	src/formats/html_table.c \
 	src/formats/html_timeline.c \
 	src/formats/json.c \
 	src/formats/pprof.c \
@@ -101,6 +110,7 @@ libkticks_a_SOURCES = \
 	src/history/health.c src/history/health.h \
 	src/history/incidents.c src/history/incidents.h \
 	src/history/normal.c src/history/normal.h \
+	src/history/periods.c src/history/periods.h \
 	src/history/timeline.c src/history/timeline.h \
 	src/pages/annotate.c \
 	src/pages/callers.c src/pages/callers.h \
@@ -219,7 +229,7 @@ uninstall-hook:
 	rm -f "$(DESTDIR)$(sbindir)/readprofile"
 endif
 
-EXTRA_DIST = contrib src/tiny .clang-format .clang-tidy .shellcheckrc \
+EXTRA_DIST = contrib src/tiny src/web .biome.json .clang-format .clang-tidy .shellcheckrc \
 	tests/bench tests/builds tests/cmd tests/corpus tests/fixtures tests/fuzz tests/lib.sh \
 	tests/lint tests/logs.sh tests/old-kernels tests/peers tests/scenes.sh tests/tools tests/unit tests/vm
 
@@ -255,7 +265,7 @@ AM_TESTS_ENVIRONMENT = export $(test_environment);
 
 check_PROGRAMS = $(unit_tests) tests/bin/kticks-faulty
 EXTRA_PROGRAMS = tests/bin/kticks-simulated tests/bin/measure tests/bin/plain-read tests/bin/resolve
-CLEANFILES = $(EXTRA_PROGRAMS)
+CLEANFILES = $(EXTRA_PROGRAMS) web.c
 
 unit_support = tests/unit/support.c tests/unit/support.h
 unit_libraries = libkticks.a -lcmocka

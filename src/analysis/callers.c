@@ -16,7 +16,7 @@ static enum entry entry_by_label(const char *context)
 	return entry == NOT_FOUND ? ENTRY_OTHER : (enum entry)entry;
 }
 
-static enum entry entry_through(const struct function *function)
+enum entry entry_through(const struct function *function)
 {
 	if (function->roles & ROLE_ENTERS_SOFTIRQ)
 		return ENTRY_SOFTIRQ;

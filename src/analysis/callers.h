@@ -9,6 +9,9 @@ enum entry { ENTRY_OTHER, ENTRY_SYSCALL, ENTRY_SOFTIRQ, ENTRY_IRQ, ENTRY_IDLE, E
 
 extern const char *const entry_names[ENTRY_COUNT];
 
+/* ENTRY_OTHER for a function that is no entry. */
+enum entry entry_through(const struct function *function);
+
 struct inclusive {
 	uint64_t total; /* ticks in the function and in all that it called */
 	uint64_t by_entry[ENTRY_COUNT];

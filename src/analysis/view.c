@@ -36,6 +36,14 @@ bool view_shows(const struct view *view, const struct profile *profile, const st
 	       view_takes_sample(view, profile, spot);
 }
 
+bool view_is_filtered(const struct view *view)
+{
+	for (size_t id = 0; id < DIMENSION_COUNT; id++)
+		if (view->filters[id])
+			return true;
+	return false;
+}
+
 unsigned view_needs(const struct view *view)
 {
 	unsigned abilities = 0;

@@ -38,6 +38,7 @@ static inline bool view_uses(const struct view *view, enum dimension_id id)
 	return view->by == id || view->filters[id];
 }
 
+bool view_is_filtered(const struct view *view);
 /* What a source must give for it, as abilities. */
 unsigned view_needs(const struct view *view);
 bool view_needs_context(const struct view *view);

@@ -69,6 +69,44 @@ struct digits local_time(uint64_t wall)
 	return format_time(wall, false);
 }
 
+struct digits local_span(uint64_t start_wall, uint64_t end_wall)
+{
+	struct digits start = local_time(start_wall), end = local_time(end_wall), both;
+	size_t date = strcspn(start.text, " ") + 1;
+
+	snprintf(both.text, sizeof both.text, "%.20s to %.20s", start.text,
+		 end.text + (strncmp(start.text, end.text, date) == 0 ? date : 0));
+	return both;
+}
+
+static struct tm local_parts(uint64_t wall)
+{
+	time_t seconds = (time_t)(wall / 1000);
+	struct tm parts = { 0 };
+
+	localtime_r(&seconds, &parts);
+	return parts;
+}
+
+long zone_offset_seconds(uint64_t wall)
+{
+	return local_parts(wall).tm_gmtoff;
+}
+
+struct digits zone_name(uint64_t wall)
+{
+	struct tm parts = local_parts(wall);
+	uint16_t minutes =
+		(uint16_t)((parts.tm_gmtoff < 0 ? -parts.tm_gmtoff : parts.tm_gmtoff) / 60);
+	struct digits digits = { "UTC" };
+
+	if (parts.tm_gmtoff != 0)
+		snprintf(digits.text, sizeof digits.text, "%.10s (UTC%c%02u:%02u)",
+			 parts.tm_zone ? parts.tm_zone : "", parts.tm_gmtoff < 0 ? '-' : '+',
+			 minutes / 60U, minutes % 60U);
+	return digits;
+}
+
 struct digits utc_time(uint64_t wall)
 {
 	return format_time(wall, true);

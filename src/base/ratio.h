@@ -11,7 +11,7 @@ unsigned percent_of(uint64_t part, uint64_t whole);
 
 /* A short string returned by value, for use within one expression. */
 struct digits {
-	char text[32];
+	char text[48];
 };
 
 /* fixed_point(1234, 2) is "12.34". */

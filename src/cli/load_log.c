@@ -93,6 +93,8 @@ bool load_log(struct run *run, const char *folder, bool takes_rest, struct profi
 
 	start_afresh(&loader);
 	run->classifier.roles_only &= !timeline;
+	if (timeline)
+		timeline->keeps_portions = run->format->medium == FOR_PAGE;
 	ok = (!timeline || log_visit_sample(folder, NORMAL_SAMPLE, &sampler, &run->error)) &&
 	     log_visit_span(folder, span, &visitor, &run->error) &&
 	     sum_finish(&loader.sum, profile, &run->error);

@@ -8,6 +8,7 @@ int command_report(struct run *run)
 	bool shows_timeline = IS_FULL_BUILD && has_option(run, OPTION(TIMELINE)), ok;
 	struct timeline timeline = { 0 };
 	struct loaded loaded = { 0 };
+	struct incidents incidents = { 0 };
 	struct document document;
 
 	if (shows_timeline || (IS_FULL_BUILD && run->format->medium == FOR_PAGE))
@@ -16,14 +17,20 @@ int command_report(struct run *run)
 	if (ok) {
 		document_init(&document, run);
 		document.timeline = IS_FULL_BUILD && timeline.count > 0 ? &timeline : NULL;
+		if (document.timeline && document_is_for_page(&document)) {
+			find_incidents(&incidents, &timeline, run->words[0]);
+			document.incidents = &incidents;
+		}
 		if (shows_timeline)
 			page_timeline(&document, &loaded.profile, &timeline);
 		else
 			page_ranking(&document, &loaded.profile);
 		ok = emit(run, &document);
 	}
-	if (IS_FULL_BUILD)
+	if (IS_FULL_BUILD) {
+		incidents_deinit(&incidents);
 		timeline_deinit(&timeline);
+	}
 	loaded_deinit(&loaded);
 	return finish(run, ok);
 }

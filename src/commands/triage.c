@@ -68,7 +68,7 @@ static void fill_page(struct document *document, const struct run *run,
 }
 
 /* `timeline` is NULL but for a log. */
-static bool triage(struct run *run, const struct profile *profile, const struct timeline *timeline,
+static bool triage(struct run *run, const struct profile *profile, struct timeline *timeline,
 		   bool is_periodic)
 {
 	struct incidents incidents = { 0 };

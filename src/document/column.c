@@ -50,6 +50,11 @@ static struct digits digits_of(const struct value *value, enum unit unit, bool f
 	}
 }
 
+bool is_percent(enum unit unit)
+{
+	return unit == UNIT_PERCENT || unit == UNIT_LOAD;
+}
+
 void add_value(struct text *out, const struct value *value, enum unit unit, bool for_people)
 {
 	if (!value->applies)

@@ -40,13 +40,16 @@ struct value {
 
 /* A row is a struct of values. A list of columns ends with a zeroed one. */
 struct column {
-	const char *name;    /* in TSV, JSON and HTML; NULL to leave it out there */
+	const char *name;    /* in TSV and JSON; NULL to leave it out there */
 	const char *heading; /* on a screen; the same */
 	enum unit unit;
+	const char *words;  /* its heading on a page, with any unit but percent; the same */
 	uint16_t offset;    /* of its value in a row */
 	uint8_t conditions; /* a page's own bits, all of which it needs in order to appear */
 	uint8_t width;      /* the least on a screen, or 0 for the usual */
-	bool hides_zero;    /* on a screen */
+	bool hides_zero;    /* for people */
+	int8_t lateness; /* on a page, columns are in the order of this; -1 is for what names a row
+			  */
 };
 
 /* A first column of counts keeps this much, so that a table does not shift between frames. */
@@ -56,6 +59,7 @@ struct column {
 #define BAR_STEPS 1000
 
 enum column_type type_of_unit(enum unit unit);
+bool is_percent(enum unit unit);
 /* Adds nothing for a value that does not apply. */
 void add_value(struct text *out, const struct value *value, enum unit unit, bool for_people);
 

@@ -37,19 +37,25 @@ struct document {
 	struct exporter *exporter; /* Prometheus counters that go on growing; may be NULL */
 
 	const char *title;
+	/* For a page: the line of the heading that says which ticks are kept, or NULL; the one that
+	 * names the host and the time; and the span of all its times. */
+	const char *filter, *origin;
+	uint64_t earliest_ms, latest_ms;
 	bool shows_addresses;
 	struct tally heading, notes;
 	const char *summary;   /* the line of the heading that says what was measured */
 	struct table facts;    /* one row */
 	struct table **tables; /* the first is the main one, and all that TSV shows */
 	size_t table_count;
+	const struct table *ranking; /* the one of them that ranks the profile, or NULL */
 
 	/* Borrowed, and NULL where the page has none. */
 	const struct profile *profile;
-	const struct timeline *timeline;
+	struct timeline *timeline; /* a page adds to its catalogue */
 	const struct findings *findings;
 	const struct incidents *incidents;
-	bool is_span; /* it shows a part of a log that the user chose */
+	bool is_told_by_incidents; /* so that the findings are not shown */
+	bool is_span;              /* it shows a part of a log that the user chose */
 };
 
 void document_deinit(struct document *document);
@@ -65,6 +71,11 @@ void document_drop_table(struct document *document);
 static inline bool document_is_for_screen(const struct document *document)
 {
 	return document->format->medium == FOR_SCREEN;
+}
+
+static inline bool document_is_for_page(const struct document *document)
+{
+	return IS_FULL_BUILD && document->format->medium == FOR_PAGE;
 }
 
 /* The number of lines that it has in the table format. */

@@ -13,17 +13,34 @@ void table_deinit(struct table *table)
 	*table = (struct table){ 0 };
 }
 
+static const char *title_in(enum medium medium, const struct column *column)
+{
+	return medium == FOR_DATA     ? column->name
+	       : medium == FOR_SCREEN ? column->heading
+				      : column->words;
+}
+
+const char *table_title(const struct table *table, size_t column)
+{
+	return title_in(table->medium, &table->columns[column]);
+}
+
 static void add_column(struct table *table, const struct column *column)
 {
-	table->columns = grow(table->columns, table->column_count, sizeof *table->columns);
-	table->columns[table->column_count++] = *column;
+	size_t place = table->column_count++;
+
+	table->columns = grow(table->columns, place, sizeof *table->columns);
+	for (; IS_FULL_BUILD && table->medium == FOR_PAGE && place > 0 &&
+	       table->columns[place - 1].lateness > column->lateness;
+	     place--)
+		table->columns[place] = table->columns[place - 1];
+	table->columns[place] = *column;
 }
 
 void table_add_columns(struct table *table, const struct column *columns, unsigned conditions)
 {
-	for (; columns->name || columns->heading; columns++)
-		if ((table->medium == FOR_SCREEN ? columns->heading : columns->name) &&
-		    (columns->conditions & ~conditions) == 0)
+	for (; columns->name || columns->heading || columns->words; columns++)
+		if (title_in(table->medium, columns) && (columns->conditions & ~conditions) == 0)
 			add_column(table, columns);
 }
 
@@ -34,16 +51,23 @@ void table_set_heading(struct table *table, size_t offset, const char *heading)
 			table->columns[column].heading = tally_intern(&table->titles, heading);
 }
 
+void table_set_words(struct table *table, size_t offset, const char *words)
+{
+	for (size_t column = 0; column < table->column_count; column++)
+		if (table->columns[column].offset == offset)
+			table->columns[column].words = tally_intern(&table->titles, words);
+}
+
 static void add_cell(struct table *table, const struct column *column, const struct value *value)
 {
 	table->cells = grow(table->cells, table->cell_count, sizeof *table->cells);
 	table->cells[table->cell_count++] =
 		(struct cell){ (uint32_t)table->strings.length, value->amount != 0,
 			       value->is_negative, value->stands_out };
-	if (table->medium == FOR_SCREEN && column->hides_zero && value->amount == 0)
+	if (table->medium != FOR_DATA && column->hides_zero && value->amount == 0)
 		text_add_char(&table->strings, ' ');
 	else
-		add_value(&table->strings, value, column->unit, table->medium == FOR_SCREEN);
+		add_value(&table->strings, value, column->unit, table->medium != FOR_DATA);
 	text_add_char(&table->strings, '\0');
 }
 

@@ -1,40 +1,15 @@
 /* One self-contained page. */
 #include "formats/html.h"
 
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/escape.h"
+#include "base/parse.h"
 #include "formats/writers.h"
 
-static void add_element(struct text *out, const char *open, const char *text, const char *close)
-{
-	text_add(out, open);
-	add_html(out, text);
-	text_add(out, close);
-}
-
-static void add_legend(struct text *out, const struct palette *palette)
-{
-	text_add(out, "<p class=legend>");
-	for (size_t i = 0; i < palette->subsystems.count; i++) {
-		text_printf(out, "<span><i class=c%zu></i>", i);
-		add_element(out, "", tally_string(&palette->subsystems, i), "</span>");
-	}
-	text_add(out, "<span><i class=rest></i>the rest</span></p>\n");
-}
-
-static void add_graphs(struct text *out, const struct document *document)
-{
-	struct palette palette = { 0 };
-
-	choose_colours(&palette, document);
-	if (document->timeline) {
-		text_add(out, "<h2>Busy ticks over time</h2>\n");
-		add_timeline_graph(out, document->timeline, &palette);
-		add_legend(out, &palette);
-	}
-	text_add(out, "<h2>Where the counts fell</h2>\n");
-	add_flame_graph(out, document, &palette);
-	add_legend(out, &palette);
-	tally_deinit(&palette.subsystems);
-}
+/* With their call chains, these take about a megabyte. */
+#define MOST_PORTIONS 20000
 
 static void add_findings(struct text *out, const struct findings *findings)
 {
@@ -49,72 +24,134 @@ static void add_findings(struct text *out, const struct findings *findings)
 	}
 }
 
-/* Shares get a bar behind them, and a change beyond noise gets a colour. */
-static void open_cell(struct text *out, const struct table *table, size_t row, size_t column)
+/* A command is shown as it must be typed, backslashes and all. */
+static void add_command(struct text *out, const char *command)
 {
-	const struct cell *cell = table_cell(table, row, column);
-	const char *text = table_text(table, row, column);
+	struct text safe = { 0 };
 
-	if (table_type(table, column) != COLUMN_NUMBER)
-		text_add(out, "<td>");
-	else if (text && table->columns[column].unit == UNIT_PERCENT)
-		text_printf(out, "<td class=n style=\"--w:%s%%\">", text);
-	else if (cell->stands_out)
-		text_printf(out, "<td class=\"n %s\">", cell->is_negative ? "down" : "up");
-	else
-		text_add(out, "<td class=n>");
+	text_escape(&safe, command, "");
+	text_add(out, "<p><code>");
+	add_markup_text(out, text_string(&safe));
+	text_add(out, "</code></p>");
+	text_deinit(&safe);
 }
 
-static void add_table(struct text *out, const struct table *table, const char *title)
+static void add_incidents(struct text *out, const struct incidents *incidents,
+			  const struct periods *periods)
 {
-	text_printf(out, "<h2>%s</h2>\n<div class=scroll><table id=%s><thead><tr>", title,
-		    table->name);
-	for (size_t column = 0; column < table->column_count; column++)
-		add_element(out,
-			    table_type(table, column) == COLUMN_NUMBER ? "<th class=n>" : "<th>",
-			    table_title(table, column), "</th>");
-	text_add(out, "</tr></thead><tbody>\n");
-	for (size_t row = 0; row < table_rows(table); row++) {
-		text_add(out, "<tr>");
-		for (size_t column = 0; column < table->column_count; column++) {
-			const char *cell = table_text(table, row, column);
+	text_printf(out, "<h2>Incidents: %zu</h2>\n<div class=incidents>\n", incidents->count);
+	for (size_t i = 0; i < incidents->count; i++) {
+		const struct finding *incident = &incidents->list[i];
 
-			open_cell(out, table, row, column);
-			add_element(out, "", cell ? cell : "-", "</td>");
-		}
-		text_add(out, "</tr>\n");
+		text_add(out, "<div class=\"finding alarm\"");
+		add_span_attribute(out, periods, incident);
+		text_printf(out, "><p>%s: ", local_span(incident->start_ms, incident->end_ms).text);
+		add_element(out, "<b>", text_string(&incident->title), "</b>: ");
+		add_element(out, "", text_string(&incident->evidence), ".</p>");
+		add_command(out, text_string(&incident->advice));
+		text_add(out, "</div>\n");
 	}
-	text_add(out, "</tbody></table></div>\n");
+	text_add(out, "</div>\n");
+}
+
+static void add_zone(struct text *out, uint64_t earliest_ms, uint64_t latest_ms)
+{
+	struct digits first = zone_name(earliest_ms), last = zone_name(latest_ms);
+
+	add_element(out, "<p>Times are in ", first.text, "");
+	if (!equal(first.text, last.text))
+		add_element(out, ", and later in ", last.text, "");
+	text_add(out, ".</p>\n");
 }
 
 static void add_head(struct text *out, const struct document *document)
 {
-	text_add(out, "<!DOCTYPE html>\n<html lang=en>\n<head><meta charset=utf-8>\n"
-		      "<meta name=viewport content=\"width=device-width\">\n"
-		      "<link rel=icon href=\"data:,\">\n");
-	text_printf(
-		out,
-		"<title>kticks: %s</title>\n<style>%s</style></head>\n<body><header><h1>%s</h1>\n",
-		document->title, html_style, document->title);
+	text_printf(out,
+		    "<!DOCTYPE html>\n<html lang=en>\n<head><meta charset=utf-8>\n"
+		    "<meta name=viewport content=\"width=device-width\">\n"
+		    "<link rel=icon href=\"data:,\">\n<title>kticks: %s",
+		    document->title);
+	add_element(out, "; ", document->origin, "</title>\n");
+	text_printf(out, "<style>%s</style></head>\n<body><header><h1>%s</h1>\n",
+		    (const char *)html_style, document->title);
 	for (size_t i = 0; i < document->heading.count; i++)
-		add_element(out, "<p>", tally_string(&document->heading, i), "</p>\n");
+		if (tally_string(&document->heading, i) != document->filter)
+			add_element(out, "<p>", tally_string(&document->heading, i), "</p>\n");
+	if (document->latest_ms)
+		add_zone(out, document->earliest_ms, document->latest_ms);
 	text_add(out, "</header>\n");
+	if (document->filter)
+		add_element(out, "<p class=note><b>This page shows only a part.</b> ",
+			    document->filter, "</p>\n");
+}
+
+/* All in it follows what the reader chooses. */
+static void add_explorer(struct text *out, const struct document *document,
+			 const struct exhibit *exhibit)
+{
+	text_add(out, "<section id=explorer>\n");
+	if (exhibit->periods.count > 0)
+		add_timeline_graph(out, document, exhibit);
+	text_add(out, "<div id=controls class=tools></div>\n");
+	add_flame_graph(out, document);
+	add_html_table(out, document->ranking, 0);
+	add_sample_data(out, document, exhibit);
+	text_add(out, "</section>\n");
+}
+
+static void add_other_tables(struct text *out, const struct document *document)
+{
+	for (size_t i = 0; i < document->table_count; i++) {
+		const struct table *table = document->tables[i];
+
+		if (table != document->ranking &&
+		    (table_rows(table) > 0 || document->table_count == 1))
+			add_html_table(out, table,
+				       i > 0 && equal(table->name, document->tables[0]->name) ? i
+											      : 0);
+	}
+}
+
+static void add_body(struct text *out, const struct document *document,
+		     const struct exhibit *exhibit)
+{
+	bool has_explorer =
+		document->ranking && (document->profile->total > 0 || exhibit->periods.count > 0);
+	/* The tables of triage say more than a graph, unless they are the mean of a whole log. */
+	bool tables_lead = document->findings && !document->timeline;
+
+	if (document->findings && !document->is_told_by_incidents)
+		add_findings(out, document->findings);
+	if (document->incidents && document->incidents->count > 0)
+		add_incidents(out, document->incidents, &exhibit->periods);
+	for (size_t i = 0; i < document->notes.count; i++)
+		add_element(out, "<p class=note>", tally_string(&document->notes, i), "</p>\n");
+	if (has_explorer && !tables_lead)
+		add_explorer(out, document, exhibit);
+	if (document->timeline && document->table_count > 1)
+		text_add(out, "<p class=hint>What follows is of the whole log.</p>\n");
+	add_other_tables(out, document);
+	if (has_explorer && tables_lead)
+		add_explorer(out, document, exhibit);
 }
 
 void write_html(struct text *out, const struct document *document)
 {
+	struct catalogue own = { .strings = { 0 } };
+	struct exhibit exhibit = { .catalogue = document->timeline ? &document->timeline->catalogue
+								   : &own };
+
+	if (document->ranking) {
+		exhibit.whole =
+			catalogue_add(exhibit.catalogue, document->profile, &document->view);
+		portions_coarsen(&exhibit.whole, exhibit.catalogue, MOST_PORTIONS);
+	}
+	if (document->timeline)
+		find_periods(&exhibit.periods, document->timeline);
 	add_head(out, document);
-	if (document->findings)
-		add_findings(out, document->findings);
-	for (size_t i = 0; i < document->notes.count; i++)
-		add_element(out, "<p class=note>", tally_string(&document->notes, i), "</p>\n");
-	if (document->profile && document->profile->total > 0)
-		add_graphs(out, document);
-	/* Where there are findings they are the main table, and have been shown. */
-	if (!document->findings)
-		add_table(out, document->tables[0], "Table");
-	for (size_t i = 1; i < document->table_count; i++)
-		if (table_rows(document->tables[i]) > 0)
-			add_table(out, document->tables[i], document->tables[i]->name);
-	text_printf(out, "<script>%s</script></body></html>\n", html_script);
+	add_body(out, document, &exhibit);
+	text_printf(out, "<script>%s</script></body></html>\n", (const char *)html_script);
+	periods_deinit(&exhibit.periods);
+	free(exhibit.whole.list);
+	catalogue_deinit(&own);
 }

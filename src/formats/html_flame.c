@@ -1,4 +1,5 @@
-/* An icicle graph in SVG. Widths are in percent, so it follows the window with no script. */
+/* The flame graph in SVG, for a reader without scripts. Its widths are in percent, to follow the
+ * window. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@
 #define SMALLEST_SHARE 500
 /* Too narrow for a word. */
 #define SMALLEST_LABELLED_SHARE 60
+#define SMALLEST_SHARE_IN_LEGEND 200
 
 struct node {
 	const char *label, *subsystem;
@@ -90,7 +92,7 @@ static size_t rows_drawn(const struct tree *tree, uint64_t total)
 
 /* The inner <svg> clips the label to the box. */
 static void add_box(struct text *out, const struct node *node, uint64_t left, uint64_t total,
-		    const char *class)
+		    uint64_t base)
 {
 	text_printf(out, "<svg x=\"%s%%\" y=\"%zu\" width=\"%s%%\" height=\"%d\"><title>",
 		    percent_digits(left, total, 3).text, node->depth * ROW_PIXELS,
@@ -98,8 +100,9 @@ static void add_box(struct text *out, const struct node *node, uint64_t left, ui
 	add_markup_text(out, node->label);
 	text_printf(out,
 		    ": %" PRIu64
-		    " (%s%%)</title><rect class=\"%s\" width=\"100%%\" height=\"100%%\"/>",
-		    node->ticks, percent_digits(node->ticks, total, 1).text, class);
+		    " (%s%%)</title><rect fill=\"%s\" width=\"100%%\" height=\"100%%\"/>",
+		    node->ticks, percent_digits(node->ticks, base, 1).text,
+		    colour_of(node->subsystem).text);
 	if (node->ticks >= total / SMALLEST_LABELLED_SHARE) {
 		text_add(out, "<text x=\"4\" y=\"15\">");
 		add_markup_text(out, node->label);
@@ -108,18 +111,33 @@ static void add_box(struct text *out, const struct node *node, uint64_t left, ui
 	text_add(out, "</svg>\n");
 }
 
-void add_flame_graph(struct text *out, const struct document *document,
-		     const struct palette *palette)
+static void add_legend(struct text *out, const struct document *document)
+{
+	struct view view = view_by(&document->view, BY_SUBSYSTEM);
+	struct ranking ranking;
+
+	rank(&ranking, document->profile, &view);
+	text_add(out, "<p class=legend>");
+	for (size_t i = 0; i < ranking.count; i++)
+		if (ranking.rows[i].ticks >= ranking.ticks / SMALLEST_SHARE_IN_LEGEND)
+			add_legend_entry(out, colour_of(ranking.rows[i].label).text,
+					 ranking.rows[i].label);
+	text_add(out, "</p>\n");
+	ranking_deinit(&ranking);
+}
+
+void add_flame_graph(struct text *out, const struct document *document)
 {
 	struct tree tree = { 0 };
 	uint64_t total = grow_tree(&tree, document->profile, &document->view);
+	uint64_t base = view_base(&document->view, document->profile);
 	/* Where each node's next child starts. */
 	uint64_t *next_left = allocate(tree.count + 1, sizeof *next_left);
 
 	sort(tree.nodes, tree.count, sizeof *tree.nodes, compare_nodes);
 	text_printf(out,
-		    "<svg class=\"graph flame\" height=\"%zu\" role=\"img\" aria-label=\"Icicle "
-		    "graph\">\n",
+		    "<h2>Flame graph</h2>\n<svg class=flame height=\"%zu\" role=\"img\" "
+		    "aria-label=\"Flame graph\">\n",
 		    rows_drawn(&tree, total) * ROW_PIXELS);
 	for (size_t i = 0; i < tree.count; i++) {
 		const struct node *node = &tree.nodes[i];
@@ -127,10 +145,10 @@ void add_flame_graph(struct text *out, const struct document *document,
 
 		next_left[node->parent] += node->ticks;
 		if (node->ticks >= total / SMALLEST_SHARE)
-			add_box(out, node, left, total,
-				palette_class(palette, node->subsystem).text);
+			add_box(out, node, left, total, base);
 	}
 	text_add(out, "</svg>\n");
+	add_legend(out, document);
 	free(next_left);
 	text_deinit(&tree.label);
 	free(tree.nodes);

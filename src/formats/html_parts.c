@@ -4,11 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/subsystems.h"
+#include "base/crc32.h"
 #include "base/escape.h"
 #include "base/parse.h"
-
-#define COLOURS 10
 
 void add_markup_text(struct text *out, const char *text)
 {
@@ -29,26 +27,49 @@ void add_html(struct text *out, const char *name)
 	text_deinit(&safe);
 }
 
-struct digits palette_class(const struct palette *palette, const char *subsystem)
+void add_element(struct text *out, const char *open, const char *name, const char *close)
 {
-	size_t colour = tally_find_string(&palette->subsystems, subsystem);
-	struct digits class = { "rest" };
-
-	if (equal(subsystem, SUBSYSTEM_IDLE))
-		class = (struct digits){ "idle" };
-	else if (colour < COLOURS)
-		snprintf(class.text, sizeof class.text, "c%zu", colour);
-	return class;
+	text_add(out, open);
+	add_html(out, name);
+	text_add(out, close);
 }
 
-void choose_colours(struct palette *palette, const struct document *document)
+/* All are light enough for dark text. Those that meet on a router differ most. */
+static uint32_t rgb_of(const char *subsystem)
 {
-	struct view view = view_by(&document->view, BY_SUBSYSTEM);
-	struct ranking ranking;
+	static const struct {
+		const char *subsystem;
+		uint32_t rgb;
+	} known[] = {
+		{ "idle", 0xd3d9df },      { "other", 0xa3adb9 },     { "", 0xc3cbd4 },
+		{ "netfilter", 0xf08a8a }, { "netcore", 0x7db4f0 },   { "routing", 0x86cf8f },
+		{ "driver", 0xf5a962 },    { "skb", 0xbfa0ea },       { "qdisc", 0xe6cf62 },
+		{ "bridge", 0x5fcfc8 },    { "transport", 0xf0a3d0 }, { "memory", 0xcba684 },
+		{ "copy", 0xb5d94f },      { "locks", 0xf6c9a8 },     { "interrupts", 0x9aa0f5 },
+		{ "irqs-off", 0xc9ccfa },  { "scheduler", 0xa6e3f2 }, { "timers", 0xb9e8c9 },
+		{ "crypto", 0xe08fef },    { "ipsec", 0xff7fb0 },     { "wireless", 0x4fc3f0 },
+		{ "tunnel", 0x5cc79a },    { "packet", 0xf7e9a0 },    { "filesystem", 0xaab56b },
+		{ "storage", 0xd9b23c },   { "console", 0xff9666 },   { "rcu", 0x8fb8b4 },
+		{ "dma", 0xd4a0ac },       { "iommu", 0xebc7f0 },     { "unaligned", 0xfac4c4 },
+	};
+	uint32_t hash = crc32_add(0, subsystem, strlen(subsystem));
 
-	rank(&ranking, document->profile, &view);
-	for (size_t i = 0; i < ranking.count && palette->subsystems.count < COLOURS; i++)
-		if (!matches_any(SUBSYSTEM_IDLE " " SUBSYSTEM_OTHER, ranking.rows[i].label))
-			tally_intern(&palette->subsystems, ranking.rows[i].label);
-	ranking_deinit(&ranking);
+	for (size_t i = 0; i < COUNT_OF(known); i++)
+		if (equal(subsystem, known[i].subsystem))
+			return known[i].rgb;
+	return 0x808080 | (hash & 0x7f7f7f);
+}
+
+struct digits colour_of(const char *subsystem)
+{
+	struct digits colour;
+
+	snprintf(colour.text, sizeof colour.text, "#%06" PRIx32, rgb_of(subsystem));
+	return colour;
+}
+
+void add_legend_entry(struct text *out, const char *colour, const char *name)
+{
+	text_printf(out, "<span><i style=\"background:%s\"></i>", colour);
+	add_element(out, "", name, "</span>");
 }

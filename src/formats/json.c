@@ -2,7 +2,7 @@
 #include "formats/writers.h"
 
 /* JSON cannot hold a byte that is not UTF-8, so one is written as the text \xHH. */
-static void add_string(struct text *out, const char *string)
+void add_json_string(struct text *out, const char *string)
 {
 	text_add_char(out, '"');
 	while (*string) {
@@ -34,7 +34,7 @@ static void add_members(struct text *out, const struct table *table, size_t row,
 		else if (table_type(table, column) == COLUMN_BOOLEAN)
 			text_add(out, table_cell(table, row, column)->is_set ? "true" : "false");
 		else
-			add_string(out, cell);
+			add_json_string(out, cell);
 	}
 }
 
@@ -60,7 +60,7 @@ void write_json(struct text *out, const struct document *document)
 	text_printf(out, ",%s\"notes\": [", outer);
 	for (size_t i = 0; i < document->notes.count; i++) {
 		text_printf(out, "%s%s", i ? "," : "", inner);
-		add_string(out, tally_string(&document->notes, i));
+		add_json_string(out, tally_string(&document->notes, i));
 	}
 	text_printf(out, "%s]%s}\n", document->notes.count ? outer : "",
 		    document->is_periodic ? "" : "\n");

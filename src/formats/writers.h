@@ -12,4 +12,7 @@ void write_folded(struct text *out, const struct document *document);
 void write_callgrind(struct text *out, const struct document *document);
 void write_prometheus(struct text *out, const struct document *document);
 
+/* In quotes. It has no <, so it is safe inside a page too. */
+void add_json_string(struct text *out, const char *string);
+
 #endif

@@ -206,8 +206,8 @@ static void describe(struct finding *incident, const struct finder *finder, size
 					    normal_departure(finder->normal, &interval->health,
 							     MEASURE_CPU_USER) > 0
 				    ? interval->health.process
-			    : interval->slice_count ? interval->slices[0].subsystem
-						    : "what has no ticks");
+			    : interval->top_subsystem ? interval->top_subsystem
+						      : "what has no ticks");
 	describe_against_normal(&incident->evidence, finder->normal, health_at(finder, worst),
 				false);
 	if (incident->evidence.length == 0)

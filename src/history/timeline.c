@@ -12,6 +12,8 @@
 #include "snapshot/log_files.h"
 
 #define TOP_ROWS 3
+/* The portions that a timeline keeps in all, and the fewest that an interval is brought down to. */
+enum { MOST_PORTIONS = 1 << 19, FEWEST_PORTIONS = 32 };
 
 const char *const event_names[EVENT_COUNT] = { [EVENT_NONE] = "",
 					       [EVENT_REBOOT] = "reboot",
@@ -23,7 +25,7 @@ void timeline_clear(struct timeline *timeline)
 {
 	for (size_t i = 0; i < timeline->count; i++) {
 		free(timeline->intervals[i].top);
-		free(timeline->intervals[i].slices);
+		free(timeline->intervals[i].portions.list);
 	}
 	free(timeline->intervals);
 	timeline->intervals = NULL;
@@ -34,7 +36,7 @@ void timeline_clear(struct timeline *timeline)
 void timeline_deinit(struct timeline *timeline)
 {
 	timeline_clear(timeline);
-	tally_deinit(&timeline->subsystems);
+	catalogue_deinit(&timeline->catalogue);
 	health_names_deinit(&timeline->names);
 }
 
@@ -77,20 +79,31 @@ static char *describe_top(const struct profile *profile, const struct view *view
 	return text_release(&top);
 }
 
-static void slice_up(struct timeline *timeline, struct interval *interval,
-		     const struct profile *profile, const struct view *view)
+static void count_busy(struct timeline *timeline, struct interval *interval,
+		       const struct profile *profile, const struct view *view)
 {
 	struct ranking ranking;
 
 	rank_busy(&ranking, profile, view_by(view, BY_SUBSYSTEM));
-	interval->slices = allocate(ranking.count, sizeof *interval->slices);
-	interval->slice_count = ranking.count;
 	interval->busy = ranking.ticks;
-	for (size_t i = 0; i < ranking.count; i++)
-		interval->slices[i] =
-			(struct slice){ tally_intern(&timeline->subsystems, ranking.rows[i].label),
-					ranking.rows[i].ticks };
+	if (ranking.count > 0)
+		interval->top_subsystem =
+			tally_intern(&timeline->names.strings, ranking.rows[0].label);
 	ranking_deinit(&ranking);
+}
+
+/* Each time that the intervals double in number, each may keep half as much. */
+static void bound_portions(struct timeline *timeline)
+{
+	size_t most = MOST_PORTIONS, first = timeline->count - 1;
+
+	while (most > FEWEST_PORTIONS && most > MOST_PORTIONS / timeline->count)
+		most /= 2;
+	if (most != timeline->most_portions)
+		first = 0;
+	timeline->most_portions = most;
+	for (size_t i = first; i < timeline->count; i++)
+		portions_coarsen(&timeline->intervals[i].portions, &timeline->catalogue, most);
 }
 
 static bool is_led_by_reading(const struct profile *profile)
@@ -129,8 +142,12 @@ void timeline_add(struct timeline *timeline, const struct profile *profile, cons
 				     .top = describe_top(profile, view),
 				     .health = health_of(profile, &timeline->names) };
 
-	slice_up(timeline, &interval, profile, view);
+	count_busy(timeline, &interval, profile, view);
+	if (timeline->keeps_portions)
+		interval.portions = catalogue_add(&timeline->catalogue, profile, view);
 	append(timeline, interval);
+	if (timeline->keeps_portions)
+		bound_portions(timeline);
 	timeline->previous.facts = profile->facts;
 	timeline->previous.end = profile->end;
 	timeline->has_previous = true;
@@ -145,7 +162,7 @@ void timeline_add_gap(struct timeline *timeline, const char *problem)
 
 static void rescale_from(struct timeline *timeline, uint64_t own, uint64_t period_ns)
 {
-	struct scaler all = { .multiplier = own, .divisor = period_ns }, busy = all;
+	struct scaler all = { .multiplier = own, .divisor = period_ns }, busy = all, each = all;
 
 	for (size_t i = 0; i < timeline->count; i++) {
 		struct interval *interval = &timeline->intervals[i];
@@ -154,11 +171,10 @@ static void rescale_from(struct timeline *timeline, uint64_t own, uint64_t perio
 			continue;
 		interval->period_ns = period_ns;
 		interval->ticks = scaler_next(&all, interval->ticks);
-		interval->busy = 0;
-		for (size_t j = 0; j < interval->slice_count; j++)
-			interval->busy += interval->slices[j].ticks =
-				scaler_next(&busy, interval->slices[j].ticks);
-		interval->busy = min_u64(interval->busy, interval->ticks);
+		interval->busy = min_u64(scaler_next(&busy, interval->busy), interval->ticks);
+		for (size_t j = 0; j < interval->portions.count; j++)
+			interval->portions.list[j].ticks =
+				scaler_next(&each, interval->portions.list[j].ticks);
 	}
 }
 
@@ -167,6 +183,27 @@ void timeline_rescale(struct timeline *timeline, uint64_t period_ns)
 	for (size_t i = 0; i < timeline->count; i++)
 		if (timeline->intervals[i].period_ns > period_ns)
 			rescale_from(timeline, timeline->intervals[i].period_ns, period_ns);
+}
+
+struct health mean_health(const struct interval *intervals, size_t count)
+{
+	struct health mean = intervals[0].health;
+
+	for (size_t measure = 0; measure < FIRST_FLOW; measure++) {
+		uint64_t sum = 0, duration_ms = 0;
+
+		for (size_t i = 0; i < count; i++) {
+			uint64_t own_ms = intervals[i].end_ms - intervals[i].start_ms;
+
+			if (intervals[i].health.values[measure] == NOT_MEASURED)
+				continue;
+			sum += intervals[i].health.values[measure] * own_ms;
+			duration_ms += own_ms;
+		}
+		if (duration_ms > 0)
+			mean.values[measure] = scale(sum, 1, duration_ms);
+	}
+	return mean;
 }
 
 bool interval_is_gap(const struct interval *interval)

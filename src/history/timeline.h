@@ -2,6 +2,7 @@
 #ifndef KTICKS_HISTORY_TIMELINE_H
 #define KTICKS_HISTORY_TIMELINE_H
 
+#include "analysis/catalogue.h"
 #include "analysis/rank.h"
 #include "history/normal.h"
 
@@ -10,27 +11,24 @@ enum event { EVENT_NONE, EVENT_REBOOT, EVENT_RESET, EVENT_PAUSE, EVENT_GAP, EVEN
 
 extern const char *const event_names[EVENT_COUNT];
 
-struct slice {
-	const char *subsystem;
-	uint64_t ticks;
-};
-
 struct interval {
 	uint64_t start_ms, end_ms;
 	uint64_t ticks, busy;
 	uint64_t period_ns;     /* 0 if unknown */
 	bool is_led_by_reading; /* its hottest function is where kticks reads the histogram */
 	enum event event;
-	char *top;            /* the hottest rows that are not idle, or what is wrong with a gap */
-	struct slice *slices; /* the busy ticks by subsystem */
-	size_t slice_count;
+	char *top; /* the hottest rows that are not idle, or what is wrong with a gap */
+	const char *top_subsystem; /* NULL if there are no busy ticks */
+	struct portions portions;  /* only for a page */
 	struct health health;
 };
 
 struct timeline {
 	struct interval *intervals;
 	size_t count;
-	struct tally subsystems; /* holds the slices' names */
+	bool keeps_portions; /* set it first */
+	struct catalogue catalogue;
+	size_t most_portions;    /* that each may keep */
 	struct profile previous; /* only its identity and uptime */
 	bool has_previous;
 	struct health_names names;
@@ -47,6 +45,8 @@ void timeline_add(struct timeline *timeline, const struct profile *profile,
 void timeline_add_gap(struct timeline *timeline, const char *problem);
 /* Brings the counts to that period, as those of their sum were. */
 void timeline_rescale(struct timeline *timeline, uint64_t period_ns);
+/* Of each measure before FIRST_FLOW, by time. The rest is the first interval's. */
+struct health mean_health(const struct interval *intervals, size_t count);
 bool interval_is_gap(const struct interval *interval);
 
 #endif

@@ -16,17 +16,19 @@ struct cells {
 
 static const struct column columns[] = {
 	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH,
-	  .hides_zero = true },
-	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .hides_zero = true },
+	  .hides_zero = true, .words = "Ticks" },
+	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .hides_zero = true,
+	  .words = "Share of the function" },
 	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
 	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
 	{ "offset", NULL, UNIT_DIFFERENCE, .offset = AT(offset) },
 	{ "address", NULL, UNIT_ADDRESS, .offset = AT(address) },
 	{ "shared", NULL, UNIT_COUNT, .offset = AT(shared) },
-	{ NULL, "OFFSET", UNIT_TEXT, .offset = AT(place) },
-	{ "source", "SOURCE", UNIT_PATH, .offset = AT(source), .conditions = WITH_SOURCES },
+	{ NULL, "OFFSET", UNIT_TEXT, .offset = AT(place), .words = "Offset", .lateness = -1 },
+	{ "source", "SOURCE", UNIT_PATH, .offset = AT(source), .conditions = WITH_SOURCES,
+	  .words = "Source line" },
 	{ "instruction", "INSTRUCTION", UNIT_TEXT, .offset = AT(instruction),
-	  .conditions = WITH_INSTRUCTIONS },
+	  .conditions = WITH_INSTRUCTIONS, .words = "Instruction" },
 	{ NULL, "BAR", UNIT_BAR, .offset = AT(bar), .conditions = WITH_BARS },
 	{ 0 },
 };
@@ -107,7 +109,7 @@ static void add_rows(struct table *table, const struct document *document,
 				     });
 }
 
-static void add_title(struct document *document, const struct profile *profile,
+static void add_title(struct document *document, struct table *table, const struct profile *profile,
 		      const struct annotation *annotation)
 {
 	const struct function *function = annotation->function;
@@ -122,14 +124,15 @@ static void add_title(struct document *document, const struct profile *profile,
 		    unit_of(profile->facts.kernel.mode),
 		    percent_digits(annotation->ticks, view_base(&document->view, profile), 1).text,
 		    document->view.leaves_out_idle ? "the busy ones" : "all");
+	table->title = tally_intern(&table->titles, title.bytes);
 	screen_blank_line(screen);
 	screen_paragraph(screen, title.bytes, 0, 2, BOLD);
 	text_deinit(&title);
 }
 
-/* On a screen each function has a table of its own, with only the columns that it can fill. */
-void screen_annotation(struct document *document, const struct profile *profile,
-		       const struct annotation *annotation)
+/* For people, each function has a table of its own, with only the columns that it can fill. */
+void show_annotation(struct document *document, const struct profile *profile,
+		     const struct annotation *annotation)
 {
 	unsigned has = 0;
 	struct table *table;
@@ -139,17 +142,20 @@ void screen_annotation(struct document *document, const struct profile *profile,
 		       (annotation->lines[i].instruction ? WITH_INSTRUCTIONS : 0U);
 	table = document_start_table(document, "rows", columns,
 				     has & WITH_INSTRUCTIONS ? has : has | WITH_BARS);
-	if (annotation->function->size == 0)
+	name_column(table, AT(ticks), unit_of(profile->facts.kernel.mode));
+	if (annotation->function->size == 0) {
 		table_set_heading(table, AT(place), "ADDRESS");
+		table_set_words(table, AT(place), "Address");
+	}
 	add_rows(table, document, profile, annotation);
-	add_title(document, profile, annotation);
+	add_title(document, table, profile, annotation);
 	document_end_table(document);
 }
 
 void page_annotations(struct document *document, const struct profile *profile,
 		      const struct annotation *annotations, size_t count)
 {
-	struct table *table = document_is_for_screen(document)
+	struct table *table = document->format->medium != FOR_DATA
 				      ? NULL
 				      : document_start_table(document, "rows", columns,
 							     WITH_SOURCES | WITH_INSTRUCTIONS);
@@ -164,6 +170,6 @@ void page_annotations(struct document *document, const struct profile *profile,
 		if (table)
 			add_rows(table, document, profile, &annotations[i]);
 		else
-			screen_annotation(document, profile, &annotations[i]);
+			show_annotation(document, profile, &annotations[i]);
 	}
 }

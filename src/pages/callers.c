@@ -25,26 +25,51 @@ static void add_contexts(struct screen *screen, const struct call_analysis *call
 }
 
 /* A long path keeps its nearest callers and its origin. */
-static void add_path(struct screen *screen, const struct profile *profile,
-		     const struct call_path *path, uint64_t ticks)
+static void add_path(struct text *line, const struct profile *profile, const struct call_path *path)
+{
+	for (size_t i = 0; i < path->depth; i++) {
+		if (i < FRAMES_SHOWN - 1 || i + 1 == path->depth)
+			text_printf(line, " < %s", profile->functions[path->callers[i]].name);
+		else if (i == FRAMES_SHOWN - 1)
+			text_add(line, " < ...");
+	}
+	if (path->entry != ENTRY_OTHER)
+		text_printf(line, " (%s)", entry_names[path->entry]);
+}
+
+struct cells {
+	struct value function, share, path;
+};
+
+#define AT(member) offsetof(struct cells, member)
+
+static const struct column columns[] = {
+	{ .words = "Function", .unit = UNIT_TEXT, .offset = AT(function) },
+	{ .words = "Share of its own count", .unit = UNIT_PERCENT, .offset = AT(share) },
+	{ .words = "Called from", .unit = UNIT_TEXT, .offset = AT(path) },
+	{ 0 },
+};
+
+/* On a page it is a row of the last table. */
+static void show_path(struct document *document, const char *title, const struct call_path *path,
+		      uint64_t ticks)
 {
 	struct text line = { 0 };
 
-	text_printf(&line, "%3u%%", percent_of(path->ticks, ticks));
-	for (size_t i = 0; i < path->depth; i++) {
-		if (i < FRAMES_SHOWN - 1 || i + 1 == path->depth)
-			text_printf(&line, " < %s", profile->functions[path->callers[i]].name);
-		else if (i == FRAMES_SHOWN - 1)
-			text_add(&line, " < ...");
-	}
-	if (path->entry != ENTRY_OTHER)
-		text_printf(&line, " (%s)", entry_names[path->entry]);
-	screen_paragraph(screen, text_string(&line), 2, 5, PLAIN);
+	if (document_is_for_screen(document))
+		text_printf(&line, "%3u%%", percent_of(path->ticks, ticks));
+	add_path(&line, document->profile, path);
+	if (document_is_for_screen(document))
+		screen_paragraph(&document->screen, line.bytes, 2, 5, PLAIN);
+	else
+		table_add_row(document->tables[document->table_count - 1],
+			      &(struct cells){ text_value(title), share_value(path->ticks, ticks),
+					       text_value(line.bytes) });
 	text_deinit(&line);
 }
 
-void screen_paths(struct document *document, const struct function *function, uint64_t ticks,
-		  size_t most)
+void show_paths(struct document *document, const struct function *function, uint64_t ticks,
+		size_t most)
 {
 	const struct profile *profile = document->profile;
 	struct call_path *paths = allocate(most, sizeof *paths);
@@ -52,33 +77,44 @@ void screen_paths(struct document *document, const struct function *function, ui
 				      (uint32_t)(function - profile->functions), paths, most);
 	struct text title = { 0 };
 
-	text_add(&title, "Callers of ");
+	if (document_is_for_screen(document))
+		text_add(&title, "Callers of ");
 	add_function_label(&title, function);
-	if (count > 0)
+	if (count > 0 && document_is_for_screen(document))
 		screen_paragraph(&document->screen, title.bytes, 0, 2, BOLD);
 	for (size_t i = 0; i < count; i++)
 		if (i == 0 || percent_of(paths[i].ticks, ticks) >= SMALLEST_PATH_PERCENT)
-			add_path(&document->screen, profile, &paths[i], ticks);
+			show_path(document, title.bytes, &paths[i], ticks);
 	text_deinit(&title);
 	free(paths);
+}
+
+static void show_hottest(struct document *document, const struct ranking *ranking)
+{
+	for (size_t i = 0, shown = 0; i < ranking->count && shown < HOT_FUNCTIONS; i++) {
+		const struct row *row = &ranking->rows[i];
+
+		if (row->ticks == 0 || function_is_idle(row->function) ||
+		    (document->profile->nameless_count > 0 && function_is_nameless(row->function)))
+			continue;
+		shown++;
+		show_paths(document, row->function, row->ticks, PATHS_EACH);
+	}
 }
 
 void screen_callers(struct document *document, const struct ranking *ranking,
 		    const struct call_analysis *calls)
 {
-	const struct profile *profile = document->profile;
-
-	if (profile->chains.count == 0)
+	if (document->profile->chains.count == 0)
 		return;
 	screen_blank_line(&document->screen);
 	add_contexts(&document->screen, calls, ranking->base);
-	for (size_t i = 0, shown = 0; i < ranking->count && shown < HOT_FUNCTIONS; i++) {
-		const struct row *row = &ranking->rows[i];
+	show_hottest(document, ranking);
+}
 
-		if (row->ticks == 0 || function_is_idle(row->function) ||
-		    (profile->nameless_count > 0 && function_is_nameless(row->function)))
-			continue;
-		shown++;
-		screen_paths(document, row->function, row->ticks, PATHS_EACH);
-	}
+void add_caller_table(struct document *document, const struct ranking *ranking)
+{
+	document_start_table(document, "callers", columns, 0)->title =
+		"Callers of the hottest functions";
+	show_hottest(document, ranking);
 }

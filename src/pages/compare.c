@@ -7,7 +7,7 @@
 #include "pages/pages.h"
 #include "pages/throughput.h"
 
-enum { WITH_COSTS = 1 };
+enum { WITH_COSTS = 1, OF_FUNCTIONS = 2 };
 
 struct cells {
 	struct value ticks_a, ticks_b, percent_a, percent_b, change, significant, status, note;
@@ -17,22 +17,30 @@ struct cells {
 #define AT(member) offsetof(struct cells, member)
 
 static const struct column columns[] = {
-	{ "ticks_a", NULL, UNIT_COUNT, .offset = AT(ticks_a) },
-	{ "ticks_b", NULL, UNIT_COUNT, .offset = AT(ticks_b) },
-	{ "percent_a", "A%", UNIT_PERCENT, .offset = AT(percent_a), .width = LEADING_WIDTH },
-	{ "percent_b", "B%", UNIT_PERCENT, .offset = AT(percent_b) },
-	{ "change", "CHANGE", UNIT_POINTS, .offset = AT(change) },
+	{ "ticks_a", NULL, UNIT_COUNT, .offset = AT(ticks_a), .words = "Count in A",
+	  .lateness = 1 },
+	{ "ticks_b", NULL, UNIT_COUNT, .offset = AT(ticks_b), .words = "Count in B",
+	  .lateness = 1 },
+	{ "percent_a", "A%", UNIT_PERCENT, .offset = AT(percent_a), .width = LEADING_WIDTH,
+	  .words = "Share in A" },
+	{ "percent_b", "B%", UNIT_PERCENT, .offset = AT(percent_b), .words = "Share in B" },
+	{ "change", "CHANGE", UNIT_POINTS, .offset = AT(change), .words = "Change, in points" },
 	{ "significant", NULL, UNIT_BOOLEAN, .offset = AT(significant) },
 	{ "status", NULL, UNIT_TEXT, .offset = AT(status) },
-	{ NULL, "NOTE", UNIT_TEXT, .offset = AT(note) },
+	{ NULL, "NOTE", UNIT_TEXT, .offset = AT(note), .words = "Mark" },
 	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
 	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
 	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem) },
+	{ .words = "Subsystem",
+	  .unit = UNIT_TEXT,
+	  .offset = AT(subsystem),
+	  .conditions = OF_FUNCTIONS,
+	  .lateness = 2 },
 	{ "ns_per_packet_a", "A-NS/PKT", UNIT_NANOSECONDS, .offset = AT(cost[0]),
-	  .conditions = WITH_COSTS },
+	  .conditions = WITH_COSTS, .words = "ns per packet in A" },
 	{ "ns_per_packet_b", "B-NS/PKT", UNIT_NANOSECONDS, .offset = AT(cost[1]),
-	  .conditions = WITH_COSTS },
-	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title) },
+	  .conditions = WITH_COSTS, .words = "ns per packet in B" },
+	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title), .words = "Function", .lateness = -1 },
 	{ 0 },
 };
 
@@ -77,7 +85,9 @@ static void add_rest(struct table *table, const struct comparison *comparison, s
 		a += comparison->changes[i].ticks[0];
 		b += comparison->changes[i].ticks[1];
 	}
-	table_add_row(table, &(struct cells){ .percent_a = share_value(a, comparison->totals[0]),
+	table_add_row(table, &(struct cells){ .ticks_a = number_value(a),
+					      .ticks_b = number_value(b),
+					      .percent_a = share_value(a, comparison->totals[0]),
 					      .percent_b = share_value(b, comparison->totals[1]),
 					      .title = text_value(title) });
 	free(title);
@@ -87,14 +97,17 @@ static void add_changes(struct document *document, const struct side *sides,
 			const struct comparison *comparison)
 {
 	size_t shown = document_limit(document, comparison->count, DEFAULT_SCREEN_ROWS);
-	struct table *table =
-		document_start_table(document, "rows", columns, has_costs(sides) ? WITH_COSTS : 0);
+	struct table *table = document_start_table(
+		document, "rows", columns,
+		(has_costs(sides) ? WITH_COSTS : 0U) |
+			(document->view.by == BY_FUNCTION ? OF_FUNCTIONS : 0U));
 
 	document_add_label_column(document, table, AT(title));
 	table_set_heading(table, AT(title), dimensions[document->view.by].heading);
 	for (size_t i = 0; i < shown; i++)
 		add_row(table, sides, &comparison->changes[i], comparison, document->view.by);
-	if (shown < comparison->count && table->medium == FOR_SCREEN)
+	table->ends_with_rest = shown < comparison->count && table->medium != FOR_DATA;
+	if (table->ends_with_rest)
 		add_rest(table, comparison, shown);
 	screen_blank_line(&document->screen);
 	document_end_table(document);
@@ -113,6 +126,34 @@ static void explain_marks(struct screen *screen, const struct comparison *compar
 		marked, comparison->count);
 	screen_paragraph(screen, summary, 0, 2, PLAIN);
 	free(summary);
+}
+
+static void word_side(struct table *table, size_t side, const struct profile *profile,
+		      uint64_t whole)
+{
+	char *unit =
+		format_string("%s in %c", unit_of(profile->facts.kernel.mode), side ? 'B' : 'A');
+	size_t offset = side ? AT(ticks_b) : AT(ticks_a);
+
+	name_column(table, offset, unit);
+	table->sums[side] = (struct summed){ offset, whole, tally_intern(&table->titles, unit) };
+	free(unit);
+}
+
+static void fit_for_page(struct table *table, const struct comparison *comparison,
+			 enum dimension_id by)
+{
+	name_column(table, AT(title), dimensions[by].name);
+	table->title = "What changed from A to B";
+	table->caption = comparison->knows_noise ? "A change is B's share less A's, in percentage "
+						   "points. A * marks one that is "
+						   "larger than sampling noise: it is red if the "
+						   "share rose, and green if it fell. "
+						   "'new' has no count in A, and 'gone' none in B."
+						 : "A change is B's share less A's, in percentage "
+						   "points. A listing of percentages "
+						   "does not tell the noise, so none is marked. "
+						   "'new' is not in A, and 'gone' not in B.";
 }
 
 /* Module ticks may be named, lumped together or missing. */
@@ -164,6 +205,11 @@ void page_comparison(struct document *document, const struct profile *a, const s
 			     "A and B do not count time in modules alike, which shifts "
 			     "every share. Take both with --source sampler.");
 	add_changes(document, sides, comparison);
-	if (comparison->knows_noise)
+	if (document_is_for_page(document)) {
+		fit_for_page(document->tables[0], comparison, document->view.by);
+		word_side(document->tables[0], 0, a, comparison->totals[0]);
+		word_side(document->tables[0], 1, b, comparison->totals[1]);
+	} else if (comparison->knows_noise) {
 		explain_marks(&document->screen, comparison);
+	}
 }

@@ -4,6 +4,8 @@
 
 #include "analysis/roles.h"
 #include "base/clock.h"
+#include "base/memory.h"
+#include "base/parse.h"
 #include "system/cpu_load.h"
 
 static uint64_t rate_hz(const struct facts *facts)
@@ -43,11 +45,32 @@ static char *summary_of(const struct profile *profile)
 	return text_release(&line);
 }
 
+/* A page is read far from where and when it was made. */
+static void add_origin(struct document *document, const struct profile *profile, const char *lead)
+{
+	const char *host = profile->facts.kernel.host;
+	uint64_t start = profile->start.wall_ms, end = profile->end.wall_ms;
+	struct text line = { 0 };
+
+	text_printf(&line, "%shost %s, ", lead, host[0] ? host : "not recorded");
+	text_add(&line, !end    ? "date not recorded"
+			: start ? local_span(start, end).text
+				: local_time(end).text);
+	document->origin = tally_intern(&document->heading, line.bytes);
+	start = start ? start : end;
+	if (end && (!document->earliest_ms || start < document->earliest_ms))
+		document->earliest_ms = start;
+	document->latest_ms = max_u64(document->latest_ms, end);
+	text_deinit(&line);
+}
+
 static void add_summary(struct document *document, const struct profile *profile, const char *lead)
 {
 	char *summary = summary_of(profile), *line = format_string("%s%s", lead, summary);
 
-	if (IS_FULL_BUILD && document->is_periodic)
+	if (document_is_for_page(document))
+		add_origin(document, profile, lead);
+	else if (IS_FULL_BUILD && document->is_periodic)
 		tally_intern(&document->heading, local_time(profile->end.wall_ms).text);
 	document->summary = tally_intern(&document->heading, line);
 	if (profile->facts.forced)
@@ -128,6 +151,8 @@ static void describe_filters(struct document *document, const struct profile *pr
 			     unit_of(profile->facts.kernel.mode));
 	else if (filters.length > 0)
 		tally_printf(&document->heading, "filter: %s", filters.bytes);
+	if (IS_FULL_BUILD && view_is_filtered(view))
+		document->filter = tally_string(&document->heading, document->heading.count - 1);
 	text_deinit(&filters);
 }
 
@@ -189,6 +214,27 @@ void describe_both(struct document *document, const struct profile *a, const str
 	add_facts(document, a, "_a");
 	add_facts(document, b, "_b");
 	describe_filters(document, NULL);
+}
+
+void name_column(struct table *table, size_t offset, const char *words)
+{
+	char *heading = copy_string(
+		equal(words, dimensions[BY_CPU].name) ? dimensions[BY_CPU].heading : words);
+
+	if (heading[0] >= 'a' && heading[0] <= 'z')
+		heading[0] = (char)(heading[0] - 'a' + 'A');
+	table_set_words(table, offset, heading);
+	free(heading);
+}
+
+void name_share(struct table *table, size_t offset, const struct profile *profile,
+		const struct view *view)
+{
+	char *words = format_string("Share of %s %s", view->leaves_out_idle ? "busy" : "all",
+				    unit_of(profile->facts.kernel.mode));
+
+	table_set_words(table, offset, words);
+	free(words);
 }
 
 struct value measured_value(const struct health *health, enum measure measure)

@@ -13,6 +13,12 @@ void describe_both(struct document *document, const struct profile *a, const str
 /* The line of the heading that says how busy the CPUs in the view were. */
 void add_busy_line(struct tally *heading, const struct profile *profile, const struct view *view);
 
+/* On a page, heads the column at `offset` with "Share of busy ticks" or the like. */
+void name_share(struct table *table, size_t offset, const struct profile *profile,
+		const struct view *view);
+/* The same, with words that are to start with a capital. */
+void name_column(struct table *table, size_t offset, const char *words);
+
 /* For UNIT_LOAD if it is about a CPU, and else for UNIT_PER_SECOND. */
 struct value measured_value(const struct health *health, enum measure measure);
 

@@ -1,17 +1,6 @@
 #include "pages/incidents.h"
 
-#include <string.h>
-
 #include "base/clock.h"
-
-static void add_times(struct text *line, const struct finding *incident)
-{
-	struct digits start = local_time(incident->start_ms), end = local_time(incident->end_ms);
-	size_t date = strcspn(start.text, " ") + 1;
-
-	text_printf(line, "%s to %s", start.text,
-		    end.text + (strncmp(start.text, end.text, date) == 0 ? date : 0));
-}
 
 void screen_incidents(struct screen *screen, const struct incidents *incidents, size_t most,
 		      bool are_brief)
@@ -28,7 +17,7 @@ void screen_incidents(struct screen *screen, const struct incidents *incidents, 
 
 		text_truncate(&line, 0);
 		text_printf(&line, "%zu. ", i + 1);
-		add_times(&line, incident);
+		text_add(&line, local_span(incident->start_ms, incident->end_ms).text);
 		text_printf(&line, are_brief ? ": %s." : ": %s: %s.", incident->title.bytes,
 			    incident->evidence.bytes);
 		screen_paragraph(screen, line.bytes, 0, 3, ALARM);

@@ -14,12 +14,14 @@ struct cells {
 #define AT(member) offsetof(struct cells, member)
 
 static const struct column columns[] = {
-	{ "module", "MODULE", UNIT_TEXT, .offset = AT(module) },
-	{ "start", "START", UNIT_ADDRESS, .offset = AT(start) },
-	{ "end", "END", UNIT_ADDRESS, .offset = AT(end) },
-	{ "symbols", "SYMBOLS", UNIT_PATH, .offset = AT(symbols) },
-	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks) },
-	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent) },
+	{ "module", "MODULE", UNIT_TEXT, .offset = AT(module), .words = "Module" },
+	{ "start", "START", UNIT_ADDRESS, .offset = AT(start), .words = "Start address",
+	  .lateness = 1 },
+	{ "end", "END", UNIT_ADDRESS, .offset = AT(end), .words = "End address", .lateness = 1 },
+	{ "symbols", "SYMBOLS", UNIT_PATH, .offset = AT(symbols), .words = "Symbols from",
+	  .lateness = 1 },
+	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .words = "Ticks" },
+	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent), .words = "Share" },
 	{ 0 },
 };
 
@@ -123,6 +125,9 @@ void page_modules(struct document *document, const struct profile *profile)
 	struct module_rows list = { 0 };
 
 	document->title = "Kernel modules";
+	table->title = "Modules";
+	name_column(table, AT(ticks), unit_of(profile->facts.kernel.mode));
+	name_share(table, AT(percent), profile, &document->view);
 	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
 	add_view_notes(&document->notes, profile, &document->view);

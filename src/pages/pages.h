@@ -15,8 +15,8 @@ void page_modules(struct document *document, const struct profile *profile);
 void page_annotations(struct document *document, const struct profile *profile,
 		      const struct annotation *annotations, size_t count);
 /* The part of that page which is about one function. */
-void screen_annotation(struct document *document, const struct profile *profile,
-		       const struct annotation *annotation);
+void show_annotation(struct document *document, const struct profile *profile,
+		     const struct annotation *annotation);
 void page_timeline(struct document *document, const struct profile *profile,
 		   const struct timeline *timeline);
 void page_triage(struct document *document, const struct profile *profile,

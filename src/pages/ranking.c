@@ -9,7 +9,7 @@
 #include "pages/heading.h"
 #include "pages/pages.h"
 
-enum { WITH_CALLS = 1, WITHOUT_CALLS = 2, WITH_CHANGES = 4, WITH_PLACES = 8 };
+enum { WITH_CALLS = 1, WITHOUT_CALLS = 2, WITH_CHANGES = 4, WITH_PLACES = 8, WITH_SUBSYSTEMS = 16 };
 
 struct cells {
 	struct value ticks, percent, running, address, size, shared;
@@ -21,31 +21,37 @@ struct cells {
 #define AT(member) offsetof(struct cells, member)
 
 static const struct column columns[] = {
-	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH },
-	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent) },
+	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH,
+	  .words = FULL_BUILD_ONLY("Ticks") },
+	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .words = FULL_BUILD_ONLY("Share") },
 	{ NULL, "CUM%", UNIT_PERCENT, .offset = AT(running), .conditions = WITHOUT_CALLS },
 	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
 	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
 	{ "address", NULL, UNIT_ADDRESS, .offset = AT(address) },
 	{ "size", NULL, UNIT_BYTES, .offset = AT(size) },
 	{ "shared", NULL, UNIT_COUNT, .offset = AT(shared) },
-	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem) },
+	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem), .conditions = WITH_SUBSYSTEMS,
+	  .words = FULL_BUILD_ONLY("Subsystem"), .lateness = 1 },
 	{ "total", NULL, UNIT_COUNT, .offset = AT(total), .conditions = WITH_CALLS },
-	{ NULL, "TOTAL%", UNIT_PERCENT, .offset = AT(total_percent), .conditions = WITH_CALLS },
+	{ NULL, "TOTAL%", UNIT_PERCENT, .offset = AT(total_percent), .conditions = WITH_CALLS,
+	  .words = FULL_BUILD_ONLY("Share with what it calls") },
 	{ "softirq", NULL, UNIT_COUNT, .offset = AT(softirq), .conditions = WITH_CALLS },
 	{ "syscall", NULL, UNIT_COUNT, .offset = AT(syscall), .conditions = WITH_CALLS },
-	{ "caller", NULL, UNIT_TEXT, .offset = AT(caller), .conditions = WITH_CALLS },
-	{ "offsets", NULL, UNIT_TEXT, .offset = AT(places), .conditions = WITH_PLACES },
+	{ "caller", NULL, UNIT_TEXT, .offset = AT(caller), .conditions = WITH_CALLS,
+	  .words = FULL_BUILD_ONLY("Main caller") },
+	{ "offsets", NULL, UNIT_TEXT, .offset = AT(places), .conditions = WITH_PLACES,
+	  .words = FULL_BUILD_ONLY("Hottest places") },
 	{ NULL, "CHANGE", UNIT_DIFFERENCE, .offset = AT(change), .conditions = WITH_CHANGES },
-	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title) },
+	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title), .words = FULL_BUILD_ONLY("Function"),
+	  .lateness = -1 },
 	{ NULL, "BAR", UNIT_BAR, .offset = AT(bar) },
 	{ 0 },
 };
 
 static const struct column entry_columns[] = {
-	{ "context", NULL, UNIT_TEXT, .offset = AT(title) },
-	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks) },
-	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent) },
+	{ "context", NULL, UNIT_TEXT, .offset = AT(title), .words = "Entered by" },
+	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks), .words = "Ticks" },
+	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent), .words = "Share" },
 	{ 0 },
 };
 
@@ -82,7 +88,7 @@ static void fill_function(struct cells *cells, const struct page *page,
 
 /* On a screen they stand in for the name. */
 static void add_hot_places(struct text *text, const struct page *page,
-			   const struct function *function, bool for_screen)
+			   const struct function *function, bool for_people)
 {
 	struct hot_places hot;
 
@@ -90,13 +96,13 @@ static void add_hot_places(struct text *text, const struct page *page,
 		return;
 	hot = find_hot_places(page->profile, page->view, function);
 	for (size_t i = 0; i < HOT_PLACES && hot.places[i].ticks; i++) {
-		if (for_screen && i > 0 && percent_of(hot.places[i].ticks, page->ranking.base) == 0)
+		if (for_people && i > 0 && percent_of(hot.places[i].ticks, page->ranking.base) == 0)
 			break;
-		if (for_screen && i == 0)
+		if (for_people && i == 0)
 			text_printf(text, "[%s] ", function->module);
 		text_printf(text, "%s%s0x%" PRIx64, i ? " " : "",
-			    for_screen && !hot.are_addresses ? "+" : "", hot.places[i].offset);
-		if (for_screen)
+			    for_people && !hot.are_addresses ? "+" : "", hot.places[i].offset);
+		if (for_people)
 			text_printf(text, " (%u%%)",
 				    percent_of(hot.places[i].ticks, page->ranking.base));
 		else
@@ -151,7 +157,7 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t fi
 
 		if (row->function) {
 			fill_function(&cells, page, row->function);
-			add_hot_places(&places, page, row->function, table->medium == FOR_SCREEN);
+			add_hot_places(&places, page, row->function, table->medium != FOR_DATA);
 		}
 		cells.places = text_value(places.bytes);
 		if (table->medium == FOR_SCREEN && places.bytes)
@@ -182,9 +188,28 @@ static unsigned conditions_of(const struct document *document, const struct page
 	bool lacks_names = document->is_periodic ? profile_find_nameless_part(page->profile,
 									      KERNEL_MODULE) != NULL
 						 : page->profile->nameless_count > 0;
+	bool lacks_subsystems = document_is_for_page(document) && page->view->by != BY_FUNCTION;
 
-	return (page->calls ? WITH_CALLS : WITHOUT_CALLS) | (page->previous ? WITH_CHANGES : 0U) |
+	return (page->calls ? WITH_CALLS : WITHOUT_CALLS) |
+	       (lacks_subsystems ? 0U : WITH_SUBSYSTEMS) | (page->previous ? WITH_CHANGES : 0U) |
 	       (lacks_names && page->view->by == BY_FUNCTION ? WITH_PLACES : 0U);
+}
+
+static void word_counts(struct table *table, const struct page *page)
+{
+	name_column(table, AT(ticks), unit_of(page->profile->facts.kernel.mode));
+	name_share(table, AT(percent), page->profile, page->view);
+}
+
+static void fit_for_page(struct document *document, struct table *table, const struct page *page)
+{
+	document->ranking = table;
+	table->name = "ranking";
+	table->title = "Ranked table";
+	table->sums[0] = (struct summed){ AT(ticks), page->ranking.base,
+					  unit_of(page->profile->facts.kernel.mode) };
+	word_counts(table, page);
+	name_column(table, AT(title), dimensions[page->view->by].name);
 }
 
 static struct table *start_table(struct document *document, const struct page *page)
@@ -204,6 +229,8 @@ static struct table *start_table(struct document *document, const struct page *p
 	if (page->calls)
 		table_set_heading(table, AT(percent), "SELF%");
 	table_set_heading(table, AT(title), dimensions[page->view->by].heading);
+	if (document_is_for_page(document))
+		fit_for_page(document, table, page);
 	return table;
 }
 
@@ -214,7 +241,8 @@ static void add_ranking(struct document *document, const struct page *page)
 	struct table *table = start_table(document, page);
 	uint64_t rest = ranking->ticks - add_rows(table, page, 0, shown);
 
-	if (shown < ranking->count && table->medium == FOR_SCREEN)
+	table->ends_with_rest = shown < ranking->count && table->medium != FOR_DATA;
+	if (table->ends_with_rest)
 		add_rest(table, ranking, ranking->count - shown, rest);
 	screen_blank_line(&document->screen);
 	document_end_table(document);
@@ -247,7 +275,11 @@ static void add_calls(struct document *document, const struct page *page)
 			screen_callers(document, &page->ranking, page->calls);
 		return;
 	}
+	if (document_is_for_page(document))
+		add_caller_table(document, &page->ranking);
 	table = document_start_table(document, "contexts", entry_columns, 0);
+	table->title = "Time under interrupts and system calls";
+	word_counts(table, page);
 	for (size_t entry = 0; entry < ENTRY_COUNT; entry++) {
 		uint64_t ticks = page->calls->by_entry[entry];
 
@@ -258,18 +290,12 @@ static void add_calls(struct document *document, const struct page *page)
 	}
 }
 
-void page_ranking(struct document *document, const struct profile *profile)
+void add_ranked_table(struct document *document)
 {
+	const struct profile *profile = document->profile;
 	struct page page = { .profile = profile, .view = &document->view };
 	struct call_analysis calls = { 0 };
 
-	document->title = "Kernel profile";
-	document->profile = profile;
-	describe_profile(document, profile);
-	add_notes(&document->notes, profile, page.view);
-	add_view_notes(&document->notes, profile, &document->view);
-	if (document->format->needs_profile)
-		return;
 	rank(&page.ranking, profile, page.view);
 	/* The columns follow the request, not the luck of one interval. */
 	if (IS_FULL_BUILD && (profile->chains.count > 0 || profile->facts.wants_chains) &&
@@ -282,4 +308,15 @@ void page_ranking(struct document *document, const struct profile *profile)
 		add_calls(document, &page);
 	call_analysis_deinit(&calls);
 	ranking_deinit(&page.ranking);
+}
+
+void page_ranking(struct document *document, const struct profile *profile)
+{
+	document->title = "Kernel profile";
+	document->profile = profile;
+	describe_profile(document, profile);
+	add_notes(&document->notes, profile, &document->view);
+	add_view_notes(&document->notes, profile, &document->view);
+	if (!document->format->needs_profile)
+		add_ranked_table(document);
 }

@@ -5,6 +5,9 @@
 #include "analysis/rank.h"
 #include "document/document.h"
 
+/* Of the document's profile, with what its call chains say. */
+void add_ranked_table(struct document *document);
+
 /* The rows of a ranking that a screen has in sight. */
 struct excerpt {
 	const struct profile *profile;

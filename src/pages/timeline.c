@@ -6,9 +6,10 @@
 #include "base/parse.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
+#include "pages/ranking.h"
 
 /* A timeline of more rows is folded, wherever so many in a row are alike. */
-enum { FITS_ON_SCREEN = 24, SHORTEST_FOLD = 4 };
+enum { FITS_ON_SCREEN = 24, FITS_ON_PAGE = 200, SHORTEST_FOLD = 4 };
 /* Without counters, a screen has only the ticks to show, and room for the date. */
 enum { WITH_HEALTH = 1, WITHOUT_HEALTH = 2, WITH_TICKS = 4 };
 
@@ -20,26 +21,31 @@ struct cells {
 #define AT(member) offsetof(struct cells, member)
 
 static const struct column columns[] = {
-	{ "start", NULL, UNIT_TIME, .offset = AT(start) },
+	{ "start", NULL, UNIT_TIME, .offset = AT(start), .words = "Start" },
 	{ NULL, "START", UNIT_TIME, .offset = AT(start), .conditions = WITHOUT_HEALTH },
 	{ NULL, "START", UNIT_TEXT, .offset = AT(clock), .conditions = WITH_HEALTH },
 	{ "time", NULL, UNIT_TIME, .offset = AT(end) },
 	{ "seconds", NULL, UNIT_MILLISECONDS, .offset = AT(duration) },
 	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks) },
-	{ "busy", "BUSY", UNIT_COUNT, .offset = AT(busy), .conditions = WITH_TICKS },
+	{ "busy", "BUSY", UNIT_COUNT, .offset = AT(busy), .conditions = WITH_TICKS,
+	  .words = "Busy count", .lateness = 1 },
 	{ "event", NULL, UNIT_TEXT, .offset = AT(event) },
 	{ "top", NULL, UNIT_TEXT, .offset = AT(top) },
-	{ "cpu_busy", "CPU%", UNIT_LOAD, .offset = AT(cpu_busy), .conditions = WITH_HEALTH },
-	{ "cpu_user", "USER%", UNIT_LOAD, .offset = AT(cpu_user), .conditions = WITH_HEALTH },
+	{ "cpu_busy", "CPU%", UNIT_LOAD, .offset = AT(cpu_busy), .conditions = WITH_HEALTH,
+	  .words = "Busiest CPU" },
+	{ "cpu_user", "USER%", UNIT_LOAD, .offset = AT(cpu_user), .conditions = WITH_HEALTH,
+	  .words = "In user space" },
 	{ "rx_packets", "IN/S", UNIT_PER_SECOND, .offset = AT(rx_packets),
-	  .conditions = WITH_HEALTH },
+	  .conditions = WITH_HEALTH, .words = "Packets in per second" },
 	{ "tx_packets", "OUT/S", UNIT_PER_SECOND, .offset = AT(tx_packets),
-	  .conditions = WITH_HEALTH },
-	{ "drops", "DROP/S", UNIT_PER_SECOND, .offset = AT(drops), .conditions = WITH_HEALTH },
+	  .conditions = WITH_HEALTH, .words = "Packets out per second" },
+	{ "drops", "DROP/S", UNIT_PER_SECOND, .offset = AT(drops), .conditions = WITH_HEALTH,
+	  .words = "Drops per second" },
 	{ "finding", NULL, UNIT_TEXT, .offset = AT(finding) },
 	{ "process", NULL, UNIT_TEXT, .offset = AT(process) },
 	{ "unusual", NULL, UNIT_BOOLEAN, .offset = AT(unusual) },
-	{ NULL, "TOP", UNIT_TEXT, .offset = AT(summary) },
+	{ NULL, "TOP", UNIT_TEXT, .offset = AT(summary), .words = "Alarm, process and hottest rows",
+	  .lateness = 2 },
 	{ 0 },
 };
 
@@ -125,25 +131,17 @@ static void add_interval(struct sheet *sheet, const struct interval *interval)
 static void add_fold(struct sheet *sheet, const struct interval *intervals, size_t count)
 {
 	struct interval mean = intervals[0];
-	uint64_t duration_ms = 0, sums[FIRST_FLOW] = { 0 };
+	uint64_t duration_ms = 0;
 	bool unusual = is_unusual(&sheet->timeline->normal, &mean.health);
 	char *summary;
 
 	mean.busy = 0;
 	for (size_t i = 0; i < count; i++) {
-		uint64_t own_ms = intervals[i].end_ms - intervals[i].start_ms;
-
-		duration_ms += own_ms;
+		duration_ms += intervals[i].end_ms - intervals[i].start_ms;
 		mean.busy += intervals[i].busy;
-		for (size_t j = 0; j < FIRST_FLOW; j++)
-			sums[j] += intervals[i].health.values[j] == NOT_MEASURED
-					   ? 0
-					   : intervals[i].health.values[j] * own_ms;
 	}
 	mean.busy = scale(mean.busy, 1, count);
-	for (size_t j = 0; j < FIRST_FLOW; j++)
-		if (mean.health.values[j] != NOT_MEASURED)
-			mean.health.values[j] = scale(sums[j], 1, duration_ms);
+	mean.health = mean_health(intervals, count);
 	summary = format_string("%s[%s %s]", unusual ? "* " : "",
 				unusual                    ? "the same for"
 				: mean.health.alarms[0].id ? "as usual for"
@@ -190,27 +188,23 @@ static bool has_health(const struct timeline *timeline)
 	return false;
 }
 
-static bool is_filtered(const struct view *view)
-{
-	for (size_t id = 0; id < DIMENSION_COUNT; id++)
-		if (view->filters[id])
-			return true;
-	return false;
-}
-
 static void add_intervals(struct document *document, const struct timeline *timeline)
 {
 	bool is_screen = document_is_for_screen(document);
-	bool folds = is_screen && document->view.height == USUAL_HEIGHT &&
-		     timeline->count > FITS_ON_SCREEN,
+	bool folds = document->format->medium != FOR_DATA &&
+		     document->view.height == USUAL_HEIGHT &&
+		     timeline->count > (is_screen ? FITS_ON_SCREEN : FITS_ON_PAGE),
 	     has_folds = false;
 	struct sheet sheet = { .timeline = timeline,
 			       .shows_health = !is_screen || has_health(timeline) };
 	unsigned conditions = sheet.shows_health ? WITH_HEALTH : WITHOUT_HEALTH;
 
-	if (!is_screen || !sheet.shows_health || is_filtered(&document->view))
+	if (!is_screen || !sheet.shows_health || view_is_filtered(&document->view))
 		conditions |= WITH_TICKS;
 	sheet.table = document_start_table(document, "rows", columns, conditions);
+	sheet.table->title = "Intervals";
+	sheet.table->caption = "A * marks what differs from this log's normal. A row in brackets "
+			       "is the mean of several.";
 	/* With -n, the latest intervals. */
 	for (size_t i = timeline->count - document_limit(document, timeline->count, ALL_ROWS);
 	     i < timeline->count;) {
@@ -257,4 +251,6 @@ void page_timeline(struct document *document, const struct profile *profile,
 	note_own_intervals(&document->notes, timeline);
 	add_view_notes(&document->notes, profile, &document->view);
 	add_intervals(document, timeline);
+	if (document_is_for_page(document))
+		add_ranked_table(document);
 }

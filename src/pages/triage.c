@@ -6,6 +6,7 @@
 #include "pages/heading.h"
 #include "pages/incidents.h"
 #include "pages/pages.h"
+#include "pages/ranking.h"
 #include "pages/triage_tables.h"
 #include "system/cpu_load.h"
 
@@ -35,6 +36,12 @@ static const struct column finding_columns[] = {
 	{ "advice", NULL, UNIT_TEXT, .offset = AT(advice) },
 	{ "start", NULL, UNIT_TIME, .offset = AT(start), .conditions = OF_A_LOG },
 	{ "end", NULL, UNIT_TIME, .offset = AT(end), .conditions = OF_A_LOG },
+	{ 0 },
+};
+
+static const struct column figure_columns[] = {
+	{ .words = "Figure", .unit = UNIT_TEXT, .offset = AT(title) },
+	{ .words = "Value", .unit = UNIT_TEXT, .offset = AT(evidence) },
 	{ 0 },
 };
 
@@ -85,7 +92,7 @@ static void add_finding_rows(struct document *document)
 {
 	struct table *table = document_start_table(document, "findings", finding_columns,
 						   document->incidents ? OF_A_LOG : 0);
-	bool by_incidents = is_told_by_incidents(document);
+	bool by_incidents = document->is_told_by_incidents;
 
 	for (size_t i = 0; !by_incidents && i < document->findings->count; i++)
 		add_finding_row(table, &document->findings->list[i]);
@@ -94,39 +101,66 @@ static void add_finding_rows(struct document *document)
 		add_finding_row(table, &document->incidents->list[i]);
 }
 
-static void add_facts(struct table *facts, const struct traffic *traffic)
+static void add_figure(struct table *table, const char *words, enum unit unit, struct value value)
 {
-	table_add_fact(facts, "packets_per_second", UNIT_PER_SECOND,
-		       rate_value(traffic->packets,
-				  traffic->interfaces->labels.count ? traffic->duration_ms : 0));
-	table_add_fact(facts, "kernel_ns_per_packet", UNIT_NANOSECONDS,
-		       number_if(traffic->packets && traffic->cpus->labels.count,
-				 scale(traffic->packet_ms, 1000000, traffic->packets)));
-	table_add_fact(facts, "conntrack_count", UNIT_COUNT,
-		       number_if(traffic->conntrack_max, traffic->conntrack_count));
-	table_add_fact(facts, "conntrack_max", UNIT_COUNT,
-		       number_if(traffic->conntrack_max, traffic->conntrack_max));
-	table_add_fact(facts, "max_backlog", UNIT_COUNT,
-		       number_if(traffic->max_backlog, traffic->max_backlog));
-	table_add_fact(facts, "budget", UNIT_COUNT, number_if(traffic->budget, traffic->budget));
-	table_add_fact(facts, "clocksource", UNIT_TEXT, text_value(traffic->clocksource));
+	struct text digits = { 0 };
+
+	add_value(&digits, &value, unit, true);
+	if (value.applies)
+		table_add_row(table, &(struct cells){ .title = text_value(words),
+						      .evidence = text_value(digits.bytes) });
+	text_deinit(&digits);
 }
 
-static void add_ledger_facts(struct table *facts, const struct ledger *ledger,
-			     const struct traffic *traffic)
+/* Data has them as keys, and a page as a table. */
+static void add_facts(struct document *document, const struct ledger *ledger,
+		      const struct traffic *traffic)
 {
 	uint64_t duration_ms = traffic->interfaces->labels.count ? traffic->duration_ms : 0;
+	const struct {
+		const char *name, *words;
+		enum unit unit;
+		struct value value;
+	} facts[] = {
+		{ "packets_per_second", "Packets handled per second", UNIT_PER_SECOND,
+		  rate_value(traffic->packets, duration_ms) },
+		{ "kernel_ns_per_packet", "Kernel time per packet, in ns", UNIT_NANOSECONDS,
+		  number_if(traffic->packets && traffic->cpus->labels.count,
+			    scale(traffic->packet_ms, 1000000, traffic->packets)) },
+		{ "conntrack_count", "Connections in conntrack", UNIT_COUNT,
+		  number_if(traffic->conntrack_max, traffic->conntrack_count) },
+		{ "conntrack_max", "Connections that conntrack can hold", UNIT_COUNT,
+		  number_if(traffic->conntrack_max, traffic->conntrack_max) },
+		{ "max_backlog", "netdev_max_backlog, in packets", UNIT_COUNT,
+		  number_if(traffic->max_backlog, traffic->max_backlog) },
+		{ "budget", "netdev_budget, in packets", UNIT_COUNT,
+		  number_if(traffic->budget, traffic->budget) },
+		{ "clocksource", "Clock source", UNIT_TEXT, text_value(traffic->clocksource) },
+		{ "packets_in", "Packets in per second", UNIT_PER_SECOND,
+		  rate_value(ledger->in, duration_ms) },
+		{ "packets_delivered", "Packets delivered here per second", UNIT_PER_SECOND,
+		  rate_value(ledger->delivered, ledger->knows_delivered ? duration_ms : 0) },
+		{ "packets_out", "Packets out per second", UNIT_PER_SECOND,
+		  rate_value(ledger->out, duration_ms) },
+		{ "packets_lost", "Packets lost per second", UNIT_PER_SECOND,
+		  rate_value(ledger->lost, duration_ms) },
+		{ "packets_unexplained", "Packets unexplained per second", UNIT_PER_SECOND,
+		  rate_value(ledger->unexplained,
+			     ledger->knows_delivered || ledger->unexplained ? duration_ms : 0) },
+	};
+	struct table *table = NULL;
 
-	table_add_fact(facts, "packets_in", UNIT_PER_SECOND, rate_value(ledger->in, duration_ms));
-	table_add_fact(facts, "packets_delivered", UNIT_PER_SECOND,
-		       rate_value(ledger->delivered, ledger->knows_delivered ? duration_ms : 0));
-	table_add_fact(facts, "packets_out", UNIT_PER_SECOND, rate_value(ledger->out, duration_ms));
-	table_add_fact(facts, "packets_lost", UNIT_PER_SECOND,
-		       rate_value(ledger->lost, duration_ms));
-	table_add_fact(
-		facts, "packets_unexplained", UNIT_PER_SECOND,
-		rate_value(ledger->unexplained,
-			   ledger->knows_delivered || ledger->unexplained ? duration_ms : 0));
+	if (document_is_for_page(document)) {
+		table = document_start_table(document, "figures", figure_columns, 0);
+		table->title = "Figures";
+	}
+	for (size_t i = 0; i < COUNT_OF(facts); i++) {
+		if (table)
+			add_figure(table, facts[i].words, facts[i].unit, facts[i].value);
+		else
+			table_add_fact(&document->facts, facts[i].name, facts[i].unit,
+				       facts[i].value);
+	}
 }
 
 static void add_data(struct document *document)
@@ -137,12 +171,16 @@ static void add_data(struct document *document)
 		&process_table,   &qdisc_table,   &drop_site_table
 	};
 
-	add_facts(&document->facts, &document->findings->traffic);
-	add_ledger_facts(&document->facts, &document->findings->ledger,
-			 &document->findings->traffic);
-	add_finding_rows(document);
+	add_facts(document, &document->findings->ledger, &document->findings->traffic);
+	if (!document_is_for_page(document))
+		add_finding_rows(document);
 	for (size_t i = 0; i < COUNT_OF(tables); i++)
 		add_triage_table(document, tables[i], ALL_ROWS);
+	/* Findings are about the busy ticks, so the graph starts from those too. */
+	if (document_is_for_page(document)) {
+		document->view.leaves_out_idle = true;
+		add_ranked_table(document);
+	}
 }
 
 static void add_ledger(struct screen *screen, const struct ledger *ledger,
@@ -226,12 +264,12 @@ static void fill_screen(struct document *document, struct room room)
 	const struct findings *findings = document->findings;
 
 	text_truncate(&document->screen.text, 0);
-	if (is_told_by_incidents(document))
+	if (document->is_told_by_incidents)
 		screen_incidents(&document->screen, document->incidents, room.findings,
 				 room.tables == 0);
 	else
 		add_findings(&document->screen, findings, room.findings);
-	if (!is_told_by_incidents(document) && has_other_incidents(document)) {
+	if (!document->is_told_by_incidents && has_other_incidents(document)) {
 		screen_paragraph(&document->screen, "Incidents within it:", 0, 0, BOLD);
 		screen_incidents(&document->screen, document->incidents, room.findings,
 				 room.tables == 0);
@@ -264,7 +302,7 @@ static void add_screen(struct document *document)
 	bool is_limited = document->view.height == USUAL_HEIGHT;
 	size_t lines = document->screen.style.height ? document->screen.style.height : SCREEN_LINES;
 	struct room room = { !is_limited                      ? ALL_ROWS
-			     : is_told_by_incidents(document) ? SCREEN_LINES / 2
+			     : document->is_told_by_incidents ? SCREEN_LINES / 2
 							      : MOST_FINDINGS,
 			     is_limited ? TABLES_ON_SCREEN : ALL_ROWS, MOST_ROWS };
 
@@ -357,6 +395,7 @@ void page_triage(struct document *document, const struct profile *profile,
 	document->title = "Router triage";
 	document->profile = profile;
 	document->findings = findings;
+	document->is_told_by_incidents = is_told_by_incidents(document);
 	describe_briefly(document, profile);
 	if (document->incidents)
 		tally_printf(&document->heading, "log: %s to %s; %zu incident%s",

@@ -30,6 +30,7 @@ struct triage_table {
 	uint64_t (*weigh)(const struct material *material, size_t row); /* NULL shows them all */
 	bool (*has_news)(const struct material *material);              /* NULL if any weight is */
 	size_t (*count)(const struct material *material);
+	const char *title, *caption; /* on a page */
 };
 
 struct cells {
@@ -89,11 +90,11 @@ static struct value number_in(const char *label)
 }
 
 static const struct column subsystem_columns[] = {
-	{ "subsystem", "SUBSYSTEM", UNIT_TEXT, .offset = AT(label) },
-	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks) },
+	{ "subsystem", "SUBSYSTEM", UNIT_TEXT, .offset = AT(label), .words = "Subsystem" },
+	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks), .words = "Ticks" },
 	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent) },
-	{ NULL, "BUSY%", UNIT_PERCENT, .offset = AT(busy_percent) },
-	{ "top", "TOP-FUNCTIONS", UNIT_TEXT, .offset = AT(top) },
+	{ NULL, "BUSY%", UNIT_PERCENT, .offset = AT(busy_percent), .words = "Share of busy ticks" },
+	{ "top", "TOP-FUNCTIONS", UNIT_TEXT, .offset = AT(top), .words = "Hottest functions" },
 	{ 0 },
 };
 
@@ -139,22 +140,28 @@ static size_t count_subsystems(const struct material *material)
 	return material->subsystems.count;
 }
 
-const struct triage_table subsystem_table = { "subsystems",
-					      subsystem_columns,
-					      .add_row = add_subsystem,
-					      .weigh = weigh_subsystem,
-					      .has_news = kernel_has_news,
-					      .count = count_subsystems };
+const struct triage_table subsystem_table = {
+	"subsystems",
+	subsystem_columns,
+	.add_row = add_subsystem,
+	.weigh = weigh_subsystem,
+	.has_news = kernel_has_news,
+	.count = count_subsystems,
+	.title = "Subsystems",
+	.caption = "A finding's share may differ: it counts helpers such as memcpy toward their "
+		   "callers, and may be of one CPU alone."
+};
 
 static const struct column cpu_columns[] = {
-	{ NULL, "CPU", UNIT_TEXT, .offset = AT(label) },
+	{ NULL, "CPU", UNIT_TEXT, .offset = AT(label), .words = "CPU" },
 	{ "cpu", NULL, UNIT_COUNT, .offset = AT(cpu) },
-	{ "user", "USER%", UNIT_LOAD, .offset = AT(user) },
-	{ "system", "SYSTEM%", UNIT_LOAD, .offset = AT(system) },
-	{ "irq", "IRQ%", UNIT_LOAD, .offset = AT(irq) },
-	{ "softirq", "SOFTIRQ%", UNIT_LOAD, .offset = AT(softirq) },
-	{ "idle", "IDLE%", UNIT_LOAD, .offset = AT(idle) },
-	{ "steal", NULL, UNIT_LOAD, .offset = AT(steal) },
+	{ "user", "USER%", UNIT_LOAD, .offset = AT(user), .words = "User space" },
+	{ "system", "SYSTEM%", UNIT_LOAD, .offset = AT(system),
+	  .words = "System calls and threads" },
+	{ "irq", "IRQ%", UNIT_LOAD, .offset = AT(irq), .words = "Interrupts" },
+	{ "softirq", "SOFTIRQ%", UNIT_LOAD, .offset = AT(softirq), .words = "Softirqs" },
+	{ "idle", "IDLE%", UNIT_LOAD, .offset = AT(idle), .words = "Idle" },
+	{ "steal", NULL, UNIT_LOAD, .offset = AT(steal), .words = "Stolen by the host" },
 	{ 0 },
 };
 
@@ -197,28 +204,42 @@ static bool cpus_have_news(const struct material *material)
 	return material->findings->kernel_is_loaded;
 }
 
-const struct triage_table cpu_table = { "cpus",  cpu_columns, COUNTER_CPU_TIMES,
-					add_cpu, weigh_cpu,   .has_news = cpus_have_news };
+const struct triage_table cpu_table = { "cpus",
+					cpu_columns,
+					COUNTER_CPU_TIMES,
+					add_cpu,
+					weigh_cpu,
+					.has_news = cpus_have_news,
+					.title = "Each CPU's time" };
 
 /* A screen keeps each direction together, and so has the packets sent in another place. */
 static const struct column interface_columns[] = {
-	{ "interface", "INTERFACE", UNIT_TEXT, .offset = AT(label) },
-	{ "rx_packets", "RX-PKT/S", UNIT_PER_SECOND, .offset = AT(rx_packets) },
-	{ "tx_packets", NULL, UNIT_PER_SECOND, .offset = AT(tx_packets) },
-	{ "rx_bits", "RX-BIT/S", UNIT_PER_SECOND, .offset = AT(rx_bits) },
+	{ "interface", "INTERFACE", UNIT_TEXT, .offset = AT(label), .words = "Interface" },
+	{ "rx_packets", "RX-PKT/S", UNIT_PER_SECOND, .offset = AT(rx_packets),
+	  .words = "Packets in per second" },
+	{ "tx_packets", NULL, UNIT_PER_SECOND, .offset = AT(tx_packets),
+	  .words = "Packets out per second" },
+	{ "rx_bits", "RX-BIT/S", UNIT_PER_SECOND, .offset = AT(rx_bits),
+	  .words = "Bits in per second", .lateness = 1 },
 	{ NULL, "TX-PKT/S", UNIT_PER_SECOND, .offset = AT(tx_packets) },
-	{ "tx_bits", "TX-BIT/S", UNIT_PER_SECOND, .offset = AT(tx_bits) },
-	{ "rx_drops", NULL, UNIT_PER_SECOND, .offset = AT(rx_drops) },
-	{ "tx_drops", NULL, UNIT_PER_SECOND, .offset = AT(tx_drops) },
+	{ "tx_bits", "TX-BIT/S", UNIT_PER_SECOND, .offset = AT(tx_bits),
+	  .words = "Bits out per second", .lateness = 1 },
+	{ "rx_drops", NULL, UNIT_PER_SECOND, .offset = AT(rx_drops),
+	  .words = "Drops in per second" },
+	{ "tx_drops", NULL, UNIT_PER_SECOND, .offset = AT(tx_drops),
+	  .words = "Drops out per second" },
 	{ "rx_errors", NULL, UNIT_PER_SECOND, .offset = AT(rx_errors) },
 	{ "tx_errors", NULL, UNIT_PER_SECOND, .offset = AT(tx_errors) },
-	{ "qdisc_drops", NULL, UNIT_PER_SECOND, .offset = AT(qdisc_drops) },
-	{ "state", NULL, UNIT_TEXT, .offset = AT(state) },
-	{ "mbits", NULL, UNIT_COUNT, .offset = AT(mbits) },
-	{ "mtu", NULL, UNIT_BYTES, .offset = AT(mtu) },
-	{ "carrier_changes", NULL, UNIT_COUNT, .offset = AT(changes) },
+	{ "qdisc_drops", NULL, UNIT_PER_SECOND, .offset = AT(qdisc_drops),
+	  .words = "Qdisc drops per second" },
+	{ "state", NULL, UNIT_TEXT, .offset = AT(state), .words = "Link", .lateness = 1 },
+	{ "mbits", NULL, UNIT_COUNT, .offset = AT(mbits), .words = "Speed, in Mbit/s",
+	  .lateness = 1 },
+	{ "mtu", NULL, UNIT_BYTES, .offset = AT(mtu), .words = "MTU, in bytes", .lateness = 1 },
+	{ "carrier_changes", NULL, UNIT_COUNT, .offset = AT(changes), .words = "Carrier changes",
+	  .lateness = 1 },
 	{ NULL, "DROP/S", UNIT_PER_SECOND, .offset = AT(drops) },
-	{ NULL, "ERR/S", UNIT_PER_SECOND, .offset = AT(errors) },
+	{ NULL, "ERR/S", UNIT_PER_SECOND, .offset = AT(errors), .words = "Errors per second" },
 	{ 0 },
 };
 
@@ -268,8 +289,10 @@ static uint64_t weigh_interface(const struct material *material, size_t row)
 	       interface_qdisc_drops(material->traffic, row);
 }
 
-const struct triage_table interface_table = { "interfaces", interface_columns, COUNTER_INTERFACES,
-					      add_interface, .weigh = weigh_interface };
+const struct triage_table interface_table = {
+	"interfaces",  interface_columns,        COUNTER_INTERFACES,
+	add_interface, .weigh = weigh_interface, .title = "Interfaces"
+};
 
 /* A row for each CPU that had any. */
 static void add_per_cpu_rates(struct table *table, const struct material *material, size_t row,
@@ -287,11 +310,11 @@ static void add_per_cpu_rates(struct table *table, const struct material *materi
 }
 
 static const struct column interrupt_columns[] = {
-	{ "line", "IRQ", UNIT_TEXT, .offset = AT(label) },
+	{ "line", "IRQ", UNIT_TEXT, .offset = AT(label), .words = "Line" },
 	{ "cpu", NULL, UNIT_COUNT, .offset = AT(cpu) },
-	{ "rate", "PER-S", UNIT_PER_SECOND, .offset = AT(rate) },
-	{ NULL, "BY-CPU", UNIT_TEXT, .offset = AT(spread) },
-	{ "devices", "DEVICES", UNIT_TEXT, .offset = AT(devices) },
+	{ "rate", "PER-S", UNIT_PER_SECOND, .offset = AT(rate), .words = "Interrupts per second" },
+	{ NULL, "BY-CPU", UNIT_TEXT, .offset = AT(spread), .words = "Share by CPU" },
+	{ "devices", "DEVICES", UNIT_TEXT, .offset = AT(devices), .words = "Devices" },
 	{ "shared", NULL, UNIT_BOOLEAN, .offset = AT(shared) },
 	{ 0 },
 };
@@ -312,13 +335,13 @@ static char *spread_over_cpus(const struct grid *grid, size_t row)
 	return text_release(&spread);
 }
 
-/* A screen has one row for all the CPUs. */
+/* People get one row for all the CPUs. */
 static void add_interrupt(struct table *table, const struct material *material, size_t row)
 {
 	bool is_shared = is_shared_interrupt(material->traffic, row);
 	char *spread = spread_over_cpus(material->grid, row);
 	char *devices =
-		format_string("%s%s", is_shared && table->medium == FOR_SCREEN ? "(shared) " : "",
+		format_string("%s%s", is_shared && table->medium != FOR_DATA ? "(shared) " : "",
 			      interrupt_devices(material->grid, row));
 	struct cells cells = {
 		.label = label_at(material, row),
@@ -328,7 +351,7 @@ static void add_interrupt(struct table *table, const struct material *material, 
 		.shared = number_value(is_shared),
 	};
 
-	if (table->medium == FOR_SCREEN)
+	if (table->medium != FOR_DATA)
 		table_add_row(table, &cells);
 	else
 		add_per_cpu_rates(table, material, row, &cells);
@@ -354,14 +377,15 @@ static bool interrupts_have_news(const struct material *material)
 }
 
 const struct triage_table interrupt_table = {
-	"interrupts",  interrupt_columns, COUNTER_INTERRUPTS,
-	add_interrupt, weigh_interrupt,   .has_news = interrupts_have_news
+	"interrupts",         interrupt_columns, COUNTER_INTERRUPTS,
+	add_interrupt,        weigh_interrupt,   .has_news = interrupts_have_news,
+	.title = "Interrupts"
 };
 
 static const struct column softirq_columns[] = {
-	{ "softirq", NULL, UNIT_TEXT, .offset = AT(label) },
-	{ "cpu", NULL, UNIT_COUNT, .offset = AT(cpu) },
-	{ "rate", NULL, UNIT_PER_SECOND, .offset = AT(rate) },
+	{ "softirq", NULL, UNIT_TEXT, .offset = AT(label), .words = "Softirq" },
+	{ "cpu", NULL, UNIT_COUNT, .offset = AT(cpu), .words = "CPU" },
+	{ "rate", NULL, UNIT_PER_SECOND, .offset = AT(rate), .words = "Runs per second" },
 	{ 0 },
 };
 
@@ -372,13 +396,15 @@ static void add_softirq(struct table *table, const struct material *material, si
 }
 
 const struct triage_table softirq_table = { "softirqs", softirq_columns, COUNTER_SOFTIRQS,
-					    .add_row = add_softirq };
+					    .add_row = add_softirq, .title = "Softirqs" };
 
 static const struct column softnet_columns[] = {
-	{ "cpu", NULL, UNIT_COUNT, .offset = AT(cpu) },
-	{ "processed", NULL, UNIT_PER_SECOND, .offset = AT(processed) },
-	{ "drops", NULL, UNIT_PER_SECOND, .offset = AT(drops) },
-	{ "squeezes", NULL, UNIT_PER_SECOND, .offset = AT(squeezes) },
+	{ "cpu", NULL, UNIT_COUNT, .offset = AT(cpu), .words = "CPU" },
+	{ "processed", NULL, UNIT_PER_SECOND, .offset = AT(processed),
+	  .words = "Packets per second" },
+	{ "drops", NULL, UNIT_PER_SECOND, .offset = AT(drops), .words = "Drops per second" },
+	{ "squeezes", NULL, UNIT_PER_SECOND, .offset = AT(squeezes),
+	  .words = "Out of budget, times per second" },
 	{ 0 },
 };
 
@@ -393,15 +419,17 @@ static void add_softnet(struct table *table, const struct material *material, si
 }
 
 const struct triage_table softnet_table = { "softnet", softnet_columns, COUNTER_SOFTNET,
-					    .add_row = add_softnet };
+					    .add_row = add_softnet,
+					    .title = "Packet backlogs (softnet)" };
 
 static const struct column slot_columns[] = {
-	{ "slot", "NET-PROFILE", UNIT_TEXT, .offset = AT(label) },
-	{ "hits", "HITS", UNIT_COUNT, .offset = AT(hits) },
-	{ "high", "HIGH", UNIT_COUNT, .offset = AT(high) },
-	{ "low", "LOW", UNIT_COUNT, .offset = AT(low) },
-	{ "irq_high", NULL, UNIT_COUNT, .offset = AT(irq_high) },
-	{ "irq_low", NULL, UNIT_COUNT, .offset = AT(irq_low) },
+	{ "slot", "NET-PROFILE", UNIT_TEXT, .offset = AT(label), .words = "Slot" },
+	{ "hits", "HITS", UNIT_COUNT, .offset = AT(hits), .words = "Hits" },
+	{ "high", "HIGH", UNIT_COUNT, .offset = AT(high), .words = "Time, high word" },
+	{ "low", "LOW", UNIT_COUNT, .offset = AT(low), .words = "Time, low word" },
+	{ "irq_high", NULL, UNIT_COUNT, .offset = AT(irq_high),
+	  .words = "Interrupt time, high word" },
+	{ "irq_low", NULL, UNIT_COUNT, .offset = AT(irq_low), .words = "Interrupt time, low word" },
 	{ 0 },
 };
 
@@ -418,14 +446,15 @@ static void add_slot(struct table *table, const struct material *material, size_
 }
 
 const struct triage_table net_profile_table = { "net_profile", slot_columns, COUNTER_NET_PROFILE,
-						.add_row = add_slot };
+						.add_row = add_slot, .title = "/proc/net/profile" };
 
 static const struct column loss_columns[] = {
-	{ "cause", "LOSS", UNIT_TEXT, .offset = AT(label) },
-	{ "rate", "PER-S", UNIT_PER_SECOND, .offset = AT(rate) },
-	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent) },
-	{ "where", "WHERE", UNIT_TEXT, .offset = AT(where) },
-	{ "owner", NULL, UNIT_TEXT, .offset = AT(top) },
+	{ "cause", "LOSS", UNIT_TEXT, .offset = AT(label), .words = "Cause" },
+	{ "rate", "PER-S", UNIT_PER_SECOND, .offset = AT(rate), .words = "Packets per second" },
+	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent),
+	  .words = "Share of the packets there" },
+	{ "where", "WHERE", UNIT_TEXT, .offset = AT(where), .words = "Where" },
+	{ "owner", NULL, UNIT_TEXT, .offset = AT(top), .words = "Owner" },
 	{ 0 },
 };
 
@@ -461,14 +490,16 @@ const struct triage_table loss_table = { "losses",
 					 .add_row = add_loss,
 					 .weigh = weigh_loss,
 					 .has_news = losses_have_news,
-					 .count = count_losses };
+					 .count = count_losses,
+					 .title = "Losses" };
 
 static const struct column process_columns[] = {
-	{ "process", "PROCESS", UNIT_TEXT, .offset = AT(label) },
-	{ "user", "USER%", UNIT_LOAD, .offset = AT(user) },
-	{ "system", "SYSTEM%", UNIT_LOAD, .offset = AT(system) },
-	{ "children", "CHILDREN%", UNIT_LOAD, .offset = AT(children) },
-	{ "count", NULL, UNIT_COUNT, .offset = AT(count) },
+	{ "process", "PROCESS", UNIT_TEXT, .offset = AT(label), .words = "Process" },
+	{ "user", "USER%", UNIT_LOAD, .offset = AT(user), .words = "User space, of one CPU" },
+	{ "system", "SYSTEM%", UNIT_LOAD, .offset = AT(system), .words = "Kernel, of one CPU" },
+	{ "children", "CHILDREN%", UNIT_LOAD, .offset = AT(children),
+	  .words = "Ended children, of one CPU" },
+	{ "count", NULL, UNIT_COUNT, .offset = AT(count), .words = "Processes of that name" },
 	{ 0 },
 };
 
@@ -512,16 +543,18 @@ const struct triage_table process_table = { "processes",
 					    .add_row = add_process,
 					    .weigh = weigh_process,
 					    .has_news = processes_have_news,
-					    .count = count_processes };
+					    .count = count_processes,
+					    .title = "Processes" };
 
 static const struct column qdisc_columns[] = {
-	{ "interface", NULL, UNIT_TEXT, .offset = AT(label) },
-	{ "parent", NULL, UNIT_TEXT, .offset = AT(parent) },
-	{ "kind", NULL, UNIT_TEXT, .offset = AT(kind) },
-	{ "packets", NULL, UNIT_PER_SECOND, .offset = AT(rate) },
-	{ "drops", NULL, UNIT_PER_SECOND, .offset = AT(drops) },
-	{ "overlimits", NULL, UNIT_PER_SECOND, .offset = AT(overlimits) },
-	{ "backlog", NULL, UNIT_COUNT, .offset = AT(backlog) },
+	{ "interface", NULL, UNIT_TEXT, .offset = AT(label), .words = "Interface" },
+	{ "parent", NULL, UNIT_TEXT, .offset = AT(parent), .words = "Parent" },
+	{ "kind", NULL, UNIT_TEXT, .offset = AT(kind), .words = "Kind" },
+	{ "packets", NULL, UNIT_PER_SECOND, .offset = AT(rate), .words = "Packets per second" },
+	{ "drops", NULL, UNIT_PER_SECOND, .offset = AT(drops), .words = "Drops per second" },
+	{ "overlimits", NULL, UNIT_PER_SECOND, .offset = AT(overlimits),
+	  .words = "Over the limit, times per second" },
+	{ "backlog", NULL, UNIT_COUNT, .offset = AT(backlog), .words = "Backlog, in packets" },
 	{ 0 },
 };
 
@@ -551,12 +584,12 @@ static void add_qdisc(struct table *table, const struct material *material, size
 }
 
 const struct triage_table qdisc_table = { "qdiscs", qdisc_columns, COUNTER_QDISCS,
-					  .add_row = add_qdisc };
+					  .add_row = add_qdisc, .title = "Queueing disciplines" };
 
 static const struct column drop_site_columns[] = {
-	{ "function", NULL, UNIT_TEXT, .offset = AT(label) },
-	{ "reason", NULL, UNIT_TEXT, .offset = AT(kind) },
-	{ "rate", NULL, UNIT_PER_SECOND, .offset = AT(rate) },
+	{ "function", NULL, UNIT_TEXT, .offset = AT(label), .words = "Function" },
+	{ "reason", NULL, UNIT_TEXT, .offset = AT(kind), .words = "Reason" },
+	{ "rate", NULL, UNIT_PER_SECOND, .offset = AT(rate), .words = "Drops per second" },
 	{ 0 },
 };
 
@@ -573,7 +606,8 @@ static void add_drop_site(struct table *table, const struct material *material, 
 }
 
 const struct triage_table drop_site_table = { "drop_sites", drop_site_columns, COUNTER_DROP_SITES,
-					      .add_row = add_drop_site };
+					      .add_row = add_drop_site,
+					      .title = "Functions that dropped packets" };
 
 /* The label's heading says how many rows are left out, which saves a line. */
 static void count_left_out(struct table *table, size_t count)
@@ -588,7 +622,7 @@ static void count_left_out(struct table *table, size_t count)
 static void add_rows(struct document *document, const struct triage_table *kind,
 		     const struct material *material, size_t count, size_t most)
 {
-	bool selects = document_is_for_screen(document) && kind->weigh;
+	bool selects = document->format->medium != FOR_DATA && kind->weigh;
 	struct weighted *rows = allocate(count, sizeof *rows);
 	size_t active = 0, shown;
 
@@ -597,10 +631,13 @@ static void add_rows(struct document *document, const struct triage_table *kind,
 		active += rows[active].weight > 0;
 	}
 	sort(rows, active, sizeof *rows, compare_weights);
-	shown = selects ? document_limit(document, active, most) : active;
+	shown = selects && document_is_for_screen(document) ? document_limit(document, active, most)
+							    : active;
 	if (shown > 0 || !document_is_for_screen(document)) {
 		struct table *table = document_start_table(document, kind->name, kind->columns, 0);
 
+		table->title = kind->title;
+		table->caption = kind->caption;
 		count_left_out(table, active - shown);
 		for (size_t i = 0; i < shown; i++)
 			kind->add_row(table, material, rows[i].index);

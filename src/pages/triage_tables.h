@@ -10,8 +10,8 @@ extern const struct triage_table subsystem_table, cpu_table, interface_table, in
 	softirq_table, softnet_table, net_profile_table, loss_table, process_table, qdisc_table,
 	drop_site_table;
 
-/* From the document's findings. Data has every row. A screen has the `most` that weigh most, and
- * without -n no table that has nothing to say. */
+/* From the document's findings. Data has every row, and a page those that have any weight. A screen
+ * has the `most` that weigh most, and without -n no table that has nothing to say. */
 void add_triage_table(struct document *document, const struct triage_table *kind, size_t most);
 
 #endif

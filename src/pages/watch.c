@@ -177,8 +177,8 @@ static void add_function(struct document *document, const struct function *wante
 			screen_line(&document->screen,
 				    "Its callers are not known; start watch with --callers.",
 				    PLAIN);
-		screen_paths(document, annotation.function, annotation.ticks, PATHS_SHOWN);
-		screen_annotation(document, profile, &annotation);
+		show_paths(document, annotation.function, annotation.ticks, PATHS_SHOWN);
+		show_annotation(document, profile, &annotation);
 	}
 	annotation_deinit(&annotation);
 	text_deinit(&line);

@@ -125,7 +125,9 @@ def week():
     folder = pathlib.Path(os.environ.get("WEEK_FOLDER", WORK / "week"))
     log_week(TOOLS / "kticks-simulated", folder, int(os.environ.get("WEEK_DAYS", 7)))
     print(output("triage", folder, "-n", "0"))
-    show({"triage": [*KTICKS, "triage", folder], "the timeline": [*KTICKS, folder, "--timeline"]}, 3)
+    page = WORK / "week.html"
+    show({"triage": [*KTICKS, "triage", folder], "the timeline": [*KTICKS, folder, "--timeline"], "the page": [*KTICKS, folder, "-o", page]}, 3)
+    print(f"  the page has {page.stat().st_size} bytes")
 
 
 def spans():

@@ -22,7 +22,7 @@ says 'No change is larger than sampling noise'
 run compare a b --by subsystem -f json -n 1
 says '"change": -4.00, "significant": true, "status": null, "function": null, "module": null, "subsystem": "copy"'
 run compare a b -f html
-says '<td class="n up">5.00</td>'
+says '<td class="n up">+5.0</td>'
 
 gate() {
 	run compare "$1" "$2" --fail-above "share=$3"

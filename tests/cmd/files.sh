@@ -34,11 +34,11 @@ same 'a snapshot can be added to in place' 'ip_rcv 400, memset 20' "$(rows box.s
 
 put box/proc/sys/kernel/kptr_restrict 1
 put box/proc/sys/kernel/perf_event_paranoid 1
-for file in a.tsv a.json a.html a.pb.gz a.prom a.folded a.txt; do
+for file in a.tsv a.json a.pb.gz a.html a.prom a.folded a.txt; do
 	kticks --root box -o $file 2>err
 	mode $file
 done >modes
-same 'hidden addresses stay hidden' 'private, private, private, private, public, public, public' "$(joined <modes)"
+same 'hidden addresses stay hidden' 'private, private, private, public, public, public, public' "$(joined <modes)"
 kticks watch --root box -i 0.01 -c 1 -o b.tsv 2>err
 kticks modules --root box -o b.txt
 put box/proc/sys/kernel/kptr_restrict 0

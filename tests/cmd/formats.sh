@@ -56,7 +56,7 @@ shows folded 'a"b</script>\x3b\x5c\x1b'
 shows callgrind 'fn=a"b</script>;\x5c\x1b'
 shows prometheus 'function="a\"b</script>;\\x5c\\x1b'
 shows html '<td>a&#34;b&#60;/script&#62;;\x5c\x1b'
-same 'the page has only its own script' 1 "$(grep -c '</script>' out)"
+same 'the page has only its own samples and script' 2 "$(grep -c '</script>' out)"
 for first in '= 3d' '+ 2b' '- 2d' '@ 40' '" 22'; do
 	sed "s/ memset/ ${first% *}1+1/; /__memset/d" "$fixtures/System.map" >box/proc/kallsyms
 	same "TSV has no cell that starts with ${first% *}" "\\x${first#* }1+1 30" "$(rows box -n 1)"

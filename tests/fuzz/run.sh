@@ -9,9 +9,10 @@ targets='buffer map elf snapshot records counters rules ring stream archive list
 # shellcheck disable=SC2086 # a list
 [ $# -gt 0 ] || set -- $targets
 
+sh "$top/src/web/embed" >web.c
 # shellcheck disable=SC2046 # a list of files
 clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
-	-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -o fuzzer "$tests/fuzz/targets.c" \
+	-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -o fuzzer "$tests/fuzz/targets.c" web.c \
 	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
 
 seed() {

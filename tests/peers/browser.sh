@@ -1,44 +1,47 @@
 #!/bin/sh
-# The HTML pages in headless Chromium. A script added to the page acts as the reader.
+# Makes the HTML pages that browser.py then uses in Chromium.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
-need chromium timeout
-sandbox=
-[ "$(id -u)" -ne 0 ] || sandbox=--no-sandbox
+# shellcheck source=tests/logs.sh
+. "$tests/logs.sh"
+need chromium python3
 
-# browse FILE SCRIPT prints what the script returns.
-browse() {
-	{
-		cat "$1"
-		echo "<script>const table = document.querySelector('table'), column = n => [...table.tBodies[0].rows]"
-		echo ".filter(row => row.offsetParent).map(row => row.cells[n].textContent).join(' ');"
-		echo "document.title = (() => { $2 })()</script>"
-	} >probe.html
-	timeout 60 chromium --headless --disable-gpu --disable-quic --no-first-run $sandbox \
-		--disable-background-networking --disable-component-update --disable-sync \
-		--user-data-dir="$PWD/browser" --enable-logging=stderr --dump-dom "file://$PWD/probe.html" 2>>console |
-		sed -n 's/^<title>\(.*\)<\/title>$/\1/p'
+# 1000 ticks: 400 idle, 500 of packets under softirqs, and 100 of a daemon.
+put box/start/proc/uptime '10.00 0.00'
+put box/proc/uptime '20.00 0.00'
+put box/proc/version 'Linux version 6.1.0-test (builder) #1 SMP'
+sed 's/nf_hook_slow/nf_hook_slow_with_a_name_that_goes_on_and_on/' "$fixtures/System.map" >box/proc/kallsyms
+samples() {
+	awk -v count="$1" -v line="$2" 'BEGIN { while (count--) print line }'
 }
-
-machine box 10 32:9 64:100 96:20
-kticks box -o report.html
-same 'it loads' 'ip_rcv ip_forward memset' "$(browse report.html 'return column(2)')"
-same 'it sorts' '9 20 100, ip_forward ip_rcv memset' "$(browse report.html "
-	const heads = table.tHead.rows[0].cells; heads[0].click(); heads[0].click();
-	const numbers = column(0); heads[2].click(); return numbers + ', ' + column(2)")"
-same 'it filters' 'ip_rcv ip_forward' "$(browse report.html "
-	const box = document.querySelector('input'); box.value = 'IP_'; box.dispatchEvent(new Event('input')); return column(2)")"
+{
+	printf '%s\n' 'kticks-samples 1' 'period-ns 10000000' 'return-address exact'
+	samples 400 '1 idle c0001040 0 swapper/1'
+	samples 200 '0 softirq c0001104 c0001204 swapper/0'
+	samples 100 '0 softirq c0001110 c00011d4 swapper/0'
+	samples 150 '0 softirq c0001180 c0001108 swapper/0'
+	samples 50 '0 softirq c00011d0 c0001108 swapper/0'
+	samples 100 '1 task c0001084 c0001344 confd'
+} >box/proc/kticks
+kticks box -o flat.html
+kticks box --callers -o callers.html
+kticks box --subsystem routing -o filtered.html
+kticks box -n 2 -o short.html
+kticks annotate ip_rcv box -o annotate.html
+kticks modules box -o modules.html
+kticks triage "$fixtures/version-1-router.snap" -o triage.html
 
 sed 's,ip_rcv,</script></title><img/src=x/onerror=console.error(1)>",' "$fixtures/System.map" >box/proc/kallsyms
-kticks box -o hostile.html
-same 'a hostile name stays text' '0 true' "$(browse hostile.html "return document.images.length + ' ' + column(2).startsWith('<' + '/script>')")"
+kticks box --callers -o hostile.html
 
-mkdir journal
-cp "$top/contrib/sample.snap" journal/kticks-0000000001.snap
-cp "$top/contrib/sample.snap" journal/kticks-0000000002.snap
-kticks journal -o log.html && kticks triage journal -o triage.html && kticks compare box journal -o compare.html
-same 'a timeline' 2 "$(browse log.html "return document.querySelectorAll('svg.graph').length")"
-same findings true "$(browse triage.html "return document.querySelector('.finding').offsetHeight > 0")"
-same changes true "$(browse compare.html "return document.querySelectorAll('td.up').length > 0")"
-holds 'no error was logged' not grep CONSOLE console
-holds 'nothing is fetched' not grep -E 'https?:|src=["'"']" report.html log.html triage.html compare.html
+# An hour from 22:14:20 UTC with a flood in it, then six hours off, and another hour.
+minutes night 1 60
+minutes night 30 31 softirq=100 rules=5500 received=60000 sent=60000
+minutes night 61 120 boot=two booted=60 shift=21600
+kticks compare night/kticks-0000000001.snap night/kticks-0000000030.snap -o compare.html
+TZ=IST-5:30
+kticks night -o night.html
+kticks night --timeline -o timeline.html
+kticks triage night -o incidents.html
+
+holds 'in Chromium' python3 -B "$tests/peers/browser.py"

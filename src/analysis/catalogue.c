@@ -1,0 +1,185 @@
+#include "analysis/catalogue.h"
+
+#include <stdlib.h>
+
+#include "analysis/callers.h"
+#include "analysis/roles.h"
+#include "base/memory.h"
+
+void catalogue_deinit(struct catalogue *catalogue)
+{
+	tally_deinit(&catalogue->strings);
+	tally_deinit(&catalogue->functions);
+	tally_deinit(&catalogue->stacks);
+	tally_deinit(&catalogue->kinds);
+}
+
+static uint32_t list_string(struct catalogue *catalogue, const char *string)
+{
+	return (uint32_t)tally_add_string(&catalogue->strings, string, 0);
+}
+
+static uint32_t list_key(struct tally *tally, const void *key, size_t size)
+{
+	return (uint32_t)tally_add(tally, key, size, 0);
+}
+
+static uint32_t list_function(struct catalogue *catalogue, const struct function *function,
+			      const struct view *view)
+{
+	enum entry entry = entry_through(function);
+	struct listed_function listed = { .is_idle = function_is_idle(function),
+					  .is_shown = view_shows_function(view, function) };
+	struct text title = { 0 };
+
+	add_function_label(&title, function);
+	listed.title = list_string(catalogue, text_string(&title));
+	listed.module = list_string(catalogue, module_label(function));
+	listed.subsystem = list_string(catalogue, subsystem_label(function));
+	listed.entry = list_string(catalogue, entry == ENTRY_OTHER ? "" : entry_names[entry]);
+	text_deinit(&title);
+	return list_key(&catalogue->functions, &listed, sizeof listed);
+}
+
+/* `numbers` has the catalogue's for each of the profile's functions. */
+static struct listed_stack list_stack(struct catalogue *catalogue, const struct profile *profile,
+				      const struct spot *spot, const uint32_t *numbers)
+{
+	struct listed_stack stack = { 0 };
+	const uint32_t *callers;
+
+	for (size_t depth = profile_callers(profile, spot, &callers); depth-- > 0;) {
+		stack.function = numbers[callers[depth]];
+		stack.callers = 1 + list_key(&catalogue->stacks, &stack, sizeof stack);
+	}
+	stack.function = numbers[spot->function];
+	return stack;
+}
+
+static int compare_kinds(const void *left, const void *right)
+{
+	const struct portion *a = left, *b = right;
+
+	return compare_u64(a->kind, b->kind);
+}
+
+static void join_equal_kinds(struct portions *portions)
+{
+	struct portion *all = portions->list;
+	size_t count = portions->count;
+
+	sort(all, count, sizeof *all, compare_kinds);
+	*portions = (struct portions){ 0 };
+	for (size_t i = 0; i < count; i++) {
+		if (i == 0 || all[i].kind != all[i - 1].kind) {
+			portions->list = grow(portions->list, portions->count, sizeof *all);
+			portions->list[portions->count++] = (struct portion){ all[i].kind, 0 };
+		}
+		portions->list[portions->count - 1].ticks += all[i].ticks;
+	}
+	free(all);
+}
+
+struct portions catalogue_add(struct catalogue *catalogue, const struct profile *profile,
+			      const struct view *view)
+{
+	struct portions portions = { allocate(profile->spot_count, sizeof *portions.list),
+				     profile->spot_count };
+	uint32_t *numbers = allocate(profile->function_count, sizeof *numbers);
+	struct view with_idle = *view;
+
+	with_idle.leaves_out_idle = false;
+	for (size_t i = 0; i < profile->function_count; i++)
+		numbers[i] = list_function(catalogue, &profile->functions[i], &with_idle);
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+		struct listed_kind kind = { list_stack(catalogue, profile, spot, numbers),
+					    .is_taken =
+						    view_takes_sample(&with_idle, profile, spot) };
+
+		for (enum dimension_id id = 0; id < DIMENSION_COUNT; id++)
+			if (dimensions[id].of_labels)
+				kind.labels[id] =
+					list_string(catalogue, label_of(id, profile, spot));
+		portions.list[i] =
+			(struct portion){ list_key(&catalogue->kinds, &kind, sizeof kind),
+					  spot->count };
+	}
+	free(numbers);
+	join_equal_kinds(&portions);
+	return portions;
+}
+
+void portions_add(struct portions *sum, const struct portions *more)
+{
+	for (size_t i = 0; i < more->count; i++) {
+		sum->list = grow(sum->list, sum->count, sizeof *sum->list);
+		sum->list[sum->count++] = more->list[i];
+	}
+	join_equal_kinds(sum);
+}
+
+/* It is named as in a packed log. */
+static uint32_t list_joined_function(struct catalogue *catalogue, struct listed_function function)
+{
+	char *title =
+		format_string("[other %s]", tally_string(&catalogue->strings, function.subsystem));
+
+	function.title = list_string(catalogue, title);
+	function.entry = list_string(catalogue, "");
+	free(title);
+	return list_key(&catalogue->functions, &function, sizeof function);
+}
+
+static uint32_t list_coarser_kind(struct catalogue *catalogue, uint32_t number, bool keeps_name)
+{
+	struct listed_kind kind = *catalogue_kind(catalogue, number);
+	uint32_t unknown = list_string(catalogue, UNKNOWN_LABEL);
+
+	kind.stack.callers = 0;
+	for (size_t id = 0; id < DIMENSION_COUNT; id++)
+		if (dimensions[id].of_labels && kind.labels[id] != unknown)
+			kind.labels[id] = list_string(catalogue, OTHER_LABEL);
+	if (!keeps_name)
+		kind.stack.function =
+			list_joined_function(catalogue, *catalogue_function_of(catalogue, number));
+	return list_key(&catalogue->kinds, &kind, sizeof kind);
+}
+
+static uint64_t add_to_function(struct tally *ticks, const struct catalogue *catalogue,
+				uint32_t kind, uint64_t amount)
+{
+	uint32_t function = catalogue_kind(catalogue, kind)->stack.function;
+	size_t number = tally_add(ticks, &function, sizeof function, amount);
+
+	return ticks->entries[number].count;
+}
+
+static void coarsen_under(struct portions *portions, struct catalogue *catalogue, uint64_t least)
+{
+	struct portion *list = portions->list;
+	struct tally ticks = { 0 };
+
+	for (size_t i = 0; i < portions->count; i++)
+		add_to_function(&ticks, catalogue, list[i].kind, list[i].ticks);
+	for (size_t i = 0; i < portions->count; i++)
+		if (list[i].ticks < least)
+			list[i].kind = list_coarser_kind(
+				catalogue, list[i].kind,
+				add_to_function(&ticks, catalogue, list[i].kind, 0) >= least);
+	tally_deinit(&ticks);
+	join_equal_kinds(portions);
+}
+
+void portions_coarsen(struct portions *portions, struct catalogue *catalogue, size_t most)
+{
+	uint64_t busy = 0;
+
+	for (size_t i = 0; i < portions->count; i++)
+		if (!catalogue_function_of(catalogue, portions->list[i].kind)->is_idle)
+			busy += portions->list[i].ticks;
+	/* What has a tenth of the busy ticks stays, whatever that costs. */
+	for (uint64_t least = busy / most / 8 + 2; portions->count > most && least <= busy / 10;
+	     least *= 2)
+		coarsen_under(portions, catalogue, least);
+}

@@ -1,0 +1,143 @@
+#include "history/periods.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* A bar for each pixel of a wide window, and portions that take about a megabyte of the page. */
+enum { MOST_PERIODS = 1500, MOST_PORTIONS = 160000 };
+/* A router with no battery starts in 1970, and a clock is also nudged by a second or two. */
+#define LONGEST_TRUE_GAP_MS (UINT64_C(90) * 86400000)
+#define NUDGE_MS 2000
+
+struct joining {
+	uint64_t longest_ms;
+	bool keeps_unusual_apart;
+};
+
+static bool is_clock_jump(uint64_t end_ms, uint64_t next_start_ms)
+{
+	return next_start_ms + NUDGE_MS < end_ms || next_start_ms > end_ms + LONGEST_TRUE_GAP_MS;
+}
+
+static bool is_usual(const struct timeline *timeline, size_t index)
+{
+	return !is_unusual(&timeline->normal, &timeline->intervals[index].health);
+}
+
+/* Returns the number of the first interval after the period that starts at `first`. */
+static size_t end_of_period(const struct timeline *timeline, size_t first, struct joining joining)
+{
+	const struct interval *intervals = timeline->intervals;
+	size_t end = first + 1;
+
+	for (; end < timeline->count && !interval_is_gap(&intervals[end]); end++)
+		if (is_clock_jump(intervals[end - 1].end_ms, intervals[end].start_ms) ||
+		    intervals[end].end_ms - intervals[first].start_ms >= joining.longest_ms ||
+		    (joining.keeps_unusual_apart &&
+		     (intervals[end].event != EVENT_NONE || !is_usual(timeline, first) ||
+		      !is_usual(timeline, end))))
+			break;
+	return end;
+}
+
+static size_t count_periods(const struct timeline *timeline, struct joining joining)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < timeline->count; count++)
+		i = interval_is_gap(&timeline->intervals[i]) ? i + 1
+							     : end_of_period(timeline, i, joining);
+	return count;
+}
+
+/* A spike is lost in a mean, so unusual intervals are joined only if there is no other way. */
+static struct joining choose_joining(const struct timeline *timeline)
+{
+	struct joining joining = {
+		0, count_periods(timeline, (struct joining){ UINT64_MAX, true }) <= MOST_PERIODS / 2
+	};
+
+	while (count_periods(timeline, joining) > MOST_PERIODS &&
+	       joining.longest_ms < LONGEST_TRUE_GAP_MS)
+		joining.longest_ms += joining.longest_ms / 2 + 1000;
+	return joining;
+}
+
+static void add_period(struct periods *periods, const struct interval *intervals, size_t count)
+{
+	struct period period = { intervals[0].start_ms,
+				 max_u64(intervals[count - 1].end_ms, intervals[0].start_ms + 1),
+				 .health = mean_health(intervals, count) };
+
+	for (size_t i = 0; i < count; i++) {
+		period.measured_ms += intervals[i].end_ms - intervals[i].start_ms;
+		portions_add(&period.portions, &intervals[i].portions);
+	}
+	periods->has_joined |= count > 1;
+	periods->list = grow(periods->list, periods->count, sizeof period);
+	periods->list[periods->count++] = period;
+}
+
+static void place_on_axis(struct periods *periods)
+{
+	for (size_t i = 0; i < periods->count; i++) {
+		struct period *period = &periods->list[i];
+		uint64_t previous_end = i ? period[-1].end_ms : period->start_ms;
+		uint64_t duration_ms = period->end_ms - period->start_ms;
+		bool has_jumped = is_clock_jump(previous_end, period->start_ms);
+
+		periods->has_clock_jump |= has_jumped;
+		period->place_ms =
+			periods->length_ms +
+			(has_jumped ? duration_ms
+				    : max_u64(period->start_ms, previous_end) - previous_end);
+		periods->length_ms = period->place_ms + duration_ms;
+	}
+}
+
+void find_periods(struct periods *periods, struct timeline *timeline)
+{
+	struct joining joining = choose_joining(timeline);
+
+	*periods = (struct periods){ 0 };
+	for (size_t first = 0, end; first < timeline->count; first = end) {
+		end = first + 1;
+		if (interval_is_gap(&timeline->intervals[first]))
+			continue;
+		end = end_of_period(timeline, first, joining);
+		add_period(periods, &timeline->intervals[first], end - first);
+	}
+	for (size_t i = 0; i < periods->count; i++)
+		portions_coarsen(&periods->list[i].portions, &timeline->catalogue,
+				 MOST_PORTIONS / periods->count + 1);
+	place_on_axis(periods);
+}
+
+void periods_deinit(struct periods *periods)
+{
+	for (size_t i = 0; i < periods->count; i++)
+		free(periods->list[i].portions.list);
+	free(periods->list);
+}
+
+bool find_periods_of(const struct periods *periods, uint64_t start_ms, uint64_t end_ms,
+		     size_t *span)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < periods->count; i++) {
+		const struct period *period = &periods->list[i];
+		uint64_t middle = period->start_ms + (period->end_ms - period->start_ms) / 2;
+
+		if ((start_ms <= middle && middle < end_ms) ||
+		    (period->start_ms <= start_ms && end_ms <= period->end_ms)) {
+			span[0] = found ? span[0] : i;
+			span[1] = i;
+			found = true;
+		} else if (found) {
+			break;
+		}
+	}
+	return found;
+}
