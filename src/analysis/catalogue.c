@@ -167,6 +167,7 @@ static void coarsen_under(struct portions *portions, struct catalogue *catalogue
 			list[i].kind = list_coarser_kind(
 				catalogue, list[i].kind,
 				add_to_function(&ticks, catalogue, list[i].kind, 0) >= least);
+	catalogue->has_coarsened = true;
 	tally_deinit(&ticks);
 	join_equal_kinds(portions);
 }

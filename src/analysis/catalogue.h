@@ -30,6 +30,7 @@ struct listed_kind {
 /* A zeroed struct is empty. */
 struct catalogue {
 	struct tally strings, functions, stacks, kinds;
+	bool has_coarsened;
 };
 
 struct portion {

@@ -93,6 +93,11 @@ static void add_explorer(struct text *out, const struct document *document,
 	if (exhibit->periods.count > 0)
 		add_timeline_graph(out, document, exhibit);
 	text_add(out, "<div id=controls class=tools></div>\n");
+	if (exhibit->catalogue->has_coarsened)
+		text_add(out, "<p class=hint>To keep this page small, the graph and any table that "
+			      "you choose have "
+			      "the smallest counts as [other]. A small row may then lack some of "
+			      "its own.</p>\n");
 	add_flame_graph(out, document);
 	add_html_table(out, document->ranking, 0);
 	add_sample_data(out, document, exhibit);

@@ -190,16 +190,16 @@ static bool has_health(const struct timeline *timeline)
 
 static void add_intervals(struct document *document, const struct timeline *timeline)
 {
-	bool is_screen = document_is_for_screen(document);
-	bool folds = document->format->medium != FOR_DATA &&
-		     document->view.height == USUAL_HEIGHT &&
+	bool is_screen = document_is_for_screen(document),
+	     is_data = document->format->medium == FOR_DATA;
+	bool folds = !is_data && document->view.height == USUAL_HEIGHT &&
 		     timeline->count > (is_screen ? FITS_ON_SCREEN : FITS_ON_PAGE),
 	     has_folds = false;
 	struct sheet sheet = { .timeline = timeline,
-			       .shows_health = !is_screen || has_health(timeline) };
+			       .shows_health = is_data || has_health(timeline) };
 	unsigned conditions = sheet.shows_health ? WITH_HEALTH : WITHOUT_HEALTH;
 
-	if (!is_screen || !sheet.shows_health || view_is_filtered(&document->view))
+	if (is_data || !sheet.shows_health || view_is_filtered(&document->view))
 		conditions |= WITH_TICKS;
 	sheet.table = document_start_table(document, "rows", columns, conditions);
 	sheet.table->title = "Intervals";
