@@ -7,6 +7,8 @@
 #   run ARGUMENT...                 leaves ./out, ./err and $status for the checks below
 #   same NAME EXPECTED ACTUAL, says TEXT, omits TEXT, holds NAME COMMAND...
 #
+# A chain of && ends in || exit, or a step that failed would skip the rest in silence.
+#
 # KTICKS is the program, and KTICKS_EMULATOR what runs it, if anything.
 set -u
 LC_ALL=C TZ=UTC0
@@ -26,6 +28,7 @@ conclude() {
 	[ -z "$background" ] || kill $background 2>/dev/null
 	cd / && chmod -R u+rwx "$work" && rm -rf "$work"
 	[ "$code" -ne 77 ] || [ "$failed" -gt 0 ] || exit 77
+	[ "$code" -eq 0 ] || echo "FAILED: it stopped with status $code, some way after '${name:-the start}'"
 	echo "$(basename "$0" .sh): $passed passed, $failed failed"
 	[ "$code" -eq 0 ] && [ "$failed" -eq 0 ] && [ "$passed" -gt 0 ] || exit 1
 	exit 0

@@ -5,12 +5,12 @@
 # shellcheck source=tests/scenes.sh
 . "$tests/scenes.sh"
 
-scene && cpus '950 50 0 0 0' '0 0 1000 0 0' && process 70 transcoder 950 40
+scene && cpus '950 50 0 0 0' '0 0 1000 0 0' && process 70 transcoder 950 40 || exit
 first_is not-kernel 'transcoder fills a CPU in user space: 95% of a CPU in user space and 4% in the kernel'
 softnet new 10000 14000 9000
 first_is starved 'transcoder starves the softirqs on CPU0'
 
-scene 32:99 && cpus '50 950 0 0 0' '0 0 1000 0 0' && process 70 confd 50 940
+scene 32:99 && cpus '50 950 0 0 0' '0 0 1000 0 0' && process 70 confd 50 940 || exit
 first_is process 'confd keeps the kernel busy'
 says 'kticks -d 5 --process confd'
 omits us/packet
@@ -19,20 +19,20 @@ process 70 'a;reboot x' 50 940
 first_is process 'a;reboot x keeps the kernel busy'
 says '--process NAME.'
 
-scene && cpus '300 600 100 0 0' '0 0 1000 0 0' && process 80 watchd 5 5 880
-echo 'processes 100' >>old/proc/stat && echo 'processes 2100' >>new/proc/stat
+scene && cpus '300 600 100 0 0' '0 0 1000 0 0' && process 80 watchd 5 5 880 || exit
+echo 'processes 100' >>old/proc/stat && echo 'processes 2100' >>new/proc/stat || exit
 first_is short-lived 'watchd starts a stream of short-lived processes: 200 a second take 89% of a CPU'
 
-scene && cpus '0 0 50 0 950' '0 0 1000 0 0' && interface new 4294967200 200 0 9000
+scene && cpus '0 0 50 0 950' '0 0 1000 0 0' && interface new 4294967200 200 0 9000 || exit
 put old/proc/softirqs ' CPU0 CPU1' 'TIMER: 0 0' 'TASKLET: 0 0'
 put new/proc/softirqs ' CPU0 CPU1' 'TIMER: 2500 2500' 'TASKLET: 900 0'
 first_is softirq-no-traffic '95% of its time, for 20 packets/s; TASKLET runs most often'
 omits RPS
 
-scene && cpus '0 0 0 100 900' '0 0 1000 0 0' && interrupts new 90000 0 && interface new 999704 900000 0 9000
+scene && cpus '0 0 0 100 900' '0 0 1000 0 0' && interrupts new 90000 0 && interface new 999704 900000 0 9000 || exit
 first_is one-cpu 'CPU0 takes all the interrupts'
 says 'echo 2 >/sys/class/net/eth0/queues/rx-0/rps_cpus'
-put new/proc/version 'Linux version 2.6.18 (builder) #1 SMP' && cp new/proc/version old/proc/
+put new/proc/version 'Linux version 2.6.18 (builder) #1 SMP' && cp new/proc/version old/proc/ || exit
 first_is one-cpu smp_affinity
 interrupts new 70000 20000
 first_is one-cpu 'all the softirqs'
@@ -44,7 +44,7 @@ for device in resched0 armada_370_xp_per_cpu_tick nvme0q1; do
 	finds not-cpu
 done
 
-busy 64:25 32:25 128:25 192:25 && cpus '0 100 0 0 900'
+busy 64:25 32:25 128:25 192:25 && cpus '0 100 0 0 900' || exit
 run triage old new
 omits contention
 

@@ -5,9 +5,9 @@
 
 machine box 10 32:50 96:200
 put box/proc/interrupts '  CPU0' ' 9: 5  XT-PIC  eth0'
-cp "$fixtures/System.map" vmlinux && cp vmlinux System.map
+cp "$fixtures/System.map" vmlinux && cp vmlinux System.map || exit
 sed "s,root=\${2:-},root=box," "$top/contrib/kticks-collect" >kticks-collect
-mkdir routers && cp "$top/contrib/sample.snap" routers/
+mkdir routers && cp "$top/contrib/sample.snap" routers/ || exit
 
 # An example is changed only to suit a mirror: times are short, system paths are local, and
 # there is no sampler. A saved window needs ticks, and a time of day must be in the log.

@@ -29,7 +29,7 @@ for request in '-m my.map raw -o my.map' 'save -m my.map raw -o raw' 'save -m my
 	refuse 2 'would overwrite the input' $request <raw
 done
 same 'every input is as it was' "$(cat before)" "$(cksum raw my.map rules box/proc/* box.snap 2>err)"
-kticks merge -o box.snap box.snap box && kticks save box.snap -o box.snap
+kticks merge -o box.snap box.snap box && kticks save box.snap -o box.snap || exit
 same 'a snapshot can be added to in place' 'ip_rcv 400, memset 20' "$(rows box.snap)"
 
 put box/proc/sys/kernel/kptr_restrict 1
@@ -67,7 +67,7 @@ until rm -r journal 2>err; do :; done
 holds 'a folder that was removed is made again' eventually has_files journal 1
 kticks log other --root box -i 0.001 -c 9
 kill -STOP $logger
-mv journal moved && mv other journal
+mv journal moved && mv other journal || exit
 put box/proc/sys/kernel/hostname second
 ${KTICKS_EMULATOR:+"$KTICKS_EMULATOR"} "$KTICKS" log journal --root box -i 600 2>err &
 second=$!

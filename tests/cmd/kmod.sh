@@ -74,7 +74,7 @@ for input in box box.snap; do
 done
 
 mkdir -p debug/modules journal
-cp kernel.map debug/System.map && cp hook.map debug/modules/
+cp kernel.map debug/System.map && cp hook.map debug/modules/ || exit
 tar cf debug.tar debug
 same 'an archive' "$named" "$(rows box -m debug.tar)"
 head -c 1600 debug.tar >cut.tar
@@ -99,7 +99,7 @@ run later
 says 'The kernel hides where its modules are'
 same 'and then nothing is put down to the image' 0 "$(kticks later --module vmlinux -f tsv 2>err | total)"
 
-: >later/proc/kticks_modules && rm later/proc/modules
+: >later/proc/kticks_modules && rm later/proc/modules || exit
 same 'nor if the list of modules was lost' 0 "$(kticks later --module vmlinux -f tsv 2>err | total)"
 same 'a named module can be annotated' '16 30' "$(kticks annotate heavy box -m hook.map -f tsv 2>err | columns offset ticks)"
 
@@ -143,7 +143,7 @@ says 'hook (stripped)'
 same 'unless forced' 'exported 40' "$(rows bare --module hook --force)"
 printf 'f8000200 t hook_exit\t[hook]\n' >>bare/proc/kallsyms
 same 'a whole one has its names' 'exported 40' "$(rows bare --module hook)"
-sed 's/^f8000000 t exported/f8000100 t exported/' bare/proc/kallsyms >moved && mv moved bare/proc/kallsyms
+sed 's/^f8000000 t exported/f8000100 t exported/' bare/proc/kallsyms >moved && mv moved bare/proc/kallsyms || exit
 printf 'f9000200 t cleanup_module\t[other]\n' >>bare/proc/kallsyms
 echo 'other 4096 - - Live 0xf9000000' >>bare/proc/kticks_modules
 same 'but a global exit function proves nothing among stripped modules' '[unknown] 40' "$(rows bare --module hook)"

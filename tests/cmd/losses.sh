@@ -33,23 +33,23 @@ link() {
 	done
 }
 
-router 10000 && finds not-cpu
-router 9950 InHdrErrors=50 && finds not-cpu
+router 10000 && finds not-cpu || exit
+router 9950 InHdrErrors=50 && finds not-cpu || exit
 router 7000 InDelivers=500 InHdrErrors=2000
 run triage old new
 says 'packets/s: 1000 in, 50 delivered, 700 out, 200 lost, 50 unexplained'
 first_is bad-header '200 drops/s, 20.0% of packets (IpInHdrErrors)'
-statistics snmp Icmp OutTimeExcds=10 && first_is ttl '200 drops/s'
-router 0 InAddrErrors=10000 && first_is not-forwarded '1000 drops/s, 100.0%'
-router 5000 && statistics netstat IpExt InNoRoutes=5000 && first_is no-route '500 drops/s, 50.0%'
-router 5000 && statistics netstat TcpExt IPReversePathFilter=5000 && first_is rp-filter '500 drops/s'
-router 10000 && statistics netstat TcpExt ListenDrops=30 && statistics snmp Tcp PassiveOpens=90
+statistics snmp Icmp OutTimeExcds=10 && first_is ttl '200 drops/s' || exit
+router 0 InAddrErrors=10000 && first_is not-forwarded '1000 drops/s, 100.0%' || exit
+router 5000 && statistics netstat IpExt InNoRoutes=5000 && first_is no-route '500 drops/s, 50.0%' || exit
+router 5000 && statistics netstat TcpExt IPReversePathFilter=5000 && first_is rp-filter '500 drops/s' || exit
+router 10000 && statistics netstat TcpExt ListenDrops=30 && statistics snmp Tcp PassiveOpens=90 || exit
 first_is listen-queue '3 drops/s, 25.0%'
-router 4000 && first_is unexplained-loss '600 drops/s, 60.0%'
-router 9000 && put old/proc/net/snmp6 'Ip6FragFails 0' && put new/proc/net/snmp6 'Ip6FragFails 1000'
-link lan mtu=1500 && link wan mtu=1280
+router 4000 && first_is unexplained-loss '600 drops/s, 60.0%' || exit
+router 9000 && put old/proc/net/snmp6 'Ip6FragFails 0' && put new/proc/net/snmp6 'Ip6FragFails 1000' || exit
+link lan mtu=1500 && link wan mtu=1280 || exit
 first_is mtu '100 drops/s, 10.0% of packets; the smallest MTU is 1280, on wan'
-router 9000 && put old/proc/net/xfrm_stat 'XfrmInNoStates 0' && put new/proc/net/xfrm_stat 'XfrmInNoStates 1000'
+router 9000 && put old/proc/net/xfrm_stat 'XfrmInNoStates 0' && put new/proc/net/xfrm_stat 'XfrmInNoStates 1000' || exit
 first_is ipsec-errors '(XfrmInNoStates)'
 
 # Each CPU has a line, in hex.
@@ -61,8 +61,8 @@ first_is neighbour-table '200 drops/s'
 says 'net.ipv4.neigh.default.gc_thresh3=8192'
 
 router 10000
-put new/proc/sys/net/netfilter/nf_conntrack_count 960 && put new/proc/sys/net/netfilter/nf_conntrack_max 1000
-put old/proc/net/stat/nf_conntrack 'entries drop' '000003c0 00000000' && cp -R old/proc/net/stat new/proc/net/
+put new/proc/sys/net/netfilter/nf_conntrack_count 960 && put new/proc/sys/net/netfilter/nf_conntrack_max 1000 || exit
+put old/proc/net/stat/nf_conntrack 'entries drop' '000003c0 00000000' && cp -R old/proc/net/stat new/proc/net/ || exit
 run triage old new
 says 'it has dropped nothing yet'
 put new/proc/net/stat/nf_conntrack 'entries drop' '000003c0 00000064'
@@ -73,26 +73,26 @@ statistics snmp Udp InDatagrams=2500 InErrors=7500
 put old/proc/net/udp '1: 00000000:0035 00000000:0000 07 0:0 0:0 0 0 0 777 2 0 100'
 put new/proc/net/udp '1: 00000000:0035 00000000:0000 07 0:0 0:0 0 0 0 777 2 0 7600'
 process 40 dnsd 0 0
-mkdir new/proc/40/fd && ln -s 'socket:[777]' new/proc/40/fd/3
+mkdir new/proc/40/fd && ln -s 'socket:[777]' new/proc/40/fd/3 || exit
 first_is socket-buffer 'of dnsd on UDP port 53 overflows: 750 drops/s, 75.0%'
 kticks save -o window.snap old new
 same 'a snapshot says the same' "$(kticks triage old new -f json 2>err | sed -n '/"findings"/,$p')" \
 	"$(kticks triage window.snap -f json 2>err | sed -n '/"findings"/,$p')"
 
 router 10000
-put old/proc/net/dev 'tun0: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' && put new/proc/net/dev 'tun0: 0 0 0 0 0 0 0 0 9000 90 0 910 0 0 0 0'
+put old/proc/net/dev 'tun0: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' && put new/proc/net/dev 'tun0: 0 0 0 0 0 0 0 0 9000 90 0 910 0 0 0 0' || exit
 link tun0 mtu=1500 tun_flags=0x1001
 process 50 vpnd 0 0
-mkdir new/proc/50/fd && ln -s /dev/net/tun new/proc/50/fd/4 && put new/proc/50/fdinfo/4 'pos: 0' 'iff:	tun0'
+mkdir new/proc/50/fd && ln -s /dev/net/tun new/proc/50/fd/4 && put new/proc/50/fdinfo/4 'pos: 0' 'iff:	tun0' || exit
 first_is interface-loss 'vpnd does not keep up with tun0: 91 drops/s, 91.0%'
 omits ethtool
 
-router 10000 && link wan mtu=1500 operstate=up carrier_changes=2 && put new/sys/class/net/wan/carrier_changes 8
+router 10000 && link wan mtu=1500 operstate=up carrier_changes=2 && put new/sys/class/net/wan/carrier_changes 8 || exit
 first_is link-down 'its carrier changed 6 times, and it is up now'
-router 10000 && link wan mtu=1500 operstate=up speed=100 duplex=half device/uevent=DRIVER=card
+router 10000 && link wan mtu=1500 operstate=up speed=100 duplex=half device/uevent=DRIVER=card || exit
 first_is half-duplex '100 Mbit/s'
 # With its framing, each frame has 124 bytes.
-router 10000 && link wan mtu=1500 operstate=up speed=1 duplex=full device/uevent=DRIVER=card
+router 10000 && link wan mtu=1500 operstate=up speed=1 duplex=full device/uevent=DRIVER=card || exit
 first_is link-full 'it sends at 99% of its 1 Mbit/s'
 
 # Two fragments for each packet, on a CPU that has the time and on one that has not.
@@ -116,12 +116,12 @@ queue() {
 	} | seal >queue.snap
 }
 
-queue htb 8300 0 && first_is qdisc 'The htb qdisc on wan drops packets: 830 drops/s, 83.0%' queue.snap
+queue htb 8300 0 && first_is qdisc 'The htb qdisc on wan drops packets: 830 drops/s, 83.0%' queue.snap || exit
 run triage queue.snap --fail-above drops:wan=829
 same "a qdisc's drops count as drops" 3 "$status"
 queue cake 300 0
 run triage queue.snap -f json
 says '{"id": "qdisc", "alarm": false, "title": "The cake qdisc on wan is doing its job"'
-queue pfifo 300 0 && first_is qdisc 'The pfifo qdisc on wan drops packets' queue.snap
+queue pfifo 300 0 && first_is qdisc 'The pfifo qdisc on wan drops packets' queue.snap || exit
 # It sends 800 a second.
-queue tbf 0 2000 && first_is qdisc-delay '2000 are queued, which is 2500 ms' queue.snap
+queue tbf 0 2000 && first_is qdisc-delay '2000 are queued, which is 2500 ms' queue.snap || exit

@@ -48,7 +48,7 @@ cp -r new later
 put later/proc/uptime '20 0'
 module_buffer later hook 64 0:3 4:11 16:25 40:4
 same 'module buffers subtract' 'second 5, first 1' "$(rows new later)"
-kticks save -o new.snap new && kticks save -o later.snap later
+kticks save -o new.snap new && kticks save -o later.snap later || exit
 same 'in snapshots too' 'second 5, first 1' "$(rows new.snap later.snap)"
 module_buffer later hook 64 4:2
 same 'a reloaded module counts from 0' 'first 2' "$(rows new later)"

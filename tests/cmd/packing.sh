@@ -58,7 +58,7 @@ same 'and the same incident' "$(kticks triage whole -f tsv 2>err | columns id ti
 
 cp -R fine damaged
 pack=$(find damaged -name '*.fine' | sort | sed 1q)
-sed 's/ip_rcv/ip_rcw/' "$pack" >altered && mv altered "$pack"
+sed 's/ip_rcv/ip_rcw/' "$pack" >altered && mv altered "$pack" || exit
 run damaged --timeline -f tsv
 says "A gap in the log: $pack"
 same 'what was kept beside a damaged pack is read' 2 "$(grep -c not-kernel out)"
@@ -101,10 +101,10 @@ ln -s large1 large
 spawn log crowded --root large -i 0.2
 eventually [ -e crowded/kticks-0000000001.snap ]
 kill -STOP $!
-rm large && ln -s large2 large
+rm large && ln -s large2 large || exit
 kill -CONT $!
 eventually grep -rq 'row eth7 700 ' crowded
-kill $! && wait $!
+kill $! && wait $! || exit
 busiest=$(grep -l 'row eth7 700 ' crowded/*.snap)
 holds 'counters leave room for the ticks' between 1 "$(wc -c <"$busiest")" 30000
 same 'the interfaces still add up' 12502500 "$(sed -n '/^counter proc.net.dev/,/^[cfe]/s/^row [^ ]* [0-9]* \([0-9]*\) .*/\1/p' "$busiest" | awk '{ sum += $1 } END { print sum }')"
@@ -142,5 +142,5 @@ unsound=
 for round in $(numbers 1 60); do
 	kticks raced -f json >out 2>err && ! grep -q 'gap' out || unsound="$unsound $round"
 done
-kill $! && wait $!
+kill $! && wait $! || exit
 same 'readers meet no gap' '' "$unsound"

@@ -119,7 +119,7 @@ refuse 1 'the log runs from 2023-11-14 22:14:20 to 2023-11-14 22:19:20' dated --
 refuse 1 'no interval is in that span' dated --since 22:20
 
 cp -r dated rebooted
-machine from 1 && machine to 61 64:3
+machine from 1 && machine to 61 64:3 || exit
 for root in from to; do
 	put $root/proc/stat 'btime 1'
 	put $root/proc/sys/kernel/random/boot_id boot-two

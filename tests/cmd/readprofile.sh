@@ -39,7 +39,7 @@ END
 buffer other le 4 17
 refuse 1 'does not fit' readprofile -m box/boot/System.map -p other
 refuse 1 'found no symbols that fit' readprofile --root box -p other
-mkdir -p box/usr/src/linux && mv box/boot/System.map box/usr/src/linux/
+mkdir -p box/usr/src/linux && mv box/boot/System.map box/usr/src/linux/ || exit
 run readprofile --root box
 says '8 first'
 for slip in -x --m=x --verbose=1 -vm; do

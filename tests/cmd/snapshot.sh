@@ -6,7 +6,7 @@
 machine old 10 32:5 145:1
 machine new 20 32:25 112:4 145:30 255:3
 put new/proc/interrupts "$(printf '9: 5 a long line\twith a \\ that must be folded: %0100d' 0)"
-kticks save -o old.snap old && kticks save -o new.snap new
+kticks save -o old.snap old && kticks save -o new.snap new || exit
 same 'mode 0600' new.snap "$(find new.snap -perm 600)"
 holds 'lines fit a mail' awk 'length > 72 { exit 1 }' new.snap
 holds 'neighbours in a bucket are kept' grep -q odd_one new.snap
@@ -42,7 +42,7 @@ for pair in 'old.snap new.snap' 'old new.snap' 'old.snap new' 'old/proc/profile 
 	# shellcheck disable=SC2086 # two words
 	same "$pair" "$difference" "$(rows $pair)"
 done
-mkdir apart && cp new/proc/profile apart/raw
+mkdir apart && cp new/proc/profile apart/raw || exit
 same "OLD's few symbols name what they can" 'odd_two 29, memset 20, [unknown] 4, [outside-text] 3' "$(rows old.snap apart/raw)"
 refuse 1 swapped new.snap old.snap
 machine emptied 30 32:1
@@ -72,7 +72,7 @@ says '2 samples were lost and about 3 throttled'
 machine other 10 32:100 48:1 80:2
 sed 's/^c000/d000/' "$fixtures/System.map" >other/proc/kallsyms
 put other/proc/version 'Linux version 6.2.0'
-kticks merge -o one.snap new.snap other && kticks merge -o two.snap other new.snap
+kticks merge -o one.snap new.snap other && kticks merge -o two.snap other new.snap || exit
 same 'a merge adds by name' 'memset 125, odd_two 30, nf_hook_slow 4, [outside-text] 3, helper 3' "$(rows one.snap)"
 holds 'in any order' cmp -s one.snap two.snap
 kticks merge -o three.snap one.snap old

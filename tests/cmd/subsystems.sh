@@ -22,7 +22,7 @@ mkdir -p box/sys/class/net/eth1/device/driver
 ln -s ../../module/linked box/sys/class/net/eth1/device/driver/module
 builtin='routing, routing, other, netfilter, driver, driver, driver, mystery, routing'
 same 'names, neighbours, modules and sysfs' "$builtin" "$(subsystems box)"
-cp -r box idler && sed 's/ip6_forward\(.\[mystery\)/acpi_processor_idle\1/' box/proc/kallsyms >idler/proc/kallsyms
+cp -r box idler && sed 's/ip6_forward\(.\[mystery\)/acpi_processor_idle\1/' box/proc/kallsyms >idler/proc/kallsyms || exit
 same 'idle in a module' idle "$(subsystems idler --module mystery)"
 kticks save -o box.snap box
 same 'a snapshot keeps them' "$builtin" "$(subsystems box.snap)"

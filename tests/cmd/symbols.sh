@@ -10,7 +10,7 @@ source_of() {
 }
 
 machine box 10 32:30 64:20 250:10
-mkdir copy && cp box/proc/profile copy/raw
+mkdir copy && cp box/proc/profile copy/raw || exit
 for place in usr/src/linux/System.map usr/lib/debug/boot/System.map-6.1.0-test \
 	lib/modules/6.1.0-test/build/System.map boot/System.map boot/System.map-6.1.0-test proc/kallsyms; do
 	[ $place != usr/src/linux/System.map ] || rm box/proc/kallsyms
@@ -60,23 +60,23 @@ variant() {
 	holds "and no complaint about $1" not grep -q 'could not be read' err
 }
 
-awk '{ printf "%s\r\n", $0 }' "$map" >edited && variant CRLF <edited
-tr '\n' '\r' <"$map" >edited && variant 'CR alone' <edited
-{ printf '\357\273\277' && sed 1d "$map"; } >edited && variant 'a BOM' <edited
+awk '{ printf "%s\r\n", $0 }' "$map" >edited && variant CRLF <edited || exit
+tr '\n' '\r' <"$map" >edited && variant 'CR alone' <edited || exit
+{ printf '\357\273\277' && sed 1d "$map"; } >edited && variant 'a BOM' <edited || exit
 for order in '%c\\000' '\\000%c'; do
 	# shellcheck disable=SC2059 # the format is the data
 	printf "$(awk -v unit="$order" '{ for (i = 1; i <= length; i++) printf unit, substr($0, i, 1); printf unit, "\n" }' "$map")" >wide
 	variant UTF-16 <wide
 done
-{ printf '\376\377' && cat wide; } >edited && variant 'UTF-16 and its BOM' <edited
-sed "s/ /$(printf '\302\240')/g" "$map" >edited && variant 'no-break spaces' <edited
-tr ' ' '\t' <"$map" >edited && variant tabs <edited
-awk '{ print "  0x" toupper($1), $2, $3 "  \n" }' "$map" >edited && variant '0x, upper case and blank lines' <edited
-printf '%s' "$(sed '$d' "$map")" >edited && variant 'no final newline' <edited
-{ printf 'root@box:~# cat map\n\033[?2004l\r' && sed 1d "$map" && echo 'root@box:~# '; } >edited && variant prompts <edited
-sort -k 3 "$map" >edited && variant 'its names sorted' <edited
-sed 's/^/ffffffff/' "$map" >edited && variant 'sign extension' <edited
-sed 's/T _stext/A __stext/; s/T _etext/R __etext/' "$map" >edited && variant 'other bounds' <edited
+{ printf '\376\377' && cat wide; } >edited && variant 'UTF-16 and its BOM' <edited || exit
+sed "s/ /$(printf '\302\240')/g" "$map" >edited && variant 'no-break spaces' <edited || exit
+tr ' ' '\t' <"$map" >edited && variant tabs <edited || exit
+awk '{ print "  0x" toupper($1), $2, $3 "  \n" }' "$map" >edited && variant '0x, upper case and blank lines' <edited || exit
+printf '%s' "$(sed '$d' "$map")" >edited && variant 'no final newline' <edited || exit
+{ printf 'root@box:~# cat map\n\033[?2004l\r' && sed 1d "$map" && echo 'root@box:~# '; } >edited && variant prompts <edited || exit
+sort -k 3 "$map" >edited && variant 'its names sorted' <edited || exit
+sed 's/^/ffffffff/' "$map" >edited && variant 'sign extension' <edited || exit
+sed 's/T _stext/A __stext/; s/T _etext/R __etext/' "$map" >edited && variant 'other bounds' <edited || exit
 # shellcheck disable=SC2016 # an ARM mapping symbol
 printf '%s\n' "$(cat "$map")" 'c00010f0 A __imem' 'c0001100 t $a' 'c00013e0 t .L1' '         U undefined' '00000000 D at_zero' >edited
 variant 'symbols that are no functions' <edited
@@ -92,7 +92,7 @@ cat "$map" box/proc/kallsyms >edited
 refuse 1 'edited:26: a second _stext' -m edited copy/raw
 sed 's/c0001400/c0000400/' "$map" >edited
 refuse 1 'is not above _stext' -m edited copy/raw
-sed '/ _stext/d' "$map" >edited && echo 'c00013f0 T _stext' >>edited
+sed '/ _stext/d' "$map" >edited && echo 'c00013f0 T _stext' >>edited || exit
 refuse 1 'code lies outside' -m edited copy/raw
 
 for tool in gzip xz bzip2 zstd; do

@@ -29,7 +29,7 @@ IRQ  PER-S  BY-CPU       DEVICES
 16     400  0:75% 1:25%  (shared) eth0, usb1
 Not seen: snmp, netstat, neighbours, qdiscs, sockets, links, processes.
 END
-kticks save -o old.snap old && kticks save -o new.snap new
+kticks save -o old.snap old && kticks save -o new.snap new || exit
 same 'from snapshots' "$(cat out)" "$(kticks triage old.snap new.snap -n 9)"
 run triage old new -f json
 # Interrupts and softirqs took 0.5 s. System calls are not the packets' work.
@@ -45,26 +45,26 @@ for gate in 'irq=399 3' 'irq=0.4k 0' 'irq:16=399 3' 'irq:eth0=399.5 3' 'irq:eth0
 	same "$last" "${gate#* }" "$status"
 done
 
-busy 64:60 116:40 && finds netfilter
-busy 64:25 208:25 128:25 176:25 && finds clocksource
-busy 64:25 208:25 128:25 192:25 && finds locks
-sed 's/lock_slowpath$/&.part.0/' "$fixtures/System.map" >new/proc/kallsyms && finds locks
-busy 64:80 32:20 && finds subsystem
-busy 64:20 160:80 && finds irqs-off
-busy 64:20 32:20 128:20 208:20 240:20 && finds saturated
-busy 64:60 255:40 && finds outside-text
-busy 64:40 && mkdir new/proc/mprof old/proc/mprof && words le 4 0:60 >new/proc/mprof/hook_profile && finds module
-busy 64:99 && cpus '0 100 0 100 800' '0 0 1000 0 0' && interrupts new 90000 0 && finds 'subsystem, one-cpu'
-busy 64:99 && cpus '1000 0 0 0 0' '0 0 1000 0 0' && finds not-kernel
-scene && interrupts new 300000 0 && finds irq-storm
-scene && softnet new 10000 9000 9100 && finds 'budget, not-cpu'
-scene && interface new 999704 10000 200 9000 && finds 'interface-loss, not-cpu'
-scene && interface new 4294967000 0 500 9000 && finds 'interface-loss, not-cpu'
-scene 64:99 && rm old/proc/kallsyms new/proc/kallsyms && finds not-cpu
-scene && put new/proc/sys/net/netfilter/nf_conntrack_count 999 && put new/proc/sys/net/netfilter/nf_conntrack_max 1000
+busy 64:60 116:40 && finds netfilter || exit
+busy 64:25 208:25 128:25 176:25 && finds clocksource || exit
+busy 64:25 208:25 128:25 192:25 && finds locks || exit
+sed 's/lock_slowpath$/&.part.0/' "$fixtures/System.map" >new/proc/kallsyms && finds locks || exit
+busy 64:80 32:20 && finds subsystem || exit
+busy 64:20 160:80 && finds irqs-off || exit
+busy 64:20 32:20 128:20 208:20 240:20 && finds saturated || exit
+busy 64:60 255:40 && finds outside-text || exit
+busy 64:40 && mkdir new/proc/mprof old/proc/mprof && words le 4 0:60 >new/proc/mprof/hook_profile && finds module || exit
+busy 64:99 && cpus '0 100 0 100 800' '0 0 1000 0 0' && interrupts new 90000 0 && finds 'subsystem, one-cpu' || exit
+busy 64:99 && cpus '1000 0 0 0 0' '0 0 1000 0 0' && finds not-kernel || exit
+scene && interrupts new 300000 0 && finds irq-storm || exit
+scene && softnet new 10000 9000 9100 && finds 'budget, not-cpu' || exit
+scene && interface new 999704 10000 200 9000 && finds 'interface-loss, not-cpu' || exit
+scene && interface new 4294967000 0 500 9000 && finds 'interface-loss, not-cpu' || exit
+scene 64:99 && rm old/proc/kallsyms new/proc/kallsyms && finds not-cpu || exit
+scene && put new/proc/sys/net/netfilter/nf_conntrack_count 999 && put new/proc/sys/net/netfilter/nf_conntrack_max 1000 || exit
 finds 'conntrack-full, not-cpu'
-busy 64:50 116:50 && softnet new 10000 12000 9000 && finds 'netfilter, backlog'
-put new/proc/sys/net/core/netdev_max_backlog 10 && finds 'backlog, netfilter'
+busy 64:50 116:50 && softnet new 10000 12000 9000 && finds 'netfilter, backlog' || exit
+put new/proc/sys/net/core/netdev_max_backlog 10 && finds 'backlog, netfilter' || exit
 run triage old new --fail-above drops=299
 same 'backlog drops count as drops' 3 "$status"
 holds 'the screen has at most 24 lines' [ "$(wc -l <out)" -le 24 ]
@@ -91,7 +91,7 @@ scene
 put new/proc/stat 'cpu1 0 0 500 500 0 0 0 0'
 put new/proc/interrupts '   CPU1' ' 16: 50   GIC  27 Level     eth0' ' 99: 9000000   GIC  1 Level     late'
 printf '%08x 0 0 0 0 0 0 0 0\n' 70 >new/proc/net/softnet_stat
-interface old 900000 9000 0 0 && interface new 1000 10 0 0
+interface old 900000 9000 0 0 && interface new 1000 10 0 0 || exit
 run triage old new -f json
 says '"interrupts": [ {"line": "16", "cpu": 1, "rate": 5.00, "devices": "eth0", "shared": false} ]'
 says '"softnet": [ {"cpu": 1, "processed": 7.00,'
