@@ -1,0 +1,103 @@
+#!/bin/sh
+# log and watch, from each source: every system call fails in turn, by strace, and the disk fills.
+# Where a call is made hundreds of times, an even sample of them fails, unless KTICKS_ALL_CALLS is set.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/scenes.sh
+. "$tests/scenes.sh"
+need strace unshare timeout
+faulty=$KTICKS_TOOLS/kticks-faulty
+most=${KTICKS_ALL_CALLS:+100000}
+
+scene 32:30 64:20
+cp -R new router
+rm router/proc/profile
+put router/proc/kticks 'kticks-samples 1' 'period-ns 10000000' 'return-address exact' '0 softirq c0001104 c0001204 confd'
+export KTICKS_AS_LIVE=1
+kticks log earlier --root new -i 0.001 -c 1
+
+# It ends well or says why not, and what the folder held is still there, with no gap after it.
+is_sound() {
+	case $1 in
+	0) ;;
+	1) grep -q '^kticks: ' err || return ;;
+	127) grep -qE 'error while loading|Fatal glibc error|cannot allocate' err || return ;;
+	*) return 1 ;;
+	esac
+	cmp -s earlier/kticks-0000000001.snap journal/kticks-0000000001.snap &&
+		kticks journal --timeline -f tsv 2>err | columns event >events && [ -s events ] && ! grep -q gap events
+}
+
+attempt() {
+	rm -rf journal
+	cp -R earlier journal
+	timeout -s KILL 60 "$@" >out 2>err
+}
+
+# some_of COUNT
+some_of() {
+	awk -v count="$1" -v most="${most:-8}" 'BEGIN { for (i = count; i > 0; i -= 1 + int(count / most)) print i }'
+}
+
+# The calls that are left out cannot fail.
+fail_each_call() {
+	attempt strace -o calls "$faulty" "$@" || { cat err && exit 1; }
+	sed -n 's/^\([a-z_0-9]*\)(.*/\1/p' calls | grep -vxE 'exit_group|execve|brk|arch_prctl|mprotect|get.*id|times|umask|rt_sig.*' |
+		sort | uniq -c >counts
+	trials=0 unsound=
+	while read -r count call; do
+		for number in $(some_of "$count"); do
+			attempt strace -o /dev/null -e "trace=$call" -e "inject=$call:error=EIO:when=$number" "$faulty" "$@" </dev/null
+			is_sound $? || unsound="$unsound $call:$number"
+			trials=$((trials + 1))
+		done
+	done <counts
+	echo "kticks $*: $trials calls failed in turn"
+	same "kticks $*" 'many calls, none unsound:' "$([ $trials -gt 30 ] && echo many) calls, none unsound:$unsound"
+}
+
+fail_each_allocation() {
+	number=1 unsound=
+	while rm -f fired && attempt env KTICKS_FAULT=allocation:$number "$faulty" "$@"; status=$? && [ -e fired ]; do
+		is_sound $status || unsound="$unsound $number"
+		number=$((number + 1 + number * 2 / ${most:-8}))
+	done
+	same "kticks $*" 'many allocations, none unsound:' "$([ $number -gt 30 ] && echo many) allocations, none unsound:$unsound"
+}
+
+# The sampler only reads this machine's kernel.
+set -- '--root new' '--root router --source kmod'
+! kticks -d 0.01 --source sampler >out 2>err || set -- "$@" '--source sampler --callers'
+for source; do
+	for command in 'log journal --max-size 1M' 'watch -f json'; do
+		# shellcheck disable=SC2086 # lists of words
+		fail_each_call $command $source -i 0.001 -c 2
+		# shellcheck disable=SC2086
+		fail_each_allocation $command $source -i 0.001 -c 2
+	done
+done
+
+# A file system of 64 KiB, which only this script sees.
+mkdir disk
+cat >fill <<'END'
+mount -t tmpfs -o size=64k none disk && "$KTICKS" save -o disk/kept.snap old || exit
+"$KTICKS" log disk/journal --root live -i 0.05 2>log.err &
+logger=$!
+until [ -e disk/journal/kticks-0000000001.snap ]; do sleep 0.05; done
+until grep -q 'No space' log.err; do head -c 65536 /dev/zero >>disk/filler 2>/dev/null; sleep 0.05; done
+"$KTICKS" save -o disk/kept.snap new 2>save.err
+echo $? >save.status
+cp new/proc/profile live/proc/next && mv live/proc/next live/proc/profile
+sleep 0.2
+rm disk/filler
+until "$KTICKS" disk/journal 2>/dev/null | grep -q memset; do sleep 0.05; done
+kill $logger
+wait
+cp -R disk left
+END
+cp -R old live
+holds 'the disk fills, and empties again' timeout -s KILL 60 unshare -rm sh fill
+same 'save fails, and says why' '1 1' "$(cat save.status) $(grep -c 'No space left' save.err)"
+same 'the old file is whole' "$(kticks save -o - old)" "$(cat left/kept.snap)"
+same 'the logger has lost no tick' 'memset 30, ip_rcv 20' "$(rows left/journal)"
+same 'and nothing is left over' '' "$(find left -name '*.tmp')"
