@@ -22,6 +22,7 @@ static struct text shown; /* empty if it is not known */
 
 static void send(const char *codes)
 {
+	/* NOLINTNEXTLINE(bugprone-signal-handler): write_all calls only write. */
 	write_all(STDOUT_FILENO, codes, strlen(codes));
 }
 

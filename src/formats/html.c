@@ -108,12 +108,11 @@ static void add_other_tables(struct text *out, const struct document *document)
 {
 	for (size_t i = 0; i < document->table_count; i++) {
 		const struct table *table = document->tables[i];
+		bool repeats_name = equal(table->name, document->tables[0]->name);
 
 		if (table != document->ranking &&
 		    (table_rows(table) > 0 || document->table_count == 1))
-			add_html_table(out, table,
-				       i > 0 && equal(table->name, document->tables[0]->name) ? i
-											      : 0);
+			add_html_table(out, table, repeats_name ? i : 0);
 	}
 }
 

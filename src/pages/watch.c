@@ -96,7 +96,7 @@ static void keep_first_lines(struct screen *notes, size_t most)
 	if (count_lines(&notes->text) <= most)
 		return;
 	for (size_t lines = 1; lines < most; length++)
-		lines += notes->text.bytes[length] == '\n';
+		lines += text_string(&notes->text)[length] == '\n';
 	text_truncate(&notes->text, length);
 	screen_line(notes, "[n shows all the notes]", PLAIN);
 }

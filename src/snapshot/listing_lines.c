@@ -115,7 +115,7 @@ static bool parse_opreport(struct listing_line *row, char **words, size_t count)
 {
 	size_t at = count > 3 && is_address(words[0]) && !strchr(words[1], '.');
 	bool has_share = false, is_nameless = count > 3 && equal(words[count - 1], "symbols)");
-	uint64_t number;
+	uint64_t number = 0;
 
 	row->has_count = parse_decimal(words[at++], &row->count);
 	/* A tiny share is written as 7.6e-04. */
