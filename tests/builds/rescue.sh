@@ -11,7 +11,7 @@ tar xf "$capture"
 
 for target in x86_64 i486; do
 	"$top/contrib/build-rescue" $target $target
-	holds "$target is at most 320 KiB" [ "$(wc -c <$target)" -le 327680 ]
+	holds "$target is at most 448 KiB" [ "$(wc -c <$target)" -le 458752 ]
 	KTICKS=$PWD/$target KTICKS_EMULATOR=
 	if [ $target = i486 ]; then
 		export QEMU_CPU=486

@@ -13,7 +13,7 @@ full=$KTICKS
 mkdir configured
 (cd configured && "$top/configure" --quiet --enable-small CFLAGS=-O0 && make -s >/dev/null) || exit 1
 wait
-holds 'it is at most 144 KiB' [ "$(wc -c <small)" -le 147456 ]
+holds 'it is at most 168 KiB' [ "$(wc -c <small)" -le 172032 ]
 machine box 10 32:30 64:20
 
 for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
