@@ -312,7 +312,7 @@ check-builds: kticks$(EXEEXT)
 check-vm: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh $(srcdir)/tests/vm/labels.sh'; \
 		scripts="$$scripts $(srcdir)/tests/vm/time.sh $(srcdir)/tests/vm/lab.sh $(srcdir)/tests/vm/night.sh"; \
-		scripts="$$scripts $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh"; $(run_each)
+		scripts="$$scripts $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh $(srcdir)/tests/vm/services.sh"; $(run_each)
 check-old-kernels: kticks$(EXEEXT)
 	@$(test_environment) $(srcdir)/tests/old-kernels/run.sh '$(KERNELS)'
 fuzz: kticks$(EXEEXT)
