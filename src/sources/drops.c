@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/lines.h"
 #include "base/parse.h"
 #include "sources/perf_events.h"
@@ -26,9 +27,13 @@ static bool read_format(struct event_kind *kind, const char *root, struct error 
 	if (is_live_root(root) &&
 	    !(text = read_if_there(root, "sys/kernel/tracing/events/skb/kfree_skb/format")))
 		text = read_if_there(root, "sys/kernel/debug/tracing/events/skb/kfree_skb/format");
+	/* A kernel that has tracefs makes its mount point. */
 	if (!text)
-		return fail(error, "the kfree_skb tracepoint is not to be had; as root, run: mount "
-				   "-t tracefs tracefs /sys/kernel/tracing");
+		return fail(error, "the kfree_skb tracepoint is not to be had; %s",
+			    exists_under(root, "sys/kernel/tracing")
+				    ? "as root, run: mount -t tracefs tracefs /sys/kernel/tracing"
+				    : "it needs CONFIG_EVENT_TRACING, and before Linux 4.1 a "
+				      "mounted debugfs");
 	kind->config = drop_format_parse(&kind->drops, text);
 	return true;
 }
