@@ -15,14 +15,26 @@ void tally_deinit(struct tally *tally)
 	*tally = (struct tally){ 0 };
 }
 
-/* FNV-1a, with the high bits folded in because slots use the low ones. */
+/* A multiplication moves bits only upward, so the shift brings them back down. */
+static size_t mix(size_t hash, size_t word)
+{
+	hash = (hash ^ word) * GOLDEN_MULTIPLIER;
+	return hash ^ hash >> (4 * sizeof hash - 1);
+}
+
+/* A word at a time, since every sample's call chain passes through here. */
 static uint32_t hash_of(const unsigned char *key, size_t length)
 {
-	uint32_t hash = 2166136261U;
+	size_t hash = length, word;
 
-	for (size_t i = 0; i < length; i++)
-		hash = (hash ^ key[i]) * 16777619U;
-	return hash ^ hash >> 15;
+	for (; length >= sizeof word; key += sizeof word, length -= sizeof word) {
+		memcpy(&word, key, sizeof word);
+		hash = mix(hash, word);
+	}
+	for (word = 0; length > 0; length--)
+		word = word << 8 | *key++;
+	/* Twice, or the last bytes would not reach the low bits, which choose the slot. */
+	return (uint32_t)mix(mix(hash, word), 0);
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */

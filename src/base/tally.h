@@ -7,6 +7,9 @@
 
 #include "base/common.h"
 
+/* 2^32 over the golden ratio. The high bits of a product with it make a good hash of a number. */
+#define GOLDEN_MULTIPLIER 2654435761U
+
 struct tally_entry {
 	void *key; /* owned, NUL-terminated, and never moves */
 	uint32_t length;
