@@ -122,16 +122,23 @@ static void follow_programs(struct meter *meter)
 		bpf_programs_read(&meter->symbols);
 }
 
+static void note_changed_cpus(struct meter *meter, const bool *online)
+{
+	if (memcmp(meter->online, online, MAX_CPUS * sizeof *online) == 0)
+		return;
+	for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
+		if (online[cpu] != meter->online[cpu])
+			tally_intern(&meter->changed_cpus, fixed_point(cpu, 0).text);
+	memcpy(meter->online, online, MAX_CPUS * sizeof *online);
+}
+
 static void follow_cpus(struct meter *meter)
 {
 	bool *online = allocate(MAX_CPUS, sizeof *online);
 	struct error ignored = { 0 };
 
 	if (find_online_cpus(meter->options.search.root, online, &ignored)) {
-		for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
-			if (online[cpu] != meter->online[cpu])
-				tally_intern(&meter->changed_cpus, fixed_point(cpu, 0).text);
-		memcpy(meter->online, online, MAX_CPUS * sizeof *online);
+		note_changed_cpus(meter, online);
 		if (meter->source && meter->source->follow_cpus)
 			meter->source->follow_cpus(meter->state, online);
 	}

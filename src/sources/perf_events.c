@@ -289,8 +289,8 @@ void perf_events_follow_cpus(void *state, const bool *online)
 			remove_event(perf, i);
 	}
 	/* One that cannot be opened now is tried again next time. */
-	for (int cpu = 0; cpu < (int)MAX_CPUS; cpu++) {
-		if (!online[cpu] || has_event[cpu] || !add_event(perf, cpu))
+	for (int cpu = 0; (cpu = next_online_cpu(online, cpu)) < (int)MAX_CPUS; cpu++) {
+		if (has_event[cpu] || !add_event(perf, cpu))
 			continue;
 		if (map_ring(perf, perf->count - 1, perf->ring_bytes))
 			start_event(perf, perf->count - 1);

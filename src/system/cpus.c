@@ -1,6 +1,7 @@
 #include "system/cpus.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "base/lines.h"
@@ -80,4 +81,11 @@ bool find_online_cpus(const char *root, bool *online, struct error *error)
 	}
 	free(content);
 	return ok;
+}
+
+int next_online_cpu(const bool *online, int cpu)
+{
+	const bool *found = memchr(online + cpu, true, MAX_CPUS - (size_t)cpu);
+
+	return found ? (int)(found - online) : (int)MAX_CPUS;
 }
