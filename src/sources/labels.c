@@ -8,6 +8,18 @@ void label_sets_deinit(struct label_sets *sets)
 {
 	tally_deinit(&sets->values);
 	tally_deinit(&sets->sets);
+	sets->latest = 0;
+}
+
+static bool are_equal(const struct labels *a, const struct labels *b)
+{
+	for (size_t label = 0; label < LABEL_COUNT; label++) {
+		const char *left = a->values[label], *right = b->values[label];
+
+		if (left != right && !(left && right && strcmp(left, right) == 0))
+			return false;
+	}
+	return true;
 }
 
 /* Equal values become equal pointers, so the struct itself can be the key. */
@@ -16,13 +28,17 @@ uint32_t label_sets_add(struct label_sets *sets, const struct labels *labels)
 	struct labels own = { 0 };
 	bool knows_any = false;
 
+	/* Samples come in runs from one CPU and process. */
+	if (are_equal(labels, label_sets_get(sets, sets->latest)))
+		return sets->latest;
 	for (size_t label = 0; label < LABEL_COUNT; label++) {
 		if (labels->values[label] && labels->values[label][0]) {
 			own.values[label] = tally_intern(&sets->values, labels->values[label]);
 			knows_any = true;
 		}
 	}
-	return knows_any ? (uint32_t)tally_add(&sets->sets, &own, sizeof own, 0) + 1 : 0;
+	sets->latest = knows_any ? (uint32_t)tally_add(&sets->sets, &own, sizeof own, 0) + 1 : 0;
+	return sets->latest;
 }
 
 const struct labels *label_sets_get(const struct label_sets *sets, uint32_t number)

@@ -39,6 +39,7 @@ bool is_bystander(const struct labels *labels);
  * only that. */
 struct label_sets {
 	struct tally values, sets;
+	uint32_t latest; /* the number that was asked for last */
 };
 
 void label_sets_deinit(struct label_sets *sets);

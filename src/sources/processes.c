@@ -24,9 +24,10 @@ void processes_forget(struct processes *processes)
 
 static struct process *process_with(struct processes *processes, uint32_t pid)
 {
-	size_t count = processes->pids.count,
-	       number = tally_add(&processes->pids, &pid, sizeof pid, 0);
+	size_t count = processes->pids.count, number = processes->latest;
 
+	if (number >= count || memcmp(processes->pids.entries[number].key, &pid, sizeof pid) != 0)
+		number = processes->latest = tally_add(&processes->pids, &pid, sizeof pid, 0);
 	if (number == count) {
 		processes->list = grow(processes->list, count, sizeof *processes->list);
 		processes->list[number] = (struct process){ .is_unread = true };

@@ -21,6 +21,7 @@ struct processes {
 	bool is_in_container; /* where every process outside has the number 0 */
 	struct tally pids;    /* numbered as `list` */
 	struct process *list;
+	size_t latest; /* the number that was asked for last */
 	size_t ended_count;
 	uint32_t round;
 };

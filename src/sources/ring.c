@@ -62,11 +62,15 @@ struct entry {
 	uint32_t position, order;
 };
 
-static void copy_out(const struct ring *ring, uint32_t position, void *to, size_t length)
+static inline void copy_out(const struct ring *ring, uint32_t position, void *to, size_t length)
 {
 	size_t offset = position & (ring->size - 1);
 	size_t before_end = (size_t)min_u64(length, ring->size - offset);
 
+	if (before_end == length) {
+		memcpy(to, ring->data + offset, length);
+		return;
+	}
 	memcpy(to, ring->data + offset, before_end);
 	memcpy((char *)to + before_end, ring->data, length - before_end);
 }
@@ -87,20 +91,17 @@ static size_t read_record(const struct ring *ring, uint32_t position, struct rec
 static size_t find_callers(const union body *body, size_t length, uint64_t *callers)
 {
 	size_t room = (length - (size_t)min_u64(length, offsetof(union body, sample.chain))) / 8;
+	const uint64_t *entry = body->sample.chain, *end;
 	size_t depth = 0;
-	bool first = true;
 
-	for (size_t i = 0; i < body->sample.depth && i < room && depth < MAX_CHAIN_DEPTH - 1; i++) {
-		uint64_t entry = body->sample.chain[i];
-
-		if (entry == MARK_KERNEL)
-			continue;
-		if (entry >= FIRST_MARK)
-			break;
-		/* Most architectures start the chain with the program counter again. */
-		if (entry != 0 && !(first && entry == body->sample.address))
-			callers[depth++] = entry;
-		first = false;
+	end = entry + min_u64(room, body->sample.depth);
+	entry += entry < end && *entry == MARK_KERNEL;
+	/* Most architectures start the chain with the program counter again. */
+	entry += entry < end && *entry == body->sample.address;
+	end = entry + min_u64((size_t)(end - entry), MAX_CHAIN_DEPTH - 1);
+	for (; entry < end && *entry < FIRST_MARK; entry++) {
+		callers[depth] = *entry;
+		depth += *entry != 0;
 	}
 	return depth;
 }

@@ -7,6 +7,8 @@
 #include "base/memory.h"
 #include "base/parse.h"
 
+#define GUESS_BITS 14
+
 /* Only the first `depth` callers are part of a key. */
 struct shared_part {
 	uint32_t high_place, labels;
@@ -20,9 +22,12 @@ void samples_clear(struct samples *samples)
 		free(samples->areas[i].hits);
 	}
 	free(samples->areas);
+	free(samples->guesses);
 	tally_deinit(&samples->details);
 	label_sets_deinit(&samples->label_sets);
 	samples->areas = NULL;
+	samples->guesses = NULL;
+	samples->latest_detail = 0;
 	samples->area_count = 0;
 }
 
@@ -86,20 +91,24 @@ static int compare_hits(const void *left, const void *right)
 				      : compare_u64(a->place, b->place);
 }
 
+/* Adds `hit` to `kept`, if they are equal and the sum fits. */
+static bool join_hit(struct hit *kept, struct hit hit)
+{
+	if (kept->place != hit.place || kept->detail != hit.detail ||
+	    hit.count > UINT32_MAX - kept->count)
+		return false;
+	kept->count += hit.count;
+	return true;
+}
+
 static void tidy_area(struct area *area)
 {
 	size_t kept = 0;
 
 	sort(area->hits, area->count, sizeof *area->hits, compare_hits);
-	for (size_t i = 0; i < area->count; i++) {
-		struct hit hit = area->hits[i];
-
-		if (kept > 0 && compare_hits(&area->hits[kept - 1], &hit) == 0 &&
-		    hit.count <= UINT32_MAX - area->hits[kept - 1].count)
-			area->hits[kept - 1].count += hit.count;
-		else
-			area->hits[kept++] = hit;
-	}
+	for (size_t i = 0; i < area->count; i++)
+		if (kept == 0 || !join_hit(&area->hits[kept - 1], area->hits[i]))
+			area->hits[kept++] = area->hits[i];
 	area->count = area->tidy_count = kept;
 }
 
@@ -109,31 +118,57 @@ void samples_tidy(struct samples *samples)
 		tidy_area(&samples->areas[i]);
 }
 
+static bool is_latest_detail(const struct samples *samples, const struct shared_part *detail)
+{
+	return samples->latest_detail &&
+	       memcmp(samples->details.entries[samples->latest_detail - 1].key, detail,
+		      offsetof(struct shared_part, callers)) == 0;
+}
+
 static uint32_t add_detail(struct samples *samples, const struct sample *sample,
 			   uint64_t high_place)
 {
+	size_t chain_bytes = sample->depth * sizeof *sample->callers;
 	struct shared_part detail;
+	uint32_t number;
 
 	detail.high_place = (uint32_t)high_place;
 	detail.labels = label_sets_add(&samples->label_sets, &sample->labels);
-	if (high_place == 0 && detail.labels == 0 && sample->depth == 0)
+	if (sample->depth > 0)
+		memcpy(detail.callers, sample->callers, chain_bytes);
+	else if (high_place == 0 && detail.labels == 0)
 		return 0;
-	for (size_t i = 0; i < sample->depth; i++)
-		detail.callers[i] = sample->callers[i];
-	return (uint32_t)tally_add(&samples->details, &detail,
-				   offsetof(struct shared_part, callers) +
-					   sample->depth * sizeof *sample->callers,
-				   0) +
-	       1;
+	else if (is_latest_detail(samples, &detail))
+		return samples->latest_detail;
+	number = 1 + (uint32_t)tally_add(&samples->details, &detail,
+					 offsetof(struct shared_part, callers) + chain_bytes, 0);
+	if (sample->depth == 0)
+		samples->latest_detail = number;
+	return number;
 }
 
+static uint32_t *guess_for(struct samples *samples, struct hit hit)
+{
+	uint32_t hash = (hit.place + hit.detail * GOLDEN_MULTIPLIER) * GOLDEN_MULTIPLIER;
+
+	if (!samples->guesses)
+		samples->guesses = allocate(1 << GUESS_BITS, sizeof *samples->guesses);
+	return &samples->guesses[hash >> (32 - GUESS_BITS)];
+}
+
+/* Most samples repeat an earlier one. A wrong guess only leaves them for the next sort to join. */
 void samples_add(struct samples *samples, const struct sample *sample)
 {
 	struct area *area = samples_area(samples, sample->module);
-	uint64_t place = sample->address / samples->width;
+	uint64_t place = samples->width == 1 ? sample->address : sample->address / samples->width;
+	struct hit hit = { (uint32_t)place, sample->count,
+			   add_detail(samples, sample, place >> 32) };
+	uint32_t *guess = guess_for(samples, hit);
 
-	area_append(area, (struct hit){ (uint32_t)place, sample->count,
-					add_detail(samples, sample, place >> 32) });
+	if (*guess < area->count && join_hit(&area->hits[*guess], hit))
+		return;
+	*guess = (uint32_t)area->count;
+	area_append(area, hit);
 	if (area->count > 2 * area->tidy_count + 4096)
 		tidy_area(area);
 }

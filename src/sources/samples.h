@@ -61,7 +61,9 @@ struct samples {
 
 	struct area *areas;
 	size_t area_count;
+	uint32_t *guesses; /* by a hash of a hit, where in its area an equal one may be */
 	struct tally details;
+	uint32_t latest_detail; /* the last one that had no callers */
 	struct label_sets label_sets;
 };
 
