@@ -210,10 +210,18 @@ static void attribute_buckets(struct profile *profile, const struct samples *sam
 	}
 }
 
+#define REMEMBERED_CALLERS 1021
+
+struct remembered_caller {
+	uint64_t return_address;
+	uint32_t function;
+};
+
 struct resolver {
 	struct profile *profile;
 	const struct symbols *symbols, *departed;
 	const char *elsewhere; /* the module of an address that is in no range; NULL for none */
+	struct remembered_caller *callers; /* by address, modulo their number */
 };
 
 static const char *module_of_the_rest(const struct symbols *symbols, const struct source *source)
@@ -268,6 +276,18 @@ static uint32_t resolve_caller(const struct resolver *resolver, uint64_t return_
 	return profile_add_function(resolver->profile, &caller);
 }
 
+/* Thousands of chains are made of the same few hundred callers. */
+static uint32_t recall_caller(const struct resolver *resolver, uint64_t return_address)
+{
+	struct remembered_caller *caller =
+		&resolver->callers[(uint32_t)return_address % REMEMBERED_CALLERS];
+
+	if (caller->return_address != return_address || return_address == 0)
+		*caller = (struct remembered_caller){ return_address,
+						      resolve_caller(resolver, return_address) };
+	return caller->function;
+}
+
 /* Or an idle machine would seem to be busy in the image. */
 static void set_idle_apart(struct profile *profile, struct spot *spot, const char *context)
 {
@@ -285,7 +305,7 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 	struct spot spot = resolve(resolver, &sample.address);
 
 	for (size_t i = 0; i < sample.depth; i++)
-		callers[i] = resolve_caller(resolver, sample.callers[i]);
+		callers[i] = recall_caller(resolver, sample.callers[i]);
 	set_idle_apart(resolver->profile, &spot, sample.labels.values[LABEL_CONTEXT]);
 	spot.count = sample.count;
 	spot.labels = profile_add_labels(resolver->profile, &sample.labels);
@@ -297,7 +317,8 @@ void profile_attribute(struct profile *profile, const struct samples *samples,
 		       const struct symbols *symbols, const struct symbols *departed)
 {
 	struct resolver resolver = { profile, symbols, departed,
-				     module_of_the_rest(symbols, samples->source) };
+				     module_of_the_rest(symbols, samples->source),
+				     allocate(REMEMBERED_CALLERS, sizeof *resolver.callers) };
 
 	for (size_t i = 0; i < samples->area_count; i++) {
 		const struct area *area = &samples->areas[i];
@@ -307,6 +328,7 @@ void profile_attribute(struct profile *profile, const struct samples *samples,
 		for (size_t hit = 0; !area->module && hit < area->count; hit++)
 			attribute_address(&resolver, samples_get(samples, area, hit));
 	}
+	free(resolver.callers);
 	profile_tidy(profile);
 	profile_bound(profile);
 }
