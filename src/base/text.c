@@ -60,7 +60,19 @@ void text_add(struct text *text, const char *string)
 
 void text_add_char(struct text *text, char byte)
 {
-	text_add_bytes(text, &byte, 1);
+	text_reserve(text, 1);
+	text->bytes[text->length++] = byte;
+	text->bytes[text->length] = '\0';
+}
+
+void text_add_number(struct text *text, uint64_t value, unsigned base)
+{
+	char digits[20], *end = digits + sizeof digits, *start = end;
+
+	do
+		*--start = "0123456789abcdef"[value % base];
+	while ((value /= base) > 0);
+	text_add_bytes(text, start, (size_t)(end - start));
 }
 
 void text_repeat(struct text *text, char byte, size_t count)

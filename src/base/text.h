@@ -24,6 +24,8 @@ void text_reserve(struct text *text, size_t extra);
 void text_add_bytes(struct text *text, const void *bytes, size_t length);
 void text_add(struct text *text, const char *string);
 void text_add_char(struct text *text, char byte);
+/* In base 10 or 16. It is many times faster than text_printf. */
+void text_add_number(struct text *text, uint64_t value, unsigned base);
 void text_repeat(struct text *text, char byte, size_t count);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vprintf(struct text *text, const char *format, va_list arguments);

@@ -141,18 +141,28 @@ static struct spot as_in_file(const struct writer *writer, const struct spot *sp
 	return copy;
 }
 
+static void add_number(struct text *out, char before, uint64_t value, unsigned base)
+{
+	text_add_char(out, before);
+	text_add_number(out, value, base);
+}
+
 static void add_spot(struct text *out, const struct profile *profile, struct spot spot)
 {
 	bool in_padding = profile->functions[spot.function].size > 0 && spot.offset >> 63;
 
+	text_add_char(out, ' ');
 	if (spot.lost_offset)
-		text_add(out, " ?");
+		text_add_char(out, '?');
+	else if (in_padding)
+		add_number(out, '-', 0 - spot.offset, 16);
 	else
-		text_printf(out, " %s%" PRIx64, in_padding ? "-" : "",
-			    in_padding ? 0 - spot.offset : spot.offset);
-	text_printf(out, ":%" PRIu64 "%s", spot.count, spot.shared ? "*" : "");
+		text_add_number(out, spot.offset, 16);
+	add_number(out, ':', spot.count, 10);
+	if (spot.shared)
+		text_add_char(out, '*');
 	if (spot.labels)
-		text_printf(out, "@%" PRIu32, spot.labels);
+		add_number(out, '@', spot.labels, 10);
 }
 
 /* A function, and where its spots start in the profile. */
@@ -201,7 +211,8 @@ static void write_spots(const struct writer *writer, const struct listed *listed
 	}
 	sort(spots, count, sizeof *spots, compare_spots);
 	for (size_t i = 0; i < count; i++) {
-		text_add(writer->out, (i + 1) % SPOTS_PER_RECORD ? "" : "\nmore");
+		if ((i + 1) % SPOTS_PER_RECORD == 0)
+			text_add(writer->out, "\nmore");
 		add_spot(writer->out, profile, spots[i]);
 	}
 	free(spots);
@@ -270,7 +281,7 @@ static void write_chains(const struct writer *writer)
 		text_printf(&record, "chain %zu", numbers[spot->function]);
 		add_spot(&record, profile, as_in_file(writer, spot));
 		for (size_t j = 0; j < depth; j++)
-			text_printf(&record, " %zu", numbers[callers[j]]);
+			add_number(&record, ' ', numbers[callers[j]], 10);
 		records = grow(records, count, sizeof *records);
 		records[count++] = text_release(&record);
 	}
