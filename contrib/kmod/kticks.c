@@ -119,21 +119,47 @@ static void add_heading(struct reader *reader)
 	ADD_ANCHOR(reader, schedule);
 }
 
+/* vsnprintf would cost more than taking the sample did. */
+static char *put_hex(char *out, unsigned long value)
+{
+	int shift = value ? BITS_PER_LONG : 4;
+
+	do {
+		shift -= 4;
+		*out++ = "0123456789abcdef"[value >> shift & 15];
+	} while (shift > 0);
+	return out;
+}
+
+/* At most 120 bytes, into a text that is empty. */
 static void add_sample(struct reader *reader, const struct sample *sample)
 {
+	const char *context = sample->context;
+	char *out = reader->text;
 	int i;
 
-	add_text(reader, "%u %s %lx %lx ", reader->cpu, sample->context, sample->address,
-		 sample->return_address);
+	if (reader->cpu < 10)
+		*out++ = '0' + reader->cpu;
+	else
+		out += sprintf(out, "%u", reader->cpu);
+	*out++ = ' ';
+	while (*context)
+		*out++ = *context++;
+	*out++ = ' ';
+	out = put_hex(out, sample->address);
+	*out++ = ' ';
+	out = put_hex(out, sample->return_address);
+	*out++ = ' ';
 	for (i = 0; i < PROCESS_NAME_BYTES && sample->process[i]; i++) {
 		unsigned char byte = sample->process[i];
 
 		if (byte > ' ' && byte <= '~' && byte != '\\')
-			reader->text[reader->length++] = byte;
+			*out++ = byte;
 		else
-			add_text(reader, "\\x%02x", byte);
+			out += sprintf(out, "\\x%02x", byte);
 	}
-	add_text(reader, "\n");
+	*out++ = '\n';
+	reader->length = out - reader->text;
 }
 
 /* Adds a line for the next sample of the reader's CPU, or for those that it has missed. */

@@ -60,8 +60,10 @@ void text_escape_name(struct text *text, const char *string)
 
 bool unescape(char *string)
 {
-	char *out = string;
+	char *out = string = strchr(string, '\\');
 
+	if (!out)
+		return true;
 	for (; *string; string++) {
 		char byte = *string;
 

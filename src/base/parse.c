@@ -98,7 +98,7 @@ char *next_word(char **cursor)
 {
 	char *start = skip_blanks(*cursor), *end = start;
 
-	while (*end && !is_blank(*end))
+	while ((unsigned char)*end > ' ' || (*end && !is_blank(*end)))
 		end++;
 	return cut(cursor, start, end);
 }
@@ -108,37 +108,43 @@ char *next_line(char **cursor)
 	return cut(cursor, *cursor, *cursor + strcspn(*cursor, "\n"));
 }
 
-static bool scan_number(const char **cursor, uint64_t *value, int base)
+static bool end_number(const char **cursor, const char *end, uint64_t *value, uint64_t number)
 {
-	uint64_t largest_factor = base == 16 ? UINT64_MAX / 16 : UINT64_MAX / 10;
-	uint64_t number = 0;
-	const char *at = *cursor;
-	int digit;
-
-	for (; (digit = hex_digit(*at)) >= 0 && digit < base; at++) {
-		if (number > largest_factor)
-			return false;
-		number = number * (uint64_t)base + (uint64_t)digit;
-		if (number < (uint64_t)digit)
-			return false;
-	}
-	if (at == *cursor)
+	if (end == *cursor)
 		return false;
-	*cursor = at;
+	*cursor = end;
 	*value = number;
 	return true;
 }
 
 bool scan_decimal(const char **cursor, uint64_t *value)
 {
-	return scan_number(cursor, value, 10);
+	const char *at = *cursor;
+	uint64_t number = 0;
+
+	for (; is_digit(*at); at++) {
+		unsigned digit = (unsigned)(*at - '0');
+
+		if (number > UINT64_MAX / 10 || number * 10 > UINT64_MAX - digit)
+			return false;
+		number = number * 10 + digit;
+	}
+	return end_number(cursor, at, value, number);
 }
 
 bool scan_hex(const char **cursor, uint64_t *value)
 {
-	if (starts_with(*cursor, "0x") || starts_with(*cursor, "0X"))
+	const char *at;
+	uint64_t number = 0;
+
+	if ((*cursor)[0] == '0' && ((*cursor)[1] | 0x20) == 'x')
 		*cursor += 2;
-	return scan_number(cursor, value, 16);
+	for (at = *cursor; hex_digit(*at) >= 0; at++) {
+		if (number >> 60)
+			return false;
+		number = number << 4 | (unsigned)hex_digit(*at);
+	}
+	return end_number(cursor, at, value, number);
 }
 
 bool scan_thousandths(const char **cursor, uint64_t *value)

@@ -16,19 +16,32 @@ void kmod_stream_deinit(struct kmod_stream *stream)
 	tally_deinit(&stream->anchors);
 }
 
+/* The commonest first. "-" is for a kernel that cannot tell. */
+static const char *const contexts[] = { CONTEXT_SOFTIRQ, CONTEXT_IDLE, CONTEXT_TASK, CONTEXT_IRQ,
+					"-" };
+
+/* In one pass, where next_word and parse_hex would take two over most of what the module says. */
+static bool next_hex(char **cursor, uint64_t *value)
+{
+	const char *end = skip_blanks(*cursor);
+
+	if (!scan_hex(&end, value) || (*end && !is_blank(*end)))
+		return false;
+	*cursor += end - *cursor;
+	return true;
+}
+
 /* CPU CONTEXT ADDRESS RETURN_ADDRESS PROCESS */
 static bool take_sample(const struct kmod_stream *stream, const char *first, char *rest,
 			struct samples *samples)
 {
-	const char *context = next_word(&rest);
+	size_t context = find_word(contexts, COUNT_OF(contexts), next_word(&rest));
 	uint64_t cpu, caller;
 	struct sample sample = { .count = 1, .callers = &caller };
 	char *process;
 
-	if (!parse_decimal(first, &cpu) || cpu >= MAX_CPUS ||
-	    !parse_hex(next_word(&rest), &sample.address) ||
-	    !parse_hex(next_word(&rest), &caller) ||
-	    !matches_any("task softirq irq idle -", context))
+	if (!parse_decimal(first, &cpu) || cpu >= MAX_CPUS || context == NOT_FOUND ||
+	    !next_hex(&rest, &sample.address) || !next_hex(&rest, &caller))
 		return false;
 	process = next_word(&rest);
 	if (process && (!unescape(process) || next_word(&rest)))
@@ -36,7 +49,8 @@ static bool take_sample(const struct kmod_stream *stream, const char *first, cha
 	if (stream->cpus && !cpu_list_has(stream->cpus, cpu))
 		return true;
 	sample.labels.values[LABEL_CPU] = first;
-	sample.labels.values[LABEL_CONTEXT] = equal(context, "-") ? NULL : context;
+	sample.labels.values[LABEL_CONTEXT] =
+		contexts[context][0] == '-' ? NULL : contexts[context];
 	/* Each CPU's idle task has its own name, which the CPU label already tells. */
 	sample.labels.values[LABEL_PROCESS] =
 		process && starts_with(process, "swapper/") ? "swapper" : process;
@@ -51,7 +65,7 @@ static bool take_anchor(struct kmod_stream *stream, const char *name, char *rest
 {
 	uint64_t address;
 
-	if (!parse_hex(next_word(&rest), &address))
+	if (!next_hex(&rest, &address))
 		return false;
 	if (stream->anchors.count < MAX_ANCHORS)
 		tally_add_string(&stream->anchors, name, address);
@@ -87,6 +101,9 @@ const char *kmod_stream_take(struct kmod_stream *stream, char *line, struct samp
 {
 	const char *first = next_word(&line);
 
+	if (first && is_digit(first[0]) && stream->version != 0)
+		return stream->period_ns && take_sample(stream, first, line, samples) ? NULL
+										      : DAMAGED;
 	if (first && equal(first, "kticks-samples")) {
 		if (stream->version != 0)
 			return "starts a second capture; keep each in a folder of its own";
@@ -97,9 +114,6 @@ const char *kmod_stream_take(struct kmod_stream *stream, char *line, struct samp
 	}
 	if (!first || stream->version == 0)
 		return NULL;
-	if (is_digit(first[0]))
-		return stream->period_ns && take_sample(stream, first, line, samples) ? NULL
-										      : DAMAGED;
 	return take_record(stream, first, line, samples) ? NULL : DAMAGED;
 }
 
