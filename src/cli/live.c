@@ -18,6 +18,18 @@
 #define CHILD_GRACE_MS 200
 #define CHILD_PATIENCE_MS 2000
 
+/* What runs for months should cost little, and a minute still gets 11,820 samples from each CPU. */
+#define LONG_INTERVAL_MS 60000
+#define LONG_INTERVAL_RATE_HZ 197
+
+static uint64_t rate_for(const struct run *run, bool is_series)
+{
+	if (has_option(run, OPTION(RATE)))
+		return run->options.number[OPTION_RATE];
+	return is_series && interval_of(run) >= LONG_INTERVAL_MS ? LONG_INTERVAL_RATE_HZ
+								 : DEFAULT_RATE_HZ;
+}
+
 static struct meter_options meter_options_for(const struct run *run, struct profile *window,
 					      bool is_series)
 {
@@ -25,9 +37,7 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 		.window = window,
 		.search = search_for(run, DETAIL_SYMBOLS),
 		.source = { .root = run->root,
-			    .rate_hz = has_option(run, OPTION(RATE))
-					       ? run->options.number[OPTION_RATE]
-					       : DEFAULT_RATE_HZ,
+			    .rate_hz = rate_for(run, is_series),
 			    .cpus = run->options.view.filters[BY_CPU],
 			    .callers = has_option(run, OPTION(CALLERS)),
 			    .cheap_callers = likes_chains(run),

@@ -57,7 +57,8 @@ static const struct option_spec specs[OPTIONS_IN_ALL] = {
 				    "/proc/profile, perf events, kticks.ko, dropped packets"),
 			    .choice = source_choice },
 	[OPTION_RATE] = { 0, "rate", "HZ",
-			  .help = FULL_BUILD_ONLY("samples per second and CPU (491)") },
+			  .help = FULL_BUILD_ONLY(
+				  "samples per second and CPU (491; a log takes 197)") },
 	[OPTION_CALLERS] = { 0, "callers", NULL,
 			     .help = FULL_BUILD_ONLY("sample call chains too") },
 	[OPTION_SINCE] = { 0, "since", "TIME",

@@ -121,7 +121,7 @@ def show_contents(folder):
 
 def log_week(program, folder, days):
     router = Router(WORK / "router")
-    command = [program, "log", folder, "-i", "60", "--max-size", "4M", "--source", "kmod", "--root", router.root]
+    command = [program, "log", folder, "-i", "60", "--max-size", "4M", "--source", "kmod", "--rate", str(RATE_HZ), "--root", router.root]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as logger:
         before = 0, 0, 0
         while logger.stdout.read(1):
