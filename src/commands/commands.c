@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "base/limits.h"
 #include "base/parse.h"
+#include "base/ratio.h"
 #include "cli/run.h"
 #include "formats/formats.h"
 #include "triage/metrics.h"
@@ -151,14 +152,24 @@ const struct command commands[] = {
 	{ 0 },
 };
 
-static const char what_help[] =
-	"\nWHAT is one of:\n"
-	"  (nothing)               the running kernel, since boot or reset\n"
+static const char other_whats[] =
 	"  -d SECONDS              the running kernel, for that long\n"
 	"  -- COMMAND...           the running kernel, while COMMAND runs\n"
 	"  INPUT                   a snapshot, a copy of /proc/profile, -, a log folder,\n"
 	"                          a listing from perf, or a folder that mirrors /\n"
 	"  OLD NEW                 NEW minus OLD\n";
+
+static void add_whats(struct text *help, const struct command *command)
+{
+	text_add(help, "\nWHAT is one of:\n  (nothing)               the running kernel, ");
+	if (command->usual_ms)
+		text_printf(help, "for %s seconds\n",
+			    fixed_point(command->usual_ms / 1000, 0).text);
+	else
+		text_add(help, "since boot or reset; without\n"
+			       "                          /proc/profile, for 3 seconds\n");
+	text_add(help, other_whats);
+}
 
 const struct command *find_command(const char *name)
 {
@@ -215,7 +226,7 @@ int show_help(struct run *run, const struct command *command)
 		options |= OPTION(VERSION);
 	}
 	if (command->takes_what)
-		text_add(&help, what_help);
+		add_whats(&help, command);
 	add_options(&help, command, options | command->options);
 	text_printf(&help, "\nExample:\n  %s\n\nThe manual is kticks(8).\n", command->example);
 	return finish(run, print_text(run, &help));

@@ -51,3 +51,6 @@ same 'the manual has the findings of the table' "$(sed -n 's/^	{ \(LOSS(\)\{0,1\
 for part in 'Raised by' Confirm Remedy; do
 	same "each has '$part'" "$(grep -c '^\.It Cm' "$top/man/kticks-findings.7")" "$(grep -c "^\.Em $part :" "$top/man/kticks-findings.7")"
 done
+
+run help triage
+says '(nothing) the running kernel, for 5 seconds'
