@@ -5,6 +5,7 @@
 #include "analysis/missing_time.h"
 #include "analysis/roles.h"
 #include "base/memory.h"
+#include "base/parse.h"
 #include "base/ratio.h"
 #include "profile/rescale.h"
 #include "profile/sum.h"
@@ -68,9 +69,13 @@ static char *describe_top(const struct profile *profile, const struct view *view
 	rank_busy(&ranking, profile, *view);
 	for (size_t i = 0, shown = 0;
 	     i < ranking.count && shown < TOP_ROWS && ranking.rows[i].ticks > 0; i++) {
-		char *title = row_title(&ranking.rows[i]);
+		const struct function *function = ranking.rows[i].function;
+		bool is_image = function && equal(function->name, UNKNOWN_FUNCTION) &&
+				equal(function->module, KERNEL_MODULE);
+		char *title =
+			is_image ? copy_string("[" KERNEL_MODULE "]") : row_title(&ranking.rows[i]);
 
-		if (!ranking.rows[i].function || !function_is_joined(ranking.rows[i].function))
+		if (!function || !function_is_joined(function))
 			text_printf(&top, "%s%s %u%%", shown++ ? ", " : "", title,
 				    percent_of(ranking.rows[i].ticks, view_base(view, profile)));
 		free(title);
