@@ -1,6 +1,6 @@
 #!/bin/sh
-# What being watched costs a forwarding router, in a 6.1 guest. Boots with and without
-# profile=2 alternate, and the watchers take turns within each.
+# What being watched costs a forwarding router, in a 6.1 guest. Its clock counts instructions, so
+# the figures repeat on a busy host, and leave out caches.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=tests/vm/guest.sh
@@ -9,18 +9,19 @@ need perf
 
 prepare_guest 6.1
 add_program "$(command -v perf)"
-for arguments in profile=2 '' profile=2 ''; do
-	boot_guest cost "tsc=reliable $arguments"
-	cat results/trials >>trials
-done
+build_modules
+GUEST_MACHINE='-smp 1 -icount shift=1,sleep=off' GUEST_SECONDS=3000
+boot_guest cost tsc=reliable
 
-echo 'The cost of looking: packets per second, and CPU time of the watcher'
-for name in nothing profile=2 watch sampler callers perf; do
-	awk -v name=$name '$1 == name { print ($7 - $4) / ($6 - $3), ($5 - $2) / ($6 - $3) / 1e7, $2 / 1e9 }' trials | sort -n |
-		awk -v name=$name '{ rate[NR] = $1; own += $2; start += $3 }
-			END { printf "  %-10s median %6.0f, from %6.0f to %6.0f; itself %.2f%% of a CPU, after %.2f s to start\n",
-				name, (rate[int((NR + 1) / 2)] + rate[int(NR / 2) + 1]) / 2, rate[1], rate[NR], own / NR, start / NR }'
-done
+echo 'The cost of looking: packets per second, the share of them lost, and the time to start'
+awk '{
+	rate = ($7 - $5) / ($6 - $4)
+	if (NR == 1) full = rate
+	# Whatever the first stretch lost beyond the steady cost went into starting.
+	start = $4 - $2 - ($5 - $3) / rate
+	if (NR == 1) harness = start
+	printf "  %-16s %7.0f %6.2f%% %6.0f ms\n", $1, rate * 1e9, 100 - 100 * rate / full, (start - harness) / 1e6
+}' results/trials
 
 echo "The top functions, in percent, by kticks and by perf"
 columns function percent <results/kticks.tsv | head -n 10 | while read -r function percent; do

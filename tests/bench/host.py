@@ -16,6 +16,7 @@ from corpus import *
 from week import log_week
 
 TOOLS = pathlib.Path(os.environ.get("KTICKS_TOOLS", "tests/bin"))
+READPROFILE = shutil.which("readprofile", path=os.environ["PATH"] + ":/usr/sbin")
 
 
 def measure(commands, rounds):
@@ -47,12 +48,23 @@ def main():
     ours, tsv, peer, floor = show({
         "kticks": [*KTICKS, "-m", symbols, buffer],
         "kticks -f tsv": [*KTICKS, "-m", symbols, buffer, "-f", "tsv"],
-        "readprofile": [shutil.which("readprofile", path=os.environ["PATH"] + ":/usr/sbin"), "-m", symbols, "-p", buffer],
+        "readprofile": [READPROFILE, "-m", symbols, "-p", buffer],
         "plain read": [TOOLS / "plain-read", symbols, buffer],
     }, 101)
     for name, (milliseconds, peak) in ("table", ours), ("tsv", tsv):
         print(f"  {name}: 1/{peer[0] / milliseconds:.1f} of readprofile's time (target 1/8), "
               f"1/{peer[1] / peak:.1f} of its memory (1/4), {milliseconds / floor[0]:.2f} times a plain read (1.3)")
+
+
+def instructions():
+    """The same, in instructions outside the kernel, which no other load on the host changes"""
+    symbols, buffer = main_files()
+    for name, command in (("kticks", [*KTICKS, "-m", symbols, buffer]), ("kticks -f tsv", [*KTICKS, "-m", symbols, buffer, "-f", "tsv"]),
+                          ("readprofile", [READPROFILE, "-m", symbols, "-p", buffer])):
+        report = subprocess.run(["valgrind", "--tool=callgrind", f"--callgrind-out-file={WORK}/calls", *command],
+                                capture_output=True, text=True, check=True).stderr
+        count = int(re.search(r"Collected : (\d+)", report)[1])
+        print(f"  {name:34}{count / 1e6:9.1f} million")
 
 
 def scale():
@@ -147,7 +159,7 @@ def spans():
 if __name__ == "__main__":
     if not (SHARED / "corpus").is_dir():
         sys.exit(f"the benchmarks need the corpus; set KTICKS_SHARED (now {SHARED})")
-    for section in main, scale, intervals, many, week, spans:
+    for section in main, instructions, scale, intervals, many, week, spans:
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             print(section.__doc__, flush=True)
             section()
