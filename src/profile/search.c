@@ -256,9 +256,15 @@ static char *find_kallsyms_beside(const struct reading *reading)
 static void read_kallsyms_beside(struct finder *finder)
 {
 	struct symbols own = { 0 };
+	size_t margin = finder->hot.margin;
 
+	/* It only checks the given map, so neither its modules nor neighbours are needed. */
+	finder->options.image_only = true;
+	finder->hot.margin = MARGIN_NARROW;
 	if (try_file(finder, finder->kallsyms_beside, &own))
 		symbols_take_kernel(&finder->running, &own);
+	finder->options.image_only = false;
+	finder->hot.margin = margin;
 	symbols_deinit(&own);
 }
 

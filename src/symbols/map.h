@@ -17,6 +17,7 @@ struct placement {
 struct map_options {
 	const struct hot_buckets *hot; /* NULL keeps every symbol */
 	struct placement placement;
+	bool image_only; /* a sorted text map need not be read past _etext */
 };
 
 /* `symbols` must be empty. After a failure it may be partly filled. */

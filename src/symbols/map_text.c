@@ -249,12 +249,21 @@ static bool parse_around_gap(struct parser *parser)
 	return parse_lines(parser, start + gap.seen.line);
 }
 
+static bool has_read_enough(const struct parser *parser)
+{
+	const struct loader *loader = parser->loader;
+
+	return loader->options->image_only && loader->symbols->has_stext &&
+	       loader->symbols->has_etext && parser->damage.descents == 0;
+}
+
 void parse_text_map(struct loader *loader)
 {
 	struct parser parser = { .loader = loader };
 	const struct skipped *skipped = &parser.skipped;
 
-	while (IS_FULL_BUILD ? parse_around_gap(&parser) : parse_lines(&parser, SIZE_MAX))
+	while (IS_FULL_BUILD ? parse_around_gap(&parser) && !has_read_enough(&parser)
+			     : parse_lines(&parser, SIZE_MAX))
 		continue;
 	load_map_close(loader, &parser.load_map);
 	loader->symbols->kernel.may_lack_lines = !ends_with(loader->input->name, "proc/kallsyms");

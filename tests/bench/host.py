@@ -39,19 +39,21 @@ def show(named_commands, rounds):
 
 
 def main_files():
-    return map_of("x86_64-6.1"), capture("x86_64-6.1") / "after/proc/profile"
+    """The buffer is alone in its folder, so that kticks reads the same two files as readprofile."""
+    return map_of("x86_64-6.1"), pathlib.Path(shutil.copy(capture("x86_64-6.1") / "after/proc/profile", WORK))
 
 
 def main():
     """The x86_64-6.1 capture; medians of 101 rounds"""
     symbols, buffer = main_files()
-    ours, tsv, peer, floor = show({
+    ours, tsv, checked, peer, floor = show({
         "kticks": [*KTICKS, "-m", symbols, buffer],
         "kticks -f tsv": [*KTICKS, "-m", symbols, buffer, "-f", "tsv"],
+        "with a kallsyms beside": [*KTICKS, "-m", symbols, capture("x86_64-6.1") / "after/proc/profile"],
         "readprofile": [READPROFILE, "-m", symbols, "-p", buffer],
         "plain read": [TOOLS / "plain-read", symbols, buffer],
     }, 101)
-    for name, (milliseconds, peak) in ("table", ours), ("tsv", tsv):
+    for name, (milliseconds, peak) in ("table", ours), ("tsv", tsv), ("checked", checked):
         print(f"  {name}: 1/{peer[0] / milliseconds:.1f} of readprofile's time (target 1/8), "
               f"1/{peer[1] / peak:.1f} of its memory (1/4), {milliseconds / floor[0]:.2f} times a plain read (1.3)")
 

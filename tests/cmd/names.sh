@@ -72,6 +72,9 @@ sed 's/^c/d/' whole >copied/kallsyms
 same 'a kallsyms beside a copy accepts the right map' 'f501 7, f900 3' "$(rows -m whole copied/raw)"
 sed 502d whole >lost-line
 refuse 1 'copied/kallsyms has f501 at _stext+0x1f500' -m lost-line copied/raw
+sort -k 3 copied/kallsyms >by-name && mv by-name copied/kallsyms || exit
+same 'even if it is not in order' 'f501 7, f900 3' "$(rows -m whole copied/raw)"
+refuse 1 'copied/kallsyms has f501 at _stext+0x1f500' -m lost-line copied/raw
 
 # Only bpf(2) tells where a program ends.
 mkdir -p capture/start/proc
