@@ -139,11 +139,19 @@ bool scan_hex(const char **cursor, uint64_t *value)
 
 	if ((*cursor)[0] == '0' && ((*cursor)[1] | 0x20) == 'x')
 		*cursor += 2;
-	for (at = *cursor; hex_digit(*at) >= 0; at++) {
-		if (number >> 60)
-			return false;
-		number = number << 4 | (unsigned)hex_digit(*at);
+	for (at = *cursor;; at++) {
+		unsigned letter = (unsigned)(*at | 0x20) - 'a';
+
+		if (letter < 6)
+			number = number << 4 | (letter + 10);
+		else if (is_digit(*at))
+			number = number << 4 | (unsigned)(*at - '0');
+		else
+			break;
 	}
+	/* Only zeros may have been shifted out. */
+	if (at - *cursor > 16 && strspn(*cursor, "0") < (size_t)(at - *cursor) - 16)
+		return false;
 	return end_number(cursor, at, value, number);
 }
 

@@ -14,8 +14,8 @@
 #include "system/identity.h"
 #include "system/kernel_files.h"
 
-/* A sixteenth of the module's ring. It also starts on a new CPU only when it is read. */
-#define SAMPLES_PER_DRAIN 128
+/* An eighth of the module's ring. It also starts on a new CPU only when it is read. */
+#define SAMPLES_PER_DRAIN 256
 #define READ_BYTES 16384
 
 struct kmod {
