@@ -3,7 +3,7 @@
  *
  *   insmod FILE       loads a module
  *   load              sends packets over the loopback device from then on
- *   NAME PROGRAM ...  runs it, and prints its output between marks
+ *   NAME PROGRAM ...  runs it, and prints its output between marks, with what it used
  */
 #include <fcntl.h>
 #include <net/if.h>
@@ -13,6 +13,7 @@
 #include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -46,8 +47,14 @@ static void send_packets(void)
 		sendto(sender, "x", 1, 0, (struct sockaddr *)&address, sizeof address);
 }
 
+static long milliseconds(struct timeval time)
+{
+	return (long)(time.tv_sec * 1000 + time.tv_usec / 1000);
+}
+
 static void run(const char *name, char **words)
 {
+	struct rusage used = { 0 };
 	int status = -1;
 	pid_t child;
 
@@ -58,8 +65,10 @@ static void run(const char *name, char **words)
 		execv(words[0], words);
 		_exit(127);
 	}
-	waitpid(child, &status, 0);
-	printf("\n@end %s %d\n", name, WIFEXITED(status) ? WEXITSTATUS(status) : -1);
+	wait4(child, &status, 0, &used);
+	printf("\n@end %s %d, %ld ms of CPU, %ld KiB\n", name,
+	       WIFEXITED(status) ? WEXITSTATUS(status) : -1,
+	       milliseconds(used.ru_utime) + milliseconds(used.ru_stime), used.ru_maxrss);
 }
 
 static void take_step(char *line)

@@ -26,9 +26,11 @@ unloaded /kticks check
 insmod /kticks.ko
 insmod /kticks_hook.ko
 loaded /kticks check
+start /kticks -d 0.001
 idle /kticks -d 1 -f tsv
 load
 table /kticks -d 1
+logger /kticks log /journal -i 1 -c 2
 snapshot /kticks save -d 4 --callers -o -
 END
 (cd image && find . | cpio --quiet -o -H newc | gzip -1) >initrd
@@ -37,6 +39,9 @@ timeout -s KILL 200 qemu-system-mips -M malta -cpu 34Kf -smp 1 -m 64 -accel tcg 
 	-vga none -display none -no-reboot -serial file:console -kernel "$tree/vmlinux" -initrd initrd \
 	-append 'console=ttyS0 quiet panic=-1'
 holds 'the guest finished' grep -q @finished console || { tail -n 30 console; exit 1; }
+
+grep @end console
+holds 'the logger works there' grep -q '@end logger 0,' console
 
 output_of() {
 	last="step $1"
