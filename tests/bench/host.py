@@ -137,7 +137,7 @@ def many():
 def week():
     """A week of a simulated router, through kticks log -i 60 --max-size 4M"""
     folder = pathlib.Path(os.environ.get("WEEK_FOLDER", WORK / "week"))
-    log_week(TOOLS / "kticks-simulated", folder, int(os.environ.get("WEEK_DAYS", 7)))
+    log_week(os.environ.get("WEEK_LOGGER", TOOLS / "kticks-simulated"), folder, int(os.environ.get("WEEK_DAYS", 7)))
     print(output("triage", folder, "-n", "0"))
     page = WORK / "week.html"
     show({"triage": [*KTICKS, "triage", folder], "the timeline": [*KTICKS, folder, "--timeline"], "the page": [*KTICKS, folder, "-o", page]}, 3)

@@ -43,7 +43,7 @@ class Router:
         self.root, self.chance, self.totals = root, random.Random(1), collections.Counter()
         self.busy_lines, self.idle_lines = sample_lines(self.chance)
         self.minute = self.written = 0
-        shutil.copytree(capture("x86_64-6.1") / "after", root, ignore=shutil.ignore_patterns("profile"), dirs_exist_ok=True)
+        shutil.copytree(capture("x86_64-6.1") / "after", root, ignore=shutil.ignore_patterns("profile", os.environ.get("WEEK_WITHOUT", "")), dirs_exist_ok=True)
         self.write_samples("kticks-samples 1\nperiod-ns 2036659\nreturn-address none\n")
         self.write_counters(0, [0, 0], 0)
 
