@@ -245,7 +245,7 @@ command_tests = \
 	tests/cmd/compatibility.sh tests/cmd/control.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/files.sh tests/cmd/formats.sh \
 	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/listings.sh tests/cmd/losses.sh \
-	tests/cmd/morning.sh tests/cmd/packing.sh \
+	tests/cmd/morning.sh tests/cmd/outputs.sh tests/cmd/packing.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/time.sh tests/cmd/triage.sh
@@ -313,6 +313,8 @@ check-vm: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh $(srcdir)/tests/vm/labels.sh'; \
 		scripts="$$scripts $(srcdir)/tests/vm/time.sh $(srcdir)/tests/vm/lab.sh $(srcdir)/tests/vm/night.sh"; \
 		scripts="$$scripts $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh $(srcdir)/tests/vm/services.sh"; $(run_each)
+check-stress: kticks$(EXEEXT)
+	@scripts=$(srcdir)/tests/vm/stress.sh; $(run_each)
 check-old-kernels: kticks$(EXEEXT)
 	@$(test_environment) $(srcdir)/tests/old-kernels/run.sh '$(KERNELS)'
 fuzz: kticks$(EXEEXT)
@@ -325,4 +327,4 @@ bench: kticks$(EXEEXT) tests/bin/measure$(EXEEXT) tests/bin/plain-read$(EXEEXT) 
 	@case ' $(SECTIONS) ' in '  ' | *' guest '*) scripts=$(srcdir)/tests/bench/guest.sh ;; esac; \
 		$(run_each)
 
-.PHONY: check-corpus check-peers check-builds check-vm check-old-kernels fuzz lint bench
+.PHONY: check-corpus check-peers check-builds check-vm check-stress check-old-kernels fuzz lint bench
