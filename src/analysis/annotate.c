@@ -221,7 +221,8 @@ static void move_ticks(struct annotation *code, const struct annotation *from, u
 	}
 }
 
-static void add_instructions(struct annotation *annotation, const struct object *object,
+/* False if objdump gave none. */
+static bool add_instructions(struct annotation *annotation, const struct object *object,
 			     uint64_t step, struct tally *notes)
 {
 	struct command command = start_command("objdump", object);
@@ -245,6 +246,7 @@ static void add_instructions(struct annotation *annotation, const struct object 
 		annotation->count = code.count;
 	}
 	free(output);
+	return code.count > 0;
 }
 
 static bool wants_source(const struct annotation *annotation, size_t index)
@@ -284,12 +286,14 @@ bool annotate_from_elf(struct annotation *annotation, const struct profile *prof
 						       path) };
 	bool found = annotation->count > 0 && annotation->function->size > 0 &&
 		     is_regular_file(path) && locate(&object, profile, annotation->function, notes);
+	bool knows_processor =
+		found && add_instructions(annotation, &object, profile->facts.step, notes);
 
-	if (found)
-		add_instructions(annotation, &object, profile->facts.step, notes);
-	if (found && object.has_debug_information)
+	/* Another processor's addr2line cannot relocate a module's line table, and gives wrong
+	 * lines. */
+	if (found && object.has_debug_information && (knows_processor || !object.section_option))
 		add_sources(annotation, &object, notes);
-	else if (found)
+	else if (found && !object.has_debug_information)
 		tally_printf(notes,
 			     "%s has no debugging information, so there are no source lines.",
 			     path);

@@ -45,6 +45,7 @@ says 'is compressed; unpack it'
 mips-linux-gnu-strip -g hook.ko
 run annotate hot hook.snap -m hook.ko
 says 'no debugging information'
+same "no lines from another processor's tools" '5 -' "$(CROSS_COMPILE='' && kticks annotate hot -m hook.ko hook.snap -f tsv 2>err | columns ticks source)"
 mips-linux-gnu-strip hook.ko
 refuse 1 'no symbol table' box -m hook.ko
 CROSS_COMPILE=absent-
