@@ -17,7 +17,8 @@ struct loading {
 	struct symbols *symbols, *kernel;
 	struct error *error;
 	size_t files_read;
-	bool has_vmlinux; /* the folder in hand */
+	bool has_vmlinux;   /* the folder in hand */
+	bool may_be_no_map; /* the file in hand, as a source tree's keyboard maps are not */
 };
 
 char *split_map_argument(const char *argument, struct placement *placement)
@@ -69,12 +70,17 @@ static bool load_input(void *context, struct input *input)
 	struct symbols file = { 0 };
 	bool ok = map_parse(&file, input, &loading->options) && check_modules(loading, &file) &&
 		  (!symbols_have_kernel(&file) || take_kernel(loading, &file, path));
+	bool is_no_map = IS_FULL_BUILD && !ok && loading->may_be_no_map &&
+			 loading->error->number == 0 && file.kernel.count == 0 &&
+			 symbols_module_count(&file) == 0;
 
 	if (ok)
 		symbols_take_modules(loading->symbols, &file);
+	if (is_no_map)
+		error_deinit(loading->error);
 	symbols_deinit(&file);
-	loading->files_read++;
-	return ok || loading->maps->lenient;
+	loading->files_read += !is_no_map;
+	return ok || is_no_map || loading->maps->lenient;
 }
 
 static bool may_have_symbols(const char *path)
@@ -186,10 +192,15 @@ static bool load_folder(struct loading *loading, const char *folder)
 
 	for (size_t i = 0; i < paths.count; i++)
 		loading->has_vmlinux |= needs_vmlinux(loading, tally_string(&paths, i));
-	for (size_t i = 0; ok && i < paths.count; i++)
-		if (is_wanted(loading, tally_string(&paths, i)))
-			ok = load_file(loading, tally_string(&paths, i));
-	loading->has_vmlinux = false;
+	for (size_t i = 0; ok && i < paths.count; i++) {
+		const char *path = tally_string(&paths, i);
+
+		loading->may_be_no_map =
+			IS_FULL_BUILD && ends_with(path, ".map") && !ends_with(path, "System.map");
+		if (is_wanted(loading, path))
+			ok = load_file(loading, path);
+	}
+	loading->has_vmlinux = loading->may_be_no_map = false;
 	tally_deinit(&paths);
 	return ok;
 }

@@ -76,6 +76,10 @@ done
 mkdir -p debug/modules journal
 cp kernel.map debug/System.map && cp hook.map debug/modules/ || exit
 tar cf debug.tar debug
+cp -R debug tree
+put tree/drivers/defkeymap.map '# A keyboard' 'keymaps 0-2,4-5,8,12' 'keycode   1 = Escape'
+same 'a source tree has maps of another kind too' "$named" "$(rows box -m tree)"
+refuse 1 'holds no symbols' box -m tree/drivers/defkeymap.map
 same 'an archive' "$named" "$(rows box -m debug.tar)"
 head -c 1600 debug.tar >cut.tar
 refuse 1 'cut.tar: is a tar archive that is damaged or cut off' box -m cut.tar
