@@ -117,10 +117,14 @@ void find_culprits(struct culprits *culprits, const struct profile *profile)
 	add_sampled(culprits, profile);
 	/* Most kernels charge a process the softirqs that interrupt it, which /proc/stat keeps
 	 * apart. */
-	for (size_t i = 0; i < culprits->count; i++)
-		culprits->list[i].system_ms =
-			min_u64(culprits->list[i].count ? culprits->list[i].living_ms
-							: culprits->list[i].sampled_ms,
-				system_ms);
+	for (size_t i = 0; i < culprits->count; i++) {
+		struct culprit *culprit = &culprits->list[i];
+
+		culprit->system_ms = min_u64(
+			culprit->count ? culprit->living_ms : culprit->sampled_ms, system_ms);
+		/* A parent is given a child's whole life when it ends, even from before the window.
+		 */
+		culprit->children_ms = min_u64(culprit->children_ms, culprits->vanished_ms);
+	}
 	sort(culprits->list, culprits->count, sizeof *culprits->list, compare_culprits);
 }

@@ -23,6 +23,11 @@ scene && cpus '300 600 100 0 0' '0 0 1000 0 0' && process 80 watchd 5 5 880 || e
 echo 'processes 100' >>old/proc/stat && echo 'processes 2100' >>new/proc/stat || exit
 first_is short-lived 'watchd starts a stream of short-lived processes: 200 a second take 89% of a CPU'
 
+# The CPUs worked for 9 s, of which watchd itself has 0.1 s, whatever its children did earlier.
+process 80 watchd 5 5 5000
+run triage old new -f json
+says '"children": 89.0'
+
 scene && cpus '0 0 50 0 950' '0 0 1000 0 0' && interface new 4294967200 200 0 9000 || exit
 put old/proc/softirqs ' CPU0 CPU1' 'TIMER: 0 0' 'TASKLET: 0 0'
 put new/proc/softirqs ' CPU0 CPU1' 'TIMER: 2500 2500' 'TASKLET: 900 0'
