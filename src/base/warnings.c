@@ -74,9 +74,8 @@ static const struct {
 	[WARNING_SOME_CPUS] = { "some-cpus", "Only CPU %1 was sampled." },
 	[WARNING_REGISTER_CALLERS] = { "register-callers", "Only the nearest caller is known, and "
 							   "only until a function calls another." },
-	[WARNING_STALE_CALLERS] = { "stale-callers",
-				    "Only the nearest caller is known, and on this processor only "
-				    "that of a copy, lock or unlock." },
+	[WARNING_STALE_CALLERS] = { "stale-callers", "On this processor, callers are known only "
+						     "for memcpy, locks and the like." },
 	[WARNING_NO_CALLERS] = { "no-callers", "kticks.ko knows no callers on this processor." },
 	[WARNING_CPU_CHANGED] = { "cpu-changed",
 				  "CPU%1 went offline or came online during the window. Its times "

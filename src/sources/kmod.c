@@ -39,7 +39,7 @@ static const char *how_to_get_it(const char *root)
 	if (exists_under(root, "etc/modules.d/kticks"))
 		return "run: modprobe kticks";
 	if (exists_under(root, "etc/openwrt_release"))
-		return "build kmod-kticks with this release's SDK and install it; see "
+		return "build it with this release's SDK or kernel tree; see A STOCK ROUTER in "
 		       "kticks-guide(7)";
 	return kmod_could_be_loaded(root)
 		       ? "build contrib/kmod for this kernel, and insmod it; see kticks-kmod(4)"

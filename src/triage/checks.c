@@ -212,7 +212,10 @@ const struct check checks[] = {
 			.fits = conntrack_leads },
 		      { .text = "accept established flows first, and turn long rule lists into "
 				"sets" } } },
-	{ "module", ABOUT_SHARE, WEIGHT_SHARE, test_module, .advice = { SEE_CALLERS, READ_TABLE } },
+	{ "module", ABOUT_SHARE, WEIGHT_SHARE, test_module,
+	  .advice = { { "do without its feature, or tell its maker; --callers may show more",
+			.since = { 2, 6, 32 } },
+		      { .text = "do without its feature, or tell its maker" } } },
 	{ "outside-text", ABOUT_SHARE, WEIGHT_SHARE, test_outside_text,
 	  .title = "Code outside the kernel image dominates",
 	  .advice = { { "name the module with --source sampler, or with kticks.ko",
