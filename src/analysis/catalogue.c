@@ -80,31 +80,78 @@ static void join_equal_kinds(struct portions *portions)
 	free(all);
 }
 
+static int compare_pointed_functions(const void *left, const void *right)
+{
+	return compare_functions(*(const struct function *const *)left,
+				 *(const struct function *const *)right);
+}
+
+/*
+ * Gives the catalogue's number for each of the profile's functions. Listing goes by name, and
+ * not in the profile's order, so that a snapshot gives the same page as what it was saved from.
+ */
+static uint32_t *list_functions(struct catalogue *catalogue, const struct profile *profile,
+				const struct view *view)
+{
+	size_t count = profile->function_count;
+	const struct function **by_name = allocate(count, sizeof(const struct function *));
+	uint32_t *numbers = allocate(count, sizeof *numbers);
+
+	for (size_t i = 0; i < count; i++)
+		by_name[i] = &profile->functions[i];
+	sort(by_name, count, sizeof(const struct function *), compare_pointed_functions);
+	for (size_t i = 0; i < count; i++)
+		numbers[by_name[i] - profile->functions] =
+			list_function(catalogue, by_name[i], view);
+	free(by_name);
+	return numbers;
+}
+
+struct numbered_spot {
+	uint32_t function; /* in the catalogue */
+	const struct spot *spot;
+};
+
+static int compare_numbered_spots(const void *left, const void *right)
+{
+	const struct numbered_spot *a = left, *b = right;
+
+	return a->function != b->function ? compare_u64(a->function, b->function)
+					  : compare_spots(a->spot, b->spot);
+}
+
+static uint32_t list_kind(struct catalogue *catalogue, const struct profile *profile,
+			  const struct spot *spot, const uint32_t *numbers, const struct view *view)
+{
+	struct listed_kind kind = { list_stack(catalogue, profile, spot, numbers),
+				    .is_taken = view_takes_sample(view, profile, spot) };
+
+	for (enum dimension_id id = 0; id < DIMENSION_COUNT; id++)
+		if (dimensions[id].of_labels)
+			kind.labels[id] = list_string(catalogue, label_of(id, profile, spot));
+	return list_key(&catalogue->kinds, &kind, sizeof kind);
+}
+
 struct portions catalogue_add(struct catalogue *catalogue, const struct profile *profile,
 			      const struct view *view)
 {
-	struct portions portions = { allocate(profile->spot_count, sizeof *portions.list),
-				     profile->spot_count };
-	uint32_t *numbers = allocate(profile->function_count, sizeof *numbers);
+	size_t count = profile->spot_count;
+	struct portions portions = { allocate(count, sizeof *portions.list), count };
+	struct numbered_spot *spots = allocate(count, sizeof *spots);
 	struct view with_idle = *view;
+	uint32_t *numbers;
 
 	with_idle.leaves_out_idle = false;
-	for (size_t i = 0; i < profile->function_count; i++)
-		numbers[i] = list_function(catalogue, &profile->functions[i], &with_idle);
-	for (size_t i = 0; i < profile->spot_count; i++) {
-		const struct spot *spot = &profile->spots[i];
-		struct listed_kind kind = { list_stack(catalogue, profile, spot, numbers),
-					    .is_taken =
-						    view_takes_sample(&with_idle, profile, spot) };
-
-		for (enum dimension_id id = 0; id < DIMENSION_COUNT; id++)
-			if (dimensions[id].of_labels)
-				kind.labels[id] =
-					list_string(catalogue, label_of(id, profile, spot));
-		portions.list[i] =
-			(struct portion){ list_key(&catalogue->kinds, &kind, sizeof kind),
-					  spot->count };
-	}
+	numbers = list_functions(catalogue, profile, &with_idle);
+	for (size_t i = 0; i < count; i++)
+		spots[i] = (struct numbered_spot){ numbers[profile->spots[i].function],
+						   &profile->spots[i] };
+	sort(spots, count, sizeof *spots, compare_numbered_spots);
+	for (size_t i = 0; i < count; i++)
+		portions.list[i] = (struct portion){ list_kind(catalogue, profile, spots[i].spot,
+							       numbers, &with_idle),
+						     spots[i].spot->count };
+	free(spots);
 	free(numbers);
 	join_equal_kinds(&portions);
 	return portions;
