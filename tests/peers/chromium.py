@@ -99,6 +99,11 @@ class Browser:
         self.call("Page.navigate", url=address)
         self.wait_for_address(address)
 
+    def reload(self):
+        self.value("window.isStale = true")
+        self.call("Page.reload")
+        self.wait_for("!window.isStale && document.readyState == 'complete'")
+
     def back(self):
         history = self.call("Page.getNavigationHistory")
         entry = history["entries"][history["currentIndex"] - 1]

@@ -84,8 +84,9 @@ rm router/proc/profile
 mkfifo router/proc/kticks
 exec 3<>router/proc/kticks
 printf '%s\n' 'kticks-samples 1' 'period-ns 10000000' 'return-address exact' >&3
+# At any other rate kticks would write its wish to the FIFO, and read it back.
 watch_router() {
-	enter "KTICKS_AS_LIVE=1 TERM=vt100 '$KTICKS_TOOLS/kticks-faulty' watch --root router --source kmod -i 600"
+	enter "KTICKS_AS_LIVE=1 TERM=vt100 '$KTICKS_TOOLS/kticks-faulty' watch --root router --source kmod -i 600 --rate 491"
 	sees 'Measuring'
 }
 samples() {
