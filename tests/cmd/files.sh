@@ -47,7 +47,7 @@ kticks box.snap -o d.tsv 2>err
 same 'unless everyone may see them' 'private private public private' "$(mode b.tsv) $(mode b.txt) $(mode c.tsv) $(mode d.tsv)"
 
 # A file size limit stands in for a full disk.
-(ulimit -f 2 && kticks watch --root box -i 0.001 -c 50 -o full.json 2>err)
+(ulimit -f 2 && GCOV_PREFIX=$PWD/coverage kticks watch --root box -i 0.001 -c 50 -o full.json 2>err)
 status=$?
 same 'a full disk leaves whole lines' "1 $(grep -c '}$' full.json)" "$status $(grep -c '' full.json)"
 lines=$(grep -c '' full.json)

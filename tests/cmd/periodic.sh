@@ -97,7 +97,7 @@ holds '--max-size' between 1024 "$(cat journal/kticks-0* | wc -c)" 2048
 refuse 2 'not both' log journal --keep 1 --max-size 1K
 
 # A file size limit stands in for a full disk.
-(ulimit -f 0 && kticks log full --root box -i 0.01 -c 3 2>&1; echo "exit $?") | cat >out
+(ulimit -f 0 && GCOV_PREFIX=$PWD/coverage kticks log full --root box -i 0.01 -c 3 2>&1; echo "exit $?") | cat >out
 same 'a full disk is reported once, and outlived' '1 exit 1' "$(grep -c 'kept for the next' out) $(tail -n 1 out)"
 refuse 1 'no readable interval' full
 

@@ -14,6 +14,8 @@ cp -R new router
 rm router/proc/profile
 put router/proc/kticks 'kticks-samples 1' 'period-ns 10000000' 'return-address exact' '0 softirq c0001104 c0001204 confd'
 export KTICKS_AS_LIVE=1
+# A coverage build would lose the other tests' counts to a call that fails while it adds its own.
+export GCOV_PREFIX="$PWD/coverage" GCOV_PREFIX_STRIP=99
 kticks log earlier --root new -i 0.001 -c 1
 
 # It ends well or says why not, and what the folder held is still there, with no gap after it.
