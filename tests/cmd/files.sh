@@ -66,19 +66,24 @@ eventually has_files journal 1
 until rm -r journal 2>err; do :; done
 holds 'a folder that was removed is made again' eventually has_files journal 1
 kticks log other --root box -i 0.001 -c 9
-kill -STOP $logger
+# With nothing to measure, the logger writes nothing while the folders are swapped.
+cp -R box twin
+mv box/proc/profile withheld
+eventually grep -q 'trying again at the next interval' spawned.err || exit
 mv journal moved && mv other journal || exit
-put box/proc/sys/kernel/hostname second
-${KTICKS_EMULATOR:+"$KTICKS_EMULATOR"} "$KTICKS" log journal --root box -i 600 2>err &
+${KTICKS_EMULATOR:+"$KTICKS_EMULATOR"} "$KTICKS" log journal --root twin -i 600 2>err &
 second=$!
 background="$background $second"
-eventually grep -q "POSIX.* $second " /proc/locks
+eventually grep -q "POSIX.* $second " /proc/locks || exit
 cksum journal/kticks-* >before
-kill -CONT $logger
+mv withheld box/proc/profile
 holds 'a logger gives way to the one that has the new folder' eventually grep -q 'already using this folder' spawned.err
 same 'and leaves its files alone' "$(cat before)" "$(cksum journal/kticks-*)"
 kill $second
-holds 'until that has gone' eventually grep -q 'writing again' spawned.err
+has_resumed() {
+	sed '1,/already using this folder/d' spawned.err | grep -q 'writing again'
+}
+holds 'until that has gone' eventually has_resumed
 kill $logger
 
 if [ "$(id -u)" -eq 0 ]; then
