@@ -70,7 +70,7 @@ endless() {
 	says "$expected"
 }
 endless 'limit of 1024 MiB' 'cat /dev/zero' -
-endless 'limit of 16000000 non-zero buckets' "printf '\\4\\0\\0\\0'; yes" -
+endless 'limit of 16000000 non-zero buckets' "printf '\\4\\0\\0\\0'; tr '\\0' '\\1' </dev/zero" -
 endless 'is not a profile' yes -
 endless 'limit of 16000000 lines' "yes ''" -
 endless 'limit of 64 MiB' 'echo kticks-snapshot 1; yes warning again' -
