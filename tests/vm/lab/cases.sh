@@ -124,7 +124,8 @@ case_interrupts_off() {
 
 # expect: offload|checksum
 case_offloads_off() {
-	at far lab-load sink &
+	# On two CPUs the ends would fight for a socket's lock, for as long as the host pleases.
+	at far taskset 1 lab-load sink &
 	lab-load no-offloads wan
 	at home taskset 1 lab-load stream 10.2.0.2 &
 }
