@@ -5,8 +5,8 @@
 #include "analysis/roles.h"
 #include "base/parse.h"
 
-/* In tenths of a percent of a CPU. */
-enum { NOTABLE_PROCESS = 10, LEAP_OF_LOAD = 300 };
+/* In tenths of a percent of a CPU. A lighter process would be blamed for what it did not do. */
+enum { NOTABLE_PROCESS = 250, LEAP_OF_LOAD = 300 };
 
 void health_names_deinit(struct health_names *names)
 {

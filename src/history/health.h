@@ -30,7 +30,7 @@ struct alarm {
 struct health {
 	uint64_t values[MEASURE_COUNT];
 	struct alarm alarms[MOST_ALARMS]; /* the first ones; an id is NULL where there is none */
-	const char *process;              /* the busiest, or NULL */
+	const char *process;              /* the busiest, or NULL if none matters */
 };
 
 /* What the intervals of one log share. A zeroed struct is empty. */

@@ -65,6 +65,9 @@ same 'the columns' 'start time seconds ticks busy event top cpu_busy cpu_user rx
 same 'their values' '10.0 0.0 100.00 100.00 0.00 - no, 100.0 99.2 100.00 100.00 0.00 not-kernel yes' \
 	"$(columns cpu_busy cpu_user rx_packets tx_packets drops finding unusual <timeline | sed -n '1p; 11p' | joined)"
 same 'the top process' transcoder "$(columns process <timeline | sed -n 11p)"
+minutes bystander 1 1 user=30 softirq=90
+minutes bystander 2 2 user=20 softirq=90
+same 'if it takes a quarter of a CPU' 'transcoder, -' "$(kticks bystander --timeline -f tsv 2>err | columns process | joined)"
 same 'the marks' '10 11 12 13 20 30 31 40 41 42 48 49' "$(columns unusual <timeline | awk '$1 == "yes" { print NR }' | xargs)"
 run night --timeline
 says '22:14:20 10.0 0.0 100 100 0 [calm for 9 minutes]'
