@@ -1,6 +1,8 @@
 # shellcheck shell=sh
 # Boots Debian's kernels under QEMU, with no network card. Source it after lib.sh.
 : "${GUEST_KERNELS:=$top/.cache/kernels}"
+# The long tests run on these. Those of what differs between kernels always run on both.
+: "${GUEST_SERIES:=6.1 6.12}"
 
 # shellcheck source=tests/vm/modules.sh
 . "$top/tests/vm/modules.sh"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The fault lab: each case of lab/cases.sh is planted in a guest router, and triage must name it.
-# LAB_CASES and LAB_KERNELS choose fewer. With LAB_STOCK=1 the ticks come from kticks.ko, and what
+# LAB_CASES and GUEST_SERIES choose fewer. With LAB_STOCK=1 the ticks come from kticks.ko, and what
 # stock OpenWrt lacks is hidden; some cases cannot be right then.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
@@ -35,7 +35,7 @@ check_drops() {
 }
 
 cc -O1 -o lab-load "$tests/vm/lab/load.c"
-for series in ${LAB_KERNELS:-6.1 6.12}; do
+for series in $GUEST_SERIES; do
 	prepare_guest "$series"
 	build_modules kticks_pulse
 	for module in tun nf_tables nft_ct nft_masq nft_chain_nat nft_log nf_log_syslog sch_tbf sch_netem sch_htb sch_fq_codel; do

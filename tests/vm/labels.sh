@@ -43,7 +43,7 @@ check_contexts() {
 # The chains are recorded by the small build.
 "$top/contrib/build-rescue" --small x86_64 rescue
 cc -O1 -o confd "$tests/vm/stat_loop.c"
-for series in 6.1 6.12; do
+for series in $GUEST_SERIES; do
 	prepare_guest $series
 	add_program confd
 	add_program "$(command -v perf)"

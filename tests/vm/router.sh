@@ -58,7 +58,7 @@ first_finding() {
 	holds "$series: $1 fits the screen" awk 'length > 80 || NR > 24 { exit 1 }' "results/triage-$1.txt"
 }
 
-for series in 6.1 6.12; do
+for series in $GUEST_SERIES; do
 	prepare_guest $series
 	build_modules
 	add_program "$(command -v xtables-legacy-multi)" xtables
