@@ -44,7 +44,7 @@ check_contexts() {
 "$top/contrib/build-rescue" --small x86_64 rescue
 cc -O1 -o confd "$tests/vm/stat_loop.c"
 for series in $GUEST_SERIES; do
-	prepare_guest $series
+	prepare_guest "$series"
 	add_program confd
 	add_program "$(command -v perf)"
 	boot_guest labels tsc=reliable

@@ -59,7 +59,7 @@ first_finding() {
 }
 
 for series in $GUEST_SERIES; do
-	prepare_guest $series
+	prepare_guest "$series"
 	build_modules
 	add_program "$(command -v xtables-legacy-multi)" xtables
 	cp /usr/lib/x86_64-linux-gnu/xtables/libxt_standard.so image/bin/
