@@ -10,7 +10,7 @@ import subprocess
 
 from corpus import *
 
-RATE_HZ = 491
+RATE_HZ = 197  # the default of log
 PROCESSES = "dnsmasq netifd hostapd odhcpd uhttpd logd ubusd pppd ntpd dropbear collectd transcoder".split()
 HOG_MINUTES = range(190, 195)  # of each day: 03:10 to 03:15
 
@@ -44,7 +44,7 @@ class Router:
         self.busy_lines, self.idle_lines = sample_lines(self.chance)
         self.minute = self.written = 0
         shutil.copytree(capture("x86_64-6.1") / "after", root, ignore=shutil.ignore_patterns("profile", os.environ.get("WEEK_WITHOUT", "")), dirs_exist_ok=True)
-        self.write_samples("kticks-samples 1\nperiod-ns 2036659\nreturn-address none\n")
+        self.write_samples(f"kticks-samples 1\nperiod-ns {10**9 // RATE_HZ}\nreturn-address none\n")
         self.write_counters(0, [0, 0], 0)
 
     def put(self, path, text):
