@@ -16,6 +16,7 @@ from corpus import *
 from week import log_week
 
 TOOLS = pathlib.Path(os.environ.get("KTICKS_TOOLS", "tests/bin"))
+DAYS = int(os.environ.get("WEEK_DAYS", 7))
 READPROFILE = shutil.which("readprofile", path=os.environ["PATH"] + ":/usr/sbin")
 
 
@@ -137,11 +138,20 @@ def many():
 def week():
     """A week of a simulated router, through kticks log -i 60 --max-size 4M"""
     folder = pathlib.Path(os.environ.get("WEEK_FOLDER", WORK / "week"))
-    log_week(os.environ.get("WEEK_LOGGER", TOOLS / "kticks-simulated"), folder, int(os.environ.get("WEEK_DAYS", 7)))
+    log_week(TOOLS / "kticks-simulated", folder, DAYS)
     print(output("triage", folder, "-n", "0"))
     page = WORK / "week.html"
     show({"triage": [*KTICKS, "triage", folder], "the timeline": [*KTICKS, folder, "--timeline"], "the page": [*KTICKS, folder, "-o", page]}, 3)
     print(f"  the page has {page.stat().st_size} bytes")
+
+
+def small_week():
+    """The same through the small build, on a router without kallsyms and on one with"""
+    top, logger = pathlib.Path(__file__).parents[2], WORK / "kticks-small"
+    subprocess.run([top / "contrib/build-rescue", "--small", os.uname().machine, logger, top / "tests/bench/simulation.c", "-fno-lto",
+                    "-Wl,--wrap=poll,--wrap=read,--wrap=clock_gettime,--wrap=is_live_root"], check=True)
+    for name, missing in ("nameless", ["kallsyms"]), ("named", []):
+        log_week(logger, WORK / name, DAYS, missing)
 
 
 def spans():
@@ -161,7 +171,7 @@ def spans():
 if __name__ == "__main__":
     if not (SHARED / "corpus").is_dir():
         sys.exit(f"the benchmarks need the corpus; set KTICKS_SHARED (now {SHARED})")
-    for section in main, instructions, scale, intervals, many, week, spans:
+    for section in main, instructions, scale, intervals, many, week, small_week, spans:
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             print(section.__doc__, flush=True)
             section()

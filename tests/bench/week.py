@@ -39,12 +39,13 @@ def sample_lines(chance):
 class Router:
     """A mirror of /proc whose load follows the time of day, with noise."""
 
-    def __init__(self, root):
+    def __init__(self, root, missing):
         self.root, self.chance, self.totals = root, random.Random(1), collections.Counter()
         self.busy_lines, self.idle_lines = sample_lines(self.chance)
         self.minute = self.written = 0
-        shutil.copytree(capture("x86_64-6.1") / "after", root, ignore=shutil.ignore_patterns("profile", os.environ.get("WEEK_WITHOUT", "")), dirs_exist_ok=True)
-        self.write_samples(f"kticks-samples 1\nperiod-ns {10**9 // RATE_HZ}\nreturn-address none\n")
+        shutil.copytree(capture("x86_64-6.1") / "after", root, ignore=shutil.ignore_patterns("profile", *missing), dirs_exist_ok=True)
+        # The logger writes its rate before it reads, which in a plain file takes up room.
+        self.write_samples(f"{RATE_HZ}kticks-samples 1\nperiod-ns {10**9 // RATE_HZ}\nreturn-address none\n")
         self.write_counters(0, [0, 0], 0)
 
     def put(self, path, text):
@@ -119,8 +120,9 @@ def show_contents(folder):
         print(f"  .{kind:7}{len(files):4} files{minutes:7} minutes{size:9} bytes, {size // max(minutes, 1)} a minute")
 
 
-def log_week(program, folder, days):
-    router = Router(WORK / "router")
+def log_week(program, folder, days, missing=()):
+    """`missing` are the files of /proc that the router lacks."""
+    router = Router(WORK / f"{folder.name}-router", missing)
     command = [program, "log", folder, "-i", "60", "--max-size", "4M", "--source", "kmod", "--rate", str(RATE_HZ), "--root", router.root]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as logger:
         before = 0, 0, 0
@@ -135,4 +137,5 @@ def log_week(program, folder, days):
             router.pass_minute()
             logger.stdin.write(b".")
     assert router.minute == days * 1440
+    assert re.search(r"^total [1-9]\d{3}", max(folder.glob("*.snap")).read_text(), re.M), "the logger read no samples"
     show_contents(folder)
