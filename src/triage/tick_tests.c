@@ -299,13 +299,18 @@ bool test_unaligned(const struct diagnosis *diagnosis, struct finding *finding)
 /* One CPU has nobody to contend with. */
 bool test_locks(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	struct share share = of_role(diagnosis, OWN, ROLE_WAITS_FOR_LOCK);
+	struct selection waiting = { OWN, .roles = ROLE_WAITS_FOR_LOCK };
+	struct share share = work_share(diagnosis->work, waiting);
+	const char *process;
 
 	if (diagnosis->traffic->cpus->labels.count == 1 ||
 	    share.percent < (diagnosis->work->is_thin ? CONTENDED_THINLY : CONTENDED))
 		return false;
 	tell_share(diagnosis, finding, share);
 	tell_payer(finding, share);
+	process = main_process(diagnosis->work, waiting);
+	if (process)
+		text_printf(&finding->evidence, "; %s does most of the waiting", process);
 	return true;
 }
 
