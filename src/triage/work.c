@@ -152,23 +152,27 @@ const char *heaviest_label(const struct work *work, enum dimension_id by,
 const char *main_process(const struct work *work, struct selection selection)
 {
 	const struct profile *profile = work->profile;
-	uint64_t half = work_share(work, selection).ticks / 2;
 	const char *name = NULL;
 	struct tally ticks = { 0 };
+	uint64_t all = 0, most = 0;
 
-	for (size_t i = 0; !name && i < profile->spot_count; i++) {
+	for (size_t i = 0; i < profile->spot_count; i++) {
 		const struct spot *spot = &profile->spots[i];
 		const char *label = label_of(BY_PROCESS, profile, spot);
 		size_t number;
 
+		if (!view_shows(&work->view, profile, spot) || !meant_in(profile, spot, &selection))
+			continue;
+		all += spot->count;
 		/* Brackets stand for interrupts, and for samples that have no label. */
-		if (label[0] == '[' || !view_shows(&work->view, profile, spot) ||
-		    !meant_in(profile, spot, &selection))
+		if (label[0] == '[')
 			continue;
 		number = tally_add_string(&ticks, label, spot->count);
-		if (ticks.entries[number].count > half)
+		if (ticks.entries[number].count > most) {
+			most = ticks.entries[number].count;
 			name = label;
+		}
 	}
 	tally_deinit(&ticks);
-	return name;
+	return most > all / 2 ? name : NULL;
 }
