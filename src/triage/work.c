@@ -164,8 +164,9 @@ const char *main_process(const struct work *work, struct selection selection)
 		if (!view_shows(&work->view, profile, spot) || !meant_in(profile, spot, &selection))
 			continue;
 		all += spot->count;
-		/* Brackets stand for interrupts, and for samples that have no label. */
-		if (label[0] == '[')
+		/* In any other context, known or not, the process may be a bystander. */
+		if (!equal(label_of(BY_CONTEXT, profile, spot), CONTEXT_TASK) ||
+		    equal(label, UNKNOWN_LABEL))
 			continue;
 		number = tally_add_string(&ticks, label, spot->count);
 		if (ticks.entries[number].count > most) {

@@ -44,7 +44,7 @@ struct share work_share(const struct work *work, struct selection selection);
 /* The label of the most billed ticks, among those of functions that `is_eligible`, or NULL. */
 const char *heaviest_label(const struct work *work, enum dimension_id by,
 			   bool (*is_eligible)(const struct function *function));
-/* The process that has over half of the selected ticks, or NULL. */
+/* The process whose own work is known to be over half of the selected ticks, or NULL. */
 const char *main_process(const struct work *work, struct selection selection);
 
 /* One that works for whoever calls it. */

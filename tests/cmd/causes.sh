@@ -53,16 +53,20 @@ busy 64:25 32:25 128:25 192:25 && cpus '0 100 0 0 900' || exit
 run triage old new
 omits contention
 
-# waiting TICKS: CPU 1 spends 70 ticks on a lock, that many in confd and the rest in an interrupt.
+# waiting TICKS [SED_SCRIPT]: CPU 1 spends 70 ticks on a lock, that many in confd and the rest in an interrupt.
 waiting() {
 	awk -v own="$1" '{ sub(/copy memset/, "locks queued_spin_lock_slowpath"); sub(/^chain 1 8:/, "chain 2 8:") }
-		/^chain 1 c:/ { print "chain 1 c:" own "@4 4"; $3 = "c:" 70 - own "@5" } 1' "$fixtures/version-2.snap" | seal >lock.snap
+		/^chain 1 c:/ { print "chain 1 c:" own "@4 4"; $3 = "c:" 70 - own "@5" } 1' "$fixtures/version-2.snap" |
+		sed "${2:-}" | seal >lock.snap
 	run triage lock.snap
 	says "Lock contention: 88% of CPU1's busy time"
 }
 waiting 36
 says 'for sys_stat; confd does most of the waiting'
 waiting 35
+omits waiting
+# With no context in the labels or the chain, a softirq may merely have come upon confd.
+waiting 36 's/ context task//; s/sys_stat/frobnicate/'
 omits waiting
 
 # listed ID TEXT PERCENT:FUNCTION...
