@@ -213,6 +213,7 @@ libkticks_a_SOURCES = \
 	src/triage/ledger.c src/triage/ledger.h \
 	src/triage/loss_tests.c src/triage/loss_tests.h \
 	src/triage/metrics.c src/triage/metrics.h \
+	src/triage/process_tests.c src/triage/process_tests.h \
 	src/triage/tick_tests.c src/triage/tick_tests.h \
 	src/triage/traffic.c src/triage/traffic.h \
 	src/triage/work.c src/triage/work.h

@@ -2,6 +2,7 @@
 
 #include "triage/cpu_tests.h"
 #include "triage/loss_tests.h"
+#include "triage/process_tests.h"
 #include "triage/tick_tests.h"
 
 #define SEE_DROPS                                                                       \

@@ -53,5 +53,9 @@ bool is_at_least_per_second(const struct diagnosis *diagnosis, uint64_t count, u
 unsigned percent_of_cpu(const struct diagnosis *diagnosis, uint64_t milliseconds);
 /* Rounds tenths. */
 unsigned whole_percent(unsigned tenths);
+/* Adds where the ticks of a view went, if they are enough to tell. */
+void add_hottest(struct text *evidence, const struct profile *profile, struct view view);
+/* Adds how busy the busiest CPU is. Always true, so that a test can end with it. */
+bool describe_busiest(const struct diagnosis *diagnosis, struct finding *finding);
 
 #endif
