@@ -2,13 +2,16 @@
 
 #include <string.h>
 
+/* A table, since every sample from kticks.ko brings sixteen digits or more. */
 int hex_digit(char byte)
 {
-	int lower = byte | 0x20;
+	static const unsigned char values_plus_one[256] = {
+		['0'] = 1,  2,  3,  4,  5,  6,  7, 8, 9, 10, /* and so on to 9 */
+		['A'] = 11, 12, 13, 14, 15, 16,              /* to F */
+		['a'] = 11, 12, 13, 14, 15, 16,              /* to f */
+	};
 
-	if (is_digit(byte))
-		return byte - '0';
-	return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+	return values_plus_one[(unsigned char)byte] - 1;
 }
 
 bool equal(const char *a, const char *b)
@@ -139,16 +142,8 @@ bool scan_hex(const char **cursor, uint64_t *value)
 
 	if ((*cursor)[0] == '0' && ((*cursor)[1] | 0x20) == 'x')
 		*cursor += 2;
-	for (at = *cursor;; at++) {
-		unsigned letter = (unsigned)(*at | 0x20) - 'a';
-
-		if (letter < 6)
-			number = number << 4 | (letter + 10);
-		else if (is_digit(*at))
-			number = number << 4 | (unsigned)(*at - '0');
-		else
-			break;
-	}
+	for (at = *cursor; hex_digit(*at) >= 0; at++)
+		number = number << 4 | (unsigned)hex_digit(*at);
 	/* Only zeros may have been shifted out. */
 	if (at - *cursor > 16 && strspn(*cursor, "0") < (size_t)(at - *cursor) - 16)
 		return false;

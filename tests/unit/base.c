@@ -28,6 +28,16 @@ static void numbers_stop_at_overflow(void **state)
 	assert_true(parse_size("1.5K", &value) && value == 1536);
 }
 
+static void hex_digits_are_those_of_strtoul(void **state)
+{
+	for (int byte = 0; byte < 256; byte++) {
+		char text[] = { (char)byte, '\0' }, *end;
+		unsigned long value = strtoul(text, &end, 16);
+
+		assert_int_equal(hex_digit(text[0]), end == text ? -1 : (int)value);
+	}
+}
+
 static void ratios_round_and_do_not_overflow(void **state)
 {
 	assert_string_equal(percent_digits(2, 3, 2).text, "66.67");
@@ -99,6 +109,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(crc_has_the_standard_check_value),
 		cmocka_unit_test(numbers_stop_at_overflow),
+		cmocka_unit_test(hex_digits_are_those_of_strtoul),
 		cmocka_unit_test(ratios_round_and_do_not_overflow),
 		cmocka_unit_test(only_sound_utf8_is_printable),
 		cmocka_unit_test(dates_follow_the_calendar),
