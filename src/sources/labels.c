@@ -11,33 +11,33 @@ void label_sets_deinit(struct label_sets *sets)
 	sets->latest = 0;
 }
 
-static bool are_equal(const struct labels *a, const struct labels *b)
+static bool are_equal(const char *a, const char *b)
 {
-	for (size_t label = 0; label < LABEL_COUNT; label++) {
-		const char *left = a->values[label], *right = b->values[label];
-
-		if (left != right && !(left && right && strcmp(left, right) == 0))
-			return false;
-	}
-	return true;
+	return a == b || (a && b && strcmp(a, b) == 0);
 }
 
-/* Equal values become equal pointers, so the struct itself can be the key. */
+/*
+ * Equal values become equal pointers, so the struct itself can be the key. Samples come in runs
+ * from one CPU and process, so only what differs from the latest set is looked up.
+ */
 uint32_t label_sets_add(struct label_sets *sets, const struct labels *labels)
 {
-	struct labels own = { 0 };
-	bool knows_any = false;
+	struct labels own = *label_sets_get(sets, sets->latest);
+	bool differs = false, knows_any = false;
 
-	/* Samples come in runs from one CPU and process. */
-	if (are_equal(labels, label_sets_get(sets, sets->latest)))
-		return sets->latest;
 	for (size_t label = 0; label < LABEL_COUNT; label++) {
-		if (labels->values[label] && labels->values[label][0]) {
-			own.values[label] = tally_intern(&sets->values, labels->values[label]);
-			knows_any = true;
+		const char *value = labels->values[label];
+
+		if (!are_equal(value, own.values[label])) {
+			own.values[label] =
+				value && value[0] ? tally_intern(&sets->values, value) : NULL;
+			differs = true;
 		}
+		knows_any |= own.values[label] != NULL;
 	}
-	sets->latest = knows_any ? (uint32_t)tally_add(&sets->sets, &own, sizeof own, 0) + 1 : 0;
+	if (differs)
+		sets->latest =
+			knows_any ? (uint32_t)tally_add(&sets->sets, &own, sizeof own, 0) + 1 : 0;
 	return sets->latest;
 }
 
