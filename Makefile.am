@@ -211,6 +211,7 @@ libkticks_a_SOURCES = \
 	src/triage/findings.c src/triage/findings.h \
 	src/triage/interrupts.c src/triage/interrupts.h \
 	src/triage/ledger.c src/triage/ledger.h \
+	src/triage/link_tests.c src/triage/link_tests.h \
 	src/triage/loss_tests.c src/triage/loss_tests.h \
 	src/triage/metrics.c src/triage/metrics.h \
 	src/triage/process_tests.c src/triage/process_tests.h \

@@ -10,15 +10,8 @@
 enum { FEWEST_DROPS = 10, FEWEST_COMMON_DROPS = 25, MANY_SQUEEZES = 10, MANY_FRAGMENTS = 100 };
 /* Of the packets. TCP needs a shaper or an AQM to drop a few. */
 enum { NOTABLE_PERCENT = 1, COMMON_PERCENT = 10, MODEST_PERCENT = 10, FRAGMENTED_PERCENT = 20 };
-enum {
-	FULL_PERCENT = 95,
-	LINK_FULL_PERCENT = 90,
-	SMALL_BACKLOG = 300,
-	LONG_DELAY_MS = 250,
-	SHORT_QUEUE = 20
-};
+enum { FULL_PERCENT = 95, SMALL_BACKLOG = 300, LONG_DELAY_MS = 250, SHORT_QUEUE = 20 };
 
-#define FLAP_PERIOD_MS 300000
 #define SHAPERS "htb hfsc tbf cbq cake drr qfq ets"
 #define AQMS "*codel* *pie* *red sfq sfb fq choke"
 
@@ -385,18 +378,13 @@ bool is_tun_device(const struct diagnosis *diagnosis, const struct finding *find
 	       matches_any("tun* tap*", finding->details[0]);
 }
 
-static bool is_hardware(const struct traffic *traffic, const char *interface)
-{
-	return !equal(link_word(traffic, interface, LINK_DEVICE).text, "-");
-}
-
 /* One that sysfs did not show may be either. */
 bool is_virtual_device(const struct diagnosis *diagnosis, const struct finding *finding)
 {
 	if (link_number(diagnosis->traffic, finding->details[0], LINK_MTU) == 0)
 		return matches_any("veth* wg* ppp* br* ifb* gre* sit* vxlan* lo",
 				   finding->details[0]);
-	return !is_hardware(diagnosis->traffic, finding->details[0]);
+	return !link_is_hardware(diagnosis->traffic, finding->details[0]);
 }
 
 bool has_more_errors_than_drops(const struct diagnosis *diagnosis, const struct finding *finding)
@@ -425,85 +413,6 @@ bool test_interface_loss(const struct diagnosis *diagnosis, struct finding *find
 	else if (!loss->owner && diagnosis->busiest.busy >= SATURATED)
 		finding->weight = WEIGHT_SYMPTOM;
 	return true;
-}
-
-/* In a long span, a change now and then is only someone switching a machine off. */
-bool test_carrier(const struct diagnosis *diagnosis, struct finding *finding)
-{
-	const struct grid *links = &diagnosis->traffic->counters->grids[COUNTER_LINKS];
-	size_t passed_over = 0;
-
-	for (size_t row = 0; diagnosis->traffic->is_window && row < links->labels.count; row++) {
-		const char *name = tally_string(&links->labels, row);
-		uint64_t changes = grid_value(links, row, 0);
-		bool is_up = matches_any("up unknown", grid_word(links, row, LINK_STATE).text);
-
-		if (changes == 0 || (is_up && changes == 1) ||
-		    scale(changes, FLAP_PERIOD_MS, 1) < diagnosis->traffic->duration_ms ||
-		    passed_over++ < diagnosis->turn)
-			continue;
-		text_printf(&finding->title, changes == 1 ? "%s went down" : "%s goes down and up",
-			    name);
-		text_printf(&finding->evidence,
-			    "its carrier changed %" PRIu64 " time%s, and it is %s now", changes,
-			    changes == 1 ? "" : "s", is_up ? "up" : "down");
-		return true;
-	}
-	return false;
-}
-
-bool test_link_full(const struct diagnosis *diagnosis, struct finding *finding)
-{
-	/* Each frame also has a preamble, a checksum and a gap. */
-	const uint64_t framing_bytes = 24;
-	const struct traffic *traffic = diagnosis->traffic;
-	const struct grid *interfaces = traffic->interfaces;
-
-	for (size_t row = 0; row < interfaces->labels.count; row++) {
-		const char *name = tally_string(&interfaces->labels, row);
-		uint64_t mbits =
-			is_hardware(traffic, name) ? link_number(traffic, name, LINK_MBITS) : 0;
-		uint64_t in = grid_value(interfaces, row, RX_BYTES) +
-			      framing_bytes * grid_value(interfaces, row, RX_PACKETS);
-		uint64_t out = grid_value(interfaces, row, TX_BYTES) +
-			       framing_bytes * grid_value(interfaces, row, TX_PACKETS);
-		uint64_t percent = scale(traffic_rate(traffic, max_u64(in, out)), 800,
-					 scale(mbits, 1000000, 1));
-
-		/* An emulated card passes more than its stated speed, which then means nothing. */
-		if (percent < LINK_FULL_PERCENT || percent > 110)
-			continue;
-		set_detail(finding, 0, name);
-		text_printf(&finding->title, "The link of %s is full", name);
-		text_printf(&finding->evidence, "it %s at %" PRIu64 "%% of its %" PRIu64 " Mbit/s",
-			    in > out ? "receives" : "sends", min_u64(percent, 100), mbits);
-		return true;
-	}
-	return false;
-}
-
-bool test_half_duplex(const struct diagnosis *diagnosis, struct finding *finding)
-{
-	const struct traffic *traffic = diagnosis->traffic;
-
-	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
-		const char *name = tally_string(&traffic->interfaces->labels, row);
-		uint64_t sent = grid_value(traffic->interfaces, row, TX_PACKETS);
-
-		if (!equal(link_word(traffic, name, LINK_DUPLEX).text, "half") ||
-		    !equal(link_word(traffic, name, LINK_STATE).text, "up") ||
-		    link_number(traffic, name, LINK_MBITS) == 0 ||
-		    !is_at_least_per_second(diagnosis, sent, FEWEST_DROPS))
-			continue;
-		set_detail(finding, 0, name);
-		text_printf(&finding->title, "%s is at half duplex", name);
-		text_printf(&finding->evidence, "%s Mbit/s, with %s collisions/s",
-			    link_word(traffic, name, LINK_MBITS).text,
-			    rate_of(diagnosis, grid_value(traffic->interfaces, row, TX_COLLISIONS))
-				    .text);
-		return true;
-	}
-	return false;
 }
 
 bool backlog_is_small(const struct diagnosis *diagnosis, const struct finding *finding)

@@ -159,6 +159,11 @@ uint64_t link_number(const struct traffic *traffic, const char *interface, enum 
 		       : 0;
 }
 
+bool link_is_hardware(const struct traffic *traffic, const char *interface)
+{
+	return !equal(link_word(traffic, interface, LINK_DEVICE).text, "-");
+}
+
 const char *owner_of(const struct traffic *traffic, const char *label)
 {
 	const struct grid *owners = &traffic->counters->grids[COUNTER_OWNERS];

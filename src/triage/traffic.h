@@ -41,6 +41,8 @@ uint64_t statistic(const struct traffic *traffic, const char *patterns);
 struct digits link_word(const struct traffic *traffic, const char *interface, enum link_word word);
 /* The same as a number, or 0. */
 uint64_t link_number(const struct traffic *traffic, const char *interface, enum link_word word);
+/* False too if sysfs did not show it. */
+bool link_is_hardware(const struct traffic *traffic, const char *interface);
 /* The process that has a tun device or a socket's inode open, or NULL. */
 const char *owner_of(const struct traffic *traffic, const char *label);
 /* The row with most in a column of /proc/net/dev, loopback apart, or NOT_FOUND. */
