@@ -17,6 +17,8 @@
 #define PROCESS_NAME_BYTES 16
 /* So that one reader cannot keep the others waiting for long. */
 #define LARGEST_READ 65536
+/* Of a sample, on 64 bits and with every byte of the process's name escaped. */
+#define LONGEST_LINE 120
 
 struct sample {
 	unsigned long address, return_address;
@@ -33,7 +35,7 @@ struct reader {
 	int has_started;
 	unsigned long rate_hz;
 	unsigned int cpu; /* whose ring is next */
-	char text[512];   /* the heading, and then one line at a time */
+	char text[1024];  /* the heading, and then some lines at a time */
 	size_t length, sent;
 	unsigned long taken[]; /* for each CPU, how many of its samples are dealt with */
 };
@@ -131,11 +133,11 @@ static char *put_hex(char *out, unsigned long value)
 	return out;
 }
 
-/* At most 120 bytes, into a text that is empty. */
+/* The text must have room for the longest line. */
 static void add_sample(struct reader *reader, const struct sample *sample)
 {
 	const char *context = sample->context;
-	char *out = reader->text;
+	char *out = reader->text + reader->length;
 	int i;
 
 	if (reader->cpu < 10)
@@ -185,21 +187,32 @@ static void add_line(struct reader *reader)
 	}
 }
 
-/* Takes the CPUs in turn, so that a slow reader hears of all. False if there is nothing to send. */
-static int find_text(struct reader *reader)
+/* Takes the CPUs in turn, so that a slow reader hears of all. False if none has anything. */
+static int add_next_line(struct reader *reader)
 {
+	size_t before = reader->length;
 	unsigned int tried;
 
+	for (tried = 0; tried < CPU_LIMIT && reader->length == before; tried++) {
+		add_line(reader);
+		reader->cpu = (reader->cpu + 1) % CPU_LIMIT;
+	}
+	return reader->length > before;
+}
+
+/*
+ * Makes one line, and more while they are sure to fit in `room`: a copy to user space costs about
+ * as much as making a line. False if there is nothing to send.
+ */
+static int find_text(struct reader *reader, size_t room)
+{
 	if (reader->sent < reader->length)
 		return 1;
 	reader->length = reader->sent = 0;
-	for (tried = 0; tried < CPU_LIMIT; tried++) {
-		add_line(reader);
-		reader->cpu = (reader->cpu + 1) % CPU_LIMIT;
-		if (reader->length > 0)
-			return 1;
-	}
-	return 0;
+	room = min_t(size_t, room, sizeof(reader->text));
+	while (add_next_line(reader) && reader->length + LONGEST_LINE <= room)
+		continue;
+	return reader->length > 0;
 }
 
 /* The first reader chooses the rate for all. */
@@ -232,7 +245,7 @@ static ssize_t send_text(struct reader *reader, char __user *buffer, size_t room
 	if (status)
 		return status;
 	clock_follow_cpus();
-	while (find_text(reader) &&
+	while (find_text(reader, room - filled) &&
 	       (filled == 0 || reader->length - reader->sent <= room - filled)) {
 		size_t count = min_t(size_t, reader->length - reader->sent, room - filled);
 

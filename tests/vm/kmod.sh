@@ -26,6 +26,10 @@ ticks_a_second() {
 	echo $(($(total <"$1.tsv") * 1000 / $(sed -n 's/^duration-ms //p' "results/$1.snap")))
 }
 
+broken_lines() {
+	grep -Evc '^[01] (task|softirq|irq|idle) [0-9a-f]{16} 0 [!-~]+$'
+}
+
 check_module() {
 	for source in kmod sampler; do
 		kticks results/$source.snap -m unstripped --cpu 0 -f tsv >$source.tsv 2>err
@@ -38,6 +42,11 @@ check_module() {
 	same "$1: the hook runs in a softirq" softirq "$(kticks results/kmod.snap --module kticks_hook --by context -f tsv 2>err | columns context | head -n 1)"
 	same "$1: only root reads" '600 0, 400 0' "$(joined <results/modes)"
 	same "$1: a timer for each online CPU, while someone reads" '0, 2, 1, 2, 0' "$(joined <results/timers)"
+	for room in 1500 300 70; do
+		same "$1: $room bytes take whole lines" '1 0' \
+			"$(tail -c 1 results/read-by-$room | wc -l) $(broken_lines <results/read-by-$room)"
+	done
+	same "$1: 7 bytes take pieces of them" 0 "$(sed '$d' results/read-by-7 | broken_lines)"
 	holds "$1: a reader holds it" [ -e results/held ]
 	same "$1: it comes and goes under load" '10 0' "$(grep -c . results/reloads) $(grep -c . results/complaints)"
 }
