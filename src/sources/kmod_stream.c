@@ -9,6 +9,7 @@
 #include "system/cpus.h"
 
 #define STREAM_VERSION 1
+#define LONGEST_PERIOD_NS 1000000000
 #define DAMAGED "is damaged; capture it again"
 
 void kmod_stream_deinit(struct kmod_stream *stream)
@@ -61,6 +62,16 @@ static bool take_sample(const struct kmod_stream *stream, const char *first, cha
 	return true;
 }
 
+static bool take_period(struct kmod_stream *stream, const char *word)
+{
+	uint64_t period_ns;
+
+	if (!parse_decimal(word, &period_ns) || period_ns > LONGEST_PERIOD_NS)
+		return false;
+	stream->period_ns = period_ns;
+	return true;
+}
+
 static bool take_anchor(struct kmod_stream *stream, const char *name, char *rest)
 {
 	uint64_t address;
@@ -80,7 +91,7 @@ static bool take_record(struct kmod_stream *stream, const char *name, char *rest
 	uint64_t lost;
 
 	if (equal(name, "period-ns"))
-		return parse_decimal(word, &stream->period_ns) && stream->period_ns <= 1000000000;
+		return take_period(stream, word);
 	if (equal(name, "anchor"))
 		return take_anchor(stream, word, rest);
 	if (equal(name, "lost")) {

@@ -112,6 +112,8 @@ cp box/proc/kticks clean
 same 'a pasted capture' "$named" "$(rows box -m debug)"
 { cat clean && echo '0 task f80'; } >box/proc/kticks
 refuse 1 'proc/kticks:107: is damaged' box
+sed 's/^period-ns .*/period-ns 1000000001/' clean >box/proc/kticks
+refuse 1 'proc/kticks:2: is damaged' box
 cat clean clean >box/proc/kticks
 refuse 1 'starts a second capture' box
 sed 1s/1/2/ clean >box/proc/kticks

@@ -58,6 +58,7 @@ seed() {
 	put listing/readprofile '30 memset 0.4688' '5 *unknown*' '50 total 0.0488'
 	put stream/samples 'kticks-samples 1' 'period-ns 1000' 'return-address stale' 'anchor f c0001000' \
 		'0 task c0001004 c0001100 a\x20b' '1 idle c0001008 0 swapper/1' 'lost 3'
+	put stream/refused-period 'kticks-samples 1' 'period-ns 1000' 'period-ns 1000000001'
 	head -n 3 map/kernel >short.map
 	long=$(printf %0120d 0).map
 	cp short.map "$long"
