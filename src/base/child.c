@@ -89,24 +89,44 @@ bool child_has_ended(pid_t child, int *status)
 	return reap(child, WNOHANG, status);
 }
 
-pid_t witness_start(void)
+/* Runs in the witness. Closing `ready` says that our handlers are gone from it. */
+static void await_death(int ready)
 {
-	pid_t witness = fork();
-
-	if (witness != 0)
-		return witness < 0 ? 0 : witness;
 	/* Under another name, so that killall does not reach it too. */
 	prctl(PR_SET_NAME, "(witness)");
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	signal(SIGINT, SIG_DFL);
 	signal(SIGTERM, SIG_DFL);
-	signal(SIGHUP, SIG_DFL);
+	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+		signal(SIGHUP, SIG_DFL);
+	close(ready);
 	for (;;)
 		poll(NULL, 0, -1);
 }
 
-void witness_dismiss(pid_t witness)
+pid_t witness_start(void)
 {
-	if (witness && kill(witness, SIGKILL) == 0)
-		child_wait(witness);
+	int ready[2];
+	char nothing;
+	pid_t witness;
+
+	if (!open_pipe(ready))
+		return 0;
+	witness = fork();
+	if (witness == 0)
+		await_death(ready[1]);
+	close(ready[1]);
+	read_some(ready[0], &nothing, sizeof nothing);
+	close(ready[0]);
+	return witness < 0 ? 0 : witness;
+}
+
+/* Linux gives the first fatal signal as the cause, even if the witness has not run since. */
+bool witness_dismiss(pid_t *witness)
+{
+	bool was_signalled =
+		*witness && kill(*witness, SIGKILL) == 0 && child_wait(*witness) != 128 + SIGKILL;
+
+	*witness = 0;
+	return was_signalled;
 }

@@ -25,8 +25,8 @@ bool child_has_ended(pid_t child, int *status);
  * one, that was sent to the whole process group. Returns 0 if it could not be made.
  */
 pid_t witness_start(void);
-/* `witness` may be 0. */
-void witness_dismiss(pid_t witness);
+/* Ends it, if it is not 0, and makes it 0. True if such a signal had reached it. */
+bool witness_dismiss(pid_t *witness);
 
 /* A pipe that children do not inherit. */
 bool open_pipe(int ends[2]);

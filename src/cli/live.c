@@ -108,14 +108,8 @@ static bool child_ends_by(struct run *run, struct meter *meter, pid_t child, uin
 /* Ctrl-C reaches the whole process group, and then COMMAND must not get it again from us. */
 static void pass_signal_on(pid_t child, pid_t *witness)
 {
-	int status;
-
-	if (*witness && child_has_ended(*witness, &status)) {
-		*witness = 0;
-		if (getpgid(child) == getpgid(0))
-			return;
-	}
-	kill(child, stop_signal());
+	if (!witness_dismiss(witness) || getpgid(child) != getpgid(0))
+		kill(child, stop_signal());
 }
 
 static void await_child(struct run *run, struct meter *meter, pid_t child, pid_t *witness)
@@ -143,7 +137,7 @@ static bool run_child(struct run *run, struct meter *meter, char **command)
 		run->status = run->error.number == ENOENT ? 127 : 126;
 	else
 		await_child(run, meter, child, &witness);
-	witness_dismiss(witness);
+	witness_dismiss(&witness);
 	return !run->child_failed_to_start;
 }
 

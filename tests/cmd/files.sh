@@ -108,6 +108,9 @@ if command -v setsid >/dev/null; then
 	# shellcheck disable=SC2016 # for the inner shell
 	setsid -w ${KTICKS_EMULATOR:+"$KTICKS_EMULATOR"} "$KTICKS" --root box -- sh -c 'trap "echo INT >>signals" INT; kill -INT 0; sleep 1; sleep 0.2' >out 2>err
 	same 'one Ctrl-C reaches COMMAND once' INT "$(cat signals)"
+	# shellcheck disable=SC2016 # for the inner shell
+	setsid -w nohup ${KTICKS_EMULATOR:+"$KTICKS_EMULATOR"} "$KTICKS" --root box -- sh -c 'trap "echo TERM >signals; kill \$!" TERM; sleep 60 & kill -HUP 0; kill $PPID; wait' >out 2>err
+	holds 'a hangup under nohup does not keep a later signal from COMMAND' eventually grep -q TERM signals
 fi
 
 mkfifo unread

@@ -1,7 +1,9 @@
 #include "support.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "base/crc32.h"
 #include "base/escape.h"
@@ -104,6 +106,23 @@ static void utf16_lines_survive_block_boundaries(void **state)
 	text_deinit(&wide);
 }
 
+/* With no pause between the steps, as on a machine too busy to run the witness. */
+static void a_witness_misses_no_signal(void **state)
+{
+	void (*before)(int) = signal(SIGINT, SIG_IGN);
+
+	for (int round = 0; round < 100; round++) {
+		pid_t witness = witness_start();
+		bool is_sent = round % 2;
+
+		assert_true(witness > 0);
+		if (is_sent)
+			kill(witness, SIGINT);
+		assert_int_equal(witness_dismiss(&witness), is_sent);
+	}
+	signal(SIGINT, before);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -115,6 +134,7 @@ int main(void)
 		cmocka_unit_test(dates_follow_the_calendar),
 		cmocka_unit_test(names_are_told_from_their_decorations),
 		cmocka_unit_test(utf16_lines_survive_block_boundaries),
+		cmocka_unit_test(a_witness_misses_no_signal),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
