@@ -262,10 +262,7 @@ static bool would_gain_from_gro(const struct traffic *traffic)
 	size_t row = busiest_interface(traffic, RX_BYTES);
 
 	return row != NOT_FOUND &&
-	       !equal(link_word(traffic, tally_string(&traffic->interfaces->labels, row),
-				LINK_DEVICE)
-			      .text,
-		      "-") &&
+	       link_is_hardware(traffic, tally_string(&traffic->interfaces->labels, row)) &&
 	       scale(grid_value(traffic->interfaces, row, RX_BYTES), 1,
 		     grid_value(traffic->interfaces, row, RX_PACKETS)) >= LARGE_PACKET_BYTES;
 }
