@@ -208,6 +208,7 @@ libkticks_a_SOURCES = \
 	src/triage/cpu_tests.c src/triage/cpu_tests.h \
 	src/triage/culprits.c src/triage/culprits.h \
 	src/triage/diagnosis.c src/triage/diagnosis.h \
+	src/triage/dominance_tests.c src/triage/dominance_tests.h \
 	src/triage/findings.c src/triage/findings.h \
 	src/triage/interrupts.c src/triage/interrupts.h \
 	src/triage/ledger.c src/triage/ledger.h \
@@ -215,6 +216,7 @@ libkticks_a_SOURCES = \
 	src/triage/loss_tests.c src/triage/loss_tests.h \
 	src/triage/metrics.c src/triage/metrics.h \
 	src/triage/process_tests.c src/triage/process_tests.h \
+	src/triage/shares.c src/triage/shares.h \
 	src/triage/tick_tests.c src/triage/tick_tests.h \
 	src/triage/traffic.c src/triage/traffic.h \
 	src/triage/work.c src/triage/work.h

@@ -1,6 +1,7 @@
 #include "triage/checks.h"
 
 #include "triage/cpu_tests.h"
+#include "triage/dominance_tests.h"
 #include "triage/link_tests.h"
 #include "triage/loss_tests.h"
 #include "triage/process_tests.h"
