@@ -123,6 +123,9 @@ libkticks_a_SOURCES = \
 	src/pages/throughput.c src/pages/throughput.h \
 	src/pages/timeline.c \
 	src/pages/triage.c \
+	src/pages/triage_cpus.c \
+	src/pages/triage_packets.c \
+	src/pages/triage_rows.c src/pages/triage_rows.h \
 	src/pages/triage_tables.c src/pages/triage_tables.h \
 	src/pages/watch.c src/pages/watch.h \
 	src/profile/assemble.c src/profile/assemble.h \

@@ -1,4 +1,4 @@
-/* The tables of triage. */
+/* Shows a table of triage. triage_cpus.c and triage_packets.c define them. */
 #ifndef KTICKS_PAGES_TRIAGE_TABLES_H
 #define KTICKS_PAGES_TRIAGE_TABLES_H
 
