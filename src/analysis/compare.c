@@ -111,7 +111,7 @@ static int compare_changes(const void *left, const void *right)
 	const struct change *a = left, *b = right;
 	int order = compare_u64((uint64_t)llabs(b->change), (uint64_t)llabs(a->change));
 
-	/* It only mirrors the sum of the others. */
+	/* Idle goes last: its change only mirrors the sum of the other rows'. */
 	if (a->is_idle != b->is_idle)
 		return a->is_idle - b->is_idle;
 	if (order == 0)

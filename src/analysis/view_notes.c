@@ -115,7 +115,7 @@ static void add_alternatives(struct text *note, const struct ranking *ranking,
 	size_t listed = 0;
 	char *phrase;
 
-	/* Every CPU's number is one slip from every other's. */
+	/* No suggestions for a number: each CPU's is one typing slip from every other's. */
 	for (size_t i = 0; i < ranking->count && !is_digit(near->typed[0]); i++)
 		suggestions_offer(near, ranking->rows[i].label);
 	phrase = suggestions_phrase(near, "");

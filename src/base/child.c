@@ -97,6 +97,7 @@ static void await_death(int ready)
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	signal(SIGINT, SIG_DFL);
 	signal(SIGTERM, SIG_DFL);
+	/* Under nohup we outlive a hangup, and so must the witness. */
 	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
 		signal(SIGHUP, SIG_DFL);
 	close(ready);

@@ -86,8 +86,8 @@ static bool read_meter(struct run *run, struct meter *meter)
 		add_warning(&profile->warnings, WARNING_SOME_CPUS,
 			    run->options.view.filters[BY_CPU]);
 	classify(&run->classifier, profile, &meter->symbols, run->root);
-	/* Chains that were taken only to tell the contexts have done their job. Unasked, none is no
-	 * matter. */
+	/* Without --callers, drop chains that served only to tell the contexts. Getting none is
+	 * then no fault to report. */
 	if (profile->facts.wants_chains && !has_option(run, OPTION(CALLERS)) &&
 	    !(likes_chains(run) && profile->chains.count > 0))
 		profile_forget_chains(profile);

@@ -102,7 +102,7 @@ bool load_log(struct run *run, const char *folder, bool takes_rest, struct profi
 		normal_settle(&timeline->normal);
 		timeline_rescale(timeline, profile->facts.period_ns);
 	}
-	/* They were the intervals' own, and a sum is judged afresh. */
+	/* Stored alarms belong to single intervals. Their sum is judged afresh. */
 	grid_deinit(&profile->counters.grids[COUNTER_ALARMS]);
 	classify(&run->classifier, profile, NULL, NULL);
 	warnings_add_all(&profile->warnings, &loader.doubts);

@@ -35,7 +35,7 @@ unsigned abilities_asked_for(const struct run *run)
 	       (has_option(run, OPTION(CALLERS)) ? GIVES_CALLERS : 0U);
 }
 
-/* In another mode it counts what no other source can. */
+/* Whether it drops modules' ticks. In a mode other than the timer's, no source can replace it. */
 static bool histogram_is_blind(const char *root)
 {
 	struct identity kernel;

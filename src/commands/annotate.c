@@ -201,7 +201,7 @@ static bool check_operands(struct run *run)
 int command_annotate(struct run *run)
 {
 	struct what what;
-	/* Without labels, a long log has room for all its offsets. */
+	/* Drop unneeded labels, or a long log's sum would have to give up offsets to fit. */
 	struct loaded loaded = { .profile.drops_labels = !view_needs(&run->options.view) };
 	bool ok = check_operands(run) &&
 		  what_parse(&what, run, run->words + 1, run->word_count - 1) &&

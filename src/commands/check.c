@@ -154,7 +154,7 @@ static const struct source *check_sources(struct checkup *checkup)
 	return chosen;
 }
 
-/* Not if root, or 'kticks enable', would do. */
+/* False if running as root, or 'kticks enable', would give a source without the module. */
 static bool is_kmod_the_shortest_way(const char *root)
 {
 	return kmod_could_be_loaded(root) && !exists_under(root, KMOD_PATH) &&

@@ -64,7 +64,8 @@ static void measure_packets(struct health *health, const struct findings *findin
 	const struct grid *interfaces = findings->traffic.interfaces;
 	const struct ledger *ledger = &findings->ledger;
 	uint64_t duration_ms = findings->traffic.duration_ms;
-	/* Otherwise an interface that is missing, such as a PPP link, has passed nothing. */
+	/* Unless a row of sums may hide it, a missing interface (a PPP link, say) passed nothing.
+	 */
 	bool may_hide_some =
 		counters_row(findings->traffic.counters, COUNTER_INTERFACES, OTHER_ROW) +
 			counters_row(findings->traffic.counters, COUNTER_INTERFACES, STACKED_ROW) >
@@ -173,7 +174,7 @@ bool intervals_are_alike(const struct profile *a, const struct profile *b)
 	struct health first = health_of(a, &names), second = health_of(b, &names);
 	bool are_alike = first.alarms[0].id == second.alarms[0].id;
 
-	/* The second may have named a flow that the first had too little of. */
+	/* Again, to measure in `a` any flow that only `b` had enough of to add to `names`. */
 	first = health_of(a, &names);
 	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
 		are_alike &=

@@ -173,7 +173,7 @@ static size_t count_losses(const struct material *material)
 	return material->findings->ledger.loss_count;
 }
 
-/* One alone is in its finding, or too small for one. */
+/* A single loss needs no table: a finding tells it, or it is too small to matter. */
 static bool losses_have_news(const struct material *material)
 {
 	return count_losses(material) > 1;

@@ -228,7 +228,8 @@ static const char *module_of_the_rest(const struct symbols *symbols, const struc
 {
 	if (!kernel_is_nameless(symbols))
 		return NULL;
-	/* Such a source is a module itself, so the list has been lost. */
+	/* kticks.ko is a module itself, so an empty list of modules means that the list was lost.
+	 */
 	if (source_can(source, IS_ADDED) && symbols_module_count(symbols) == 0)
 		return UNKNOWN_MODULE;
 	for (size_t i = 0; i < symbols_module_count(symbols); i++)
@@ -288,7 +289,7 @@ static uint32_t recall_caller(const struct resolver *resolver, uint64_t return_a
 	return caller->function;
 }
 
-/* Or an idle machine would seem to be busy in the image. */
+/* Gives the idle task's nameless ticks their own row, or an idle machine would seem busy. */
 static void set_idle_apart(struct profile *profile, struct spot *spot, const char *context)
 {
 	struct function function = profile->functions[spot->function];

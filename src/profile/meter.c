@@ -115,7 +115,7 @@ static void follow_programs(struct meter *meter)
 	enum bpf_change change =
 		follows_programs(meter) ? bpf_census_take(&meter->programs) : BPF_SAME;
 
-	/* The next program will get the same addresses. */
+	/* Name the samples now, since a new BPF program may reuse a departed one's addresses. */
 	if (change == BPF_SOME_LEFT)
 		name_samples(meter);
 	if (change != BPF_SAME)
@@ -212,7 +212,7 @@ bool meter_open(struct meter *meter, const struct meter_options *options,
 	if (source && source->start)
 		source->start(meter->state);
 	follow_programs(meter);
-	/* Without /sys only a source could tell, and most machines have no CPU to spare. */
+	/* Follow CPU hotplug only if the source needs that, or /sys shows that a CPU can leave. */
 	if ((source && source->follow_cpus) ||
 	    exists_under(options->search.root, "sys/devices/system/cpu/cpu1/online")) {
 		meter->online = allocate(MAX_CPUS, sizeof *meter->online);

@@ -6,7 +6,7 @@
 enum { TYPE_SOFTWARE = 1, CONFIG_CPU_CLOCK = 0 };
 enum { SAMPLE_BYTES = 32, CHAIN_SAMPLE_BYTES = 256 };
 
-/* The others read tables or instructions for each frame, on CPUs that have little to spare. */
+/* Other architectures unwind by reading tables or instructions, which their slow CPUs feel. */
 #if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) || defined(__powerpc__) || \
 	defined(__s390__) || defined(__riscv)
 #define UNWINDS_CHEAPLY true

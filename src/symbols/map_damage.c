@@ -8,7 +8,7 @@ void map_damage_see(struct map_damage *damage, struct symtab *kernel, uint64_t a
 {
 	bool descends = address < damage->last;
 
-	/* Either way, the order would hold without the last one. */
+	/* The last address is a stray, too high or too low, if the order holds without it. */
 	if ((descends || damage->last_may_stray) && address >= damage->before_last &&
 	    damage->strays++ == 0)
 		damage->stray_line = damage->last_line;

@@ -127,7 +127,7 @@ static bool banners_agree(const char *a, const char *b)
 bool verify_build(const struct symtab *file, const struct symtab *known, uint64_t slide,
 		  struct error *error)
 {
-	/* Only ELF files have these. */
+	/* Only ELF files have a build id or a banner, and the small build reads none. */
 	if (IS_FULL_BUILD && file->build_id && known->build_id &&
 	    !equal(file->build_id, known->build_id))
 		return fail_as_other_build(file, "build id", error);

@@ -242,7 +242,7 @@ void counters_between(struct counters *window, const struct counters *older,
 			grid_drop_zeros(&window->grids[id]);
 		set_text(window, id, newer->texts[id]);
 	}
-	/* A reading has counted for the uptime. */
+	/* A reading's duration is the uptime at which it was taken. */
 	if (older->duration_ms > 0 && newer->duration_ms > older->duration_ms)
 		find_uncounted_time(
 			&window->grids[COUNTER_CPU_TIMES], &older->grids[COUNTER_CPU_TIMES],

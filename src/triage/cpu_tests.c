@@ -135,7 +135,7 @@ bool has_traffic_to_spread(const struct diagnosis *diagnosis, const struct findi
 	return is_at_least_per_second(diagnosis, diagnosis->traffic->packets, BUSY_LINE);
 }
 
-/* It moves only the work of receiving, and only if it is there and not yet on. */
+/* RPS moves only the work of receiving. The kernel must have it, and it must not be on yet. */
 bool rps_would_help(const struct diagnosis *diagnosis, const struct finding *finding)
 {
 	const char *interface = finding->details[0];

@@ -1,4 +1,4 @@
-/* From counters and ticks to causes. kticks(8) lists the thresholds. */
+/* From counters and ticks to causes. kticks-findings(7) says what raises each. */
 #ifndef KTICKS_TRIAGE_FINDINGS_H
 #define KTICKS_TRIAGE_FINDINGS_H
 

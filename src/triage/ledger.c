@@ -337,7 +337,7 @@ void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic)
 	add_device_losses(ledger, traffic);
 	add_qdisc_losses(ledger, traffic);
 	add_table_losses(ledger, traffic, came_in);
-	/* IP counts again much of what those refused. */
+	/* IpOutDiscards repeats much of what devices, queues and tables dropped. */
 	on_way_out = less(on_way_out, lost_at(ledger, IN_DEVICE) + lost_at(ledger, IN_QUEUE) +
 					      lost_at(ledger, IN_STACK));
 	add_loss(ledger,

@@ -321,7 +321,7 @@ bool test_fragmentation(const struct diagnosis *diagnosis, struct finding *findi
 	if (!is_at_least_per_second(diagnosis, fragments, MANY_FRAGMENTS) ||
 	    percent_of(fragments, packets) < FRAGMENTED_PERCENT)
 		return false;
-	/* They cost only time, and no ticks show how much. */
+	/* Fragments cost only CPU time, so they raise an alarm only on a loaded CPU. */
 	finding->weight = diagnosis->most_kernel >= LOADED
 				  ? WEIGHT_ACTIVITY + percent_of(fragments, packets) / 4
 				  : WEIGHT_NO_ALARM;

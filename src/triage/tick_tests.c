@@ -19,8 +19,7 @@ enum {
 	OFFLOADS_WORK = 10,
 	UNALIGNED = 5,
 };
-/* These are the few functions by which a larger activity is known: alone, and with their callees.
- */
+/* Percent in the few functions that mark a larger activity: alone, and with their callees. */
 enum {
 	NEW_FLOWS = 8,
 	NEW_FLOWS_WITH_CALLEES = 15,
@@ -99,7 +98,7 @@ bool test_packet_sockets(const struct diagnosis *diagnosis, struct finding *find
 	if (!is_heavy(diagnosis, finding, of_role(diagnosis, INCLUSIVE, ROLE_TAPS_PACKETS),
 		      has_chains(diagnosis) ? TAPS_WITH_CALLEES : TAPS))
 		return false;
-	/* They want the time of every packet. */
+	/* A tap stamps each packet with the time, so a slow clock's ticks count for it too. */
 	if (!has_chains(diagnosis))
 		finding->weight += of_role(diagnosis, OWN, ROLE_READS_SLOW_CLOCK).percent;
 	add_tap_owners(&finding->evidence, diagnosis->traffic);

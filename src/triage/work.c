@@ -63,7 +63,7 @@ static bool is_meant(const struct function *function, const struct selection *se
 		       : equal(dimensions[selection->by].of_function(function), selection->label);
 }
 
-/* NULL if the spot's ticks are nobody's that is meant. */
+/* The selected function that the spot's ticks count for, or NULL. */
 static const struct function *meant_in(const struct profile *profile, const struct spot *spot,
 				       const struct selection *selection)
 {
