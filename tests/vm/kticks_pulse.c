@@ -31,9 +31,14 @@ static enum hrtimer_restart on_pulse(struct hrtimer *unused)
 
 static int __init pulse_init(void)
 {
-	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED);
+	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED);
 	timer.function = on_pulse;
-	hrtimer_start(&timer, ns_to_ktime(PERIOD_NS), HRTIMER_MODE_REL_PINNED);
+	/*
+	 * Ticks fall on whole milliseconds. Counting from time 0 starts each spin there too, so a
+	 * tick is over before the spin begins. At another phase every tick could land in a spin,
+	 * and the kernel would count the work after all.
+	 */
+	hrtimer_start(&timer, 0, HRTIMER_MODE_ABS_PINNED);
 	return 0;
 }
 
