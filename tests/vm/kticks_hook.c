@@ -5,26 +5,38 @@
 #include <linux/module.h>
 #include <linux/netdevice.h>
 
-#define ROUNDS 20000
+#define MEAN_ROUNDS 20000
 
 static volatile unsigned long sink;
 static bool masks_interrupts;
 module_param(masks_interrupts, bool, 0);
 static DEFINE_SPINLOCK(lock);
 
-static noinline void hook_heavy(void)
+/*
+ * Packets of equal cost would make the load periodic. It could then fall in step with the sampling
+ * timer, and the shares would stray much further than those of independent samples.
+ */
+static int random_rounds(void)
+{
+	static u32 state;
+
+	state = state * 1664525 + 1013904223;
+	return (state >> 8) % (2 * MEAN_ROUNDS);
+}
+
+static noinline void hook_heavy(int rounds)
 {
 	int i;
 
-	for (i = 0; i < 3 * ROUNDS; i++)
+	for (i = 0; i < 3 * rounds; i++)
 		sink = sink * 5 + 1;
 }
 
-static noinline void hook_light(void)
+static noinline void hook_light(int rounds)
 {
 	int i;
 
-	for (i = 0; i < ROUNDS; i++)
+	for (i = 0; i < rounds; i++)
 		sink = sink * 5 + 3;
 }
 
@@ -32,11 +44,12 @@ static int hook_receive(struct sk_buff *packet, struct net_device *device, struc
 			struct net_device *origin)
 {
 	unsigned long flags = 0;
+	int rounds = random_rounds();
 
 	if (masks_interrupts)
 		spin_lock_irqsave(&lock, flags);
-	hook_heavy();
-	hook_light();
+	hook_heavy(rounds);
+	hook_light(rounds);
 	if (masks_interrupts)
 		spin_unlock_irqrestore(&lock, flags);
 	consume_skb(packet);
