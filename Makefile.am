@@ -135,10 +135,12 @@ libkticks_a_SOURCES = \
 	src/profile/drop_sites.c src/profile/drop_sites.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
 	src/profile/late_names.c src/profile/late_names.h \
+	src/profile/live_symbols.c src/profile/live_symbols.h \
 	src/profile/meter.c src/profile/meter.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/profile/reading.c src/profile/reading.h \
 	src/profile/rescale.c src/profile/rescale.h \
+	src/profile/rewrite.c src/profile/rewrite.h \
 	src/profile/search.c src/profile/search.h \
 	src/profile/sum.c src/profile/sum.h \
 	src/profile/thin.c src/profile/thin.h \

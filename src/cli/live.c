@@ -85,7 +85,7 @@ static bool read_meter(struct run *run, struct meter *meter)
 	if (run->options.view.filters[BY_CPU])
 		add_warning(&profile->warnings, WARNING_SOME_CPUS,
 			    run->options.view.filters[BY_CPU]);
-	classify(&run->classifier, profile, &meter->symbols, run->root);
+	classify(&run->classifier, profile, &meter->names.symbols, run->root);
 	/* Without --callers, drop chains that served only to tell the contexts. Getting none is
 	 * then no fault to report. */
 	if (profile->facts.wants_chains && !has_option(run, OPTION(CALLERS)) &&
@@ -157,8 +157,8 @@ static bool measure_window(struct run *run, const struct what *what, struct prof
 	else if (ok)
 		wait_until(meter.start_ms + window_ms, &meter, NO_KEYBOARD);
 	ok = ok && read_meter(run, &meter);
-	*symbols = meter.symbols;
-	meter.symbols = (struct symbols){ 0 };
+	*symbols = meter.names.symbols;
+	meter.names.symbols = (struct symbols){ 0 };
 	meter_deinit(&meter);
 	return ok;
 }

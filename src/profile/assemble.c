@@ -75,31 +75,8 @@ static void describe_chains(struct profile *profile, const struct samples *sampl
 		add_warning(&profile->warnings, limits[samples->chain_kind], NULL);
 }
 
-static void list_ranges(struct profile *profile, const struct symbols *symbols)
+static void describe_symbols(struct profile *profile, const struct symbols *symbols)
 {
-	struct tally listed = { 0 };
-
-	for (size_t i = 0; i < symbols->range_count; i++) {
-		const struct range *range = &symbols->ranges[i];
-
-		tally_intern(&listed, range->table->module);
-		profile_add_module(profile, (struct module_range){ range->table->module,
-								   range->table->origin,
-								   range->start, range->end });
-	}
-	for (size_t i = 0; i < symbols_module_count(symbols); i++) {
-		const struct symtab *table = symbols->modules[i];
-
-		if (tally_find_string(&listed, table->module) == NOT_FOUND)
-			profile_add_module(profile, (struct module_range){ table->module,
-									   table->origin, 0, 0 });
-	}
-	tally_deinit(&listed);
-}
-
-static void describe_symbols(struct profile *profile, const struct assembly *assembly)
-{
-	const struct symbols *symbols = assembly->symbols;
 
 	if (symbols_have_kernel(symbols)) {
 		profile->facts.stext = symbols->kernel.start;
@@ -112,10 +89,7 @@ static void describe_symbols(struct profile *profile, const struct assembly *ass
 		profile_mark_nameless(profile, &symbols->kernel);
 	profile->facts.forced = symbols->forced;
 	warnings_add_all(&profile->warnings, &symbols->warnings);
-	profile_forget_modules(profile);
-	list_ranges(profile, symbols);
-	if (assembly->departed)
-		list_ranges(profile, assembly->departed);
+	profile_add_ranges(profile, symbols);
 }
 
 static bool decode(struct reading *reading, const struct symbols *symbols, struct error *error)
@@ -150,7 +124,7 @@ static bool add_samples(struct profile *profile, const struct assembly *assembly
 		ok = true;
 	}
 	if (ok)
-		profile_attribute(profile, samples, assembly->symbols, assembly->departed);
+		profile_attribute(profile, samples, assembly->symbols);
 	samples_deinit(&window);
 	return ok;
 }
@@ -162,7 +136,7 @@ bool profile_assemble(struct profile *profile, const struct assembly *assembly, 
 	/* Both ends are the same kernel, so a bare copy may borrow the other's identity. */
 	profile->facts.kernel = older && !newer->kernel.release[0] ? older->kernel : newer->kernel;
 	set_span(profile, older, newer);
-	describe_symbols(profile, assembly);
+	describe_symbols(profile, assembly->symbols);
 	if (!newer->samples.source || (older && !older->samples.source))
 		return true;
 	return decode(newer, assembly->symbols, error) && decode(older, assembly->symbols, error) &&

@@ -8,8 +8,7 @@ struct assembly {
 	struct reading *newer;
 	struct reading *older; /* the start of a window; NULL for the counts since boot or reset */
 	const struct symbols *symbols;
-	const struct symbols *departed; /* modules that were unloaded in the window; may be NULL */
-	bool survives_reset;            /* count from the reset instead of failing */
+	bool survives_reset; /* count from the reset instead of failing */
 };
 
 /*

@@ -90,12 +90,6 @@ static uint32_t add_region(struct profile *profile, const struct symtab *table,
 	return profile_add_function(profile, &function);
 }
 
-static void add_ticks(struct profile *profile, struct spot spot, uint64_t address)
-{
-	spot.offset = address - profile->functions[spot.function].address;
-	profile_add_spot(profile, spot);
-}
-
 /* Remembers the last region, because consecutive buckets are usually in the same one. */
 struct walk {
 	struct profile *profile;
@@ -137,15 +131,16 @@ static struct spot owner_of_bucket(struct walk *walk, uint64_t start, uint64_t e
 	return spot;
 }
 
-struct spot profile_spot_at(struct profile *profile, struct range range, uint64_t address,
-			    uint64_t width)
+bool profile_place(struct profile *profile, const struct symbols *symbols, uint64_t address,
+		   uint64_t width, struct spot *spot)
 {
-	struct walk walk = { .profile = profile, .range = range };
-	struct spot spot =
-		owner_of_bucket(&walk, address, address + min_u64(width, range.end - address));
+	struct walk walk = { .profile = profile };
 
-	spot.offset = address - profile->functions[spot.function].address;
-	return spot;
+	if (!symbols_locate(symbols, &address, &walk.range))
+		return false;
+	*spot = owner_of_bucket(&walk, address, address + min_u64(width, walk.range.end - address));
+	spot->offset = address - profile->functions[spot->function].address;
+	return true;
 }
 
 static struct range range_of_module(const struct symbols *symbols, const char *name)
@@ -206,7 +201,8 @@ static void attribute_buckets(struct profile *profile, const struct samples *sam
 		else
 			spot.function = add_nameless(profile, is_image ? NULL : buffer->module);
 		spot.count = sample.count;
-		add_ticks(profile, spot, start + sample.address);
+		spot.offset = start + sample.address - profile->functions[spot.function].address;
+		profile_add_spot(profile, spot);
 	}
 }
 
@@ -219,7 +215,7 @@ struct remembered_caller {
 
 struct resolver {
 	struct profile *profile;
-	const struct symbols *symbols, *departed;
+	const struct symbols *symbols;
 	const char *elsewhere; /* the module of an address that is in no range; NULL for none */
 	struct remembered_caller *callers; /* by address, modulo their number */
 };
@@ -239,40 +235,25 @@ static const char *module_of_the_rest(const struct symbols *symbols, const struc
 	return KERNEL_MODULE;
 }
 
-/* Rewrites the address as the symbols have it. It is shared if two modules have held it. */
-static struct spot resolve(const struct resolver *resolver, uint64_t *address)
+static struct spot resolve(const struct resolver *resolver, uint64_t address)
 {
-	struct range range, former;
-	uint64_t former_address = *address;
-	bool found = symbols_locate(resolver->symbols, address, &range);
-	bool was_taken =
-		resolver->departed && symbols_locate(resolver->departed, &former_address, &former);
-	struct region region;
+	struct spot spot = { .offset = address };
 
-	if (!found && !was_taken)
-		return (struct spot){ .function = add_nameless(resolver->profile,
-							       resolver->elsewhere) };
-	if (!found) {
-		range = former;
-		*address = former_address;
-	}
-	region = symtab_region(range.table, *address, range.start, range.end);
-	warn_of_long_function(resolver->profile, range.table, &region, *address);
-	return (struct spot){ .function = add_region(resolver->profile, range.table, &region),
-			      .shared = found && was_taken };
+	if (!profile_place(resolver->profile, resolver->symbols, address, 1, &spot))
+		spot.function = add_nameless(resolver->profile, resolver->elsewhere);
+	return spot;
 }
 
 /* A caller without a name keeps its address, so that it can get one later. */
 static uint32_t resolve_caller(const struct resolver *resolver, uint64_t return_address)
 {
 	/* A call may be a function's last instruction, so look just before the return. */
-	uint64_t call = return_address - 1;
-	uint32_t number = resolve(resolver, &call).function;
-	struct function caller = resolver->profile->functions[number];
+	struct spot call = resolve(resolver, return_address - 1);
+	struct function caller = resolver->profile->functions[call.function];
 
 	if (resolver->profile->nameless_count == 0 || !function_is_nameless(&caller))
-		return number;
-	caller.address = call;
+		return call.function;
+	caller.address = call.offset;
 	caller.size = 1;
 	return profile_add_function(resolver->profile, &caller);
 }
@@ -303,7 +284,7 @@ static void set_idle_apart(struct profile *profile, struct spot *spot, const cha
 static void attribute_address(const struct resolver *resolver, struct sample sample)
 {
 	uint32_t callers[MAX_CHAIN_DEPTH];
-	struct spot spot = resolve(resolver, &sample.address);
+	struct spot spot = resolve(resolver, sample.address);
 
 	for (size_t i = 0; i < sample.depth; i++)
 		callers[i] = recall_caller(resolver, sample.callers[i]);
@@ -311,16 +292,42 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 	spot.count = sample.count;
 	spot.labels = profile_add_labels(resolver->profile, &sample.labels);
 	spot.chain = profile_add_chain(resolver->profile, callers, sample.depth);
-	add_ticks(resolver->profile, spot, sample.address);
+	profile_add_spot(resolver->profile, spot);
+}
+
+void profile_add_ranges(struct profile *profile, const struct symbols *symbols)
+{
+	struct tally held = { 0 };
+
+	for (size_t i = 0; i < profile->module_count; i++)
+		tally_add(&held, &profile->modules[i].start, sizeof(uint64_t), 0);
+	for (size_t i = 0; i < symbols->range_count; i++) {
+		const struct range *range = &symbols->ranges[i];
+
+		if (!profile_find_module(profile, range->table->module) ||
+		    tally_find(&held, &range->start, sizeof range->start) == NOT_FOUND)
+			profile_add_module(profile,
+					   (struct module_range){ range->table->module,
+								  range->table->origin,
+								  range->start, range->end });
+	}
+	for (size_t i = 0; i < symbols_module_count(symbols); i++) {
+		const struct symtab *table = symbols->modules[i];
+
+		if (!profile_find_module(profile, table->module))
+			profile_add_module(profile, (struct module_range){ table->module,
+									   table->origin, 0, 0 });
+	}
+	tally_deinit(&held);
 }
 
 void profile_attribute(struct profile *profile, const struct samples *samples,
-		       const struct symbols *symbols, const struct symbols *departed)
+		       const struct symbols *symbols)
 {
-	struct resolver resolver = { profile, symbols, departed,
-				     module_of_the_rest(symbols, samples->source),
+	struct resolver resolver = { profile, symbols, module_of_the_rest(symbols, samples->source),
 				     allocate(REMEMBERED_CALLERS, sizeof *resolver.callers) };
 
+	profile_add_ranges(profile, symbols);
 	for (size_t i = 0; i < samples->area_count; i++) {
 		const struct area *area = &samples->areas[i];
 

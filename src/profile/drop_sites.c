@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "profile/attribute.h"
 #include "sources/perf_events.h"
 #include "sources/sources.h"
 
@@ -73,20 +74,10 @@ void drop_sites_tend(struct drop_sites *sites, const bool *online)
 		perf_events_pause(sites->state, sites->is_resting);
 }
 
-static const char *function_at(const struct symbols *symbols, uint64_t address)
-{
-	struct range range;
-	const char *name =
-		symbols_locate(symbols, &address, &range)
-			? symtab_region(range.table, address, range.start, range.end).name
-			: NULL;
-
-	return name ? name : UNKNOWN_FUNCTION;
-}
-
 void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, struct grid *grid)
 {
 	const struct area *area = samples_find_area(&sites->samples, NULL);
+	struct profile places = { 0 };
 	struct tally counts = { 0 };
 	uint64_t named = 0,
 		 all = scale(sites->seen, sites->watched_ms + sites->rested_ms, sites->watched_ms);
@@ -94,8 +85,11 @@ void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, s
 	for (size_t i = 0; area && i < area->count; i++) {
 		struct sample sample = samples_get(&sites->samples, area, i);
 		const char *reason = sample.labels.values[LABEL_REASON];
-		char *label = format_string(reason ? "%s %s" : "%s",
-					    function_at(symbols, sample.address), reason);
+		struct spot spot;
+		const char *name = profile_place(&places, symbols, sample.address, 1, &spot)
+					   ? places.functions[spot.function].name
+					   : UNKNOWN_FUNCTION;
+		char *label = format_string(reason ? "%s %s" : "%s", name, reason);
 
 		tally_add_string(&counts, label, sample.count);
 		named += sample.count;
@@ -108,4 +102,5 @@ void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, s
 		grid_add_number(grid, tally_string(&counts, i),
 				scale(counts.entries[i].count, all, named), NULL);
 	tally_deinit(&counts);
+	profile_deinit(&places);
 }

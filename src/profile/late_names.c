@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "profile/attribute.h"
 #include "profile/reading.h"
+#include "profile/rewrite.h"
 #include "sources/histogram.h"
 #include "symbols/verify.h"
 
@@ -150,73 +151,28 @@ static bool part_fits(const struct symbols *symbols, struct profile *profile,
 	return ok;
 }
 
-/* The ticks are taken out of the profile and put back, so that no emptied function is left. */
-struct renaming {
-	const struct symbols *symbols;
-	struct profile *profile;
-	struct profile
-		old; /* has only the functions, spots and chains, and borrows their strings */
-	uint64_t image_shift; /* what the offsets of a buffer gain as _stext becomes known */
-};
-
-static struct spot rename_place(const struct renaming *renaming, const struct function *function,
-				uint64_t offset)
+static struct spot name_place(struct profile *profile, const struct function *function,
+			      uint64_t offset, const void *context)
 {
-	struct profile *profile = renaming->profile;
-	const struct symtab *table = function_is_nameless(function)
-					     ? table_for(renaming->symbols, function->module)
-					     : NULL;
-	uint64_t address = function->address + offset;
+	const struct symbols *symbols = context;
+	const struct symtab *table =
+		function_is_nameless(function) ? table_for(symbols, function->module) : NULL;
+	/* A buffer's offsets count from _stext, which is known only now. */
+	uint64_t shift = profile->facts.step ? symbols->kernel.start : 0;
+	uint64_t address = function->address + offset, located = address;
+	struct spot spot = { .offset = offset + (function_is_outside(function) ? shift : 0) };
 	struct range range;
 
-	if (table && symbols_locate(renaming->symbols, &address, &range) && range.table == table)
-		return profile_spot_at(profile, range, address, max_u64(profile->facts.step, 1));
-	if (table && !table->module)
-		return (struct spot){
-			.function = profile_add_function(
-				profile, &(struct function){ .name = OUTSIDE_TEXT, .module = "" }),
-			.offset = function->address + offset + renaming->image_shift
-		};
-	return (struct spot){
-		.function = profile_add_function(profile, function),
-		.offset = offset + (function_is_outside(function) ? renaming->image_shift : 0)
-	};
-}
-
-static void rename_spot(const struct renaming *renaming, struct spot spot)
-{
-	const struct function *functions = renaming->old.functions;
-	uint32_t renamed[MAX_CHAIN_DEPTH];
-	const uint32_t *callers;
-	size_t depth = profile_callers(&renaming->old, &spot, &callers);
-
-	if (spot.lost_offset) {
-		spot.function = profile_add_function(renaming->profile, &functions[spot.function]);
+	if (table && symbols_locate(symbols, &located, &range) && range.table == table) {
+		profile_place(profile, symbols, address, max_u64(profile->facts.step, 1), &spot);
+	} else if (table && !table->module) {
+		spot.function = profile_add_function(
+			profile, &(struct function){ .name = OUTSIDE_TEXT, .module = "" });
+		spot.offset = address + shift;
 	} else {
-		struct spot place = rename_place(renaming, &functions[spot.function], spot.offset);
-
-		spot.function = place.function;
-		spot.offset = place.offset;
-		spot.shared |= place.shared;
+		spot.function = profile_add_function(profile, function);
 	}
-	for (size_t i = 0; i < depth; i++)
-		renamed[i] = rename_place(renaming, &functions[callers[i]], 0).function;
-	spot.chain = profile_add_chain(renaming->profile, renamed, depth);
-	profile_add_spot(renaming->profile, spot);
-}
-
-static void take_out_ticks(struct profile *old, struct profile *profile)
-{
-	*old = (struct profile){ .functions = profile->functions,
-				 .spots = profile->spots,
-				 .spot_count = profile->spot_count,
-				 .chains = profile->chains,
-				 .function_keys = profile->function_keys };
-	profile->functions = NULL;
-	profile->spots = NULL;
-	profile->function_count = profile->spot_count = 0;
-	profile->total = 0;
-	profile->chains = profile->function_keys = (struct tally){ 0 };
+	return spot;
 }
 
 static void record_origin(struct profile *profile, const struct symtab *table, const char *module)
@@ -257,21 +213,6 @@ static void drop_named_parts(struct profile *profile, const struct symbols *symb
 	profile->nameless_count = kept;
 }
 
-static void rename_ticks(struct profile *profile, const struct symbols *symbols)
-{
-	struct renaming renaming = { .symbols = symbols,
-				     .profile = profile,
-				     .image_shift =
-					     profile->facts.step ? symbols->kernel.start : 0 };
-
-	take_out_ticks(&renaming.old, profile);
-	for (size_t i = 0; i < renaming.old.spot_count; i++)
-		rename_spot(&renaming, renaming.old.spots[i]);
-	profile_deinit(&renaming.old);
-	profile_tidy(profile);
-	drop_named_parts(profile, symbols);
-}
-
 bool late_names_apply(struct late_names *names, struct profile *profile, struct error *error)
 {
 	if (!prepare(names, profile, error))
@@ -284,6 +225,7 @@ bool late_names_apply(struct late_names *names, struct profile *profile, struct 
 		profile->facts.forced = 1;
 	}
 	warnings_add_all(&profile->warnings, &names->symbols.warnings);
-	rename_ticks(profile, &names->symbols);
+	profile_rewrite(profile, name_place, &names->symbols);
+	drop_named_parts(profile, &names->symbols);
 	return true;
 }

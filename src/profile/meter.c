@@ -8,16 +8,12 @@
 #include "base/memory.h"
 #include "base/ratio.h"
 #include "profile/assemble.h"
-#include "profile/attribute.h"
-#include "profile/delta.h"
 #include "system/cpu_load.h"
 #include "system/cpus.h"
 #include "system/kernel_files.h"
 
 /* Often enough to catch a module or a CPU that comes and goes within one window. */
 #define LIST_CHECK_MS 500
-/* Trampolines come and go unannounced, but reading kallsyms is too dear to do often. */
-#define SYMBOL_RETRY_MS 60000
 /* Only named samples can be kept within bounds. */
 #define MOST_UNNAMED 100000
 /* The uptime goes on while the machine is suspended, and the steady clock does not. */
@@ -28,98 +24,12 @@ void meter_deinit(struct meter *meter)
 	if (meter->state)
 		meter->source->close(meter->state);
 	drop_sites_close(&meter->drops);
-	symbols_deinit(&meter->symbols);
-	symbols_deinit(&meter->departed);
-	tally_deinit(&meter->changed);
+	live_symbols_deinit(&meter->names);
 	tally_deinit(&meter->changed_cpus);
 	free(meter->online);
-	free(meter->module_list);
 	reading_deinit(&meter->start);
 	reading_deinit(&meter->end);
 	*meter = (struct meter){ 0 };
-}
-
-static void keep_departed(struct meter *meter, const struct tally *changed)
-{
-	for (size_t i = 0; i < changed->count; i++) {
-		const char *name = tally_string(changed, i);
-		struct symtab *table = symbols_find_module(&meter->symbols, name), *kept, spare;
-
-		tally_intern(&meter->changed, name);
-		if (!table)
-			continue;
-		kept = symbols_module(&meter->departed, name);
-		spare = *kept;
-		*kept = *table;
-		*table = spare;
-	}
-	symbols_lay_out(&meter->departed);
-}
-
-static bool follows_programs(const struct meter *meter)
-{
-	return IS_FULL_BUILD && source_can(meter->source, IS_EXACT) &&
-	       is_live_root(meter->options.search.root);
-}
-
-/* If the symbols can no longer be read, the kernel's are still right and are kept. */
-static void read_symbols_again(struct meter *meter, const struct tally *changed)
-{
-	struct reading now = meter->start;
-	struct symbols fresh = { 0 };
-	struct error ignored = { 0 };
-
-	now.counters.texts[COUNTER_MODULES] = meter->module_list;
-	meter->options.search.maps.lenient = true;
-	keep_departed(meter, changed);
-	if (symbols_search(&fresh, &meter->options.search, &now, NULL, &ignored)) {
-		symbols_deinit(&meter->symbols);
-		meter->symbols = fresh;
-	} else {
-		symbols_deinit(&fresh);
-		symbols_lay_out(&meter->symbols);
-	}
-	error_deinit(&ignored);
-	if (follows_programs(meter))
-		bpf_programs_read(&meter->symbols);
-	meter->symbols_read_ms = steady_ms();
-}
-
-static void follow_modules(struct meter *meter)
-{
-	struct tally changed = { 0 };
-	struct error ignored = { 0 };
-	char *list;
-
-	counter_fetch(COUNTER_MODULES, meter->options.search.root, &list, &ignored);
-	error_deinit(&ignored);
-	if (!list)
-		return;
-	find_changed_modules(&changed, meter->module_list, list);
-	free(meter->module_list);
-	meter->module_list = list;
-	if (changed.count > 0)
-		read_symbols_again(meter, &changed);
-	tally_deinit(&changed);
-}
-
-static void name_samples(struct meter *meter)
-{
-	profile_attribute(meter->options.window, &meter->end.samples, &meter->symbols,
-			  &meter->departed);
-	samples_clear(&meter->end.samples);
-}
-
-static void follow_programs(struct meter *meter)
-{
-	enum bpf_change change =
-		follows_programs(meter) ? bpf_census_take(&meter->programs) : BPF_SAME;
-
-	/* Name the samples now, since a new BPF program may reuse a departed one's addresses. */
-	if (change == BPF_SOME_LEFT)
-		name_samples(meter);
-	if (change != BPF_SAME)
-		bpf_programs_read(&meter->symbols);
 }
 
 static void note_changed_cpus(struct meter *meter, const bool *online)
@@ -146,33 +56,6 @@ static void follow_cpus(struct meter *meter)
 	free(online);
 }
 
-static bool has_homeless_samples(const struct meter *meter)
-{
-	const struct area *area = samples_find_area(&meter->end.samples, NULL);
-
-	for (size_t i = 0; area && i < area->count && !kernel_is_nameless(&meter->symbols); i++) {
-		uint64_t address = samples_get(&meter->end.samples, area, i).address;
-		struct range range;
-
-		if (!symbols_locate(&meter->symbols, &address, &range))
-			return true;
-	}
-	return false;
-}
-
-static void refresh_symbols(struct meter *meter)
-{
-	const struct tally none = { 0 };
-
-	if (!meter->source)
-		return;
-	follow_modules(meter);
-	follow_programs(meter);
-	if ((!meter->symbols_read_ms || steady_ms() - meter->symbols_read_ms >= SYMBOL_RETRY_MS) &&
-	    has_homeless_samples(meter))
-		read_symbols_again(meter, &none);
-}
-
 static bool read_source(struct meter *meter, struct samples *samples, struct error *error)
 {
 	if (source_can(meter->source, IS_CUMULATIVE))
@@ -193,25 +76,21 @@ static bool take_reading(struct meter *meter, struct reading *reading, struct er
 bool meter_open(struct meter *meter, const struct meter_options *options,
 		const struct source *source, struct error *error)
 {
-	const char *list;
-
-	*meter = (struct meter){ .options = *options, .source = source };
+	*meter = (struct meter){ .options = *options,
+				 .source = source,
+				 .names = { options->search, &meter->start, options->window } };
 	/* Every symbol is kept: later windows may have ticks anywhere. */
-	meter->options.search.margin = 0;
-	meter->options.search.names_can_wait = true;
+	meter->names.search.margin = 0;
+	meter->names.search.names_can_wait = true;
 	if (source && !(meter->state = source->open(&options->source, error)))
 		return false;
 	if (!take_reading(meter, &meter->start, error) ||
-	    (source &&
-	     !symbols_search(&meter->symbols, &meter->options.search, &meter->start, NULL, error)))
+	    (source && !live_symbols_read(&meter->names, error)))
 		return false;
-	list = meter->start.counters.texts[COUNTER_MODULES];
-	meter->module_list = list ? copy_string(list) : NULL;
 	if (source && options->scope >= SCOPE_TRIAGE && !source_can(source, COUNTS_DROPS))
 		drop_sites_open(&meter->drops, options->search.root);
 	if (source && source->start)
 		source->start(meter->state);
-	follow_programs(meter);
 	/* Follow CPU hotplug only if the source needs that, or /sys shows that a CPU can leave. */
 	if ((source && source->follow_cpus) ||
 	    exists_under(options->search.root, "sys/devices/system/cpu/cpu1/online")) {
@@ -232,10 +111,8 @@ static void name_samples_if_many(struct meter *meter)
 {
 	const struct area *area = samples_find_area(&meter->end.samples, NULL);
 
-	if (area && area->count > MOST_UNNAMED) {
-		refresh_symbols(meter);
-		name_samples(meter);
-	}
+	if (area && area->count > MOST_UNNAMED)
+		live_symbols_name(&meter->names, &meter->end.samples);
 }
 
 struct read_by meter_tend(struct meter *meter)
@@ -253,8 +130,7 @@ struct read_by meter_tend(struct meter *meter)
 			follow_cpus(meter);
 		drop_sites_tend(&meter->drops, meter->online);
 		if (must_drain)
-			follow_modules(meter);
-		follow_programs(meter);
+			live_symbols_follow(&meter->names, &meter->end.samples);
 	}
 	if (!must_drain)
 		return (struct read_by){ .ms = meter->online || meter->drops.state ? LIST_CHECK_MS
@@ -292,28 +168,26 @@ bool meter_read(struct meter *meter, struct error *error)
 	bool is_exact = source_can(meter->source, IS_EXACT);
 	struct assembly assembly = { .newer = &meter->end,
 				     .older = &meter->start,
-				     .symbols = &meter->symbols,
-				     .departed = is_exact ? &meter->departed : NULL,
+				     .symbols = &meter->names.symbols,
 				     .survives_reset = meter->options.survives_reset };
 
 	if (!take_reading(meter, &meter->end, error))
 		return false;
 	meter->end_ms = steady_ms();
 	meter->own_end_ms = own_kernel_ms();
-	refresh_symbols(meter);
+	if (meter->source)
+		live_symbols_name(&meter->names, &meter->end.samples);
 	/* If the window stays open, what is named now must not be counted again. */
 	if (!is_exact)
 		profile_clear(profile);
 	if (!profile_assemble(profile, &assembly, error))
 		return false;
-	if (is_exact)
-		samples_clear(&meter->end.samples);
 	describe_time(meter, profile);
-	drop_sites_count(&meter->drops, &meter->symbols,
+	drop_sites_count(&meter->drops, &meter->names.symbols,
 			 &profile->counters.grids[COUNTER_DROP_SITES]);
-	for (size_t i = 0; is_exact && i < meter->changed.count; i++)
+	for (size_t i = 0; is_exact && i < meter->names.changed.count; i++)
 		add_warning(&profile->warnings, WARNING_MODULE_CHANGED,
-			    tally_string(&meter->changed, i));
+			    tally_string(&meter->names.changed, i));
 	return true;
 }
 
@@ -327,8 +201,7 @@ void meter_advance(struct meter *meter)
 	/* Only a running total is needed again, to be subtracted. */
 	if (!source_can(meter->source, IS_CUMULATIVE))
 		samples_clear(&meter->start.samples);
-	symbols_deinit(&meter->departed);
-	tally_deinit(&meter->changed);
+	tally_deinit(&meter->names.changed);
 	tally_deinit(&meter->changed_cpus);
 	drop_sites_restart(&meter->drops);
 	profile_clear(meter->options.window);

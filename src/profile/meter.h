@@ -3,9 +3,8 @@
 #define KTICKS_PROFILE_METER_H
 
 #include "profile/drop_sites.h"
-#include "profile/search.h"
+#include "profile/live_symbols.h"
 #include "sources/source.h"
-#include "system/bpf_programs.h"
 
 struct meter_options {
 	struct profile *window; /* the caller's; it must be empty at first */
@@ -19,13 +18,9 @@ struct meter {
 	struct meter_options options;
 	const struct source *source; /* NULL for the counters alone */
 	void *state;                 /* the source's */
-	struct symbols symbols;
-	struct symbols departed; /* modules unloaded during this window */
-	struct tally changed;    /* their names, and those of modules loaded */
-	char *module_list;       /* as it was when the symbols were read */
-	struct bpf_census programs;
+	struct live_symbols names;
 	struct drop_sites drops;
-	uint64_t list_checked_ms, symbols_read_ms;
+	uint64_t list_checked_ms;
 
 	struct reading start, end; /* samples gather in end.samples until they are named */
 	uint64_t start_ms, end_ms;

@@ -12,7 +12,7 @@ static void print_name(const struct symbols *symbols, uint64_t address)
 	struct profile profile = { 0 };
 
 	samples_add(&samples, &(struct sample){ .address = address, .count = 1 });
-	profile_attribute(&profile, &samples, symbols, NULL);
+	profile_attribute(&profile, &samples, symbols);
 	printf("%s %s\n", profile.functions[0].name, profile.functions[0].module);
 	profile_deinit(&profile);
 	samples_deinit(&samples);

@@ -184,16 +184,14 @@ static void add_module(struct symbols *symbols, const char *name, uint64_t start
 	symbols_lay_out(symbols);
 }
 
-static void assert_named(const struct symbols *symbols, const struct symbols *departed,
-			 uint64_t address, const char *name, uint64_t shared)
+static void assert_named(const struct symbols *symbols, uint64_t address, const char *name)
 {
 	struct samples samples = { .width = 1 };
 	struct profile profile = { 0 };
 
 	samples_add(&samples, &(struct sample){ .address = address, .count = 3 });
-	profile_attribute(&profile, &samples, symbols, departed);
+	profile_attribute(&profile, &samples, symbols);
 	assert_string_equal(profile.functions[0].name, name);
-	assert_int_equal(profile.functions[0].shared, shared);
 	assert_int_equal(profile.total, 3);
 	profile_deinit(&profile);
 	samples_deinit(&samples);
@@ -204,20 +202,18 @@ static void addresses_find_their_owner(void **state)
 	struct symbols symbols = { .kernel = { .start = 0xffffffff80001000,
 					       .end = 0xffffffff80002000 },
 				   .slide = 0x100000 };
-	struct symbols departed = { 0 };
 
 	symtab_add(&symbols.kernel, symbols.kernel.start, SYMBOL_CODE, "core", 4);
 	add_module(&symbols, "present", 0x5000, 0x6000);
-	add_module(&departed, "gone", 0x5800, 0x7000);
-	assert_named(&symbols, &departed, 0xffffffff80101004, "core", 0);
-	assert_named(&symbols, &departed, 0x80101004, "core", 0);
-	assert_named(&symbols, &departed, 0x5004, UNKNOWN_FUNCTION, 0);
-	assert_named(&symbols, &departed, 0x5010, "present", 0);
-	assert_named(&symbols, &departed, 0x5900, "present", 3);
-	assert_named(&symbols, &departed, 0x6000, "gone", 0);
-	assert_named(&symbols, &departed, 0x7000, OUTSIDE_TEXT, 0);
+	add_module(&symbols, "next", 0x6000, 0x7000);
+	assert_named(&symbols, 0xffffffff80101004, "core");
+	assert_named(&symbols, 0x80101004, "core");
+	assert_named(&symbols, 0x5004, UNKNOWN_FUNCTION);
+	assert_named(&symbols, 0x5010, "present");
+	assert_named(&symbols, 0x5fff, "present");
+	assert_named(&symbols, 0x6010, "next");
+	assert_named(&symbols, 0x7000, OUTSIDE_TEXT);
 	symbols_deinit(&symbols);
-	symbols_deinit(&departed);
 }
 
 static void fill_interval(struct profile *profile, uint64_t duration_ms, uint64_t ticks)

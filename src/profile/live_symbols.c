@@ -1,0 +1,173 @@
+#include "profile/live_symbols.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "profile/attribute.h"
+#include "profile/delta.h"
+#include "system/kernel_files.h"
+
+/* Trampolines come and go unannounced, but reading kallsyms is too dear to do often. */
+#define RETRY_MS 60000
+
+void live_symbols_deinit(struct live_symbols *live)
+{
+	symbols_deinit(&live->symbols);
+	tally_deinit(&live->changed);
+	free(live->module_list);
+	live->module_list = NULL;
+}
+
+static bool follows_programs(const struct live_symbols *live)
+{
+	return IS_FULL_BUILD && source_can(live->reading->samples.source, IS_EXACT) &&
+	       is_live_root(live->search.root);
+}
+
+static void read_programs(struct live_symbols *live)
+{
+	if (follows_programs(live)) {
+		bpf_census_take(&live->programs);
+		bpf_programs_read(&live->symbols);
+	}
+}
+
+bool live_symbols_read(struct live_symbols *live, struct error *error)
+{
+	const char *list = live->reading->counters.texts[COUNTER_MODULES];
+
+	live->module_list = list ? copy_string(list) : NULL;
+	if (!symbols_search(&live->symbols, &live->search, live->reading, NULL, error))
+		return false;
+	read_programs(live);
+	return true;
+}
+
+static void forget_changed_modules(struct live_symbols *live)
+{
+	for (size_t i = 0; i < live->changed.count; i++) {
+		struct symtab *table =
+			symbols_find_module(&live->symbols, tally_string(&live->changed, i));
+
+		if (table) {
+			struct symtab old = *table;
+
+			*table = (struct symtab){ .module = copy_string(old.module) };
+			symtab_deinit(&old);
+		}
+	}
+	symbols_lay_out(&live->symbols);
+}
+
+/* If the symbols can no longer be read, those of what has not changed are still right. */
+static void read_again(struct live_symbols *live)
+{
+	struct reading now = *live->reading;
+	struct symbols fresh = { 0 };
+	struct error ignored = { 0 };
+
+	now.counters.texts[COUNTER_MODULES] = live->module_list;
+	live->search.maps.lenient = true;
+	if (symbols_search(&fresh, &live->search, &now, NULL, &ignored)) {
+		symbols_deinit(&live->symbols);
+		live->symbols = fresh;
+	} else {
+		symbols_deinit(&fresh);
+		forget_changed_modules(live);
+	}
+	error_deinit(&ignored);
+	read_programs(live);
+}
+
+static bool has_home(const struct symbols *symbols, uint64_t address)
+{
+	struct range range;
+
+	return symbols_locate(symbols, &address, &range);
+}
+
+/* What is in no known code stays behind: it may be in code that has only just come. */
+static void name_known_code(struct live_symbols *live, struct samples *unnamed)
+{
+	const struct area *area = samples_find_area(unnamed, NULL);
+	struct samples known = { .source = unnamed->source, .width = 1 }, rest = known;
+
+	if (!area)
+		return;
+	for (size_t i = 0; i < area->count; i++) {
+		struct sample sample = samples_get(unnamed, area, i);
+
+		samples_add(has_home(&live->symbols, sample.address) ? &known : &rest, &sample);
+	}
+	profile_attribute(live->window, &known, &live->symbols);
+	samples_clear(unnamed);
+	area = samples_find_area(&rest, NULL);
+	for (size_t i = 0; area && i < area->count; i++) {
+		struct sample sample = samples_get(&rest, area, i);
+
+		samples_add(unnamed, &sample);
+	}
+	samples_deinit(&known);
+	samples_deinit(&rest);
+}
+
+static bool have_modules_changed(struct live_symbols *live)
+{
+	struct tally changed = { 0 };
+	struct error ignored = { 0 };
+	bool has_changed;
+	char *list;
+
+	counter_fetch(COUNTER_MODULES, live->search.root, &list, &ignored);
+	error_deinit(&ignored);
+	if (!list)
+		return false;
+	find_changed_modules(&changed, live->module_list, list);
+	free(live->module_list);
+	live->module_list = list;
+	for (size_t i = 0; i < changed.count; i++)
+		tally_intern(&live->changed, tally_string(&changed, i));
+	has_changed = changed.count > 0;
+	tally_deinit(&changed);
+	return has_changed;
+}
+
+void live_symbols_follow(struct live_symbols *live, struct samples *unnamed)
+{
+	bool modules_changed = have_modules_changed(live);
+	enum bpf_change programs =
+		follows_programs(live) ? bpf_census_take(&live->programs) : BPF_SAME;
+
+	/* Now, since what comes next may get the addresses of what has left. */
+	if (modules_changed || programs == BPF_SOME_LEFT)
+		name_known_code(live, unnamed);
+	if (modules_changed)
+		read_again(live);
+	else if (programs != BPF_SAME)
+		read_programs(live);
+}
+
+static bool has_homeless_samples(const struct symbols *symbols, const struct samples *samples)
+{
+	const struct area *area = samples_find_area(samples, NULL);
+
+	for (size_t i = 0; area && i < area->count && !kernel_is_nameless(symbols); i++)
+		if (!has_home(symbols, samples_get(samples, area, i).address))
+			return true;
+	return false;
+}
+
+void live_symbols_name(struct live_symbols *live, struct samples *unnamed)
+{
+	live_symbols_follow(live, unnamed);
+	if ((!live->retried_ms || steady_ms() - live->retried_ms >= RETRY_MS) &&
+	    has_homeless_samples(&live->symbols, unnamed)) {
+		read_again(live);
+		live->retried_ms = steady_ms();
+	}
+	if (samples_find_area(unnamed, NULL)) {
+		profile_attribute(live->window, unnamed, &live->symbols);
+		samples_clear(unnamed);
+	}
+}
