@@ -59,6 +59,7 @@ libkticks_a_SOURCES = \
 	src/analysis/missing_time.c src/analysis/missing_time.h \
 	src/analysis/nameless.c src/analysis/nameless.h \
 	src/analysis/notes.c src/analysis/notes.h \
+	src/analysis/own_work.c src/analysis/own_work.h \
 	src/analysis/rank.c src/analysis/rank.h \
 	src/analysis/register_callers.c src/analysis/register_callers.h \
 	src/analysis/roles.c src/analysis/roles.h \

@@ -215,10 +215,28 @@ static void note_lost(struct tally *notes, const struct profile *profile)
 				     : "");
 }
 
+static void note_delay(struct tally *notes, const char *what, uint64_t delay_ms, const char *how)
+{
+	if (delay_ms > 0)
+		tally_printf(notes, "%s %s s %s, as kticks did not get to run in time.", what,
+			     fixed_point(scale(delay_ms, 1, 100), 1).text, how);
+}
+
+void note_delays(struct tally *notes, const struct facts *facts)
+{
+	bool is_sum = facts->inputs > 1;
+
+	note_delay(notes, is_sum ? "In all, the windows opened" : "The window opened",
+		   facts->late_ms, "late");
+	note_delay(notes, is_sum ? "In all, the windows ran" : "The window ran", facts->overrun_ms,
+		   "long");
+}
+
 void note_missing_time(struct tally *notes, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
 
+	note_delays(notes, facts);
 	note_lost(notes, profile);
 	note_uncounted(notes, profile);
 	/* Outside a window, or after a reset, the ticks and the times start at different moments.

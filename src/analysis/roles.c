@@ -48,6 +48,9 @@ const struct role_rule role_rules[] = {
 	  "do_pgm_check" },
 	{ ROLE_READS_HISTOGRAM, NULL,
 	  "smp_call_function* on_each_cpu* read_profile profile_flip_buffers" },
+	{ ROLE_PRINTS_SYMBOLS, NULL,
+	  "*kallsym* s_show s_next update_iter* get_symbol_offset seq_* vsnprintf format_decode "
+	  "number string* widen_string pointer* *strscpy strlcpy" },
 #if IS_FULL_BUILD
 	/* A Xen PV guest makes every hypercall here, the one that halts it included. */
 	{ ROLE_MAY_IDLE, NULL, "hypercall_page xen_hypercall_pv" },

@@ -32,7 +32,8 @@ enum role {
 	ROLE_DOES_OFFLOADS_WORK = 1 << 20,
 	ROLE_IS_HOUSEKEEPING = 1 << 21, /* it runs in a kernel thread, and not for each packet */
 	ROLE_IS_FAST_CIPHER = 1 << 22,
-	ROLE_IS_GUESSED = 1 << 23, /* no rule gives its subsystem, which is its neighbours' */
+	ROLE_IS_GUESSED = 1 << 23,     /* no rule gives its subsystem, which is its neighbours' */
+	ROLE_PRINTS_SYMBOLS = 1 << 24, /* a read of /proc/kallsyms spends its time here */
 };
 
 struct role_rule {

@@ -31,12 +31,19 @@ uint64_t steady_ms(void)
 	return clock_gettime(CLOCK_MONOTONIC, &now) == 0 ? to_ms(&now) : jiffies_ms();
 }
 
-uint64_t own_kernel_ms(void)
+struct own_time own_time(void)
 {
 	struct tms spent = { 0 };
 
 	times(&spent);
-	return (uint64_t)spent.tms_stime * USER_HZ_MS;
+	return (struct own_time){ (uint64_t)spent.tms_utime * USER_HZ_MS,
+				  (uint64_t)spent.tms_stime * USER_HZ_MS };
+}
+
+struct own_time own_time_between(struct own_time earlier, struct own_time later)
+{
+	return (struct own_time){ later.user_ms - earlier.user_ms,
+				  later.kernel_ms - earlier.kernel_ms };
 }
 
 uint64_t wall_ms(void)

@@ -12,8 +12,14 @@
 
 /* Never jumps, even on kernels that have no monotonic clock. */
 uint64_t steady_ms(void);
-/* The time that this process has spent in the kernel. */
-uint64_t own_kernel_ms(void);
+
+struct own_time {
+	uint64_t user_ms, kernel_ms;
+};
+
+/* The CPU time that this process has spent. */
+struct own_time own_time(void);
+struct own_time own_time_between(struct own_time earlier, struct own_time later);
 /* Since 1970. */
 uint64_t wall_ms(void);
 

@@ -22,6 +22,25 @@
 
 static const char *watched;
 static bool was_opened;
+static const struct attendant *attendant;
+
+void input_set_attendant(const struct attendant *next)
+{
+	attendant = next;
+}
+
+/* Sets errno if it gives up. */
+static bool let_attend(const struct input *input)
+{
+	const struct attendant *own = attendant;
+	bool goes_on;
+
+	attendant = NULL;
+	goes_on = !own || own->attend(own->context, input->descriptor);
+	attendant = own;
+	errno = EINTR;
+	return goes_on;
+}
 
 void input_watch_for(const char *output)
 {
@@ -92,8 +111,9 @@ bool input_fill(struct input *input)
 	if (input->ended || input->failed)
 		return false;
 	make_room(input);
-	count = read_some(input->descriptor, input->block + input->end,
-			  input->capacity - input->end);
+	count = let_attend(input) ? read_some(input->descriptor, input->block + input->end,
+					      input->capacity - input->end)
+				  : -1;
 	if (count < 0) {
 		fail_to_read(input);
 		return false;

@@ -52,6 +52,16 @@ bool input_close(struct input *input);
 void input_watch_for(const char *output);
 bool input_was_output(void);
 
+/* Work that cannot wait until a long file has been read. */
+struct attendant {
+	/* Called before each read of the descriptor, but not of its own inputs. False gives up. */
+	bool (*attend)(void *context, int descriptor);
+	void *context;
+};
+
+/* For all inputs, until it is called with NULL. */
+void input_set_attendant(const struct attendant *attendant);
+
 /* Adds to the unread bytes. False at the end of the file, and on failure. */
 bool input_fill(struct input *input);
 /* Fills until `count` bytes are unread. False if the file is shorter. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "analysis/own_work.h"
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/files.h"
@@ -11,12 +12,16 @@
 #include "cli/machine.h"
 #include "profile/assemble.h"
 #include "sources/histogram.h"
+#include "system/kernel_files.h"
 
 #define UNASKED_WINDOW_MS 3000
 /* How long COMMAND has to end after a signal: first by itself, and then once it is sure to have it.
  */
 #define CHILD_GRACE_MS 200
 #define CHILD_PATIENCE_MS 2000
+/* COMMAND waits this long for the symbols, so that as a rule a wrong map is refused before it runs.
+ */
+#define COMMAND_WAITS_MS 1000
 
 /* What runs for months should cost little, and a minute still gets 11,820 samples from each CPU. */
 #define LONG_INTERVAL_MS 60000
@@ -42,50 +47,124 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 			    .callers = has_option(run, OPTION(CALLERS)),
 			    .cheap_callers = likes_chains(run),
 			    .contexts = view_needs_context(&run->options.view) },
-		.survives_reset = is_series,
+		.is_series = is_series,
+		.asked_ms = steady_ms(),
 		.scope = has_option(run, OPTION(NET_PROFILE)) ? SCOPE_CLEARING : scope_of(run),
 	};
 }
 
-static bool try_source(struct run *run, struct meter *meter, const struct meter_options *options,
+/* One window, or a series of them. */
+struct session {
+	struct run *run;
+	struct meter meter;
+	uint64_t window_ms; /* of the first */
+	char **command;     /* which sets the window instead; may be NULL */
+	pid_t child, witness;
+	bool has_tried_command, child_has_ended;
+};
+
+static void start_command(struct session *session)
+{
+	struct run *run = session->run;
+	bool results_need_stdout =
+		(is_standard_output(run->output) || is_open_as(STDOUT_FILENO, run->output)) &&
+		(run->format->medium != FOR_SCREEN || !(run->command->options & OPTION(FORMAT)));
+	struct child_streams streams = { INHERIT, results_need_stdout ? STDERR_FILENO : INHERIT,
+					 INHERIT };
+
+	session->has_tried_command = true;
+	session->witness = witness_start();
+	catch_signal(SIGCHLD);
+	if (!meter_restart(&session->meter, &run->error))
+		return;
+	run->child_failed_to_start =
+		!child_start(&session->child, session->command, &streams, &run->error);
+	if (run->child_failed_to_start) {
+		run->status = run->error.number == ENOENT ? 127 : 126;
+		session->child = 0;
+	}
+}
+
+static bool has_command_ended(struct session *session)
+{
+	if (session->child && !session->child_has_ended)
+		session->child_has_ended = child_has_ended(session->child, &session->run->status);
+	return session->child_has_ended;
+}
+
+/* The meter asks this while it reads symbols. */
+static bool is_over(void *context)
+{
+	struct session *session = context;
+
+	if (session->command && !session->has_tried_command && !stop_signal() &&
+	    steady_ms() >= session->meter.start.ms + COMMAND_WAITS_MS)
+		start_command(session);
+	return stop_signal() || has_command_ended(session);
+}
+
+static bool try_source(struct session *session, const struct meter_options *options,
 		       const struct source *source)
 {
+	struct meter *meter = &session->meter;
+	struct error error = { 0 };
+
 	meter_deinit(meter);
-	return meter_open(meter, options, source, &run->error);
+	if (!meter_open(meter, options, source, &session->run->error) ||
+	    !catch_signals(&session->run->error))
+		return false;
+	meter->deadline_ms = session->command ? UINT64_MAX : meter->start.ms + session->window_ms;
+	meter->is_over = is_over;
+	meter->context = session;
+	if (meter_read_symbols(meter, &error)) {
+		error_deinit(&error);
+		return true;
+	}
+	error_deinit(&session->run->error);
+	session->run->error = error;
+	return false;
 }
 
 /*
  * A source that was only preferred gives way to the histogram, which can do with a map where the
- * kernel hides its addresses. Triage has much to say even without ticks.
+ * kernel hides its addresses. The counters have much to say even without ticks.
  */
-static bool open_meter(struct run *run, struct meter *meter, struct profile *window, bool is_series)
+static bool open_meter(struct session *session, struct profile *window, bool is_series)
 {
+	struct run *run = session->run;
 	struct meter_options options = meter_options_for(run, window, is_series);
 	const struct source *source = NULL;
-	bool ok = pick_source(run, true, &source) && try_source(run, meter, &options, source);
-	bool is_free =
-		!run->is_misused && !has_option(run, OPTION(SOURCE)) && !abilities_asked_for(run);
+	bool ok = pick_source(run, true, &source) && try_source(session, &options, source);
+	bool is_free = !run->is_misused && !has_option(run, OPTION(SOURCE)) &&
+		       !abilities_asked_for(run) && !session->has_tried_command && !stop_signal();
 
+	options.asked_ms = steady_ms();
 	if (!ok && is_free && source_can(source, IS_EXACT) && has_histogram(run->root))
-		ok = try_source(run, meter, &options, &histogram_source);
+		ok = try_source(session, &options, &histogram_source);
 	if (!ok && is_free && can_do_without_ticks(run) && !has_option(run, OPTION(MAP)) &&
 	    check_proc_is_mounted(run->root, &run->error))
-		ok = try_source(run, meter, &options, NULL);
-	return ok && check_output_is_no_input(run) && catch_signals(&run->error);
+		ok = try_source(session, &options, NULL);
+	return ok && check_output_is_no_input(run);
 }
 
 static bool read_meter(struct run *run, struct meter *meter)
 {
 	struct profile *profile = meter->options.window;
 
+	struct own_time naming;
+
 	if (!meter_read(meter, &run->error))
 		return false;
+	naming = own_time_between(meter->start.names, meter->end.names);
 	if (!meter->source)
 		add_warning(&profile->warnings, WARNING_NO_SOURCE, NULL);
 	if (run->options.view.filters[BY_CPU])
 		add_warning(&profile->warnings, WARNING_SOME_CPUS,
 			    run->options.view.filters[BY_CPU]);
 	classify(&run->classifier, profile, &meter->names.symbols, run->root);
+	if (naming.user_ms + naming.kernel_ms > 0 && is_live_root(run->root) &&
+	    profile->facts.kernel.mode <= MODE_TIMER)
+		discount_reading_of_symbols(profile, naming);
 	/* Without --callers, drop chains that served only to tell the contexts. Getting none is
 	 * then no fault to report. */
 	if (profile->facts.wants_chains && !has_option(run, OPTION(CALLERS)) &&
@@ -94,10 +173,10 @@ static bool read_meter(struct run *run, struct meter *meter)
 	return true;
 }
 
-static bool child_ends_by(struct run *run, struct meter *meter, pid_t child, uint64_t deadline_ms)
+static bool command_ends_by(struct session *session, uint64_t deadline_ms)
 {
-	while (!child_has_ended(child, &run->status)) {
-		enum wake wake = wait_until(deadline_ms, meter, NO_KEYBOARD);
+	while (!has_command_ended(session)) {
+		enum wake wake = wait_until(deadline_ms, &session->meter, NO_KEYBOARD);
 
 		if (wake == WAKE_DEADLINE || (wake == WAKE_STOP && deadline_ms == UINT64_MAX))
 			return false;
@@ -105,61 +184,56 @@ static bool child_ends_by(struct run *run, struct meter *meter, pid_t child, uin
 	return true;
 }
 
-/* Ctrl-C reaches the whole process group, and then COMMAND must not get it again from us. */
-static void pass_signal_on(pid_t child, pid_t *witness)
+static void await_command(struct session *session)
 {
-	if (!witness_dismiss(witness) || getpgid(child) != getpgid(0))
-		kill(child, stop_signal());
-}
-
-static void await_child(struct run *run, struct meter *meter, pid_t child, pid_t *witness)
-{
-	if (child_ends_by(run, meter, child, UINT64_MAX) ||
-	    child_ends_by(run, meter, child, steady_ms() + CHILD_GRACE_MS))
+	if (command_ends_by(session, UINT64_MAX) ||
+	    command_ends_by(session, steady_ms() + CHILD_GRACE_MS))
 		return;
-	pass_signal_on(child, witness);
-	if (!child_ends_by(run, meter, child, steady_ms() + CHILD_PATIENCE_MS))
-		run->status = 128 + stop_signal();
+	/* Ctrl-C reaches the whole process group, and then COMMAND must not get it again from us.
+	 */
+	if (!witness_dismiss(&session->witness) || getpgid(session->child) != getpgid(0))
+		kill(session->child, stop_signal());
+	if (!command_ends_by(session, steady_ms() + CHILD_PATIENCE_MS))
+		session->run->status = 128 + stop_signal();
 }
 
-static bool run_child(struct run *run, struct meter *meter, char **command)
+/* A COMMAND that has begun runs to its end, even if the symbols have been refused since. */
+static bool run_command(struct session *session, bool has_opened)
 {
-	bool results_need_stdout =
-		(is_standard_output(run->output) || is_open_as(STDOUT_FILENO, run->output)) &&
-		(run->format->medium != FOR_SCREEN || !(run->command->options & OPTION(FORMAT)));
-	struct child_streams streams = { INHERIT, results_need_stdout ? STDERR_FILENO : INHERIT,
-					 INHERIT };
-	pid_t child, witness = witness_start();
-
-	catch_signal(SIGCHLD);
-	run->child_failed_to_start = !child_start(&child, command, &streams, &run->error);
-	if (run->child_failed_to_start)
-		run->status = run->error.number == ENOENT ? 127 : 126;
-	else
-		await_child(run, meter, child, &witness);
-	witness_dismiss(&witness);
-	return !run->child_failed_to_start;
+	if (has_opened && !session->has_tried_command && stop_signal())
+		session->run->status = 128 + stop_signal();
+	else if (has_opened && !session->has_tried_command)
+		start_command(session);
+	if (!has_opened)
+		meter_deinit(&session->meter);
+	if (session->child)
+		await_command(session);
+	witness_dismiss(&session->witness);
+	return has_opened && (session->child || !session->has_tried_command);
 }
 
 static bool measure_window(struct run *run, const struct what *what, struct profile *profile,
 			   struct symbols *symbols)
 {
-	uint64_t window_ms = what->kind == WHAT_RUNNING ? UNASKED_WINDOW_MS : what->window_ms;
-	struct meter meter = { 0 };
-	bool ok = open_meter(run, &meter, profile, false);
+	struct session session = { run,
+				   .window_ms = what->kind == WHAT_RUNNING ? UNASKED_WINDOW_MS
+									   : what->window_ms,
+				   .command = what->kind == WHAT_COMMAND ? what->command : NULL };
+	struct meter *meter = &session.meter;
+	bool ok = open_meter(&session, profile, false);
 
 	if (ok && what->kind == WHAT_RUNNING)
 		say("%ssampling the kernel for %d seconds; -d sets the time",
 		    has_histogram(run->root) ? "" : "there is no /proc/profile, so ",
 		    UNASKED_WINDOW_MS / 1000);
-	if (ok && what->kind == WHAT_COMMAND)
-		ok = run_child(run, &meter, what->command);
+	if (session.command)
+		ok = run_command(&session, ok);
 	else if (ok)
-		wait_until(meter.start_ms + window_ms, &meter, NO_KEYBOARD);
-	ok = ok && read_meter(run, &meter);
-	*symbols = meter.names.symbols;
-	meter.names.symbols = (struct symbols){ 0 };
-	meter_deinit(&meter);
+		wait_until(meter->deadline_ms, meter, NO_KEYBOARD);
+	ok = ok && read_meter(run, meter);
+	*symbols = meter->names.symbols;
+	meter->names.symbols = (struct symbols){ 0 };
+	meter_deinit(meter);
 	return ok;
 }
 
@@ -202,10 +276,8 @@ static uint64_t next_deadline(uint64_t origin_ms, uint64_t interval_ms)
 static bool wait_out_interval(struct run *run, struct series *series, struct meter *meter,
 			      uint64_t *origin_ms)
 {
-	uint64_t deadline_ms = next_deadline(*origin_ms, series->interval_ms);
-
 	for (;;) {
-		enum wake wake = wait_until(deadline_ms, meter, series->keyboard);
+		enum wake wake = wait_until(meter->deadline_ms, meter, series->keyboard);
 		uint64_t interval_ms = series->interval_ms;
 
 		if (wake == WAKE_DEADLINE || wake == WAKE_STOP)
@@ -215,11 +287,12 @@ static bool wait_out_interval(struct run *run, struct series *series, struct met
 		if (!series->attend(run, series->context, wake))
 			return false;
 		if (series->interval_ms != interval_ms) {
-			deadline_ms = max_u64(meter->start_ms + series->interval_ms, steady_ms());
-			*origin_ms = deadline_ms;
+			meter->deadline_ms =
+				max_u64(meter->start.ms + series->interval_ms, steady_ms());
+			*origin_ms = meter->deadline_ms;
 		}
 		/* A key that is held down must not hold up the interval. */
-		if (steady_ms() >= deadline_ms)
+		if (steady_ms() >= meter->deadline_ms)
 			return true;
 	}
 }
@@ -243,22 +316,24 @@ bool measure_series(struct run *run, enum detail detail, struct series *series)
 {
 	uint64_t left =
 		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
-	struct meter meter = { 0 };
+	struct session session = { run, .window_ms = interval_of(run) };
+	struct meter *meter = &session.meter;
 	struct profile window = { .drops_offsets = detail < DETAIL_OFFSETS };
-	enum verdict verdict = open_meter(run, &meter, &window, true) ? GO_ON : GIVE_UP;
-	uint64_t origin = meter.start_ms;
+	enum verdict verdict = open_meter(&session, &window, true) ? GO_ON : GIVE_UP;
+	uint64_t origin = meter->start.ms;
 
-	series->interval_ms = interval_of(run);
+	series->interval_ms = session.window_ms;
 	if (IS_FULL_BUILD && verdict == GO_ON && series->attend)
 		series->attend(run, series->context, WAKE_REDRAW);
 	while (verdict == GO_ON || verdict == TRY_AGAIN_LATER) {
-		if (!wait_out_interval(run, series, &meter, &origin))
+		if (!wait_out_interval(run, series, meter, &origin))
 			break;
-		verdict = take_interval(run, series, &meter);
+		verdict = take_interval(run, series, meter);
 		if (--left == 0 || stop_signal())
 			break;
+		meter->deadline_ms = next_deadline(origin, series->interval_ms);
 	}
-	meter_deinit(&meter);
+	meter_deinit(meter);
 	profile_deinit(&window);
 	return verdict == GO_ON || verdict == ALL_DONE;
 }

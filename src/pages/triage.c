@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "analysis/missing_time.h"
 #include "analysis/notes.h"
 #include "base/clock.h"
 #include "base/parse.h"
@@ -408,6 +409,7 @@ void page_triage(struct document *document, const struct profile *profile,
 		note_warnings(&document->notes, &profile->warnings);
 	else
 		add_source_notes(&document->notes, profile);
+	note_delays(&document->notes, &profile->facts);
 	if (profile->facts.span == SPAN_CUMULATIVE && traffic->duration_ms)
 		tally_intern(&document->notes,
 			     "These are averages since boot. Give OLD NEW for a window.");

@@ -7,9 +7,8 @@
 #include "sources/perf_events.h"
 #include "sources/sources.h"
 
-/* Even a drop that is not sampled costs a little, so a flood is watched only a tenth of the time.
- */
-enum { FLOOD_PER_SECOND = 2000, REST_FACTOR = 9 };
+/* Even a drop that is not sampled costs a little, so a flood is watched only in short glimpses. */
+enum { FLOOD_PER_SECOND = 2000, REST_FACTOR = 49, GLIMPSE_MS = 50, TEND_MS = 500 };
 
 static const struct source *source(void)
 {
@@ -24,12 +23,15 @@ void drop_sites_open(struct drop_sites *sites, const char *root)
 	if (sites->state)
 		source()->start(sites->state);
 	error_deinit(&ignored);
+	drop_sites_restart(sites);
 }
 
 void drop_sites_restart(struct drop_sites *sites)
 {
 	samples_deinit(&sites->samples);
-	*sites = (struct drop_sites){ .state = sites->state, .tended_ms = steady_ms() };
+	*sites = (struct drop_sites){ .state = sites->state,
+				      .tended_ms = steady_ms(),
+				      .due_ms = steady_ms() + GLIMPSE_MS };
 	if (sites->state)
 		perf_events_pause(sites->state, false);
 }
@@ -67,9 +69,16 @@ void drop_sites_tend(struct drop_sites *sites, const bool *online)
 		source()->follow_cpus(sites->state, online);
 	sites->seen = count_seen(&sites->samples);
 	was_resting = sites->is_resting;
-	sites->is_resting = was_resting ? sites->rested_ms < REST_FACTOR * sites->watched_ms
-					: sites->seen - before >
-						  FLOOD_PER_SECOND * max_u64(elapsed, 1000) / 1000;
+	/* Until a flood has been met, a short burst must not pass for one. */
+	sites->is_resting =
+		was_resting ? sites->rested_ms < REST_FACTOR * sites->watched_ms
+			    : sites->seen - before > FLOOD_PER_SECOND *
+							     max_u64(elapsed, sites->has_met_flood
+										      ? GLIMPSE_MS
+										      : 1000) /
+							     1000;
+	sites->has_met_flood = was_resting || sites->is_resting;
+	sites->due_ms = now + (was_resting && !sites->is_resting ? GLIMPSE_MS : TEND_MS);
 	if (sites->is_resting != was_resting)
 		perf_events_pause(sites->state, sites->is_resting);
 }

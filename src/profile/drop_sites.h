@@ -15,12 +15,13 @@ struct drop_sites {
 	uint64_t tended_ms, watched_ms,
 		rested_ms; /* when it last was, and how the window has been spent */
 	uint64_t seen;     /* drops, by then */
-	bool is_resting;
+	uint64_t due_ms;   /* when it wants to be tended */
+	bool is_resting, has_met_flood;
 };
 
 void drop_sites_open(struct drop_sites *sites, const char *root);
 void drop_sites_close(struct drop_sites *sites);
-/* Call it twice a second. `online` is as for a source's follow_cpus(), or NULL. */
+/* `online` is as for a source's follow_cpus(), or NULL. */
 void drop_sites_tend(struct drop_sites *sites, const bool *online);
 /* Adds a row for each function and reason, labelled with both, to an empty grid. */
 void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, struct grid *grid);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "profile/attribute.h"
 #include "profile/delta.h"
@@ -33,12 +32,32 @@ static void read_programs(struct live_symbols *live)
 	}
 }
 
+struct own_time live_symbols_time(const struct live_symbols *live)
+{
+	return live->is_reading ? own_time_between(live->spent, own_time()) : live->spent;
+}
+
+static bool search(struct live_symbols *live, struct symbols *symbols,
+		   const struct reading *reading, struct error *error)
+{
+	bool ok;
+
+	live->spent = own_time_between(live->spent, own_time());
+	live->is_reading = true;
+	input_set_attendant(&live->attendant);
+	ok = symbols_search(symbols, &live->search, reading, NULL, error);
+	input_set_attendant(NULL);
+	live->spent = live_symbols_time(live);
+	live->is_reading = false;
+	return ok;
+}
+
 bool live_symbols_read(struct live_symbols *live, struct error *error)
 {
 	const char *list = live->reading->counters.texts[COUNTER_MODULES];
 
 	live->module_list = list ? copy_string(list) : NULL;
-	if (!symbols_search(&live->symbols, &live->search, live->reading, NULL, error))
+	if (!search(live, &live->symbols, live->reading, error))
 		return false;
 	read_programs(live);
 	return true;
@@ -69,7 +88,7 @@ static void read_again(struct live_symbols *live)
 
 	now.counters.texts[COUNTER_MODULES] = live->module_list;
 	live->search.maps.lenient = true;
-	if (symbols_search(&fresh, &live->search, &now, NULL, &ignored)) {
+	if (search(live, &fresh, &now, &ignored)) {
 		symbols_deinit(&live->symbols);
 		live->symbols = fresh;
 	} else {
@@ -102,14 +121,8 @@ static void name_known_code(struct live_symbols *live, struct samples *unnamed)
 	}
 	profile_attribute(live->window, &known, &live->symbols);
 	samples_clear(unnamed);
-	area = samples_find_area(&rest, NULL);
-	for (size_t i = 0; area && i < area->count; i++) {
-		struct sample sample = samples_get(&rest, area, i);
-
-		samples_add(unnamed, &sample);
-	}
+	samples_move(unnamed, &rest);
 	samples_deinit(&known);
-	samples_deinit(&rest);
 }
 
 static bool have_modules_changed(struct live_symbols *live)

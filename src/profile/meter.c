@@ -1,9 +1,9 @@
 #include "profile/meter.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/ratio.h"
@@ -13,11 +13,17 @@
 #include "system/kernel_files.h"
 
 /* Often enough to catch a module or a CPU that comes and goes within one window. */
-#define LIST_CHECK_MS 500
+#define CHECK_MS 500
+/* Where we hardly get to run, those checks must leave nearly all of our time for the samples. */
+enum { CHECK_REST_FACTOR = 50, LONGEST_CHECK_REST_MS = 10000 };
 /* Only named samples can be kept within bounds. */
 #define MOST_UNNAMED 100000
 /* The uptime goes on while the machine is suspended, and the steady clock does not. */
 #define SHORTEST_SUSPENSION_MS 1000
+/* Even a slow router keeps better time than this, unless it is overloaded. */
+#define NOTABLE_DELAY_MS 500
+/* How soon a stop is noticed while a pipe with symbols is silent. */
+#define SILENT_PIPE_MS 100
 
 void meter_deinit(struct meter *meter)
 {
@@ -27,8 +33,9 @@ void meter_deinit(struct meter *meter)
 	live_symbols_deinit(&meter->names);
 	tally_deinit(&meter->changed_cpus);
 	free(meter->online);
-	reading_deinit(&meter->start);
-	reading_deinit(&meter->end);
+	reading_deinit(&meter->start.reading);
+	reading_deinit(&meter->end.reading);
+	samples_deinit(&meter->overflow);
 	*meter = (struct meter){ 0 };
 }
 
@@ -60,96 +67,182 @@ static bool read_source(struct meter *meter, struct samples *samples, struct err
 {
 	if (source_can(meter->source, IS_CUMULATIVE))
 		samples_deinit(samples);
+	if (!meter->is_closed)
+		samples_move(samples, &meter->overflow);
 	samples->source = meter->source;
 	return !meter->source || meter->source->read(meter->state, samples, error);
 }
 
 /* Reads the ticks and then the counters, so that both cover the same stretch. */
-static bool take_reading(struct meter *meter, struct reading *reading, struct error *error)
+static bool take_reading(struct meter *meter, struct window_end *end, struct error *error)
 {
-	drop_sites_tend(&meter->drops, NULL);
-	return read_source(meter, &reading->samples, error) &&
-	       reading_describe_live(reading, meter->options.search.root, meter->options.scope,
-				     error);
+	enum counter_scope scope = meter->options.scope;
+
+	if (!read_source(meter, &end->reading.samples, error))
+		return false;
+	end->ms = steady_ms();
+	end->all = own_time();
+	end->names = live_symbols_time(&meter->names);
+	end->reading.counters.is_only_start = end == &meter->start;
+	return reading_describe_live(&end->reading, meter->options.search.root, scope, error);
+}
+
+static bool close_window(struct meter *meter, struct error *error)
+{
+	if (!meter->is_closed && take_reading(meter, &meter->end, error)) {
+		drop_sites_tend(&meter->drops, NULL);
+		meter->is_closed = true;
+	}
+	return meter->is_closed;
+}
+
+/* A failure that lasts is met again at the end of the window, and reported there. */
+static struct read_by drain(struct meter *meter)
+{
+	struct read_by due = { .ms = UINT64_MAX, .descriptor = -1 };
+	struct error ignored = { 0 };
+
+	if (!meter->source || !meter->source->read_by ||
+	    (meter->is_closed && !meter->options.is_series))
+		return due;
+	read_source(meter, meter->is_closed ? &meter->overflow : &meter->end.reading.samples,
+		    &ignored);
+	error_deinit(&ignored);
+	due = meter->source->read_by(meter->state);
+	meter->drain_due_ms = steady_ms() + due.ms;
+	return due;
+}
+
+static void keep_time(struct meter *meter)
+{
+	struct error ignored = { 0 };
+
+	if (meter->is_over(meter->context) || steady_ms() >= meter->deadline_ms)
+		close_window(meter, &ignored);
+	else if (steady_ms() >= meter->drops.due_ms)
+		drop_sites_tend(&meter->drops, NULL);
+	if (steady_ms() >= meter->drain_due_ms)
+		drain(meter);
+	error_deinit(&ignored);
+}
+
+/* Runs before each block of symbols is read, and until that can be done without waiting. */
+static bool attend(void *meter, int descriptor)
+{
+	struct pollfd symbols = { descriptor, POLLIN, 0 };
+
+	do
+		keep_time(meter);
+	while (poll(&symbols, 1, SILENT_PIPE_MS) <= 0 && !writes_give_up);
+	return symbols.revents != 0;
+}
+
+bool meter_restart(struct meter *meter, struct error *error)
+{
+	struct samples *samples = &meter->start.reading.samples;
+
+	samples_deinit(&meter->end.reading.samples);
+	meter->is_closed = false;
+	if (!take_reading(meter, &meter->start, error))
+		return false;
+	/* Only a running total is needed again, to be subtracted. */
+	if (!source_can(meter->source, IS_CUMULATIVE))
+		samples_clear(samples);
+	drop_sites_restart(&meter->drops);
+	return true;
 }
 
 bool meter_open(struct meter *meter, const struct meter_options *options,
 		const struct source *source, struct error *error)
 {
+	const char *root = options->search.root;
+
 	*meter = (struct meter){ .options = *options,
 				 .source = source,
-				 .names = { options->search, &meter->start, options->window } };
+				 .deadline_ms = UINT64_MAX,
+				 .names = { options->search, &meter->start.reading, options->window,
+					    .attendant = { attend, meter } } };
 	/* Every symbol is kept: later windows may have ticks anywhere. */
 	meter->names.search.margin = 0;
 	meter->names.search.names_can_wait = true;
 	if (source && !(meter->state = source->open(&options->source, error)))
 		return false;
-	if (!take_reading(meter, &meter->start, error) ||
-	    (source && !live_symbols_read(&meter->names, error)))
-		return false;
-	if (source && options->scope >= SCOPE_TRIAGE && !source_can(source, COUNTS_DROPS))
-		drop_sites_open(&meter->drops, options->search.root);
 	if (source && source->start)
 		source->start(meter->state);
-	/* Follow CPU hotplug only if the source needs that, or /sys shows that a CPU can leave. */
-	if ((source && source->follow_cpus) ||
-	    exists_under(options->search.root, "sys/devices/system/cpu/cpu1/online")) {
-		meter->online = allocate(MAX_CPUS, sizeof *meter->online);
-		if (!find_online_cpus(options->search.root, meter->online, error))
-			return false;
-	}
-	/* Again, so that the window does not hold our own reading of the symbols. */
-	if (!take_reading(meter, &meter->start, error))
+	if (!meter_restart(meter, error))
 		return false;
-	drop_sites_restart(&meter->drops);
-	meter->start_ms = meter->list_checked_ms = steady_ms();
-	meter->own_start_ms = own_kernel_ms();
-	return true;
+	meter->late_ms = meter->start.ms - options->asked_ms;
+	meter->check_due_ms = steady_ms() + CHECK_MS;
+	if (source && options->scope >= SCOPE_TRIAGE && !source_can(source, COUNTS_DROPS))
+		drop_sites_open(&meter->drops, root);
+	/* Follow CPU hotplug only if the source needs that, or /sys shows that a CPU can leave. */
+	if (!(source && source->follow_cpus) &&
+	    !exists_under(root, "sys/devices/system/cpu/cpu1/online"))
+		return true;
+	meter->online = allocate(MAX_CPUS, sizeof *meter->online);
+	return find_online_cpus(root, meter->online, error);
 }
 
-static void name_samples_if_many(struct meter *meter)
+bool meter_read_symbols(struct meter *meter, struct error *error)
 {
-	const struct area *area = samples_find_area(&meter->end.samples, NULL);
+	return !meter->source || live_symbols_read(&meter->names, error);
+}
 
-	if (area && area->count > MOST_UNNAMED)
-		live_symbols_name(&meter->names, &meter->end.samples);
+static void check_for_changes(struct meter *meter)
+{
+	uint64_t began_ms = steady_ms(), rest_ms;
+	size_t changes = meter->names.changed.count;
+
+	if (meter->online)
+		follow_cpus(meter);
+	drop_sites_tend(&meter->drops, meter->online);
+	if (source_can(meter->source, IS_EXACT))
+		live_symbols_follow(&meter->names, &meter->end.reading.samples);
+	/* After a change, the time went into reading symbols. */
+	rest_ms = meter->names.changed.count > changes
+			  ? 0
+			  : min_u64((steady_ms() - began_ms) * CHECK_REST_FACTOR,
+				    LONGEST_CHECK_REST_MS);
+	meter->check_due_ms = steady_ms() + max_u64(rest_ms, CHECK_MS);
 }
 
 struct read_by meter_tend(struct meter *meter)
 {
-	bool must_drain = meter->source && meter->source->read_by;
-	struct error ignored = { 0 };
+	struct read_by due = drain(meter);
+	const struct area *area = samples_find_area(&meter->end.reading.samples, NULL);
+	uint64_t now = steady_ms();
 
-	/* A failure that lasts is met again at the end of the window, and reported there. */
-	if (must_drain)
-		read_source(meter, &meter->end.samples, &ignored);
-	error_deinit(&ignored);
-	if (steady_ms() - meter->list_checked_ms >= LIST_CHECK_MS) {
-		meter->list_checked_ms = steady_ms();
-		if (meter->online)
-			follow_cpus(meter);
-		drop_sites_tend(&meter->drops, meter->online);
-		if (must_drain)
-			live_symbols_follow(&meter->names, &meter->end.samples);
-	}
-	if (!must_drain)
-		return (struct read_by){ .ms = meter->online || meter->drops.state ? LIST_CHECK_MS
-										   : UINT64_MAX,
-					 .descriptor = -1 };
-	name_samples_if_many(meter);
-	return meter->source->read_by(meter->state);
+	if (meter->is_closed || now >= meter->deadline_ms)
+		return due;
+	if (area && area->count > MOST_UNNAMED)
+		live_symbols_name(&meter->names, &meter->end.reading.samples);
+	/* A wake-up costs more than a check that comes a little early. */
+	if (now + CHECK_MS / 10 >= meter->check_due_ms)
+		check_for_changes(meter);
+	else if (now >= meter->drops.due_ms)
+		drop_sites_tend(&meter->drops, NULL);
+	if (meter->online)
+		due.ms = min_u64(due.ms, CHECK_MS);
+	if (meter->drops.state)
+		due.ms = min_u64(due.ms, meter->drops.due_ms - min_u64(meter->drops.due_ms, now));
+	return due;
+}
+
+static uint64_t if_notable(uint64_t delay_ms)
+{
+	return delay_ms >= NOTABLE_DELAY_MS ? delay_ms : 0;
 }
 
 static void describe_time(const struct meter *meter, struct profile *profile)
 {
 	struct grid *cpu_times = &profile->counters.grids[COUNTER_CPU_TIMES];
-	uint64_t steady = max_u64(meter->end_ms - meter->start_ms, 1);
+	uint64_t steady = max_u64(meter->end.ms - meter->start.ms, 1);
+	bool is_live = is_live_root(meter->options.search.root);
 
 	/* Where the uptime stood still the wall clock was used, and that can jump. */
 	if (profile->end.uptime_ms <= profile->start.uptime_ms)
 		profile->facts.duration_ms = profile->counters.duration_ms = steady;
-	if (is_live_root(meter->options.search.root) &&
-	    profile->facts.duration_ms > steady + steady / 20 + SHORTEST_SUSPENSION_MS) {
+	if (is_live && profile->facts.duration_ms > steady + steady / 20 + SHORTEST_SUSPENSION_MS) {
 		add_warning(&profile->warnings, WARNING_SUSPENDED, NULL);
 		forget_uncounted_time(cpu_times, NULL);
 	}
@@ -159,24 +252,28 @@ static void describe_time(const struct meter *meter, struct profile *profile)
 		forget_uncounted_time(cpu_times, tally_string(&meter->changed_cpus, i));
 	}
 	/* 0 would mean that it is not known. */
-	profile->facts.own_ms = max_u64(meter->own_end_ms - meter->own_start_ms, 1);
+	profile->facts.own_ms = max_u64(meter->end.all.kernel_ms - meter->start.all.kernel_ms, 1);
+	if (is_live) {
+		profile->facts.late_ms = if_notable(meter->late_ms);
+		profile->facts.overrun_ms =
+			if_notable(meter->end.ms - min_u64(meter->end.ms, meter->deadline_ms));
+	}
 }
 
 bool meter_read(struct meter *meter, struct error *error)
 {
 	struct profile *profile = meter->options.window;
 	bool is_exact = source_can(meter->source, IS_EXACT);
-	struct assembly assembly = { .newer = &meter->end,
-				     .older = &meter->start,
+	struct assembly assembly = { .newer = &meter->end.reading,
+				     .older = &meter->start.reading,
 				     .symbols = &meter->names.symbols,
-				     .survives_reset = meter->options.survives_reset };
+				     .survives_reset = meter->options.is_series };
 
-	if (!take_reading(meter, &meter->end, error))
+	if (!close_window(meter, error))
 		return false;
-	meter->end_ms = steady_ms();
-	meter->own_end_ms = own_kernel_ms();
 	if (meter->source)
-		live_symbols_name(&meter->names, &meter->end.samples);
+		live_symbols_name(&meter->names, &meter->end.reading.samples);
+	meter->is_closed = false;
 	/* If the window stays open, what is named now must not be counted again. */
 	if (!is_exact)
 		profile_clear(profile);
@@ -193,14 +290,10 @@ bool meter_read(struct meter *meter, struct error *error)
 
 void meter_advance(struct meter *meter)
 {
-	reading_deinit(&meter->start);
+	reading_deinit(&meter->start.reading);
 	meter->start = meter->end;
-	meter->start_ms = meter->end_ms;
-	meter->own_start_ms = meter->own_end_ms;
-	meter->end = (struct reading){ 0 };
-	/* Only a running total is needed again, to be subtracted. */
-	if (!source_can(meter->source, IS_CUMULATIVE))
-		samples_clear(&meter->start.samples);
+	meter->end = (struct window_end){ 0 };
+	meter->late_ms = 0;
 	tally_deinit(&meter->names.changed);
 	tally_deinit(&meter->changed_cpus);
 	drop_sites_restart(&meter->drops);

@@ -57,7 +57,9 @@ struct facts {
 	uint64_t longest_period_ns; /* among the inputs of a sum, before they were scaled */
 	uint64_t duration_ms;
 	uint64_t lost, throttled;
-	uint64_t own_ms;          /* that kticks spent in the kernel during a live window */
+	uint64_t own_ms; /* that kticks spent in the kernel during a live window */
+	uint64_t late_ms,
+		overrun_ms;       /* by which a live window opened and closed later than asked */
 	uint64_t inputs;          /* of a sum */
 	uint64_t forced;          /* 1 if the symbols did not fit */
 	uint64_t has_only_shares; /* 1 if the counts were made from percentages, and so say nothing

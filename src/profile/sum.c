@@ -196,6 +196,8 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	whole->lost += part->lost;
 	whole->throttled += part->throttled;
 	whole->own_ms += part->own_ms;
+	whole->late_ms += part->late_ms;
+	whole->overrun_ms += part->overrun_ms;
 	whole->inputs += max_u64(part->inputs, 1);
 	whole->forced |= part->forced;
 	whole->has_only_shares |= part->has_only_shares;
@@ -250,6 +252,7 @@ static void start_with(struct sum *sum, const struct facts *part)
 
 	*whole = *part;
 	whole->duration_ms = whole->lost = whole->throttled = whole->own_ms = whole->inputs = 0;
+	whole->late_ms = whole->overrun_ms = 0;
 }
 
 bool sum_add(struct sum *sum, const struct profile *part, const char *name, struct error *error)

@@ -257,9 +257,6 @@ void perf_events_start(void *state)
 	perf->watcher = epoll_create1(EPOLL_CLOEXEC);
 	for (size_t i = 0; i < perf->count; i++)
 		start_event(perf, i);
-	/* Afterwards, so that no change of name falls in between. */
-	if (is_clock(perf))
-		processes_scan(&perf->processes);
 }
 
 /*
@@ -354,6 +351,9 @@ void perf_events_drain(struct perf_events *perf, struct samples *samples)
 	uint64_t period_ms = is_clock(perf) ? perf->kind.period / 1000000 : 0;
 
 	samples->width = 1;
+	/* The first drain opens the window, which must not wait for a walk of /proc. */
+	if (perf->drains++ == 1 && is_clock(perf))
+		processes_scan(&perf->processes);
 	/* The kernel tells what a full ring lost only with its next record, which may be after the
 	 * window. */
 	if (empty_rings(perf, samples)) {

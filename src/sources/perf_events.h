@@ -34,6 +34,7 @@ struct perf_events {
 	bool times_every_record;
 	const char *cpus; /* as in source_options */
 	size_t ring_bytes;
+	uint64_t drains;
 	uint64_t adjusted_ms; /* when its owner last looked at the periods */
 	uint64_t drain_ms;    /* draining this often keeps the rings from filling */
 };

@@ -194,6 +194,21 @@ struct sample samples_get(const struct samples *samples, const struct area *area
 	return sample;
 }
 
+void samples_move(struct samples *samples, struct samples *from)
+{
+	const struct area *area = samples_find_area(from, NULL);
+
+	for (size_t i = 0; area && i < area->count; i++) {
+		struct sample sample = samples_get(from, area, i);
+
+		samples->width = from->width;
+		samples_add(samples, &sample);
+	}
+	samples->lost += from->lost;
+	samples->throttled += from->throttled;
+	samples_deinit(from);
+}
+
 static uint64_t place_at(const struct area *area, size_t index)
 {
 	return index < area->count ? area->hits[index].place : UINT64_MAX;

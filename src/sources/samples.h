@@ -72,6 +72,9 @@ void samples_deinit(struct samples *samples);
 void samples_add(struct samples *samples, const struct sample *sample);
 /* Borrows from `samples`. */
 struct sample samples_get(const struct samples *samples, const struct area *area, size_t index);
+/* Adds the samples that are addresses, and the count of those that were missed, and empties `from`.
+ */
+void samples_move(struct samples *samples, struct samples *from);
 /* Sorts each area, and joins equal samples. */
 void samples_tidy(struct samples *samples);
 

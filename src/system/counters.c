@@ -7,11 +7,17 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "base/ratio.h"
 #include "system/cpu_load.h"
+#include "system/kernel_files.h"
 #include "system/links.h"
 #include "system/net_files.h"
 #include "system/qdiscs.h"
 #include "system/tasks.h"
+
+/* A reading takes less than this unless the machine is overloaded, and its counts then stay exact.
+ */
+#define NOTABLE_SKEW_MS 50
 
 enum counter_kind {
 	GROWING,  /* a window has its gain, and a span the sum */
@@ -138,7 +144,7 @@ void counters_deinit(struct counters *counters)
 		set_text(counters, id, NULL);
 	}
 	warnings_deinit(&counters->warnings);
-	counters->duration_ms = 0;
+	*counters = (struct counters){ 0 };
 }
 
 /* In thousandths: the number after `label`, on the first line that starts with both. */
@@ -204,28 +210,75 @@ bool counter_fetch(enum counter_id id, const char *root, char **text, struct err
 			       : read_small_file(root, table[id].name, text, error);
 }
 
+static void read_one(struct counters *counters, enum counter_id id, const char *root)
+{
+	uint64_t began_ms = steady_ms();
+	struct error error = { 0 };
+
+	if (table[id].gather)
+		table[id].gather(&counters->grids[id], root, counters);
+	else if (!counter_fetch(id, root, &counters->texts[id], &error))
+		add_warning(&counters->warnings, WARNING_UNREAD_COUNTER,
+			    text_string(&error.message));
+	counters->read_ms[id] = (began_ms + steady_ms()) / 2;
+	error_deinit(&error);
+}
+
+/* What counts is read first, and with nothing in between, so that it all covers one stretch. */
+static bool is_urgent(enum counter_id id)
+{
+	return id == COUNTER_UPTIME || id == COUNTER_QDISCS ||
+	       (table[id].gain && !table[id].gather);
+}
+
+/* The list of modules is needed at both ends, to tell which came and left. */
+static bool is_needed_at_start(enum counter_id id)
+{
+	return table[id].gain || table[id].kind == CLEARING || id == COUNTER_MODULES;
+}
+
 void counters_read(struct counters *counters, struct instant *when, const char *root,
 		   enum counter_scope scope)
 {
-	struct error error = { 0 };
+	bool is_only_start = counters->is_only_start;
+	uint64_t began_ms = steady_ms();
 
 	counters_deinit(counters);
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++)
-		if (table[id].scope <= scope && !table[id].gather &&
-		    !counter_fetch(id, root, &counters->texts[id], &error))
-			add_warning(&counters->warnings, WARNING_UNREAD_COUNTER,
-				    text_string(&error.message));
-	error_deinit(&error);
+		if (table[id].scope <= scope && is_urgent(id))
+			read_one(counters, id, root);
+	counters->skew_ms = steady_ms() - began_ms;
 	counters_parse(counters, when);
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
-		if (table[id].scope <= scope && table[id].gather)
-			table[id].gather(&counters->grids[id], root, counters);
+		if (table[id].scope <= scope && !is_urgent(id) &&
+		    (!is_only_start || is_needed_at_start(id)))
+			read_one(counters, id, root);
+		parse(counters, id);
 		if (table[id].kind == SPARSE)
 			grid_drop_zeros(&counters->grids[id]);
 	}
+	/* How long it takes to read a copy says nothing about when it was made. */
+	if (!is_live_root(root)) {
+		memset(counters->read_ms, 0, sizeof counters->read_ms);
+		counters->skew_ms = 0;
+	}
+	if (counters->skew_ms < NOTABLE_SKEW_MS)
+		counters->skew_ms = 0;
 	when->wall_ms = when->boot_time && when->uptime_ms
 				? min_u64(when->boot_time * 1000 + when->uptime_ms, LATEST_TIME_MS)
 				: 0;
+}
+
+static void scale_to_window(struct grid *gains, uint64_t own_ms, uint64_t window_ms)
+{
+	if (max_u64(own_ms, window_ms) - min_u64(own_ms, window_ms) <
+		    NOTABLE_SKEW_MS + window_ms / 200 ||
+	    own_ms == 0)
+		return;
+	for (size_t row = 0; row < gains->labels.count; row++)
+		for (size_t column = 0; column < gains->rows[row].count; column++)
+			gains->rows[row].values[column] =
+				scale(gains->rows[row].values[column], window_ms, own_ms);
 }
 
 void counters_between(struct counters *window, const struct counters *older,
@@ -238,10 +291,17 @@ void counters_between(struct counters *window, const struct counters *older,
 				     table[id].gain, table[id].kind == SPARSE);
 		else
 			grid_add(&window->grids[id], &newer->grids[id]);
+		/* Changes of carrier are events, and no rate. */
+		if (table[id].gain && id != COUNTER_LINKS && older->read_ms[id] &&
+		    newer->read_ms[id])
+			scale_to_window(&window->grids[id], newer->read_ms[id] - older->read_ms[id],
+					newer->read_ms[COUNTER_UPTIME] -
+						older->read_ms[COUNTER_UPTIME]);
 		if (table[id].kind == SPARSE)
 			grid_drop_zeros(&window->grids[id]);
 		set_text(window, id, newer->texts[id]);
 	}
+	window->skew_ms = older->skew_ms + newer->skew_ms;
 	/* A reading's duration is the uptime at which it was taken. */
 	if (older->duration_ms > 0 && newer->duration_ms > older->duration_ms)
 		find_uncounted_time(
@@ -258,4 +318,5 @@ void counters_add(struct counters *sum, const struct counters *part)
 			set_text(sum, id, part->texts[id]);
 	}
 	sum->duration_ms += part->duration_ms;
+	sum->skew_ms += part->skew_ms;
 }

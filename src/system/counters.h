@@ -78,6 +78,13 @@ struct counters {
 	char *texts[COUNTER_COUNT];       /* of gauges and settings; NULL where missing */
 	struct warnings warnings; /* about those that could not be read; only a reading has any */
 	uint64_t duration_ms;     /* how long they counted; 0 if unknown */
+	/* How far apart those that count packets were read, where that is notable. A window has
+	 * both ends'. */
+	uint64_t skew_ms;
+	uint64_t read_ms[COUNTER_COUNT]; /* of the running kernel: when each was, on the steady
+					    clock */
+	bool is_only_start; /* set it before a reading whose gauges and settings will not be needed
+			     */
 };
 
 /* As a snapshot stores it. For a file, that is its path. */
@@ -93,7 +100,10 @@ void counters_read(struct counters *counters, struct instant *when, const char *
 /* Finishes a reading of which only the texts are filled in, as they were fetched. */
 void counters_parse(struct counters *counters, struct instant *when);
 
-/* Replaces `window` with what happened between two readings. The caller sets its duration. */
+/*
+ * Replaces `window` with what happened between two readings. The caller sets its duration, which is
+ * the uptime's gain. A counter whose own two reads lay nearer or further apart is scaled to that.
+ */
 void counters_between(struct counters *window, const struct counters *older,
 		      const struct counters *newer);
 /* `part` is the later. Adding it to an empty sum makes a copy. */

@@ -239,6 +239,10 @@ const struct check checks[] = {
 	  .advice = { { "no one thing leads; it takes fewer packets, offload, or a faster CPU",
 			.fits = has_named_ticks },
 		      { .text = "get ticks with names, to see where; kticks check says how" } } },
+	{ "no-time", FALLBACK, WEIGHT_FULL_CPU, test_no_time,
+	  .title = "A CPU was too full to let kticks run",
+	  .advice = { { .text = "start kticks before the load, or measure while a longer one "
+				"lasts" } } },
 	{ "not-cpu", FALLBACK, WEIGHT_NO_ALARM, test_not_cpu,
 	  .title = "The CPU is not the bottleneck",
 	  .advice = { { .text = "look at link speed, shaping, loss and the far end" } } },

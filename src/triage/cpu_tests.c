@@ -15,6 +15,8 @@ enum { FEW_PACKETS = 200, BUSY_LINE = 1000, STORM = 20000, CERTAIN_STORM = 10000
 enum { NEARLY_ALL_PERCENT = 90 };
 /* Not even the slowest router takes this long over a packet. */
 enum { LONGEST_PACKET_US = 2500 };
+/* Nothing but a full CPU keeps a program waiting this long. */
+enum { STARVED_MS = 1000 };
 
 static uint64_t all_packets(const struct traffic *traffic)
 {
@@ -216,10 +218,34 @@ bool test_saturated(const struct diagnosis *diagnosis, struct finding *finding)
 	return diagnosis->busiest.busy >= SATURATED && describe_busiest(diagnosis, finding);
 }
 
+/* A window also runs long when kticks is stopped, but no CPU is busy for that time then. */
+static bool was_kept_from_running(const struct diagnosis *diagnosis)
+{
+	const struct facts *facts = &diagnosis->profile->facts;
+	uint64_t busy_ms = scale(diagnosis->traffic->duration_ms, diagnosis->busiest.busy, 1000);
+	uint64_t delay_ms = facts->late_ms + (busy_ms >= facts->overrun_ms ? facts->overrun_ms : 0);
+
+	return delay_ms >= STARVED_MS &&
+	       (facts->inputs <= 1 || delay_ms >= facts->duration_ms / 10);
+}
+
+bool test_no_time(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct facts *facts = &diagnosis->profile->facts;
+
+	if (!diagnosis->busiest.known || diagnosis->busiest.busy >= SATURATED ||
+	    !was_kept_from_running(diagnosis))
+		return false;
+	text_printf(&finding->evidence,
+		    "it waited %s s, so the window may have missed the load; in it, ",
+		    fixed_point(scale(facts->late_ms + facts->overrun_ms, 1, 100), 1).text);
+	return describe_busiest(diagnosis, finding);
+}
+
 bool test_not_cpu(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	return diagnosis->busiest.known && diagnosis->busiest.busy < SATURATED &&
-	       describe_busiest(diagnosis, finding);
+	       !was_kept_from_running(diagnosis) && describe_busiest(diagnosis, finding);
 }
 
 bool test_unknown_load(const struct diagnosis *diagnosis, struct finding *finding)
