@@ -12,8 +12,8 @@
 #define DEFAULT_RATE_HZ 491
 /* More could leave a slow router no time for anything else. */
 #define HIGHEST_RATE_HZ 10000
-/* Four seconds at the default rate. A power of two, so that positions may wrap. */
-#define RING_SLOTS 2048
+/* Sixteen seconds at the default rate. A power of two, so that positions may wrap. */
+#define RING_SLOTS 8192
 #define PROCESS_NAME_BYTES 16
 /* So that one reader cannot keep the others waiting for long. */
 #define LARGEST_READ 65536

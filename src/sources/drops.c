@@ -42,7 +42,8 @@ static void *open_drops(const struct source_options *options, struct error *erro
 {
 	struct event_kind kind = { .type = TYPE_TRACEPOINT,
 				   .period = 1,
-				   .bytes_per_second = RECORD_BYTES * MOST_RECORDS_PER_SECOND / 4 };
+				   .bytes_per_second =
+					   RECORD_BYTES * MOST_RECORDS_PER_SECOND / 20 };
 
 	return read_format(&kind, options->root, error) ? perf_events_open(&kind, options, error)
 							: NULL;

@@ -15,7 +15,7 @@
 #include "system/kernel_files.h"
 
 /* An eighth of the module's ring. It also starts on a new CPU only when it is read. */
-#define SAMPLES_PER_DRAIN 256
+#define SAMPLES_PER_DRAIN 1024
 #define READ_BYTES 16384
 
 struct kmod {

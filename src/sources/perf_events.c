@@ -9,6 +9,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -21,7 +22,10 @@ enum { SAMPLE_IP = 1, SAMPLE_TID = 2, SAMPLE_TIME = 4, SAMPLE_CALLCHAIN = 32, SA
 enum { HEAD_OFFSET = 1024, TAIL_OFFSET = 1032 };
 
 /* Half of the smallest holds the forks, execs and exits of 200 processes. */
-enum { SMALLEST_RING = 64 << 10, LARGEST_RING = 512 << 10 };
+enum { SMALLEST_RING = 64 << 10, LARGEST_RING = 1 << 20 };
+/* How long a reader may be kept from running, and the part of the memory that all rings may take.
+ */
+enum { RING_SECONDS = 16, MEMORY_PART = 32 };
 
 /* A ring with less room than this may have refused a record. */
 enum { LARGEST_RECORD = 2560 };
@@ -130,13 +134,22 @@ static bool map_rings(struct perf_events *perf, size_t ring_bytes)
 	return mapped == perf->count;
 }
 
-/* Aims at four seconds of samples. All CPUs share one locked-memory limit, so all shrink alike. */
+static uint64_t largest_ring(size_t ring_count)
+{
+	struct sysinfo machine = { 0 };
+
+	sysinfo(&machine);
+	return min_u64(LARGEST_RING,
+		       (uint64_t)machine.totalram * machine.mem_unit / MEMORY_PART / ring_count);
+}
+
+/* All CPUs share one locked-memory limit, so all shrink alike. */
 static bool size_rings(struct perf_events *perf, struct error *error)
 {
-	uint64_t per_second = perf->kind.bytes_per_second;
+	uint64_t per_second = perf->kind.bytes_per_second, largest = largest_ring(perf->count);
 	size_t page = (size_t)getpagesize(), bytes = page;
 
-	while ((bytes < 4 * per_second || bytes < SMALLEST_RING) && bytes < LARGEST_RING)
+	while (bytes < SMALLEST_RING || (bytes < RING_SECONDS * per_second && 2 * bytes <= largest))
 		bytes *= 2;
 	while (!map_rings(perf, bytes)) {
 		if (bytes == page)
