@@ -21,6 +21,21 @@
 
 static struct hrtimer *timers; /* one for each CPU */
 static int follows_the_tick;   /* as a timer without high resolution must, at best */
+static int varies;             /* unless the kernel would lengthen the shortest intervals */
+
+/*
+ * A load with the period of a steady clock would be seen always or never. So each interval is
+ * longer or shorter by up to a quarter, with both as likely. CPUs may race for the state, to no
+ * harm.
+ */
+static unsigned long next_interval_ns(void)
+{
+	static u32 state;
+	u32 chance = state = state * 1664525 + 1013904223;
+
+	return period_ns - period_ns / 4 +
+	       (unsigned long)((u64)chance * (u32)(period_ns / 2) >> 32);
+}
 
 static enum hrtimer_restart on_timer(struct hrtimer *timer)
 {
@@ -32,7 +47,7 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	if (follows_the_tick)
 		hrtimer_set_expires(timer, ktime_add_ns(time_of_tick(timer), period_ns / 2));
 	else
-		hrtimer_forward_now(timer, ns_to_ktime(period_ns));
+		hrtimer_forward_now(timer, ns_to_ktime(varies ? next_interval_ns() : period_ns));
 	return HRTIMER_RESTART;
 }
 
@@ -73,6 +88,7 @@ static unsigned long resolution_ns(void)
 static int clock_start(unsigned long *period)
 {
 	follows_the_tick = *period <= resolution_ns();
+	varies = *period / 2 > resolution_ns();
 	if (follows_the_tick)
 		*period = resolution_ns();
 	return 0;

@@ -3,6 +3,7 @@
 #ifndef KTICKS_SOURCES_PERF_EVENTS_H
 #define KTICKS_SOURCES_PERF_EVENTS_H
 
+#include "sources/dither.h"
 #include "sources/ring.h"
 #include "sources/source.h"
 
@@ -36,6 +37,7 @@ struct perf_events {
 	size_t ring_bytes;
 	uint64_t drains;
 	uint64_t adjusted_ms; /* when its owner last looked at the periods */
+	struct dither dither; /* of the clock */
 	uint64_t drain_ms;    /* draining this often keeps the rings from filling */
 };
 

@@ -1,4 +1,5 @@
 /* Exact program counters from the CPU clock of perf_event_open, on Linux 2.6.32 and later. */
+#include "base/clock.h"
 #include "sources/perf_events.h"
 #include "system/identity.h"
 #include "system/kernel_files.h"
@@ -50,6 +51,15 @@ static bool probe(const char *root, struct error *error)
 	return true;
 }
 
+static void vary_period(struct perf_events *perf)
+{
+	uint64_t period_ns = dither_next(&perf->dither, perf->kind.period, steady_ms());
+
+	for (size_t i = 0; period_ns > 0 && i < perf->count; i++)
+		if (perf->events[i].is_sampled)
+			perf_events_set_period(perf, i, period_ns);
+}
+
 static bool drain(void *state, struct samples *samples, struct error *error)
 {
 	struct perf_events *perf = state;
@@ -58,6 +68,9 @@ static bool drain(void *state, struct samples *samples, struct error *error)
 	samples->period_ns = perf->kind.period;
 	samples->wants_chains = perf->kind.wants_chains;
 	perf_events_drain(perf, samples);
+	/* A timer that only follows the tick could be slowed down, but never make up for it. */
+	if (perf->kind.period > timer_resolution_ns() + timer_resolution_ns() / 8)
+		vary_period(perf);
 	return true;
 }
 

@@ -6,6 +6,7 @@
 #include "formats/formats.h"
 #include "pages/ranking.h"
 #include "profile/attribute.h"
+#include "sources/dither.h"
 #include "sources/ring.h"
 
 #define RING_BYTES 512
@@ -216,6 +217,30 @@ static void addresses_find_their_owner(void **state)
 	symbols_deinit(&symbols);
 }
 
+/* Follows a clock through an hour, for a load that is busy in the first quarter of each period. */
+static void a_load_in_step_is_seen_at_the_exact_rate(void **state)
+{
+	const uint64_t period_ns = 2036660;
+	uint64_t ns = 0, current = period_ns, samples = 0, hits = 0, wake_ms = 1;
+	struct dither dither = { 0 };
+
+	while (wake_ms < 3600000) {
+		uint64_t next = dither_next(&dither, period_ns, wake_ms), before = hits, count = 0;
+
+		/* A new period starts the kernel's timer afresh. */
+		ns = next ? wake_ms * 1000000 : ns;
+		current = next ? next : current;
+		wake_ms += 500 + wake_ms % 7 + (wake_ms % 97 == 0 ? 4000 : 0);
+		for (; ns + current <= wake_ms * 1000000; count++) {
+			ns += current;
+			hits += ns % period_ns < period_ns / 4;
+		}
+		samples += count;
+		assert_in_range(100 * (hits - before) / count, 18, 32);
+	}
+	assert_in_range(samples * period_ns / wake_ms, 999500, 1000500);
+}
+
 static void fill_interval(struct profile *profile, uint64_t duration_ms, uint64_t ticks)
 {
 	struct function function = { .name = "ip_rcv", .module = KERNEL_MODULE };
@@ -253,6 +278,7 @@ int main(void)
 		cmocka_unit_test(names_follow_forks_and_execs_across_cpus),
 		cmocka_unit_test(a_fork_storm_leaves_few_processes_behind),
 		cmocka_unit_test(addresses_find_their_owner),
+		cmocka_unit_test(a_load_in_step_is_seen_at_the_exact_rate),
 		cmocka_unit_test(change_allows_for_the_length_of_intervals),
 	};
 
