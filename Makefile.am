@@ -253,7 +253,7 @@ dist-hook:
 
 command_tests = \
 	tests/cmd/bad-input.sh tests/cmd/causes.sh tests/cmd/collect.sh tests/cmd/compare.sh \
-	tests/cmd/compatibility.sh tests/cmd/control.sh \
+	tests/cmd/compatibility.sh tests/cmd/control.sh tests/cmd/counters.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/files.sh tests/cmd/formats.sh \
 	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/listings.sh tests/cmd/losses.sh \
 	tests/cmd/morning.sh tests/cmd/outputs.sh tests/cmd/packing.sh \

@@ -251,6 +251,10 @@ void add_notes(struct tally *notes, const struct profile *profile, const struct 
 {
 	const char *unit = unit_of(profile->facts.kernel.mode);
 
+	if (!profile->facts.source) {
+		add_source_notes(notes, profile);
+		return;
+	}
 	if (profile->total == 0)
 		tally_printf(notes, "No %s were counted. Measure for longer, or under load.", unit);
 	else if (profile->total < FEW_TICKS && !profile->facts.has_only_shares)

@@ -65,9 +65,9 @@ static const struct {
 					"they were loaded." },
 	[WARNING_RESET] = { "reset", "The buffer was reset during an interval, whose ticks before "
 				     "the reset are lost." },
-	[WARNING_NO_SOURCE] = { "no-source",
-				FULL_BUILD_ONLY("There are no ticks, so no subsystems; 'kticks "
-						"check' says why.") },
+	[WARNING_NO_SOURCE] = { "no-source", "There are no ticks, only counters: %1." },
+	[WARNING_NO_SOURCE_AT_TIMES] = { "no-source-at-times",
+					 "Some intervals have only counters, and no ticks." },
 	[WARNING_NO_NAMES] = { "no-names",
 			       FULL_BUILD_ONLY("There are no ticks with names, so no subsystems; "
 					       "'kticks report' says why.") },

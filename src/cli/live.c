@@ -141,8 +141,7 @@ static bool open_meter(struct session *session, struct profile *window, bool is_
 	options.asked_ms = steady_ms();
 	if (!ok && is_free && source_can(source, IS_EXACT) && has_histogram(run->root))
 		ok = try_source(session, &options, &histogram_source);
-	if (!ok && is_free && can_do_without_ticks(run) && !has_option(run, OPTION(MAP)) &&
-	    check_proc_is_mounted(run->root, &run->error))
+	if (!ok && (source ? is_free && can_do_without_names(run) : settles_for_counters(run)))
 		ok = try_source(session, &options, NULL);
 	return ok && check_output_is_no_input(run);
 }
@@ -157,8 +156,8 @@ static bool read_meter(struct run *run, struct meter *meter)
 		return false;
 	naming = own_time_between(meter->start.names, meter->end.names);
 	if (!meter->source)
-		add_warning(&profile->warnings, WARNING_NO_SOURCE, NULL);
-	if (run->options.view.filters[BY_CPU])
+		add_warning(&profile->warnings, WARNING_NO_SOURCE, advice_for_ticks(run->root));
+	else if (run->options.view.filters[BY_CPU])
 		add_warning(&profile->warnings, WARNING_SOME_CPUS,
 			    run->options.view.filters[BY_CPU]);
 	classify(&run->classifier, profile, &meter->names.symbols, run->root);
@@ -222,7 +221,9 @@ static bool measure_window(struct run *run, const struct what *what, struct prof
 	struct meter *meter = &session.meter;
 	bool ok = open_meter(&session, profile, false);
 
-	if (ok && what->kind == WHAT_RUNNING)
+	if (ok && what->kind == WHAT_RUNNING && !meter->source)
+		say("counting for %d seconds; -d sets the time", UNASKED_WINDOW_MS / 1000);
+	else if (ok && what->kind == WHAT_RUNNING)
 		say("%ssampling the kernel for %d seconds; -d sets the time",
 		    has_histogram(run->root) ? "" : "there is no /proc/profile, so ",
 		    UNASKED_WINDOW_MS / 1000);
@@ -260,7 +261,8 @@ bool measure_live(struct run *run, const struct what *what, enum detail detail,
 {
 	const struct source *source = NULL;
 
-	if (what->kind == WHAT_RUNNING && !pick_source(run, false, &source))
+	if (what->kind == WHAT_RUNNING && !pick_source(run, false, &source) &&
+	    !settles_for_counters(run))
 		return false;
 	return source_can(source, IS_CUMULATIVE) ? measure_since_boot(run, detail, profile, symbols)
 						 : measure_window(run, what, profile, symbols);
@@ -323,6 +325,8 @@ bool measure_series(struct run *run, enum detail detail, struct series *series)
 	uint64_t origin = meter->start.ms;
 
 	series->interval_ms = session.window_ms;
+	if (verdict == GO_ON && series->is_unattended && !meter->source)
+		say("note: only counters will be kept: %s", advice_for_ticks(run->root));
 	if (IS_FULL_BUILD && verdict == GO_ON && series->attend)
 		series->attend(run, series->context, WAKE_REDRAW);
 	while (verdict == GO_ON || verdict == TRY_AGAIN_LATER) {

@@ -63,10 +63,10 @@ static bool open_folder(struct run *run, const char *path, struct opened *opened
 			    "%s: holds neither proc/profile nor a kticks log; name the folder that "
 			    "has proc in it, or a file",
 			    path);
-	if (!has_buffer && !can_do_without_ticks(run))
+	if (!has_buffer && !run->command->counters_suffice)
 		return fail(&run->error,
-			    "%s: has no proc/profile, so only 'kticks triage' can use it; boot "
-			    "that machine with profile=2",
+			    "%s: has no proc/profile, so it is of use only to triage, save and "
+			    "compare; boot that machine with profile=2",
 			    path);
 	return (!has_buffer || histogram_read_root(&opened->reading.samples, path, &run->error)) &&
 	       reading_describe_folder(&opened->reading, path, scope_of(run), &run->error);
@@ -102,7 +102,7 @@ static bool open_input(struct run *run, const char *path, struct opened *opened)
 
 static bool has_ticks(const struct opened *opened)
 {
-	return opened->is_snapshot || opened->reading.samples.source;
+	return opened->is_snapshot ? opened->snapshot.facts.source : opened->reading.samples.source;
 }
 
 static void close_input(struct opened *opened)
@@ -121,8 +121,9 @@ static bool prepare_to_subtract(struct run *run, struct opened *opened)
 		return true;
 	if (!IS_FULL_BUILD)
 		return lacks(run, "subtraction of", "snapshots");
-	if (facts->span != SPAN_CUMULATIVE || !source_can(facts->source, IS_CUMULATIVE) ||
-	    !facts->step || facts->etext <= facts->stext)
+	if (facts->span != SPAN_CUMULATIVE ||
+	    (facts->source && (!source_can(facts->source, IS_CUMULATIVE) || !facts->step ||
+			       facts->etext <= facts->stext)))
 		return fail(&run->error,
 			    "%s: is %s, and only counts since boot or reset can be subtracted; use "
 			    "'kticks compare'",
@@ -137,8 +138,13 @@ static bool use_counters_alone(struct run *run, struct profile *profile, struct 
 	static const struct symbols none;
 	struct assembly assembly = { .newer = newer, .older = older, .symbols = &none };
 
+	if (newer->samples.source && (!older || older->samples.source))
+		add_warning(&profile->warnings, WARNING_NO_NAMES, NULL);
+	else
+		add_warning(&profile->warnings, WARNING_NO_SOURCE,
+			    "there was no /proc/profile to copy; boot with profile=2, or load "
+			    "kticks.ko");
 	samples_deinit(&newer->samples);
-	add_warning(&profile->warnings, WARNING_NO_NAMES, NULL);
 	return (!older || delta_check(newer, older, run->options.maps.force, &run->error)) &&
 	       profile_assemble(profile, &assembly, &run->error);
 }
@@ -153,16 +159,15 @@ static bool resolve(struct run *run, enum detail detail, struct opened *newer, s
 	search.names_can_wait = newer->start_path != NULL;
 	if (older && (!prepare_to_subtract(run, older) || !prepare_to_subtract(run, newer)))
 		return false;
-	if (!has_ticks(newer) || (older && !has_ticks(older)))
-		return can_do_without_ticks(run) &&
-		       use_counters_alone(run, &loaded->profile, reading, earlier);
 	if (newer->is_snapshot && !older) {
 		loaded->profile = newer->snapshot;
 		newer->snapshot = (struct profile){ 0 };
+	} else if (!has_ticks(newer) || (older && !has_ticks(older))) {
+		return use_counters_alone(run, &loaded->profile, reading, earlier);
 	} else if (!profile_resolve(&loaded->profile, &loaded->symbols, &search, reading, earlier,
 				    &run->error)) {
-		return can_do_without_ticks(run) && reading->kind == READING_FOLDER &&
-		       run->error.number == ENOENT && !has_option(run, OPTION(MAP)) &&
+		return can_do_without_names(run) && reading->kind == READING_FOLDER &&
+		       run->error.number == ENOENT &&
 		       use_counters_alone(run, &loaded->profile, reading, earlier);
 	}
 	if (newer->is_snapshot)

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
+#include "sources/kmod.h"
 #include "sources/sources.h"
 
 struct search search_for(const struct run *run, enum detail detail)
@@ -44,6 +45,30 @@ static bool histogram_is_blind(const char *root)
 	identity_read(&kernel, root, &ignored);
 	error_deinit(&ignored);
 	return histogram_drops_modules(&kernel) && kernel.mode <= MODE_TIMER;
+}
+
+bool settles_for_counters(const struct run *run)
+{
+	struct error ignored = { 0 };
+	bool settles = run->command->counters_suffice && !run->options.source &&
+		       check_proc_is_mounted(run->root, &ignored) &&
+		       !choose_source(run->root, 0, 0, &ignored);
+
+	error_deinit(&ignored);
+	return settles;
+}
+
+const char *advice_for_ticks(const char *root)
+{
+	if (exists_under(root, KMOD_PATH) || has_histogram(root) ||
+	    exists_under(root, "proc/sys/kernel/perf_event_paranoid"))
+		return "no source could be used, which as a rule takes root; 'kticks check' says "
+		       "more";
+	if (exists_under(root, PROFILING_SWITCH_PATH))
+		return "/proc/profile was off; 'kticks enable' switches it on";
+	return kmod_could_be_loaded(root) ? "the kernel has no source of its own; kticks.ko gives "
+					    "it one, see kticks-kmod(4)"
+					  : "there was no /proc/profile; boot with profile=2";
 }
 
 bool pick_source(struct run *run, bool for_window, const struct source **source)

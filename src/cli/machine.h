@@ -12,4 +12,9 @@ bool pick_source(struct run *run, bool for_window, const struct source **source)
 /* What a source must be able to do for the options that were given. */
 unsigned abilities_asked_for(const struct run *run);
 
+/* Whether the command is to go on with the counters alone, since the machine has no source. */
+bool settles_for_counters(const struct run *run);
+/* Why that is, and what would give ticks, as the rest of a sentence. */
+const char *advice_for_ticks(const char *root);
+
 #endif

@@ -22,6 +22,7 @@ struct command {
 	enum counter_scope scope;
 	bool likes_chains;          /* it takes them unasked, where they are cheap */
 	bool counters_suffice;      /* it goes on where there are no ticks */
+	bool gives_up_ticks;        /* and even where there are, but their symbols are refused */
 	bool takes_what;            /* and so a COMMAND to run */
 	bool keeps_snapshots_whole; /* so its result may replace a snapshot that went into it */
 	bool shows_profile;         /* and so has every format */
@@ -49,9 +50,10 @@ struct run {
 	struct tally said_notes;
 };
 
-static inline bool can_do_without_ticks(const struct run *run)
+/* Whoever gives a map wants to hear what is wrong with it. */
+static inline bool can_do_without_names(const struct run *run)
 {
-	return IS_FULL_BUILD && run->command->counters_suffice;
+	return run->command->gives_up_ticks && !(run->options.given & OPTION(MAP));
 }
 
 static inline enum counter_scope scope_of(const struct run *run)

@@ -165,10 +165,11 @@ static bool is_kmod_the_shortest_way(const char *root)
 static char *next_step(const struct run *run, const struct source *source)
 {
 	if (!source && is_kmod_the_shortest_way(run->root))
-		return format_string(
-			"load kticks.ko, as above; it needs no new firmware and no reboot");
+		return format_string("kticks triage. For ticks, load kticks.ko, as above; it needs "
+				     "no new firmware and no reboot");
 	if (!source)
-		return format_string("no source is usable; see the steps above");
+		return format_string(
+			"kticks triage. For ticks, no source is usable; see the steps above");
 	if (!is_live_root(run->root))
 		return format_string("kticks --root %s", run->root);
 	if (source_can(source, IS_CUMULATIVE))
@@ -185,13 +186,21 @@ int command_check(struct run *run)
 	if (ok) {
 		const char *release = checkup.now.kernel.release;
 		const struct source *source;
+		struct screen summary = { .style = checkup.screen.style };
 
 		report(&checkup, "kernel:",
 		       format_string("Linux %s", *release ? release : "of an unknown version"));
 		source = check_sources(&checkup);
 		report(&checkup, "next:", next_step(run, source));
 		run->status = source ? EXIT_DONE : EXIT_FAILED;
-		ok = print_text(run, &checkup.screen.text);
+		screen_paragraph(&summary,
+				 source ? "works:   everything, with ticks and counters"
+					: "works:   triage, save, log, watch and compare, on "
+					  "counters alone; tables of functions need ticks",
+				 0, LABEL_WIDTH, PLAIN);
+		text_add(&summary.text, text_string(&checkup.screen.text));
+		text_deinit(&checkup.screen.text);
+		ok = print_text(run, &summary.text);
 	}
 	reading_deinit(&checkup.now);
 	return finish(run, ok);

@@ -28,8 +28,19 @@ static const char *operand_of(const struct run *run, size_t side)
 	return run->words[side % run->word_count];
 }
 
+static bool have_sources(const struct loaded *sides)
+{
+	return sides[0].profile.facts.source && sides[1].profile.facts.source;
+}
+
 static bool check_comparable(struct run *run, const struct loaded *sides)
 {
+	if (!have_sources(sides))
+		return run->options.limit_count == 0 ||
+		       fail(&run->error,
+			    "%s: has only counters, so no share can be held against a limit; "
+			    "'kticks check' on that machine says how to get ticks",
+			    operand_of(run, sides[0].profile.facts.source ? 1 : 0));
 	for (size_t side = 0; side < 2; side++)
 		if (sides[side].profile.total == 0)
 			return fail(&run->error, "%s: has no ticks to compare; measure for longer",
@@ -90,7 +101,9 @@ int command_compare(struct run *run)
 	ok = ok && check_comparable(run, sides);
 	if (ok) {
 		document_init(&document, run);
-		compare_profiles(&comparison, &sides[0].profile, &sides[1].profile, &document.view);
+		if (have_sources(sides))
+			compare_profiles(&comparison, &sides[0].profile, &sides[1].profile,
+					 &document.view);
 		page_comparison(&document, &sides[0].profile, &sides[1].profile, &comparison);
 		if (is_span_against_rest(run))
 			tally_printf(&document.heading, "B is %s to %s, and A the rest of the log.",

@@ -120,8 +120,9 @@ struct health health_from(const struct findings *findings, const struct profile 
 
 	measure_cpus(&health, findings->traffic.cpus);
 	measure_packets(&health, findings, &names->flows);
-	health.values[MEASURE_BUSY_TICKS] =
-		per_second(busy_ticks(profile), profile->facts.duration_ms);
+	if (profile->facts.source)
+		health.values[MEASURE_BUSY_TICKS] =
+			per_second(busy_ticks(profile), profile->facts.duration_ms);
 	list_alarms(&health, findings, &names->strings);
 	if (busiest &&
 	    scale(culprit_ms(busiest), 1000, findings->traffic.duration_ms) >= NOTABLE_PROCESS)

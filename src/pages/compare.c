@@ -200,7 +200,7 @@ void page_comparison(struct document *document, const struct profile *a, const s
 	warnings_put_in_words(&document->notes, &a->warnings, "A: ");
 	warnings_put_in_words(&document->notes, &b->warnings, "B: ");
 	add_notes_of_both(&document->notes, a, b, &document->view);
-	if (!count_modules_alike(&a->facts, &b->facts))
+	if (a->facts.source && b->facts.source && !count_modules_alike(&a->facts, &b->facts))
 		tally_intern(&document->notes,
 			     "A and B do not count time in modules alike, which shifts "
 			     "every share. Take both with --source sampler.");

@@ -24,7 +24,7 @@ static void add_source(struct text *line, const struct facts *facts)
 		text_printf(line, "%s, %" PRIu64 "-byte buckets", facts->source->title,
 			    facts->step);
 	else
-		text_add(line, facts->source ? facts->source->title : "no profile");
+		text_add(line, facts->source ? facts->source->title : "counters only");
 }
 
 static char *summary_of(const struct profile *profile)

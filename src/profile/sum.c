@@ -175,8 +175,9 @@ static void add_facts(struct sum *sum, const struct facts *part)
 {
 	struct facts *whole = &sum->whole.facts;
 
-	sum->mixes_builds |= !equal(whole->kernel.version, part->kernel.version) ||
-			     whole->etext - whole->stext != part->etext - part->stext;
+	sum->mixes_builds |=
+		part->source && (!equal(whole->kernel.version, part->kernel.version) ||
+				 whole->etext - whole->stext != part->etext - part->stext);
 	keep_if_same(whole->kernel.release, part->kernel.release);
 	keep_if_same(whole->kernel.version, part->kernel.version);
 	keep_if_same(whole->kernel.host, part->kernel.host);
@@ -185,9 +186,9 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	else
 		memcpy(whole->kernel.boot_id, part->kernel.boot_id, sizeof whole->kernel.boot_id);
 	whole->kernel.mode = (enum mode)max_u64(whole->kernel.mode, part->kernel.mode);
-	if (whole->source != part->source)
+	if (whole->source != part->source && part->source)
 		whole->source = &mixed_source;
-	if (whole->outside_ticks != part->outside_ticks)
+	if (whole->outside_ticks != part->outside_ticks && part->source)
 		whole->outside_ticks = OUTSIDE_UNKNOWN;
 	whole->step = max_u64(whole->step, part->step);
 	whole->longest_period_ns = max_u64(whole->longest_period_ns,
@@ -220,8 +221,6 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 {
 	struct profile *whole = &sum->whole;
 
-	if (sum->parts > 0 && !same_boot(whole, part))
-		add_warning(&whole->warnings, WARNING_REBOOT, NULL);
 	if (part->end.wall_ms + CLOCK_SLACK_MS < whole->end.wall_ms)
 		add_warning(&whole->warnings, WARNING_CLOCK_WENT_BACK, NULL);
 	if (sum->parts == 0)
@@ -246,21 +245,31 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 	}
 }
 
+/* The first part with ticks says what they mean. Those before it have only counters. */
 static void start_with(struct sum *sum, const struct facts *part)
 {
 	struct facts *whole = &sum->whole.facts;
 
+	struct facts before = *whole;
+
 	*whole = *part;
-	whole->duration_ms = whole->lost = whole->throttled = whole->own_ms = whole->inputs = 0;
-	whole->late_ms = whole->overrun_ms = 0;
+	whole->duration_ms = before.duration_ms;
+	whole->own_ms = before.own_ms;
+	whole->late_ms = before.late_ms;
+	whole->overrun_ms = before.overrun_ms;
+	whole->inputs = before.inputs;
+	whole->lost = whole->throttled = 0;
 }
 
 bool sum_add(struct sum *sum, const struct profile *part, const char *name, struct error *error)
 {
 
-	if (sum->parts == 0)
+	/* Before the kernel's identity is replaced. */
+	if (!sum->by_name && sum->parts > 0 && !same_boot(&sum->whole, part))
+		add_warning(&sum->whole.warnings, WARNING_REBOOT, NULL);
+	if (sum->parts == 0 || (!sum->whole.facts.source && part->facts.source))
 		start_with(sum, &part->facts);
-	if (!same_meaning(&sum->whole.facts, &part->facts))
+	if (part->facts.source && !same_meaning(&sum->whole.facts, &part->facts))
 		return fail(error,
 			    "%s: counts %s, but the inputs before it count %s; add up each kind "
 			    "apart, in a log with --since or --until",
@@ -275,8 +284,9 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 	add_facts(sum, &part->facts);
 	sum->warned_parts += warnings_count(&part->warnings) > 0;
 	sum->parts++;
-	transfer_ticks(group_for(sum, part->facts.period_ns), part,
-		       sum->by_name ? NULL : &sum->whole);
+	if (part->facts.source)
+		transfer_ticks(group_for(sum, part->facts.period_ns), part,
+			       sum->by_name ? NULL : &sum->whole);
 	return true;
 }
 
@@ -293,6 +303,22 @@ static uint64_t shortest_period(const struct sum *sum)
 	return shortest;
 }
 
+/* What some parts say of having no ticks does not hold for a sum that has some. */
+static void correct_no_source(struct warnings *warnings)
+{
+	struct warnings old = *warnings;
+
+	*warnings = (struct warnings){ 0 };
+	for (size_t i = 0; i < warnings_count(&old); i++) {
+		struct warning warning = warnings_get(&old, i);
+
+		if (warning.code == WARNING_NO_SOURCE)
+			warning = (struct warning){ .code = WARNING_NO_SOURCE_AT_TIMES };
+		warnings_add(warnings, &warning);
+	}
+	warnings_deinit(&old);
+}
+
 static void explain_sum(const struct sum *sum, struct profile *profile)
 {
 	uint64_t period = profile->facts.period_ns;
@@ -300,6 +326,8 @@ static void explain_sum(const struct sum *sum, struct profile *profile)
 
 	for (size_t i = 0; i < sum->group_count; i++)
 		unknown += sum->groups[i].facts.period_ns == 0;
+	if (profile->facts.source)
+		correct_no_source(&profile->warnings);
 	if (sum->group_count - unknown > 1)
 		add_warning(&profile->warnings, WARNING_MIXED_RATES,
 			    fixed_point(scale(1000000000, 1, period), 0).text);

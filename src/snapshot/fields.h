@@ -16,4 +16,7 @@ struct fact_field {
 /* Ends with a NULL name. */
 extern const struct fact_field fact_fields[];
 
+/* The source of a snapshot that has only counters. */
+#define NO_SOURCE_NAME "none"
+
 #endif

@@ -275,8 +275,10 @@ static bool read_fact(struct reader *reader, const char *name, char *rest)
 		facts->span = (enum span)choice(span_names, SPAN_COUNT, rest, &ok);
 		reader->has_span = true;
 	} else if (equal(name, "source")) {
-		facts->source = find_source(next_word(&rest));
-		ok = facts->source != NULL;
+		const char *word = next_word(&rest);
+
+		facts->source = find_source(word);
+		ok = facts->source || (word && equal(word, NO_SOURCE_NAME));
 	} else if (equal(name, "mode")) {
 		facts->kernel.mode = (enum mode)choice(mode_names, MODE_COUNT, rest, &ok);
 	} else if (equal(name, "strays")) {

@@ -36,7 +36,7 @@ static void write_facts(struct text *out, const struct profile *profile)
 
 	text_printf(out, "span %s\nmode %s\nstrays %s\n", span_names[facts->span],
 		    mode_names[facts->kernel.mode], outside_names[facts->outside_ticks]);
-	add_text_record(out, "source", source_name(facts->source));
+	add_text_record(out, "source", facts->source ? facts->source->name : NO_SOURCE_NAME);
 	for (const struct fact_field *field = fact_fields; field->name; field++) {
 		const char *place = (const char *)profile + field->offset;
 		uint64_t value;
