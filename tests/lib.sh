@@ -125,6 +125,11 @@ rows() {
 	kticks "$@" -f tsv 2>err | columns function ticks | joined
 }
 
+# first_alarm INPUT gives "ID: TITLE: EVIDENCE", or "calm".
+first_alarm() {
+	kticks triage "$1" -f tsv 2>err | awk -F '\t' '$2 == "yes" { print $1 ": " $3 ": " $4; found = 1; exit } END { if (!found) print "calm" }'
+}
+
 joined() {
 	awk '{ printf "%s%s", (NR > 1 ? ", " : ""), $0 }'
 }

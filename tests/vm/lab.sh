@@ -13,10 +13,6 @@ need cc ip tc nft
 awk '/^# expect: / { pattern = substr($0, 11) } /^case_/ { print substr($1, 6, length($1) - 7), pattern }' \
 	"$tests/vm/lab/cases.sh" >expected
 
-first_alarm() {
-	kticks triage "$1" -f tsv 2>err | awk -F '\t' '$2 == "yes" { print $1 ": " $3 ": " $4; found = 1; exit } END { if (!found) print "calm" }'
-}
-
 check_case() {
 	alarm=$(first_alarm "results/$1.snap")
 	echo "$series $1: $alarm"

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Windows that were saved in guests with planted faults, judged again with no guest.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+grep -v '^#' "$fixtures/windows/expected" >expected
+same 'each window has a verdict to give' "$(find "$fixtures/windows" -name '*.gz' | wc -l)" "$(wc -l <expected)"
+while read -r window pattern; do
+	first_alarm "$fixtures/windows/$window.snap.gz" >alarm
+	holds "$window gives '$pattern'" grep -qiE -- "$pattern" alarm || cat alarm err
+	run triage "$fixtures/windows/$window.snap.gz"
+	holds "$window fits the screen" awk 'length > 80 || NR > 24 { exit 1 }' out
+done <expected
