@@ -208,23 +208,25 @@ libkticks_a_SOURCES = \
 	src/system/kernel_files.c src/system/kernel_files.h \
 	src/system/links.c src/system/links.h \
 	src/system/net_files.c src/system/net_files.h \
+	src/system/network.c src/system/network.h \
 	src/system/privileges.c src/system/privileges.h \
 	src/system/qdiscs.c src/system/qdiscs.h \
 	src/system/tasks.c src/system/tasks.h \
+	src/triage/activities.c \
 	src/triage/checks.c src/triage/checks.h \
-	src/triage/cpu_tests.c src/triage/cpu_tests.h \
+	src/triage/cpus.c \
 	src/triage/culprits.c src/triage/culprits.h \
 	src/triage/diagnosis.c src/triage/diagnosis.h \
-	src/triage/dominance_tests.c src/triage/dominance_tests.h \
+	src/triage/dominance.c \
 	src/triage/findings.c src/triage/findings.h \
 	src/triage/interrupts.c src/triage/interrupts.h \
 	src/triage/ledger.c src/triage/ledger.h \
-	src/triage/link_tests.c src/triage/link_tests.h \
-	src/triage/loss_tests.c src/triage/loss_tests.h \
+	src/triage/links.c \
+	src/triage/losses.c \
+	src/triage/measures.h \
 	src/triage/metrics.c src/triage/metrics.h \
-	src/triage/process_tests.c src/triage/process_tests.h \
+	src/triage/processes.c \
 	src/triage/shares.c src/triage/shares.h \
-	src/triage/tick_tests.c src/triage/tick_tests.h \
 	src/triage/traffic.c src/triage/traffic.h \
 	src/triage/work.c src/triage/work.h
 

@@ -36,6 +36,12 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b)
 	return a > b ? a : b;
 }
 
+/* The difference, or 0 if the part is the larger. */
+static inline uint64_t less(uint64_t count, uint64_t part)
+{
+	return count - min_u64(count, part);
+}
+
 /* -1, 0 or 1, for qsort. */
 static inline int compare_u64(uint64_t a, uint64_t b)
 {

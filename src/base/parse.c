@@ -171,6 +171,13 @@ bool parse_decimal(const char *word, uint64_t *value)
 	return word && scan_decimal(&word, value) && *word == '\0';
 }
 
+uint64_t decimal_or_zero(const char *word)
+{
+	uint64_t value;
+
+	return parse_decimal(word, &value) ? value : 0;
+}
+
 bool parse_hex(const char *word, uint64_t *value)
 {
 	return word && scan_hex(&word, value) && *word == '\0';

@@ -41,6 +41,7 @@ bool scan_thousandths(const char **cursor, uint64_t *value);
 
 /* The whole word must be the number. A NULL word is not one. */
 bool parse_decimal(const char *word, uint64_t *value);
+uint64_t decimal_or_zero(const char *word);
 bool parse_hex(const char *word, uint64_t *value);
 bool parse_thousandths(const char *word, uint64_t *value);
 /* Seconds, or a number that ends in s, m, h or d. */

@@ -118,7 +118,7 @@ struct health health_from(const struct findings *findings, const struct profile 
 	const struct culprit *busiest = findings->culprits.count ? findings->culprits.list : NULL;
 	struct health health = no_health();
 
-	measure_cpus(&health, findings->traffic.cpus);
+	measure_cpus(&health, findings->traffic.cpu_times);
 	measure_packets(&health, findings, &names->flows);
 	if (profile->facts.source)
 		health.values[MEASURE_BUSY_TICKS] =
@@ -183,7 +183,7 @@ bool intervals_are_alike(const struct profile *a, const struct profile *b)
 	for (size_t i = 0; i < MOST_ALARMS; i++)
 		are_alike &= !second.alarms[i].id ||
 			     health_has_alarm(&first, second.alarms[i].id) ||
-			     is_symptom(second.alarms[i].id);
+			     is_sign_of_overload(second.alarms[i].id);
 	health_names_deinit(&names);
 	return are_alike;
 }

@@ -98,7 +98,7 @@ static struct trouble trouble_at(const struct finder *finder, size_t index)
 
 static bool is_vague(const char *id)
 {
-	return equal(id, INCIDENT_BUSY) || is_symptom(id);
+	return equal(id, INCIDENT_BUSY) || is_sign_of_overload(id);
 }
 
 /* A fault seldom starts with an interval, and what is seen of it in the first may look different.
@@ -127,7 +127,7 @@ static unsigned rank_of(const struct trouble *trouble)
 		return 4;
 	if (!trouble->alarm)
 		return equal(trouble->id, INCIDENT_STOPPED) ? 2 : 0;
-	return is_symptom(trouble->id) ? 1 : 3;
+	return is_sign_of_overload(trouble->id) ? 1 : 3;
 }
 
 static void add_shell_word(struct text *out, const char *word)
@@ -175,7 +175,12 @@ static struct finding *add_incident(const struct finder *finder, const char *id,
 
 	incidents->list = grow(incidents->list, incidents->count, sizeof *incident);
 	incident = &incidents->list[incidents->count++];
-	*incident = (struct finding){ id, true, .start_ms = start_ms, .end_ms = end_ms };
+	*incident = (struct finding){ id,
+				      copy_string(""),
+				      CLASS_FACT,
+				      .is_alarm = true,
+				      .start_ms = start_ms,
+				      .end_ms = end_ms };
 	text_add(&incident->advice, margin ? "kticks --timeline " : "kticks triage ");
 	add_shell_word(&incident->advice, finder->folder);
 	add_span(&incident->advice, start_ms - min_u64(start_ms, margin),

@@ -24,7 +24,7 @@ enum {
 enum { OF_A_LOG = 1 };
 
 struct cells {
-	struct value id, alarm, title, evidence, advice, start, end;
+	struct value id, alarm, title, evidence, advice, start, end, subject, class;
 };
 
 #define AT(member) offsetof(struct cells, member)
@@ -37,6 +37,8 @@ static const struct column finding_columns[] = {
 	{ "advice", NULL, UNIT_TEXT, .offset = AT(advice) },
 	{ "start", NULL, UNIT_TIME, .offset = AT(start), .conditions = OF_A_LOG },
 	{ "end", NULL, UNIT_TIME, .offset = AT(end), .conditions = OF_A_LOG },
+	{ "subject", NULL, UNIT_TEXT, .offset = AT(subject) },
+	{ "class", NULL, UNIT_TEXT, .offset = AT(class) },
 	{ 0 },
 };
 
@@ -56,6 +58,8 @@ static void add_finding_row(struct table *table, const struct finding *finding)
 				     .advice = text_value(finding->advice.bytes),
 				     .start = number_if(finding->end_ms, finding->start_ms),
 				     .end = number_if(finding->end_ms, finding->end_ms),
+				     .subject = text_value(finding->subject),
+				     .class = text_value(class_names[finding->class]),
 			     });
 }
 
@@ -68,25 +72,25 @@ static bool has_incidents(const struct document *document)
  * alarm. */
 static bool is_told_by_incidents(const struct document *document)
 {
-	return has_incidents(document) &&
-	       (!document->is_span || !document->findings->list[0].is_alarm);
-}
-
-static bool is_among_findings(const struct findings *findings, const char *id)
-{
-	for (size_t i = 0; i < findings->count; i++)
-		if (equal(findings->list[i].id, id))
-			return true;
-	return false;
+	return has_incidents(document) && (!document->is_span || !first_alarm(document->findings));
 }
 
 /* Whether a span has incidents that its own findings do not tell. */
 static bool has_other_incidents(const struct document *document)
 {
+	const struct findings *findings = document->findings;
+	struct tally told = { 0 };
+	size_t count;
+
+	for (size_t i = 0; has_incidents(document) && i < findings->count; i++)
+		tally_printf(&told, "%s %s", findings->list[i].id, findings->list[i].subject);
+	count = told.count;
 	for (size_t i = 0; has_incidents(document) && i < document->incidents->count; i++)
-		if (!is_among_findings(document->findings, document->incidents->list[i].id))
-			return true;
-	return false;
+		tally_printf(&told, "%s %s", document->incidents->list[i].id,
+			     document->incidents->list[i].subject);
+	count = told.count - count;
+	tally_deinit(&told);
+	return count > 0;
 }
 
 static void add_finding_rows(struct document *document)
@@ -126,7 +130,7 @@ static void add_facts(struct document *document, const struct ledger *ledger,
 		{ "packets_per_second", "Packets handled per second", UNIT_PER_SECOND,
 		  rate_value(traffic->packets, duration_ms) },
 		{ "kernel_ns_per_packet", "Kernel time per packet, in ns", UNIT_NANOSECONDS,
-		  number_if(traffic->packets && traffic->cpus->labels.count,
+		  number_if(traffic->packets && traffic->cpu_count,
 			    scale(traffic->packet_ms, 1000000, traffic->packets)) },
 		{ "conntrack_count", "Connections in conntrack", UNIT_COUNT,
 		  number_if(traffic->conntrack_max, traffic->conntrack_count) },
@@ -228,6 +232,7 @@ static void add_summary(struct screen *screen, const struct traffic *traffic)
 
 static void add_findings(struct screen *screen, const struct findings *findings, size_t most)
 {
+	struct tally others = { 0 };
 	struct text line = { 0 };
 
 	for (size_t i = 0; i < findings->count && i < most; i++) {
@@ -244,8 +249,14 @@ static void add_findings(struct screen *screen, const struct findings *findings,
 		}
 	}
 	for (size_t i = most; i < findings->count; i++)
-		text_printf(&line, "%s%s", i == most ? "With -n 0, also: " : ", ",
-			    findings->list[i].id);
+		tally_add_string(&others, findings->list[i].id, 1);
+	for (size_t i = 0; i < others.count; i++) {
+		text_printf(&line, "%s%s", i == 0 ? "With -n 0, also: " : ", ",
+			    tally_string(&others, i));
+		if (others.entries[i].count > 1)
+			text_printf(&line, " (%s)", fixed_point(others.entries[i].count, 0).text);
+	}
+	tally_deinit(&others);
 	if (line.length > 0)
 		screen_paragraph(screen, line.bytes, 0, 3, PLAIN);
 	text_deinit(&line);
@@ -372,9 +383,9 @@ static void note_unseen(struct tally *notes, const struct findings *findings)
 /* Over so long a span, the time that a row lacks may have gone anywhere. */
 static void note_time_since_boot(struct tally *notes, const struct traffic *traffic)
 {
-	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
-		unsigned counted =
-			percent_of(cpu_total_ms(&traffic->cpus->rows[row]), traffic->duration_ms);
+	for (size_t row = 0; row < traffic->cpu_count; row++) {
+		unsigned counted = percent_of(cpu_total_ms(&traffic->cpu_times->rows[row]),
+					      traffic->duration_ms);
 
 		if (counted < WELL_COUNTED_PERCENT) {
 			tally_printf(notes,
@@ -382,7 +393,7 @@ static void note_time_since_boot(struct tally *notes, const struct traffic *traf
 				     "CPU%s. For the rest it "
 				     "was offline, suspended, or handling interrupts on a tickless "
 				     "kernel.",
-				     counted, tally_string(&traffic->cpus->labels, row));
+				     counted, tally_string(&traffic->cpu_times->labels, row));
 			return;
 		}
 	}

@@ -54,7 +54,7 @@ static uint64_t weigh_subsystem(const struct material *material, size_t row)
 
 static bool kernel_has_news(const struct material *material)
 {
-	return material->findings->kernel_is_loaded || material->traffic->cpus->labels.count == 0;
+	return material->findings->kernel_is_loaded || material->traffic->cpu_count == 0;
 }
 
 static size_t count_subsystems(const struct material *material)
@@ -96,7 +96,7 @@ static struct value load_if_given(const struct grid_row *times, size_t column, u
 static void add_cpu(struct table *table, const struct material *material, size_t row)
 {
 	const struct grid_row *times = &material->grid->rows[row];
-	struct cpu_load load = cpu_load_of(&material->traffic->cpus->rows[row]);
+	struct cpu_load load = cpu_load_of(&material->traffic->cpu_times->rows[row]);
 	struct cells cells = { .label = label_at(material, row) };
 
 	cells.cpu = number_in(cells.label.text);
@@ -113,7 +113,7 @@ static void add_cpu(struct table *table, const struct material *material, size_t
 
 static uint64_t weigh_cpu(const struct material *material, size_t row)
 {
-	struct cpu_load load = cpu_load_of(&material->traffic->cpus->rows[row]);
+	struct cpu_load load = cpu_load_of(&material->traffic->cpu_times->rows[row]);
 
 	return load.known ? cpu_weight(&load) + 1 : 0;
 }

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "pages/triage_rows.h"
-#include "system/qdiscs.h"
 
 /* A screen keeps each direction together, and so has the packets sent in another place. */
 static const struct column interface_columns[] = {
@@ -41,50 +40,41 @@ static const struct column interface_columns[] = {
 static void add_interface(struct table *table, const struct material *material, size_t row)
 {
 	const struct traffic *traffic = material->traffic;
-	const char *name = label_at(material, row).text;
-	struct digits state = link_word(traffic, name, LINK_STATE);
-	uint64_t mbits = link_number(traffic, name, LINK_MBITS),
-		 mtu = link_number(traffic, name, LINK_MTU);
+	const struct link *link = &traffic->network.links[row];
 
 	table_add_row(
 		table,
 		&(struct cells){
 			.label = label_at(material, row),
 			.qdisc_drops =
-				rate_value(interface_qdisc_drops(traffic, row),
+				rate_value(link_qdisc_drops(link),
 					   counter_was_seen(traffic->counters, COUNTER_QDISCS)
 						   ? traffic->duration_ms
 						   : 0),
-			.state = text_value(equal(state.text, "-") ? NULL : state.text),
-			.mbits = number_if(mbits, mbits),
-			.mtu = number_if(mtu, mtu),
-			.changes = number_if(mtu,
-					     counters_row(traffic->counters, COUNTER_LINKS, name)),
+			.state = text_value(link->state),
+			.mbits = number_if(link->mbits, link->mbits),
+			.mtu = number_if(link->mtu, link->mtu),
+			.changes = number_if(link->is_described, link->carrier_changes),
 			.rx_packets = rate_at(material, row, RX_PACKETS),
 			.tx_packets = rate_at(material, row, TX_PACKETS),
 			.rx_bits = rate_in_span(material,
 						8 * grid_value(material->grid, row, RX_BYTES)),
 			.tx_bits = rate_in_span(material,
 						8 * grid_value(material->grid, row, TX_BYTES)),
-			.rx_drops = rate_in_span(
-				material, interface_drops_of(material->traffic, row, RX_DROPS)),
-			.tx_drops = rate_in_span(
-				material, interface_drops_of(material->traffic, row, TX_DROPS)),
+			.rx_drops = rate_in_span(material, link_drops_of(link, RX_DROPS)),
+			.tx_drops = rate_in_span(material, link_drops_of(link, TX_DROPS)),
 			.rx_errors = rate_at(material, row, RX_ERRORS),
 			.tx_errors = rate_at(material, row, TX_ERRORS),
-			.drops =
-				rate_in_span(material, interface_drops(traffic, row) +
-							       interface_qdisc_drops(traffic, row)),
-			.errors = rate_in_span(material, interface_errors(material->traffic, row)),
+			.drops = rate_in_span(material, link_drops(link) + link_qdisc_drops(link)),
+			.errors = rate_in_span(material, link_errors(link)),
 		});
 }
 
 static uint64_t weigh_interface(const struct material *material, size_t row)
 {
-	return grid_value(material->grid, row, RX_PACKETS) +
-	       grid_value(material->grid, row, TX_PACKETS) +
-	       interface_drops(material->traffic, row) + interface_errors(material->traffic, row) +
-	       interface_qdisc_drops(material->traffic, row);
+	const struct link *link = &material->traffic->network.links[row];
+
+	return link_packets(link) + link_drops(link) + link_errors(link) + link_qdisc_drops(link);
 }
 
 const struct triage_table interface_table = {
@@ -201,30 +191,27 @@ static const struct column qdisc_columns[] = {
 
 static void add_qdisc(struct table *table, const struct material *material, size_t row)
 {
-	char *interface = copy_string(tally_string(&material->grid->labels, row)),
-	     *parent = strchr(interface, '/');
-	struct digits kind = grid_word(material->grid, row, QDISC_KIND);
+	const struct qdisc *qdisc = &material->traffic->network.qdiscs[row];
 
-	if (parent) {
-		*parent++ = '\0';
-		table_add_row(
-			table,
-			&(struct cells){
-				.label = text_value(interface),
-				.parent = text_value(equal(parent, QDISC_AT_ROOT)      ? "root"
-						     : equal(parent, QDISC_AT_INGRESS) ? "ingress"
-										       : parent),
-				.kind = text_value(kind.text),
-				.rate = rate_at(material, row, QDISC_PACKETS),
-				.drops = rate_at(material, row, QDISC_DROPS),
-				.overlimits = rate_at(material, row, QDISC_OVERLIMITS),
-				.backlog = number_in(
-					grid_word(material->grid, row, QDISC_BACKLOG).text) });
-	}
-	free(interface);
+	table_add_row(table,
+		      &(struct cells){ .label = text_value(qdisc->interface),
+				       .parent = text_value(qdisc->place == QDISC_ROOT ? "root"
+							    : qdisc->place == QDISC_INGRESS
+								    ? "ingress"
+								    : qdisc->parent),
+				       .kind = text_value(qdisc->kind),
+				       .rate = rate_in_span(material, qdisc->packets),
+				       .drops = rate_in_span(material, qdisc->drops),
+				       .overlimits = rate_in_span(material, qdisc->overlimits),
+				       .backlog = number_value(qdisc->queued) });
 }
 
-const struct triage_table qdisc_table = { "qdiscs", qdisc_columns, COUNTER_QDISCS,
+static size_t count_qdiscs(const struct material *material)
+{
+	return material->traffic->network.qdisc_count;
+}
+
+const struct triage_table qdisc_table = { "qdiscs", qdisc_columns, .count = count_qdiscs,
 					  .add_row = add_qdisc, .title = "Queueing disciplines" };
 
 static const struct column drop_site_columns[] = {

@@ -27,10 +27,10 @@ static void add_packets(struct screen *screen, const struct findings *findings)
 
 static void add_alarm(struct screen *screen, const struct findings *findings)
 {
-	const struct finding *first = findings->list;
+	const struct finding *first = first_alarm(findings);
 	char *line;
 
-	if (findings->count == 0 || !first->is_alarm) {
+	if (!first) {
 		screen_line(screen, "alarm: none", PLAIN);
 		return;
 	}
@@ -75,12 +75,12 @@ static void add_notes_to(struct screen *screen, const struct watched *watched)
 
 void screen_all_notes(struct document *document, const struct watched *watched)
 {
-	const struct finding *first = watched->findings->list;
+	const struct finding *first = first_alarm(watched->findings);
 	struct screen *screen = &document->screen;
 	char *alarm;
 
 	screen_line(screen, "The alarm and the notes, in full", BOLD);
-	if (watched->findings->count > 0 && first->is_alarm) {
+	if (first) {
 		alarm = format_string("%s: %s. Try: %s.", first->title.bytes, first->evidence.bytes,
 				      first->advice.bytes);
 		screen_paragraph(screen, alarm, 0, 2, PLAIN);

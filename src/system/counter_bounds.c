@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
-#include "system/links.h"
+#include "system/network.h"
 #include "system/qdiscs.h"
 #include "system/tasks.h"
 
@@ -51,10 +51,15 @@ static uint64_t find_cut(const struct counters *counters, enum counter_id id, si
 	return cut;
 }
 
+struct cut {
+	uint64_t weight;
+	struct network network;
+};
+
 /* `fate` gives the label under which a row goes on, or NULL. */
-static void relabel(struct counters *counters, enum counter_id id, uint64_t cut,
+static void relabel(struct counters *counters, enum counter_id id, const struct cut *cut,
 		    const char *(*fate)(const struct counters *, enum counter_id, size_t row,
-					uint64_t cut))
+					const struct cut *cut))
 {
 	struct grid *grid = &counters->grids[id], kept = { 0 };
 
@@ -69,13 +74,13 @@ static void relabel(struct counters *counters, enum counter_id id, uint64_t cut,
 }
 
 static const char *fate_by_weight(const struct counters *counters, enum counter_id id, size_t row,
-				  uint64_t cut)
+				  const struct cut *cut)
 {
 	const char *label = tally_string(&counters->grids[id].labels, row);
 
-	if (weigh(counters, id, row) > cut || equal(label, PRESENCE_ROW))
+	if (weigh(counters, id, row) > cut->weight || equal(label, PRESENCE_ROW))
 		return label;
-	if (id == COUNTER_INTERFACES && is_stacked_interface(counters, label))
+	if (id == COUNTER_INTERFACES && cut->network.links[row].is_stacked)
 		return equal(label, "lo") ? label : STACKED_ROW;
 	return id == COUNTER_INTERFACES || id == COUNTER_INTERRUPTS || id == COUNTER_TASKS
 		       ? OTHER_ROW
@@ -83,7 +88,7 @@ static const char *fate_by_weight(const struct counters *counters, enum counter_
 }
 
 static const char *fate_of_link(const struct counters *counters, enum counter_id id, size_t row,
-				uint64_t cut)
+				const struct cut *cut)
 {
 	const char *label = tally_string(&counters->grids[id].labels, row);
 
@@ -110,18 +115,23 @@ void counters_bound(struct counters *counters, size_t most_rows)
 					      COUNTER_QDISCS,     COUNTER_TASKS,
 					      COUNTER_UDP,        COUNTER_UDP6,
 					      COUNTER_RAW,        COUNTER_DROP_SITES };
+	struct cut cut;
 
-	for (size_t i = 0; i < COUNT_OF(open_ended); i++)
-		if (counters->grids[open_ended[i]].labels.count > most_rows)
-			relabel(counters, open_ended[i],
-				find_cut(counters, open_ended[i], most_rows), fate_by_weight);
-	relabel(counters, COUNTER_LINKS, 0, fate_of_link);
+	network_parse(&cut.network, counters);
+	for (size_t i = 0; i < COUNT_OF(open_ended); i++) {
+		if (counters->grids[open_ended[i]].labels.count <= most_rows)
+			continue;
+		cut.weight = find_cut(counters, open_ended[i], most_rows);
+		relabel(counters, open_ended[i], &cut, fate_by_weight);
+	}
+	network_deinit(&cut.network);
+	relabel(counters, COUNTER_LINKS, NULL, fate_of_link);
 	describe_rest(&counters->grids[COUNTER_INTERRUPTS], OTHER_ROW);
 	describe_rest(&counters->grids[COUNTER_TASKS], "0 - " TASK_OF_THE_KERNEL " " OTHER_ROW);
 }
 
 static const char *fate_of_statistic(const struct counters *counters, enum counter_id id,
-				     size_t row, uint64_t cut)
+				     size_t row, const struct cut *cut)
 {
 	const char *label = tally_string(&counters->grids[id].labels, row);
 
@@ -132,7 +142,7 @@ static const char *fate_of_statistic(const struct counters *counters, enum count
 void counters_keep_essentials(struct counters *counters)
 {
 	for (enum counter_id id = COUNTER_SNMP; id <= COUNTER_IP_CONNTRACK; id++)
-		relabel(counters, id, 0, fate_of_statistic);
+		relabel(counters, id, NULL, fate_of_statistic);
 	free(counters->texts[COUNTER_MODULES]);
 	counters->texts[COUNTER_MODULES] = NULL;
 }

@@ -195,7 +195,7 @@ void counters_parse(struct counters *counters, struct instant *when)
 	when->boot_time = number_after(counters->texts[COUNTER_CPU_TIMES], "btime") / 1000;
 	if (number_after(counters->texts[COUNTER_CPU_TIMES], "processes"))
 		grid_add_number(
-			&counters->grids[COUNTER_FORKS], PRESENCE_ROW,
+			&counters->grids[COUNTER_FORKS], "started",
 			number_after(counters->texts[COUNTER_CPU_TIMES], "processes") / 1000, NULL);
 	set_text(counters, COUNTER_UPTIME, NULL);
 	/* First, because it tells the others which CPUs are online. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parse.h"
 
 void grid_deinit(struct grid *grid)
 {
@@ -131,24 +132,16 @@ void grid_drop_zeros(struct grid *grid)
 	grid_deinit(&old);
 }
 
-const char *grid_words_from(const struct grid *grid, size_t row, size_t index)
+char *grid_row_words(const struct grid_row *row, const char **words, size_t count)
 {
-	const char *words = grid->rows[row].description ? grid->rows[row].description : "";
+	char *copy = copy_string(row->description ? row->description : ""), *cursor = copy;
 
-	for (; index > 0; index--) {
-		words += strcspn(words, " ");
-		words += *words == ' ';
+	for (size_t i = 0; i < count; i++) {
+		const char *word = next_word(&cursor);
+
+		words[i] = word && !equal(word, "-") ? word : "";
 	}
-	return words;
-}
-
-struct digits grid_word(const struct grid *grid, size_t row, size_t index)
-{
-	const char *words = grid_words_from(grid, row, index);
-	struct digits word = { "" };
-
-	memcpy(word.text, words, (size_t)min_u64(strcspn(words, " "), sizeof word.text - 1));
-	return word;
+	return copy;
 }
 
 uint64_t grid_row_sum(const struct grid *grid, size_t row)

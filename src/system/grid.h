@@ -54,10 +54,15 @@ static inline uint64_t grid_value(const struct grid *grid, size_t row, size_t co
 	return grid_row_value(&grid->rows[row], column);
 }
 
-/* The description from its word number `index` on, or "". */
-const char *grid_words_from(const struct grid *grid, size_t row, size_t index);
-/* That word alone, cut to fit. */
-struct digits grid_word(const struct grid *grid, size_t row, size_t index);
+/* Never NULL. */
+static inline const char *grid_description(const struct grid *grid, size_t row)
+{
+	return grid->rows[row].description ? grid->rows[row].description : "";
+}
+
+/* Cuts a copy of the description, which the caller frees, into words. A "-", or none, gives "". */
+char *grid_row_words(const struct grid_row *row, const char **words, size_t count);
+
 uint64_t grid_row_sum(const struct grid *grid, size_t row);
 uint64_t grid_column_sum(const struct grid *grid, size_t column);
 

@@ -75,13 +75,3 @@ void gather_links(struct grid *grid, const char *root, const struct counters *be
 	if (any_socket >= 0)
 		close(any_socket);
 }
-
-bool is_stacked_interface(const struct counters *counters, const char *name)
-{
-	const struct grid *links = &counters->grids[COUNTER_LINKS];
-	size_t row = tally_find_string(&links->labels, name);
-
-	return matches_any("lo ifb* br-* br0 bond* pppoe-* *.* " STACKED_ROW, name) ||
-	       (row != NOT_FOUND && matches_any("*=bridge *=vlan *=bond *=ppp *=dsa",
-						grid_word(links, row, LINK_TYPE).text));
-}

@@ -15,6 +15,7 @@ enum link_word {
 	LINK_DEVICE, /* only hardware has one */
 	LINK_RPS_CPUS,
 	LINK_OFFLOADS_OFF, /* in hex: those that it has, but that are switched off */
+	LINK_WORDS
 };
 
 /* The kernel's bits for the offloads that matter most. They have never moved. */
@@ -25,9 +26,6 @@ enum {
 	OFFLOAD_GRO = 1 << 14,
 	OFFLOAD_TSO = 1 << 16
 };
-
-/* Whether its packets are counted again on the interfaces under it. */
-bool is_stacked_interface(const struct counters *counters, const char *name);
 
 void gather_links(struct grid *grid, const char *root, const struct counters *before);
 

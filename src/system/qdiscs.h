@@ -7,7 +7,7 @@
 /* A row's label is INTERFACE/PARENT, with the parent's handle in hex. These are its numbers, */
 enum { QDISC_PACKETS, QDISC_DROPS, QDISC_OVERLIMITS };
 /* and these the words of its description. The backlog is in packets. */
-enum { QDISC_KIND, QDISC_BACKLOG };
+enum { QDISC_KIND, QDISC_BACKLOG, QDISC_WORDS };
 
 #define QDISC_AT_ROOT "ffffffff"
 #define QDISC_AT_INGRESS "fffffff1"

@@ -1,13 +1,16 @@
 #include "system/tasks.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/lines.h"
+#include "base/memory.h"
 #include "base/parse.h"
-#include "system/links.h"
+#include "system/network.h"
 
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
 enum {
@@ -32,11 +35,37 @@ struct walk {
 	struct error ignored;
 };
 
-static uint64_t field_value(const char *field)
+static struct task task_of(const char *pid, const struct grid_row *row)
 {
-	uint64_t value;
+	const char *words[TASK_NAME];
+	char *copy = grid_row_words(row, words, TASK_NAME);
+	struct task task = { pid,
+			     row->description,
+			     .niceness = decimal_or_zero(words[TASK_NICE]),
+			     .is_kernel_thread = equal(words[TASK_KIND], TASK_OF_THE_KERNEL),
+			     .user_ms = grid_row_value(row, TASK_USER) * USER_HZ_MS,
+			     .system_ms = grid_row_value(row, TASK_SYSTEM) * USER_HZ_MS,
+			     .children_ms = grid_row_value(row, TASK_CHILDREN) * USER_HZ_MS };
 
-	return parse_decimal(field, &value) ? value : 0;
+	snprintf(task.cpu, sizeof task.cpu, "%s", words[TASK_CPU]);
+	for (size_t i = 0; i < TASK_NAME; i++) {
+		task.name += strcspn(task.name, " ");
+		task.name += *task.name == ' ';
+	}
+	free(copy);
+	return task;
+}
+
+struct task *tasks_parse(const struct grid *grid, size_t *count)
+{
+	struct task *tasks = allocate(grid->labels.count, sizeof *tasks);
+
+	*count = 0;
+	for (size_t row = 0; row < grid->labels.count; row++)
+		if (grid->rows[row].description)
+			tasks[(*count)++] =
+				task_of(tally_string(&grid->labels, row), &grid->rows[row]);
+	return tasks;
 }
 
 /* Returns the name, which is in parentheses and may hold any byte, or NULL. */
@@ -76,10 +105,10 @@ static bool add_task(void *context, const char *pid)
 		row.description =
 			format_string("%s %s %s %s", fields[NICE], fields[PROCESSOR],
 				      equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u", name);
-		grid_row_append(&row, field_value(fields[USER_TIME]));
-		grid_row_append(&row, field_value(fields[SYSTEM_TIME]));
-		grid_row_append(&row, field_value(fields[CHILDREN_USER]) +
-					      field_value(fields[CHILDREN_SYSTEM]));
+		grid_row_append(&row, decimal_or_zero(fields[USER_TIME]));
+		grid_row_append(&row, decimal_or_zero(fields[SYSTEM_TIME]));
+		grid_row_append(&row, decimal_or_zero(fields[CHILDREN_USER]) +
+					      decimal_or_zero(fields[CHILDREN_SYSTEM]));
 		grid_add_number(walk->grid, PRESENCE_ROW, 0, NULL);
 		grid_add_row(walk->grid, pid, row, 1);
 	}
@@ -157,13 +186,15 @@ static bool look_at_process(void *context, const char *pid)
 
 void gather_owners(struct grid *grid, const char *root, const struct counters *before)
 {
-	const struct grid *links = &before->grids[COUNTER_LINKS];
+	struct network network;
 	bool has_any = false;
 
 	for (size_t i = 0; i < COUNT_OF(socket_counters); i++)
 		has_any |= before->grids[socket_counters[i]].labels.count > 1;
-	for (size_t row = 0; row < links->labels.count; row++)
-		has_any |= *grid_words_from(links, row, LINK_TUN_FLAGS) != '-';
+	network_parse(&network, before);
+	for (size_t i = 0; i < network.names.count; i++)
+		has_any |= network.links[i].is_tun;
+	network_deinit(&network);
 	if (has_any)
 		walk_processes(grid, root, before, look_at_process);
 }

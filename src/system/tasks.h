@@ -11,6 +11,18 @@ enum { TASK_NICE, TASK_CPU, TASK_KIND, TASK_NAME };
 
 #define TASK_OF_THE_KERNEL "k"
 
+/* Borrows from the row. */
+struct task {
+	const char *pid, *name;
+	char cpu[8];       /* the label of the one where it last ran */
+	uint64_t niceness; /* 0 where that is negative */
+	bool is_kernel_thread;
+	uint64_t user_ms, system_ms, children_ms;
+};
+
+/* The caller frees the array. */
+struct task *tasks_parse(const struct grid *grid, size_t *count);
+
 void gather_tasks(struct grid *grid, const char *root, const struct counters *before);
 /*
  * A row for each tun device, by its name, and for each socket in the counters before it, by its

@@ -1,253 +1,253 @@
 #include "triage/checks.h"
 
-#include "triage/cpu_tests.h"
-#include "triage/dominance_tests.h"
-#include "triage/link_tests.h"
-#include "triage/loss_tests.h"
-#include "triage/process_tests.h"
-#include "triage/tick_tests.h"
+#include "triage/measures.h"
 
-#define SEE_DROPS                                                                       \
-	{                                                                               \
-		"see who drops them: kticks -d 5 --source drops", .since = { 2, 6, 32 } \
-	}
-#define SEE_CALLERS                                                                  \
-	{                                                                            \
-		"see what leads there: kticks -d 5 --callers", .since = { 2, 6, 32 } \
-	}
+#define SINCE_PERF .since = { 2, 6, 32 }
+#define SEE_CALLERS { "see what leads there: kticks -d 5 --callers", SINCE_PERF }, READ_TABLE
 #define READ_TABLE                                         \
 	{                                                  \
 		.text = "read the full table: kticks -d 5" \
 	}
-#define LOSS(name, test) name, ABOUT_PACKETS, WEIGHT_LOSS, test
+#define ADVICE(words) .advice = { { .text = (words) } }
+
+#define LOSS(function, words) EACH_LOSS, CLASS_LOSS, function, words
+/* What keeps a CPU busy says why it is full, and why its queues overflow. */
+#define LOAD_REPLACES (NO_FULL_CPU | KERNEL_FILLS)
+#define LOAD_EXPLAINS (IMBALANCE | OVERFLOW)
+#define BROAD_SHARES (A_SUBSYSTEM | A_FUNCTION)
+#define ALL_SHARES (WAITING | FIREWALL | A_MODULE | BROAD_SHARES)
+#define LOADS(replaced, explained) \
+	.replaces = LOAD_REPLACES | (replaced), .explains = LOAD_EXPLAINS | (explained)
+#define COST(function, words) EACH_WORK, CLASS_COST, function, words
 
 const struct check checks[] = {
-	{ "conntrack-full", ABOUT_PACKETS, WEIGHT_FAULT, test_conntrack_full,
+	{ "conntrack-full", EACH_MACHINE, CLASS_LIMIT, measure_conntrack_full,
+	  .subject = "conntrack",
 	  .advice = { { "if memory allows: sysctl -w net.ipv4.netfilter.ip_conntrack_max=%1",
-			.fits = has_old_conntrack },
+			.variant = "old" },
 		      { .text = "if memory allows: sysctl -w "
 				"net.netfilter.nf_conntrack_max=%1" } } },
-	{ LOSS("conntrack-drops", test_conntrack_drops), .title = "Conntrack drops packets",
-	  .advice = { { .text = "look for clashing flows, or NAT that has run out of ports: "
-				"conntrack -S" } } },
-	{ LOSS("neighbour-table", test_neighbour_table), .title = "The neighbour table is full",
-	  .advice = { { .text = "stop the scan; for a LAN this large: sysctl -w "
-				"net.%1.neigh.default.gc_thresh3=%2" } } },
-	{ LOSS("neighbour-silent", test_silent_neighbours), .title = "Neighbours do not answer",
-	  .advice = { { .text = "see which are INCOMPLETE or FAILED: ip neigh" } } },
-	{ LOSS("qdisc", test_qdisc), .may_repeat = true,
-	  .advice = { { "if that is not meant, change it; see: tc -s qdisc show dev %1",
-			.fits = is_shaped },
+	{ "conntrack-drops", LOSS(measure_conntrack_drops, "Conntrack drops packets"),
+	  ADVICE("look for clashing flows, or NAT that has run out of ports: conntrack -S") },
+	{ "neighbour-table", EACH_LOSS, CLASS_LIMIT, measure_neighbour_table,
+	  "The neighbour table is full",
+	  ADVICE("stop the scan; for a LAN this large: sysctl -w "
+		 "net.%0.neigh.default.gc_thresh3=%1") },
+	{ "neighbour-silent", LOSS(measure_silent_neighbours, "Neighbours do not answer"),
+	  ADVICE("see which are INCOMPLETE or FAILED: ip neigh") },
+	{ "qdisc", LOSS(measure_qdisc, NULL), .group = QUEUE,
+	  .advice = { { "if that is not meant, change it; see: tc -s qdisc show dev %0",
+			.variant = "shaped" },
 		      { .text = "the link is slower than its traffic; see: tc -s qdisc show dev "
-				"%1" } } },
-	{ "qdisc-delay", ABOUT_PACKETS, WEIGHT_ACTIVITY, test_qdisc_delay,
-	  .advice = { { "shorten it, or put fq_codel under it; see: tc -s qdisc show dev %1",
+				"%0" } } },
+	{ "qdisc-delay", EACH_LINK, CLASS_STALL, measure_qdisc_delay,
+	  "The %1 qdisc on %0 delays packets",
+	  .advice = { { "shorten it, or put fq_codel under it; see: tc -s qdisc show dev %0",
 			.since = { 3, 5, 0 } },
-		      { .text = "shorten it; see: tc -s qdisc show dev %1" } } },
-	{ LOSS("tc-filter", test_loss), .title = "A tc filter drops what comes in on %1",
-	  .advice = { { .text = "see: tc -s filter show dev %1 parent ffff:" } } },
-	{ LOSS("socket-buffer", test_socket_buffer), .may_repeat = true,
-	  .advice = { { .text = "make its reader faster; a larger net.core.rmem_default helps only "
-				"with bursts" } } },
-	{ LOSS("socket-memory", test_loss), .title = "Sockets drop packets for want of memory",
-	  .advice = { { .text = "hold /proc/net/sockstat against net.ipv4.tcp_mem and "
-				"udp_mem" } } },
-	{ LOSS("listen-queue", test_listen_queue), .title = "A TCP listen queue overflows",
-	  .advice = { { .text = "find the server that does not accept, by its Recv-Q: ss "
-				"-ltnp" } } },
-	{ LOSS("mtu", test_mtu),
-	  .title = "Packets are larger than the MTU, and may not be fragmented",
-	  .advice = { { .text = "let ICMP 'too big' reach the senders, clamp the TCP MSS, or raise "
-				"that MTU" } } },
-	{ LOSS("reassembly", test_loss), .title = "Fragments cannot be put together",
-	  .advice = { { .text = "look for loss or a filter on their way here, or have the sender "
-				"keep within the MTU" } } },
-	{ LOSS("ttl", test_loss), .title = "Packets run out of hops, as in a routing loop",
-	  .advice = { { .text = "follow their path with traceroute, and check: ip route get "
-				"ADDRESS" } } },
-	{ LOSS("no-route", test_common_loss), .title = "There is no route for some packets",
-	  .advice = { { .text = "check the default route and the rules: ip route; ip rule" } } },
-	{ LOSS("not-forwarded", test_common_loss),
-	  .title = "Packets for other hosts are not forwarded",
-	  .advice = { { .text = "if this is meant to be a router, check: sysctl -a | grep "
-				"'forwarding ='" } } },
-	{ LOSS("rp-filter", test_common_loss), .title = "The reverse-path filter drops packets",
-	  .advice = { { .text = "unless their sources are forged, add the route back to them" } } },
-	{ LOSS("no-listener", test_common_loss),
-	  .title = "Packets arrive for a port or protocol that nothing serves",
-	  .advice = { { .text = "check that the service runs, or find the sender with "
-				"tcpdump" } } },
-	{ LOSS("bad-header", test_loss), .title = "Packets have bad IP headers",
-	  .advice = { { .text = "find the sender with tcpdump -v" } } },
-	{ LOSS("bad-checksum", test_loss), .title = "Packets for this machine are damaged",
-	  .advice = { { .text = "find the sender with tcpdump -vv; a faulty checksum offload can "
-				"do this" } } },
-	{ LOSS("ipsec-errors", test_loss), .title = "IPsec drops packets",
-	  .advice = { { .text = "hold the states and policies against the peer's: ip -s xfrm "
-				"state" } } },
-	{ LOSS("nfqueue", test_loss),
-	  .title = "The reader of netfilter's queue %1 does not keep up",
-	  .advice = { { .text = "make that program faster, or send it fewer packets" } } },
-	{ LOSS("discards", test_discards),
-	  .title = "IP discards packets for want of memory or room",
-	  .advice = { SEE_DROPS, { .text = "check the free memory" } } },
-	{ LOSS("unexplained-loss", test_unexplained),
+		      { .text = "shorten it; see: tc -s qdisc show dev %0" } } },
+	{ "tc-filter", LOSS(measure_loss, "A tc filter drops what comes in on %0"),
+	  ADVICE("see: tc -s filter show dev %0 parent ffff:") },
+	{ "socket-buffer", LOSS(measure_socket_buffer, NULL),
+	  ADVICE("make its reader faster; a larger net.core.rmem_default helps only with bursts") },
+	{ "socket-memory", LOSS(measure_loss, "Sockets drop packets for want of memory"),
+	  ADVICE("hold /proc/net/sockstat against net.ipv4.tcp_mem and udp_mem") },
+	{ "listen-queue", LOSS(measure_listen_queue, "A TCP listen queue overflows"),
+	  ADVICE("find the server that does not accept, by its Recv-Q: ss -ltnp") },
+	{ "mtu", LOSS(measure_mtu, "Packets are larger than the MTU, and may not be fragmented"),
+	  ADVICE("let ICMP 'too big' reach the senders, clamp the TCP MSS, or raise that MTU") },
+	{ "reassembly", LOSS(measure_loss, "Fragments cannot be put together"),
+	  ADVICE("look for loss or a filter on their way here, or have the sender keep within the "
+		 "MTU") },
+	{ "ttl", LOSS(measure_loss, "Packets run out of hops, as in a routing loop"),
+	  ADVICE("follow their path with traceroute, and check: ip route get ADDRESS") },
+	{ "no-route", LOSS(measure_common_loss, "There is no route for some packets"),
+	  ADVICE("check the default route and the rules: ip route; ip rule") },
+	{ "not-forwarded", LOSS(measure_common_loss, "Packets for other hosts are not forwarded"),
+	  ADVICE("if this is meant to be a router, check: sysctl -a | grep 'forwarding ='") },
+	{ "rp-filter", LOSS(measure_common_loss, "The reverse-path filter drops packets"),
+	  ADVICE("unless their sources are forged, add the route back to them") },
+	{ "no-listener",
+	  LOSS(measure_no_listener, "Packets arrive for a port or protocol that nothing serves"),
+	  ADVICE("check that the service runs, or find the sender with tcpdump") },
+	{ "bad-header", LOSS(measure_loss, "Packets have bad IP headers"),
+	  ADVICE("find the sender with tcpdump -v") },
+	{ "bad-checksum", LOSS(measure_loss, "Packets for this machine are damaged"),
+	  ADVICE("find the sender with tcpdump -vv; a faulty checksum offload can do this") },
+	{ "ipsec-errors", LOSS(measure_loss, "IPsec drops packets"),
+	  ADVICE("hold the states and policies against the peer's: ip -s xfrm state") },
+	{ "nfqueue", LOSS(measure_loss, "The reader of netfilter's queue %0 does not keep up"),
+	  ADVICE("make that program faster, or send it fewer packets") },
+	{ "discards", EACH_LOSS, CLASS_SYMPTOM, measure_loss,
+	  "IP discards packets for want of memory or room", .group = OVERFLOW,
+	  .advice = { { "see who drops them: kticks -d 5 --source drops", SINCE_PERF },
+		      { .text = "check the free memory" } } },
+	{ "unexplained-loss", EACH_MACHINE, CLASS_LOSS, measure_unexplained, .subject = "network",
 	  .advice = { { "find the rule by its counter: nft list ruleset, or iptables -vnL",
-			.fits = is_dropped_by_firewall },
+			.variant = "firewall" },
 		      { "check the firewall's counters and blackhole routes; kticks -d 5 --source "
 			"drops shows more",
-			.since = { 2, 6, 32 } },
+			SINCE_PERF },
 		      { .text = "check the firewall's counters, and blackhole routes" } } },
-	{ LOSS("interface-loss", test_interface_loss), .may_repeat = true,
-	  .advice = { { "give the program behind %1 more CPU time, or less to do",
-			.fits = is_tun_device },
-		      { "what is behind %1 does not keep up; kticks -d 5 --source drops shows "
+	{ "interface-loss", LOSS(measure_interface_loss, "%0 loses packets"),
+	  .advice = { { "give the program behind %0 more CPU time, or less to do",
+			.variant = "tun" },
+		      { "what is behind %0 does not keep up; kticks -d 5 --source drops shows "
 			"where",
-			.fits = is_virtual_device },
-		      { "check the cable and the far port; see: ethtool -S %1",
-			.fits = has_more_errors_than_drops },
-		      { .text = "see the cause, and the size of the rings: ethtool -S %1; ethtool "
-				"-g %1" } } },
-	{ "link-down", ABOUT_PACKETS, WEIGHT_FAULT, test_carrier, .may_repeat = true,
-	  .advice = { { .text = "check the cable and the far end; dmesg has the times" } } },
-	{ "link-full", ABOUT_PACKETS, WEIGHT_ACTIVITY, test_link_full,
-	  .advice = { { .text = "if the link should be faster, check the cable and the far port: "
-				"ethtool %1" } } },
-	{ "half-duplex", ABOUT_PACKETS, WEIGHT_LOSS, test_half_duplex,
-	  .advice = { { .text = "let both ends negotiate, or set both alike; see: ethtool %1" } } },
-	{ "backlog", ABOUT_PACKETS, WEIGHT_OVERFLOW, test_backlog, .title = "The backlog overflows",
-	  .advice = { { "sysctl -w net.core.netdev_max_backlog=1000", .fits = backlog_is_small },
+			.variant = "virtual" },
+		      { "check the cable and the far port; see: ethtool -S %0",
+			.variant = "errors" },
+		      { .text = "see the cause, and the size of the rings: ethtool -S %0; ethtool "
+				"-g %0" } } },
+	{ "link-down", EACH_LINK, CLASS_LOSS, measure_carrier,
+	  ADVICE("check the cable and the far end; dmesg has the times") },
+	{ "link-full", EACH_LINK, CLASS_LIMIT, measure_link_full, "The link of %0 is full",
+	  .explains = QUEUE,
+	  ADVICE("if the link should be faster, check the cable and the far port: ethtool %0") },
+	{ "half-duplex", EACH_LINK, CLASS_LIMIT, measure_half_duplex, "%0 is at half duplex",
+	  ADVICE("let both ends negotiate, or set both alike; see: ethtool %0") },
+	{ "backlog", LOSS(measure_backlog, "The backlog overflows"), .group = OVERFLOW,
+	  .advice = { { "sysctl -w net.core.netdev_max_backlog=1000", .variant = "small" },
 		      { .text = "cut the work on that CPU; for bursts, raise "
 				"net.core.netdev_max_backlog" } } },
-	{ "budget", ABOUT_PACKETS, WEIGHT_SYMPTOM, test_budget,
-	  .title = "The softirq budget runs out",
+	{ "budget", EACH_CPU, CLASS_SYMPTOM, measure_budget, "The softirq budget runs out on %0",
+	  .group = OVERFLOW,
 	  .advice = { { "cut the work per packet, or raise net.core.netdev_budget and "
 			"netdev_budget_usecs",
 			.since = { 4, 12, 0 } },
 		      { "cut the work per packet, or raise net.core.netdev_budget",
 			.since = { 2, 6, 13 } },
 		      { .text = "cut the work per packet" } } },
-	{ "fragmentation", ABOUT_PACKETS, WEIGHT_ACTIVITY, test_fragmentation,
-	  .title = "Packets are fragmented",
-	  .advice = { { .text = "clamp the TCP MSS, have the senders keep within the MTU, or raise "
-				"it" } } },
+	{ "fragmentation", EACH_MACHINE, CLASS_COST, measure_fragmentation,
+	  "Packets are fragmented", "fragments",
+	  .explains = KERNEL_FILLS | LOAD_EXPLAINS | BROAD_SHARES,
+	  ADVICE("clamp the TCP MSS, have the senders keep within the MTU, or raise it") },
 
-	{ "starved", ABOUT_CPU, WEIGHT_FAULT, test_starved,
-	  .advice = { { .text = "move %1 off that CPU with taskset, or lower its priority with "
-				"renice or chrt" } } },
-	{ "irq-storm", ABOUT_CPU, WEIGHT_FAULT, test_storm,
-	  .advice = { { "see whether it can coalesce its interrupts: ethtool -c %1",
-			.fits = storm_is_from_interface },
+	{ "starved", EACH_PROCESS, CLASS_STALL, measure_starved, "%0 starves the softirqs on %1",
+	  LOADS(USER_FILLS, HOG | ALL_SHARES),
+	  ADVICE("move %0 off that CPU with taskset, or lower its priority with renice or chrt") },
+	{ "irq-storm", EACH_LINE, CLASS_COST, measure_storm, "Interrupt storm on line %1",
+	  LOADS(0, ALL_SHARES),
+	  .advice = { { "see whether it can coalesce its interrupts: ethtool -c %0",
+			.variant = "interface" },
 		      { .text = "look for a stuck device on that line, or a driver that does not "
 				"quiet it" } } },
-	{ "short-lived", ABOUT_CPU, WEIGHT_ACTIVITY, test_short_lived,
-	  .advice = { { .text = "look for a script in a loop, or a service that is restarted as it "
-				"fails" } } },
-	{ "process", ABOUT_CPU, WEIGHT_ACTIVITY, test_process_in_kernel,
-	  .advice = { { "see what it asks of the kernel: kticks -d 5 --process %1",
-			.since = { 2, 6, 32 } },
-		      { .text = "see what %1 asks of the kernel with strace" } } },
-	{ "not-kernel", ABOUT_CPU, WEIGHT_SHARE, test_not_kernel,
-	  .advice = { { "ask the hypervisor for more CPU time", .fits = is_stolen },
+	{ "short-lived", EACH_MACHINE, CLASS_COST, measure_short_lived,
+	  "A stream of short-lived processes", "processes", LOADS(USER_FILLS, ALL_SHARES),
+	  ADVICE("look for a script in a loop, or a service that is restarted as it fails") },
+	{ "process", EACH_PROCESS, CLASS_COST, measure_process_in_kernel,
+	  "%0 keeps the kernel busy", .group = HOG, LOADS(USER_FILLS, ALL_SHARES),
+	  .advice = { { "see what it asks of the kernel: kticks -d 5 --process %0", SINCE_PERF },
+		      { .text = "see what %0 asks of the kernel with strace" } } },
+	{ "not-kernel", EACH_PROCESS, CLASS_COST, measure_hog, "%0 fills a CPU in user space",
+	  .group = HOG, LOADS(USER_FILLS, 0),
+	  ADVICE("find out why %0 is busy, or lower its priority with renice") },
+	{ "not-kernel", EACH_CPU, CLASS_LIMIT, measure_user_space, "User space fills a CPU",
+	  .group = USER_FILLS, LOADS(0, 0),
+	  .advice = { { "ask the hypervisor for more CPU time", .variant = "stolen" },
 		      { "find out why %1 is busy, or lower its priority with renice",
-			.fits = names_process },
+			.variant = "named" },
 		      { .text = "run kticks triage on that machine, which names the process" } } },
-	{ "softirq-no-traffic", ABOUT_CPU, WEIGHT_ACTIVITY, test_softirq_without_traffic,
-	  .advice = { { "find the driver that spins: kticks -d 5 --cpu %1", .since = { 2, 6, 32 } },
+	{ "not-kernel", COST(measure_listed_user_space, "User space dominates"), LOADS(0, 0),
+	  ADVICE("find out why %0 is busy, or lower its priority with renice") },
+	{ "softirq-no-traffic", EACH_CPU, CLASS_COST, measure_softirq_without_traffic,
+	  "%0 spins in softirqs with almost no traffic", LOADS(0, ALL_SHARES),
+	  .advice = { { "find the driver that spins: kticks -d 5 --cpu %1", SINCE_PERF },
 		      READ_TABLE } },
-	{ "one-cpu", ABOUT_CPU, WEIGHT_IMBALANCE, test_balance,
+	{ "one-cpu", EACH_CPU, CLASS_LIMIT, measure_balance, .group = IMBALANCE,
+	  .replaces = LOAD_REPLACES, .explains = OVERFLOW,
 	  .advice = { { "spread them with RPS: echo %2 >/sys/class/net/%1/queues/rx-0/rps_cpus",
-			.fits = rps_would_help, .since = { 2, 6, 35 } },
+			.variant = "rps" },
 		      { "move some lines to other CPUs with /proc/irq/N/smp_affinity",
-			.fits = has_traffic_to_spread },
+			.variant = "traffic" },
 		      READ_TABLE } },
 
-	{ "console", ABOUT_ACTIVITY, WEIGHT_ACTIVITY, test_console,
-	  .title = "Logging to the console",
-	  .advice = { { .text = "see what it is with dmesg, and limit that rule; dmesg -n 1 keeps "
-				"it off the console" } } },
-	{ "br-netfilter", ABOUT_ACTIVITY, WEIGHT_ACTIVITY, test_bridge_filter,
-	  .title = "br_netfilter sends bridged frames through the firewall",
-	  .advice = { { .text = "only if no rule is meant for them (Docker's are): sysctl -w "
-				"net.bridge.bridge-nf-call-iptables=0" } } },
-	{ "new-flows", ABOUT_ACTIVITY, WEIGHT_ACTIVITY, test_new_flows,
-	  .title = "A high rate of new flows",
-	  .advice = { { .text = "find the host that opens them, with conntrack -L or in /proc/net, "
-				"and limit it" } } },
-	{ "packet-sockets", ABOUT_ACTIVITY, WEIGHT_ACTIVITY, test_packet_sockets,
-	  .title = "Packet sockets look at every packet",
-	  .advice = { { .text = "stop the captures that are not needed, or give them a "
-				"filter" } } },
-	{ "crypto", ABOUT_ACTIVITY, WEIGHT_ACTIVITY, test_crypto,
-	  .title = "Ciphers run in software",
-	  .advice = { { "set the tunnel up again, so that it can pick %1",
-			.fits = has_faster_cipher },
+	{ "console", COST(measure_console, "Logging to the console"), "console",
+	  LOADS(0, ALL_SHARES),
+	  ADVICE("see what it is with dmesg, and limit that rule; dmesg -n 1 keeps it off the "
+		 "console") },
+	{ "br-netfilter",
+	  COST(measure_bridge_filter, "br_netfilter sends bridged frames through the firewall"),
+	  "br_netfilter", LOADS(0, ALL_SHARES),
+	  ADVICE("only if no rule is meant for them (Docker's are): sysctl -w "
+		 "net.bridge.bridge-nf-call-iptables=0") },
+	{ "new-flows", COST(measure_new_flows, "A high rate of new flows"), "conntrack",
+	  LOADS(0, ALL_SHARES),
+	  ADVICE("find the host that opens them, with conntrack -L or in /proc/net, and limit "
+		 "it") },
+	{ "packet-sockets", COST(measure_packet_sockets, "Packet sockets look at every packet"),
+	  "packet", LOADS(0, WAITING | BROAD_SHARES),
+	  ADVICE("stop the captures that are not needed, or give them a filter") },
+	{ "crypto", COST(measure_crypto, "Ciphers run in software"), "crypto",
+	  LOADS(0, BROAD_SHARES),
+	  .advice = { { "set the tunnel up again, so that it can pick %1", .variant = "faster" },
 		      { "load this hardware's crypto driver, if any; without one, ChaCha20 is "
 			"faster than AES",
-			.fits = uses_plain_aes, .since = { 4, 2, 0 } },
+			"plain-aes",
+			{ 4, 2, 0 } },
 		      { .text = "load this hardware's crypto driver, if any, or use a faster "
 				"CPU" } } },
-	{ "offloads", ABOUT_ACTIVITY, WEIGHT_ACTIVITY, test_offloads,
-	  .advice = { { "unless that avoids a fault: ethtool -K %1 %2 on", .fits = names_offload },
+	{ "offloads", COST(measure_offloads, "The %1 offload is switched off on %0"), "offloads",
+	  LOADS(0, BROAD_SHARES),
+	  .advice = { { "unless that avoids a fault: ethtool -K %0 %1 on", .variant = "named" },
 		      { .text = "see whether the interfaces can do it: ethtool -k INTERFACE" } } },
-	{ "unaligned", ABOUT_ACTIVITY, WEIGHT_ACTIVITY, test_unaligned,
-	  .title = "Traps mend unaligned accesses",
-	  .advice = { { .text = "look for a driver or tunnel that leaves IP headers unaligned; a "
-				"newer one may not" } } },
-	{ "locks", ABOUT_ACTIVITY, WEIGHT_LOSS, test_locks, .title = "Lock contention",
-	  .advice = { SEE_CALLERS, READ_TABLE } },
-	{ "irqs-off", ABOUT_ACTIVITY, WEIGHT_UNSEEN, test_irqs_off,
-	  .title = "Code runs with interrupts off, where no tick can see it",
-	  .advice = { SEE_CALLERS, READ_TABLE } },
-	{ "clocksource", ABOUT_ACTIVITY, WEIGHT_SHARE, test_clock,
+	{ "unaligned", COST(measure_unaligned, "Traps mend unaligned accesses"), "unaligned",
+	  LOADS(0, BROAD_SHARES),
+	  ADVICE("look for a driver or tunnel that leaves IP headers unaligned; a newer one may "
+		 "not") },
+	{ "locks", COST(measure_locks, "Lock contention"), "locks", WAITING, LOADS(0, BROAD_SHARES),
+	  .advice = { SEE_CALLERS } },
+	{ "irqs-off",
+	  COST(measure_irqs_off, "Code runs with interrupts off, where no tick can see it"),
+	  "irqs-off", WAITING, LOADS(0, A_MODULE | BROAD_SHARES), .advice = { SEE_CALLERS } },
+	{ "clocksource", COST(measure_clock, NULL), "clock", WAITING, LOADS(0, 0),
 	  .advice = { { "pick tsc or kvm-clock, if "
 			"/sys/devices/system/clocksource/*/available_clocksource has it",
 			.since = { 2, 6, 18 } },
 		      { .text = "look for what asks for the time of every packet, such as a "
 				"capture" } } },
-
-	{ "netfilter", ABOUT_SHARE, WEIGHT_SHARE, test_netfilter, .title = "netfilter dominates",
+	{ "netfilter", COST(measure_netfilter, "netfilter dominates"), "netfilter", FIREWALL,
+	  LOADS(BROAD_SHARES, 0),
 	  .advice = { { "look for what walks the conntrack table, or makes it large",
-			.fits = housekeeping_leads },
+			.variant = "housekeeping" },
 		      { "let established flows take a flowtable (flow offloading)",
-			.fits = conntrack_leads, .since = { 4, 16, 0 } },
+			"conntrack",
+			{ 4, 16, 0 } },
 		      { "check that the conntrack hash has a bucket for each few entries",
-			.fits = conntrack_leads },
+			.variant = "conntrack" },
 		      { .text = "accept established flows first, and turn long rule lists into "
 				"sets" } } },
-	{ "module", ABOUT_SHARE, WEIGHT_SHARE, test_module,
+	{ "module", COST(measure_module, "Module %0 dominates"), .group = A_MODULE,
+	  LOADS(BROAD_SHARES, 0),
 	  .advice = { { "do without its feature, or tell its maker; --callers may show more",
-			.since = { 2, 6, 32 } },
+			SINCE_PERF },
 		      { .text = "do without its feature, or tell its maker" } } },
-	{ "outside-text", ABOUT_SHARE, WEIGHT_SHARE, test_outside_text,
-	  .title = "Code outside the kernel image dominates",
-	  .advice = { { "name the module with --source sampler, or with kticks.ko",
-			.since = { 2, 6, 32 } },
+	{ "outside-text", COST(measure_outside_text, "Code outside the kernel image dominates"),
+	  OUTSIDE_TEXT, A_MODULE, LOADS(BROAD_SHARES, 0),
+	  .advice = { { "name the module with --source sampler, or with kticks.ko", SINCE_PERF },
 		      { .text = "build the modules into the kernel to see inside them, or see "
 				"kticks-kmod(4)" } } },
-	{ "subsystem", ABOUT_SHARE, WEIGHT_SHARE, test_subsystem,
+	{ "subsystem", COST(measure_subsystem, "The %0 subsystem dominates"), .group = A_SUBSYSTEM,
+	  LOADS(A_FUNCTION, 0),
 	  .advice = { { "if you trust every device, boot with iommu=pt, which gives up that "
 			"protection",
-			.fits = iommu_leads, .since = { 2, 6, 32 } },
+			"iommu", SINCE_PERF },
 		      { "it costs by the byte, so it takes hardware offload or a faster CPU",
-			.fits = dma_leads },
-		      { .text = "see its functions: kticks -d 5 --subsystem %1" } } },
-	{ "function", ABOUT_SHARE, WEIGHT_SHARE, test_function,
-	  .advice = { SEE_CALLERS, READ_TABLE } },
+			.variant = "dma" },
+		      { .text = "see its functions: kticks -d 5 --subsystem %0" } } },
+	{ "function", COST(measure_function, NULL), .group = A_FUNCTION, LOADS(0, 0),
+	  .advice = { SEE_CALLERS } },
 
-	{ "saturated", FALLBACK, WEIGHT_FULL_CPU, test_saturated, .title = "The kernel fills a CPU",
+	{ "saturated", EACH_CPU, CLASS_LIMIT, measure_saturated, "The kernel fills a CPU",
+	  .group = KERNEL_FILLS, .explains = OVERFLOW,
 	  .advice = { { "no one thing leads; it takes fewer packets, offload, or a faster CPU",
-			.fits = has_named_ticks },
+			.variant = "named" },
 		      { .text = "get ticks with names, to see where; kticks check says how" } } },
-	{ "no-time", FALLBACK, WEIGHT_FULL_CPU, test_no_time,
-	  .title = "A CPU was too full to let kticks run",
-	  .advice = { { .text = "start kticks before the load, or measure while a longer one "
-				"lasts" } } },
-	{ "not-cpu", FALLBACK, WEIGHT_NO_ALARM, test_not_cpu,
-	  .title = "The CPU is not the bottleneck",
-	  .advice = { { .text = "look at link speed, shaping, loss and the far end" } } },
-	{ "unknown-load", FALLBACK, WEIGHT_NO_ALARM, test_unknown_load,
-	  .title = "The load is not known",
-	  .advice = { { .text = "run it live, or on two snapshots from one boot" } } },
+	{ "no-time", EACH_MACHINE, CLASS_LIMIT, measure_no_time,
+	  "A CPU was too full to let kticks run", .group = NO_FULL_CPU,
+	  ADVICE("start kticks before the load, or measure while a longer one lasts") },
+	{ "not-cpu", EACH_MACHINE, CLASS_FACT, measure_not_cpu, "The CPU is not the bottleneck",
+	  .group = NO_FULL_CPU, ADVICE("look at link speed, shaping, loss and the far end") },
+	{ "unknown-load", EACH_MACHINE, CLASS_FACT, measure_unknown_load, "The load is not known",
+	  .group = NO_FULL_CPU, ADVICE("run it live, or on two snapshots from one boot") },
 	{ 0 },
 };

@@ -1,34 +1,32 @@
-/* The table of findings: for each, its test and its advice. */
+/* The table of findings. */
 #ifndef KTICKS_TRIAGE_CHECKS_H
 #define KTICKS_TRIAGE_CHECKS_H
 
 #include "triage/diagnosis.h"
 
-enum topic {
-	ABOUT_PACKETS,
-	ABOUT_CPU,      /* it explains a busy CPU by the counters */
-	ABOUT_ACTIVITY, /* or by the ticks of each loaded CPU */
-	ABOUT_SHARE,    /* the same, but only the first that holds is given */
-	FALLBACK,       /* it says how the CPUs stand, where nothing has explained that */
-};
-
 struct advice {
-	const char *text;  /* %1 and %2 stand for the finding's details */
-	advice_test *fits; /* NULL if it always does */
-	uint8_t since[3];  /* the first kernel that has what it names */
+	const char *text;
+	const char *variant; /* that the finding must have, or NULL */
+	uint8_t since[3];    /* the first kernel that has what it names */
 };
 
 struct check {
 	const char *id;
-	enum topic topic;
-	enum weight weight;
-	finding_test *test;
+	enum subject_kind kind;
+	enum finding_class class;
+	finding_measure *measure;
+	/* Unless the measure gives one. Here and in the advice, %0 is the subject, and %1 and %2
+	 * are details. */
+	const char *title;
+	const char *subject; /* where that is not what it was measured on; may be NULL */
+	unsigned group;
+	/* Sets of groups. Related findings in the first are left out, and those in the second are
+	 * symptoms. */
+	unsigned replaces, explains;
 	struct advice advice[4]; /* the first that fits is given; the last always does */
-	const char *title;       /* if the test gives none; %1 is where packets were lost */
-	bool may_repeat;
 };
 
-/* Ends with a NULL id. */
+/* Ends with a NULL id. An id has a row for each kind of subject. */
 extern const struct check checks[];
 
 #endif

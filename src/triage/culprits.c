@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "system/tasks.h"
+#include "sources/processes.h"
 
 /* From here on a process gives way to nearly anything. */
 #define POLITE_NICE 10
@@ -32,42 +32,25 @@ static struct culprit *culprit_called(struct culprits *culprits, const char *nam
 	return &culprits->list[number];
 }
 
-static bool is_of_the_kernel(const struct grid *tasks, size_t row)
+static void add_task(struct culprits *culprits, const struct traffic *traffic,
+		     const struct task *task)
 {
-	return equal(grid_word(tasks, row, TASK_KIND).text, TASK_OF_THE_KERNEL);
-}
-
-static void add_task(struct culprits *culprits, const struct grid *tasks, size_t row)
-{
-	struct culprit *culprit = culprit_called(culprits, grid_words_from(tasks, row, TASK_NAME));
-	uint64_t user_ms = grid_value(tasks, row, TASK_USER) * USER_HZ_MS,
-		 system_ms = grid_value(tasks, row, TASK_SYSTEM) * USER_HZ_MS, nice;
+	struct culprit *culprit = culprit_called(culprits, task->name);
 
 	culprit->count++;
-	culprit->user_ms += user_ms;
-	culprit->living_ms += system_ms;
-	culprit->children_ms += grid_value(tasks, row, TASK_CHILDREN) * USER_HZ_MS;
-	if (user_ms + system_ms > culprit->heaviest_ms) {
-		culprit->heaviest_ms = user_ms + system_ms;
-		culprit->cpu = grid_word(tasks, row, TASK_CPU);
-		culprit->is_nice = parse_decimal(grid_word(tasks, row, TASK_NICE).text, &nice) &&
-				   nice >= POLITE_NICE;
+	culprit->user_ms += task->user_ms;
+	culprit->living_ms += task->system_ms;
+	culprit->children_ms += task->children_ms;
+	if (task->user_ms + task->system_ms > culprit->heaviest_ms) {
+		culprit->heaviest_ms = task->user_ms + task->system_ms;
+		culprit->cpu = cpu_labelled(traffic, task->cpu);
+		culprit->is_nice = task->niceness >= POLITE_NICE;
 	}
 }
 
-static bool names_kernel_thread(const struct grid *tasks, const char *name)
-{
-	for (size_t row = 0; row < tasks->labels.count; row++)
-		if (is_of_the_kernel(tasks, row) &&
-		    starts_with(grid_words_from(tasks, row, TASK_NAME), name))
-			return true;
-	return matches_any("[* swapper* ksoftirqd* kworker* kpktgend* kswapd* napi/* irq/* rcu_* "
-			   "rcuc/* events/*",
-			   name);
-}
-
 /* The samples know the processes that have ended too, but only their time in the kernel. */
-static void add_sampled(struct culprits *culprits, const struct profile *profile)
+static void add_sampled(struct culprits *culprits, const struct profile *profile,
+			const struct tally *kernel_threads)
 {
 	struct tally ticks = { 0 };
 
@@ -78,8 +61,10 @@ static void add_sampled(struct culprits *culprits, const struct profile *profile
 	for (size_t i = 0; i < ticks.count; i++) {
 		struct culprit *culprit;
 
-		if (names_kernel_thread(&profile->counters.grids[COUNTER_TASKS],
-					tally_string(&ticks, i)))
+		if (tally_find_string(kernel_threads, tally_string(&ticks, i)) != NOT_FOUND ||
+		    matches_any("[* swapper* ksoftirqd* kworker* kpktgend* kswapd* napi/* irq/* "
+				"rcu_* rcuc/* events/*",
+				tally_string(&ticks, i)))
 			continue;
 		culprit = culprit_called(culprits, tally_string(&ticks, i));
 		culprit->sampled_ms =
@@ -96,10 +81,12 @@ static int compare_culprits(const void *left, const void *right)
 					      : strcmp(a->name, b->name);
 }
 
-void find_culprits(struct culprits *culprits, const struct profile *profile)
+void find_culprits(struct culprits *culprits, const struct traffic *traffic,
+		   const struct profile *profile)
 {
 	const struct grid *tasks = &profile->counters.grids[COUNTER_TASKS],
-			  *cpus = &profile->counters.grids[COUNTER_CPU_TIMES];
+			  *cpus = traffic->cpu_times;
+	struct tally kernel_threads = { 0 };
 	uint64_t system_ms = grid_column_sum(cpus, CPU_SYSTEM) * USER_HZ_MS;
 	uint64_t all_ms =
 		system_ms +
@@ -108,13 +95,21 @@ void find_culprits(struct culprits *culprits, const struct profile *profile)
 		(grid_column_sum(tasks, TASK_USER) + grid_column_sum(tasks, TASK_SYSTEM)) *
 		USER_HZ_MS;
 
-	*culprits = (struct culprits){ .vanished_ms = tasks->labels.count > 0
-							      ? all_ms - min_u64(all_ms, living_ms)
-							      : 0 };
-	for (size_t row = 0; row < tasks->labels.count; row++)
-		if (tasks->rows[row].description && !is_of_the_kernel(tasks, row))
-			add_task(culprits, tasks, row);
-	add_sampled(culprits, profile);
+	*culprits =
+		(struct culprits){ .vanished_ms =
+					   tasks->labels.count > 0 ? less(all_ms, living_ms) : 0 };
+	for (size_t i = 0; i < traffic->task_count; i++) {
+		const struct task *task = &traffic->tasks[i];
+
+		/* A sample has only the start of a long name. */
+		if (task->is_kernel_thread)
+			tally_add(&kernel_threads, task->name,
+				  strnlen(task->name, PROCESS_NAME_BYTES - 1), 0);
+		else
+			add_task(culprits, traffic, task);
+	}
+	add_sampled(culprits, profile, &kernel_threads);
+	tally_deinit(&kernel_threads);
 	/* Most kernels charge a process the softirqs that interrupt it, which /proc/stat keeps
 	 * apart. */
 	for (size_t i = 0; i < culprits->count; i++) {

@@ -10,9 +10,9 @@ struct culprit {
 	uint64_t user_ms, system_ms;
 	uint64_t children_ms; /* of those that it has waited for */
 	uint64_t living_ms,
-		sampled_ms;   /* in the kernel: those alive at the end, and all by the samples */
-	uint64_t heaviest_ms; /* of one process, to which the next two belong */
-	struct digits cpu;    /* where it last ran; "" if not known */
+		sampled_ms;    /* in the kernel: those alive at the end, and all by the samples */
+	uint64_t heaviest_ms;  /* of one process, to which the next two belong */
+	const struct cpu *cpu; /* where it last ran; NULL if not known */
 	bool is_nice;
 	size_t count; /* of those alive at the end */
 };
@@ -25,7 +25,8 @@ struct culprits {
 	struct tally names;
 };
 
-void find_culprits(struct culprits *culprits, const struct profile *profile);
+void find_culprits(struct culprits *culprits, const struct traffic *traffic,
+		   const struct profile *profile);
 void culprits_deinit(struct culprits *culprits);
 
 static inline uint64_t culprit_ms(const struct culprit *culprit)

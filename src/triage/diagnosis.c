@@ -1,17 +1,40 @@
 #include "triage/diagnosis.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 
-#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+const char *const class_names[CLASS_COUNT] = {
+	"limit", "stall", "loss", "cost", "symptom", "fact"
+};
+
+void finding_deinit(struct finding *finding)
+{
+	free(finding->subject);
+	text_deinit(&finding->title);
+	text_deinit(&finding->evidence);
+	text_deinit(&finding->advice);
+	for (size_t i = 0; i < FINDING_DETAILS; i++)
+		free(finding->details[i]);
+}
+
+void set_subject(struct finding *finding, const char *name)
+{
+	free(finding->subject);
+	finding->subject = copy_string(name);
+}
 
 void set_detail(struct finding *finding, size_t index, const char *word)
 {
 	free(finding->details[index]);
-	finding->details[index] = copy_string(
-		word[0] != '-' && word[strspn(word, PLAIN_CHARACTERS)] == '\0' ? word : "NAME");
+	finding->details[index] = copy_string(word);
+}
+
+void make_fact(struct finding *finding)
+{
+	finding->class = CLASS_FACT;
+	finding->is_alarm = false;
 }
 
 struct digits rate_of(const struct diagnosis *diagnosis, uint64_t count)
@@ -35,6 +58,16 @@ unsigned whole_percent(unsigned tenths)
 	return (tenths + 5) / 10;
 }
 
+unsigned share_of(uint64_t part, uint64_t whole)
+{
+	return (unsigned)min_u64(scale(part, WHOLE, whole), WHOLE);
+}
+
+unsigned overload_of(const struct cpu *cpu)
+{
+	return (unsigned)less(cpu->load.busy, SATURATED);
+}
+
 static bool is_any(const struct function *function)
 {
 	return function != NULL;
@@ -43,26 +76,17 @@ static bool is_any(const struct function *function)
 void add_hottest(struct text *evidence, const struct profile *profile, struct view view)
 {
 	const uint64_t fewest_ticks = 20;
-	struct work work = { .profile = profile, .view = view };
-	const char *subsystem;
-	struct share share;
+	struct work work = work_of(profile, view);
 
-	work.view.leaves_out_idle = true;
-	work.ticks = view_ticks(&work.view, profile);
-	if (work.ticks < fewest_ticks || profile->facts.kernel.mode > MODE_TIMER)
-		return;
-	subsystem = heaviest_label(&work, BY_SUBSYSTEM, tells_subsystem);
-	subsystem = subsystem ? subsystem : heaviest_label(&work, BY_SUBSYSTEM, is_any);
-	share = work_share(&work,
-			   (struct selection){ BILLED, .by = BY_SUBSYSTEM, .label = subsystem });
-	text_printf(evidence, "; %u%% of its ticks are in %s", share.percent, subsystem);
-	if (!function_is_nameless(share.top) && !function_is_outside(share.top))
-		text_printf(evidence, ", most in %s", share.top->name);
-}
+	if (work.ticks >= fewest_ticks && profile->facts.kernel.mode <= MODE_TIMER) {
+		const char *subsystem = heaviest_label(&work, BY_SUBSYSTEM, tells_subsystem);
+		struct share share;
 
-bool describe_busiest(const struct diagnosis *diagnosis, struct finding *finding)
-{
-	text_printf(&finding->evidence, "the busiest, CPU%s, is %u%% busy", diagnosis->busiest_cpu,
-		    whole_percent(diagnosis->busiest.busy));
-	return true;
+		subsystem = subsystem ? subsystem : heaviest_label(&work, BY_SUBSYSTEM, is_any);
+		share = of_label(&work, BY_SUBSYSTEM, subsystem);
+		text_printf(evidence, "; %u%% of its ticks are in %s", share.percent, subsystem);
+		if (!function_is_nameless(share.top) && !function_is_outside(share.top))
+			text_printf(evidence, ", most in %s", share.top->name);
+	}
+	work_deinit(&work);
 }

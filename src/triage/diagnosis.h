@@ -1,29 +1,64 @@
-/* What the test of a finding is given, and how it answers. */
+/* What a measure is given, and how it answers. */
 #ifndef KTICKS_TRIAGE_DIAGNOSIS_H
 #define KTICKS_TRIAGE_DIAGNOSIS_H
 
-#include "system/cpu_load.h"
-#include "triage/findings.h"
+#include "triage/culprits.h"
+#include "triage/ledger.h"
 #include "triage/work.h"
 
-/* CPU time, in tenths of a percent. */
-enum { LOADED = 500, SATURATED = 800, MOSTLY_IDLE = 400 };
+/* In tenths of a percent. */
+enum { LOADED = 500, SATURATED = 800, MOSTLY_IDLE = 400, WHOLE = 1000 };
 
-/*
- * A cause outranks its symptoms, and among causes the more exact comes first. A test adds the
- * share of the packets or of the time that it accounts for, in percent.
- */
-enum weight {
-	WEIGHT_NO_ALARM = 0,
-	WEIGHT_FULL_CPU = 60,
-	WEIGHT_SYMPTOM = 70, /* any overloaded CPU shows these */
-	WEIGHT_IMBALANCE = 90,
-	WEIGHT_OVERFLOW = 100,
-	WEIGHT_SHARE = 120,  /* where the time goes */
-	WEIGHT_UNSEEN = 140, /* the time is real, but its place is not */
-	WEIGHT_LOSS = 150,
-	WEIGHT_ACTIVITY = 170, /* why it goes there */
-	WEIGHT_FAULT = 300,    /* it loses packets by itself, however idle the CPUs are */
+enum finding_class {
+	CLASS_LIMIT,
+	CLASS_STALL,
+	CLASS_LOSS,
+	CLASS_COST,
+	CLASS_SYMPTOM,
+	CLASS_FACT,
+	CLASS_COUNT
+};
+
+extern const char *const class_names[CLASS_COUNT];
+
+#define FINDING_DETAILS 2
+
+/* A claim about one subject. A measure gets it filled in from its row, and may change any of it. */
+struct finding {
+	const char *id;
+	char *subject; /* its bare name: wan0, CPU1, dnsmasq */
+	enum finding_class class;
+	unsigned magnitude; /* the share of the traffic or of the time that it accounts for, of
+			       WHOLE */
+	bool is_alarm;
+	struct text title, evidence, advice;
+
+	unsigned group;      /* by which others explain it; see checks.h */
+	struct digits place; /* the CPU or interface that relates it to others; empty for any */
+	const char *variant; /* chooses among its row's advice; may be NULL */
+	char *details[FINDING_DETAILS]; /* that the advice names; may be NULL */
+
+	uint64_t start_ms, end_ms; /* of an incident in a log; otherwise 0 */
+};
+
+enum subject_kind {
+	EACH_MACHINE,
+	EACH_CPU,
+	EACH_LINE,
+	EACH_PROCESS,
+	EACH_WORK,
+	EACH_LINK,
+	EACH_LOSS
+};
+
+/* Only the member for its kind is set. */
+struct subject {
+	const struct cpu *cpu;
+	size_t line; /* a row of /proc/interrupts */
+	const struct culprit *process;
+	const struct work *work; /* the ticks of a loaded CPU, or of all together */
+	const struct link *link;
+	const struct loss *loss; /* whose cause is the finding's id */
 };
 
 struct diagnosis {
@@ -31,21 +66,19 @@ struct diagnosis {
 	const struct traffic *traffic;
 	const struct ledger *ledger;
 	const struct culprits *culprits;
-	struct cpu_load busiest;
-	const char *busiest_cpu;
-	unsigned most_kernel;    /* of any CPU */
-	const struct work *work; /* for the tests of ticks */
-	size_t turn; /* a test that may find several is run until it finds no more; this counts from
-			0 */
 };
 
-/* If it finds its cause, it gives the finding a title and evidence. It may change the weight. */
-typedef bool finding_test(const struct diagnosis *diagnosis, struct finding *finding);
-/* Whether a piece of advice fits. */
-typedef bool advice_test(const struct diagnosis *diagnosis, const struct finding *finding);
+/* True if the claim holds. It sees no other finding. */
+typedef bool finding_measure(const struct diagnosis *diagnosis, const struct subject *subject,
+			     struct finding *finding);
 
-/* Advice is pasted into shells, so a name with any but the plainest characters becomes NAME. */
+void finding_deinit(struct finding *finding);
+/* These copy the name. */
+void set_subject(struct finding *finding, const char *name);
 void set_detail(struct finding *finding, size_t index, const char *word);
+/* It is worth knowing, and no alarm. */
+void make_fact(struct finding *finding);
+
 /* As a screen shows a rate. */
 struct digits rate_of(const struct diagnosis *diagnosis, uint64_t count);
 bool is_at_least_per_second(const struct diagnosis *diagnosis, uint64_t count, uint64_t rate);
@@ -53,9 +86,11 @@ bool is_at_least_per_second(const struct diagnosis *diagnosis, uint64_t count, u
 unsigned percent_of_cpu(const struct diagnosis *diagnosis, uint64_t milliseconds);
 /* Rounds tenths. */
 unsigned whole_percent(unsigned tenths);
+/* As a magnitude. */
+unsigned share_of(uint64_t part, uint64_t whole);
+/* That a CPU is full says little of what suffers, so only its load past that mark counts. */
+unsigned overload_of(const struct cpu *cpu);
 /* Adds where the ticks of a view went, if they are enough to tell. */
 void add_hottest(struct text *evidence, const struct profile *profile, struct view view);
-/* Adds how busy the busiest CPU is. Always true, so that a test can end with it. */
-bool describe_busiest(const struct diagnosis *diagnosis, struct finding *finding);
 
 #endif

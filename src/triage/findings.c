@@ -1,3 +1,4 @@
+/* The engine: every row on every subject of its kind, one pass of explaining, and one order. */
 #include "triage/findings.h"
 
 #include <stdlib.h>
@@ -6,203 +7,248 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "triage/checks.h"
+#include "triage/measures.h"
 
+#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+/* Fewer ticks prove nothing. */
 #define FEWEST_TICKS 50
-/* Of findings of one kind, and of CPUs that are looked at one by one. */
-enum { MOST_TURNS = 3, MOST_CPUS = 4 };
 /* Several CPUs that add up to this much in the kernel matter, though none is loaded. */
 #define LOADED_TOGETHER 1500
+/* A cost explains no other that is more than this many times as large. */
+#define LARGEST_EXPLAINED 4
 
-static void measure_load(struct diagnosis *diagnosis)
+struct engine {
+	struct findings *findings;
+	struct diagnosis diagnosis;
+	struct work *works;
+	size_t work_count;
+	/* The magnitude, plus one, of the largest that replaces or explains a group at a place. */
+	struct tally replacers, explainers;
+};
+
+/* The ticks of each loaded CPU, where the samples tell their CPU. Else those of all together. */
+static void find_works(struct engine *engine)
 {
-	const struct grid *cpus = diagnosis->traffic->cpus;
+	const struct profile *profile = engine->diagnosis.profile;
+	const struct traffic *traffic = engine->diagnosis.traffic;
+	struct work *works = engine->works = works_by_cpu(profile), all;
+	uint64_t together = 0;
 
-	for (size_t row = 0; row < cpus->labels.count; row++) {
-		struct cpu_load load = cpu_load_of(&cpus->rows[row]);
+	for (size_t i = 0; i < traffic->cpu_count; i++) {
+		struct work work = works[i];
 
-		diagnosis->most_kernel = (unsigned)max_u64(diagnosis->most_kernel, load.kernel);
-		if (load.known && (!diagnosis->busiest.known ||
-				   cpu_weight(&load) > cpu_weight(&diagnosis->busiest))) {
-			diagnosis->busiest = load;
-			diagnosis->busiest_cpu = tally_string(&cpus->labels, row);
-		}
+		work.cpu = &traffic->cpus[i];
+		work.load = work.cpu->load.kernel;
+		together += work.load;
+		if (work.load >= LOADED && work.ticks >= FEWEST_TICKS)
+			works[engine->work_count++] = work;
+		else
+			work_deinit(&work);
 	}
+	if (engine->work_count > 0)
+		return;
+	all = work_of(profile, (struct view){ 0 });
+	all.load = traffic->busiest->load.known ? traffic->most_kernel
+						: share_of(all.ticks, profile->total);
+	/* Nobody posts a listing of a machine that is not busy. */
+	if (source_can(profile->facts.source, IS_LISTING))
+		all.load = (unsigned)max_u64(all.load, SATURATED);
+	if ((all.load >= LOADED || together >= LOADED_TOGETHER) && all.ticks >= FEWEST_TICKS)
+		works[engine->work_count++] = all;
+	else
+		work_deinit(&all);
 }
 
-void finding_deinit(struct finding *finding)
+/* Sets subject number `index` of a kind, and the finding's place. Returns its name, or NULL after
+ * the last. */
+static const char *find_subject(const struct engine *engine, enum subject_kind kind, size_t index,
+				struct subject *subject, struct finding *finding)
 {
-	text_deinit(&finding->title);
-	text_deinit(&finding->evidence);
-	text_deinit(&finding->advice);
-	for (size_t i = 0; i < FINDING_DETAILS; i++)
-		free(finding->details[i]);
+	const struct diagnosis *diagnosis = &engine->diagnosis;
+	const struct traffic *traffic = diagnosis->traffic;
+
+	if (kind == EACH_CPU && index < traffic->cpu_count) {
+		subject->cpu = &traffic->cpus[index];
+		finding->place = subject->cpu->name;
+		return subject->cpu->name.text;
+	}
+	if (kind == EACH_WORK && index < engine->work_count) {
+		subject->work = &engine->works[index];
+		finding->place = subject->work->cpu ? subject->work->cpu->name : finding->place;
+		return subject->work->cpu ? subject->work->cpu->name.text : "CPU";
+	}
+	if (kind == EACH_LINE && index < traffic->interrupts->labels.count)
+		return tally_string(&traffic->interrupts->labels, subject->line = index);
+	if (kind == EACH_PROCESS && index < diagnosis->culprits->count)
+		return (subject->process = &diagnosis->culprits->list[index])->name;
+	if (kind == EACH_LINK && index < traffic->network.names.count)
+		return (subject->link = &traffic->network.links[index])->name;
+	if (kind == EACH_LOSS && index < diagnosis->ledger->loss_count)
+		return (subject->loss = &diagnosis->ledger->losses[index])->where;
+	return kind == EACH_MACHINE && index == 0 ? "CPU" : NULL;
 }
 
+/* Advice is pasted into shells, so there a name with any but the plainest characters becomes NAME.
+ */
 static void fill_in(struct text *out, const char *pattern, const struct finding *finding)
 {
 	for (; *pattern; pattern++) {
-		const char *detail = *pattern == '%' ? finding->details[*++pattern - '1'] : NULL;
+		const char *name = *pattern != '%'     ? NULL
+				   : *++pattern == '0' ? finding->subject
+						       : finding->details[*pattern - '1'];
 
-		if (detail)
-			text_add(out, detail);
-		else
+		if (!name)
 			text_add_char(out, *pattern);
+		else if (out == &finding->advice &&
+			 (name[0] == '-' || name[strspn(name, PLAIN_CHARACTERS)]))
+			text_add(out, "NAME");
+		else
+			text_add(out, name);
 	}
 }
 
 /* A kernel of unknown age is most likely recent. */
-static bool fits(const struct advice *advice, const struct diagnosis *diagnosis,
-		 const struct finding *finding)
+static bool fits(const struct advice *advice, const struct finding *finding, const char *release)
 {
-	const char *release = diagnosis->profile->facts.kernel.release;
-
-	return (!release[0] || !advice->since[0] ||
-		release_at_least(release, advice->since[0], advice->since[1], advice->since[2])) &&
-	       (!advice->fits || advice->fits(diagnosis, finding));
+	return (!release[0] ||
+		release_at_least(release, advice->since[0], advice->since[1], advice->since[2]) ||
+		!advice->since[0]) &&
+	       (!advice->variant || (finding->variant && equal(advice->variant, finding->variant)));
 }
 
-static bool run_check(struct findings *findings, const struct diagnosis *diagnosis,
-		      const struct check *check)
+/* The count of a group at a place, or with "*" at any. It may move when another is asked for. */
+static uint64_t *claim_on(struct tally *claims, unsigned group, const char *place)
 {
-	struct finding finding = { .id = check->id, .weight = check->weight };
+	char *key = format_string("%u %s", group, place);
+	size_t number = tally_add_string(claims, key, 0);
+
+	free(key);
+	return &claims->entries[number].count;
+}
+
+static void stake_claims(struct tally *claims, unsigned groups, const struct finding *finding)
+{
+	for (unsigned group = 1; group <= groups; group <<= 1) {
+		for (size_t i = 0; groups & group && i < 2; i++) {
+			uint64_t *claim = claim_on(claims, group, i ? "*" : finding->place.text);
+
+			*claim = max_u64(*claim, finding->magnitude + 1);
+		}
+	}
+}
+
+/* Findings are related if they have one place, or if either has none. */
+static bool is_claimed(struct tally *claims, const struct finding *finding)
+{
+	uint64_t anywhere = *claim_on(claims, finding->group, "");
+	uint64_t largest =
+		max_u64(anywhere, *claim_on(claims, finding->group,
+					    finding->place.text[0] ? finding->place.text : "*"));
+
+	return largest >
+	       (finding->class == CLASS_COST ? finding->magnitude / LARGEST_EXPLAINED : 0);
+}
+
+static void add_finding(struct engine *engine, const struct check *check, struct finding *finding)
+{
+	struct findings *findings = engine->findings;
 	const struct advice *advice = check->advice;
 
-	if (!check->test(diagnosis, &finding)) {
-		finding_deinit(&finding);
-		return false;
-	}
-	while (!fits(advice, diagnosis, &finding))
+	while (!fits(advice, finding, engine->diagnosis.profile->facts.kernel.release))
 		advice++;
-	fill_in(&finding.advice, advice->text, &finding);
-	if (finding.title.length == 0)
-		fill_in(&finding.title, check->title, &finding);
-	finding.is_alarm = finding.weight != WEIGHT_NO_ALARM;
-	findings->list = grow(findings->list, findings->count, sizeof finding);
-	findings->list[findings->count++] = finding;
-	return true;
+	fill_in(&finding->advice, advice->text, finding);
+	if (finding->title.length == 0)
+		fill_in(&finding->title, check->title, finding);
+	stake_claims(&engine->replacers, check->replaces, finding);
+	stake_claims(&engine->explainers, check->explains, finding);
+	findings->list = grow(findings->list, findings->count, sizeof *finding);
+	findings->list[findings->count++] = *finding;
 }
 
-static bool has_found(const struct findings *findings, const char *id)
+static void run_check(struct engine *engine, const struct check *check)
 {
-	for (size_t i = 0; i < findings->count; i++)
-		if (equal(findings->list[i].id, id))
-			return true;
-	return false;
-}
+	for (size_t index = 0;; index++) {
+		struct finding finding = { check->id, .class = check->class,
+					   .is_alarm = check->class != CLASS_FACT,
+					   .group = check->group };
+		struct subject subject = { 0 };
+		const char *name = find_subject(engine, check->kind, index, &subject, &finding);
 
-static void run_checks(struct findings *findings, struct diagnosis *diagnosis, enum topic topic)
-{
-	for (const struct check *check = checks; check->id; check++) {
-		if (check->topic != topic)
-			continue;
-		diagnosis->turn = 0;
-		if (!has_found(findings, check->id))
-			while (run_check(findings, diagnosis, check) && check->may_repeat &&
-			       ++diagnosis->turn < MOST_TURNS)
-				continue;
-		if (topic == ABOUT_SHARE && has_found(findings, check->id))
+		if (!name)
 			return;
+		if (subject.loss && !equal(subject.loss->cause, check->id))
+			continue;
+		set_subject(&finding, check->subject ? check->subject : name);
+		if (check->measure(&engine->diagnosis, &subject, &finding))
+			add_finding(engine, check, &finding);
+		else
+			finding_deinit(&finding);
 	}
 }
 
-static void judge_work(struct findings *findings, struct diagnosis *diagnosis, struct work work)
-{
-	if (work.ticks < FEWEST_TICKS)
-		return;
-	findings->kernel_is_loaded = true;
-	diagnosis->work = &work;
-	run_checks(findings, diagnosis, ABOUT_ACTIVITY);
-	run_checks(findings, diagnosis, ABOUT_SHARE);
-	diagnosis->work = NULL;
-}
-
-/* Each of the most loaded CPUs by its own samples, where the samples tell their CPU. */
-static void judge_cpus(struct findings *findings, struct diagnosis *diagnosis)
-{
-	const struct grid *cpus = diagnosis->traffic->cpus;
-	bool *is_done = allocate(cpus->labels.count, sizeof *is_done);
-
-	for (size_t turn = 0; turn < MOST_CPUS; turn++) {
-		unsigned most = LOADED - 1;
-		size_t hottest = NOT_FOUND;
-		struct work work;
-
-		for (size_t row = 0; row < cpus->labels.count; row++) {
-			if (!is_done[row] && cpu_load_of(&cpus->rows[row]).kernel > most) {
-				most = cpu_load_of(&cpus->rows[row]).kernel;
-				hottest = row;
-			}
-		}
-		if (hottest == NOT_FOUND)
-			break;
-		is_done[hottest] = true;
-		work = work_of(diagnosis->profile, tally_string(&cpus->labels, hottest));
-		work.load = most;
-		judge_work(findings, diagnosis, work);
-	}
-	free(is_done);
-}
-
-static void judge_ticks(struct findings *findings, struct diagnosis *diagnosis)
-{
-	const struct grid *cpus = diagnosis->traffic->cpus;
-	struct work all = work_of(diagnosis->profile, NULL);
-	uint64_t together = 0;
-
-	if (diagnosis->profile->facts.kernel.mode > MODE_TIMER)
-		return;
-	judge_cpus(findings, diagnosis);
-	if (findings->kernel_is_loaded)
-		return;
-	for (size_t row = 0; row < cpus->labels.count; row++)
-		together += cpu_load_of(&cpus->rows[row]).kernel;
-	all.load = diagnosis->busiest.known
-			   ? diagnosis->most_kernel
-			   : (unsigned)scale(all.ticks, 1000, diagnosis->profile->total);
-	/* Nobody posts a listing of a machine that is not busy. */
-	if (source_can(diagnosis->profile->facts.source, IS_LISTING))
-		all.load = (unsigned)max_u64(all.load, SATURATED);
-	all.is_thin = all.load < MOSTLY_IDLE;
-	if (all.load >= LOADED || together >= LOADED_TOGETHER)
-		judge_work(findings, diagnosis, all);
-}
-
+/* Causes come before symptoms, and those before facts. Among each, the larger comes first. */
 static int compare_findings(const void *left, const void *right)
 {
 	const struct finding *a = left, *b = right;
-	int order = compare_u64(b->weight, a->weight);
+	int order = compare_u64(max_u64(a->class, CLASS_COST), max_u64(b->class, CLASS_COST));
 
-	if (order == 0)
-		order = strcmp(a->id, b->id);
-	return order ? order : strcmp(a->title.bytes, b->title.bytes);
+	order = order ? order : compare_u64(b->magnitude, a->magnitude);
+	order = order ? order : compare_u64(a->class, b->class);
+	order = order ? order : strcmp(a->id, b->id);
+	order = order ? order : strcmp(a->subject, b->subject);
+	return order ? order : strcmp(a->place.text, b->place.text);
+}
+
+/* A module or a rule list that loads several CPUs is told once, where it is worst. */
+static void explain_and_order(struct engine *engine)
+{
+	struct findings *findings = engine->findings;
+	struct tally told = { 0 };
+	size_t count = findings->count;
+
+	for (size_t i = 0; i < count; i++) {
+		struct finding *finding = &findings->list[i];
+
+		if (is_claimed(&engine->replacers, finding))
+			finding->class = CLASS_COUNT;
+		else if (finding->is_alarm && is_claimed(&engine->explainers, finding))
+			finding->class = CLASS_SYMPTOM;
+	}
+	sort(findings->list, count, sizeof *findings->list, compare_findings);
+	findings->count = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct finding *finding = &findings->list[i];
+
+		tally_printf(&told, "%s %s", finding->id, finding->subject);
+		if (finding->class < CLASS_COUNT && told.count > findings->count)
+			findings->list[findings->count++] = *finding;
+		else
+			finding_deinit(finding);
+	}
+	tally_deinit(&told);
 }
 
 void diagnose(struct findings *findings, const struct profile *profile)
 {
-	struct diagnosis diagnosis = { .profile = profile,
-				       .traffic = &findings->traffic,
-				       .ledger = &findings->ledger,
-				       .culprits = &findings->culprits };
+	struct engine engine = { findings,
+				 .diagnosis = { profile, &findings->traffic, &findings->ledger,
+						&findings->culprits } };
 
 	*findings = (struct findings){ 0 };
 	traffic_measure(&findings->traffic, profile);
 	ledger_draw_up(&findings->ledger, &findings->traffic);
-	find_culprits(&findings->culprits, profile);
-	measure_load(&diagnosis);
-	run_checks(findings, &diagnosis, ABOUT_CPU);
-	judge_ticks(findings, &diagnosis);
-	if (findings->count == 0)
-		run_checks(findings, &diagnosis, FALLBACK);
-	run_checks(findings, &diagnosis, ABOUT_PACKETS);
-	sort(findings->list, findings->count, sizeof *findings->list, compare_findings);
-}
-
-bool is_symptom(const char *id)
-{
+	find_culprits(&findings->culprits, &findings->traffic, profile);
+	if (profile->facts.kernel.mode <= MODE_TIMER)
+		find_works(&engine);
+	findings->kernel_is_loaded = engine.work_count > 0;
 	for (const struct check *check = checks; check->id; check++)
-		if (equal(check->id, id))
-			return check->weight <= WEIGHT_OVERFLOW;
-	return false;
+		run_check(&engine, check);
+	explain_and_order(&engine);
+	while (engine.work_count > 0)
+		work_deinit(&engine.works[--engine.work_count]);
+	free(engine.works);
+	tally_deinit(&engine.replacers);
+	tally_deinit(&engine.explainers);
 }
 
 void findings_deinit(struct findings *findings)
@@ -212,5 +258,22 @@ void findings_deinit(struct findings *findings)
 	free(findings->list);
 	ledger_deinit(&findings->ledger);
 	culprits_deinit(&findings->culprits);
+	traffic_deinit(&findings->traffic);
 	*findings = (struct findings){ 0 };
+}
+
+const struct finding *first_alarm(const struct findings *findings)
+{
+	for (size_t i = 0; i < findings->count; i++)
+		if (findings->list[i].is_alarm)
+			return &findings->list[i];
+	return NULL;
+}
+
+bool is_sign_of_overload(const char *id)
+{
+	for (const struct check *check = checks; check->id; check++)
+		if (equal(check->id, id))
+			return check->group & (NO_FULL_CPU | KERNEL_FILLS | IMBALANCE | OVERFLOW);
+	return false;
 }

@@ -7,7 +7,7 @@
 static bool has_xen_lines(const struct grid *lines)
 {
 	for (size_t row = 0; row < lines->labels.count; row++)
-		if (strstr(grid_words_from(lines, row, 0), "xen-"))
+		if (strstr(grid_description(lines, row), "xen-"))
 			return true;
 	return false;
 }
@@ -15,8 +15,7 @@ static bool has_xen_lines(const struct grid *lines)
 bool is_device_interrupt(const struct traffic *traffic, size_t row)
 {
 	const struct grid *lines = traffic->interrupts;
-	const char *label = tally_string(&lines->labels, row),
-		   *text = grid_words_from(lines, row, 0);
+	const char *label = tally_string(&lines->labels, row), *text = grid_description(lines, row);
 
 	/* All of Hyper-V's devices share this line. Under Xen it only sums the numbered ones. */
 	if (equal(label, "HYP"))

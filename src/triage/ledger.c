@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
-#include "system/qdiscs.h"
 
 #define IP_RECEIVED "IpInReceives Ip6InReceives"
 #define IP_DELIVERED "IpInDelivers Ip6InDelivers"
@@ -64,19 +63,13 @@ static uint64_t lost_at(const struct ledger *ledger, enum stage stage)
 	return sum;
 }
 
-static uint64_t less(uint64_t count, uint64_t part)
-{
-	return count - min_u64(count, part);
-}
-
 static void count_interfaces(struct ledger *ledger, const struct traffic *traffic)
 {
 	const struct grid *interfaces = traffic->interfaces;
 	size_t loopback = tally_find_string(&interfaces->labels, "lo");
 
 	for (size_t row = 0; row < interfaces->labels.count; row++) {
-		if (!is_stacked_interface(traffic->counters,
-					  tally_string(&interfaces->labels, row))) {
+		if (!traffic->network.links[row].is_stacked) {
 			ledger->in += grid_value(interfaces, row, RX_PACKETS);
 			ledger->out += grid_value(interfaces, row, TX_PACKETS);
 		}
@@ -99,21 +92,21 @@ static void add_device_losses(struct ledger *ledger, const struct traffic *traff
 									  SOFTNET_PROCESSED)) },
 		 "softnet");
 	for (size_t row = 0; row < interfaces->labels.count; row++) {
-		const char *name = tally_string(&interfaces->labels, row);
-		uint64_t passed = grid_value(interfaces, row, RX_PACKETS) +
-				  grid_value(interfaces, row, TX_PACKETS);
-		uint64_t overruns = interface_overruns(traffic, row);
+		const struct link *link = &traffic->network.links[row];
+		const char *name = link->name;
+		uint64_t passed = link_packets(link),
+			 overruns = link_count(link, RX_FIFO) + link_count(link, TX_FIFO);
 		/* An interface counts what the backlog dropped too, and most count an overrun as an
 		 * error. */
-		uint64_t lost = less(interface_drops(traffic, row) - overruns, backlog) +
-				max_u64(interface_errors(traffic, row), overruns);
+		uint64_t lost = less(link_drops(link) - overruns, backlog) +
+				max_u64(link_errors(link), overruns);
 
 		/* Some drivers start a dead interface's counters at nonsense, which only a window
 		 * hides. */
 		if (passed > 0 || traffic->is_window)
 			add_loss(ledger,
 				 (struct loss){ "interface-loss", .owner = owner_of(traffic, name),
-						.stage = IN_DEVICE, .count = lost,
+						link, .stage = IN_DEVICE, .count = lost,
 						.of = lost + passed },
 				 name);
 	}
@@ -122,25 +115,19 @@ static void add_device_losses(struct ledger *ledger, const struct traffic *traff
 /* A parent counts its children's drops too. */
 static void add_qdisc_losses(struct ledger *ledger, const struct traffic *traffic)
 {
-	const struct grid *qdiscs = &traffic->counters->grids[COUNTER_QDISCS];
+	for (size_t i = 0; i < traffic->network.names.count; i++) {
+		const struct link *link = &traffic->network.links[i];
 
-	for (size_t row = 0; row < qdiscs->labels.count; row++) {
-		const char *label = tally_string(&qdiscs->labels, row);
-		uint64_t drops = grid_value(qdiscs, row, QDISC_DROPS),
-			 packets = grid_value(qdiscs, row, QDISC_PACKETS);
-		char *interface = copy_bytes(label, strcspn(label, "/"));
-
-		if (ends_with(label, "/" QDISC_AT_ROOT))
+		if (link->root)
 			add_loss(ledger,
-				 (struct loss){ "qdisc", .stage = IN_QUEUE, .count = drops,
-						.of = drops + packets },
-				 interface);
-		else if (ends_with(label, "/" QDISC_AT_INGRESS))
+				 (struct loss){ "qdisc", .link = link, IN_QUEUE, link->root->drops,
+						link->root->drops + link->root->packets },
+				 link->name);
+		if (link->ingress)
 			add_loss(ledger,
-				 (struct loss){ "tc-filter", .stage = IN_DEVICE, .count = drops,
-						.of = packets },
-				 interface);
-		free(interface);
+				 (struct loss){ "tc-filter", .link = link, IN_DEVICE,
+						link->ingress->drops, link->ingress->packets },
+				 link->name);
 	}
 }
 
@@ -238,7 +225,7 @@ static void add_socket_losses(struct ledger *ledger, const struct traffic *traff
 		const struct grid *sockets = &traffic->counters->grids[id];
 
 		for (size_t row = 0; row < sockets->labels.count; row++) {
-			const char *port = strchr(grid_words_from(sockets, row, 0), ':');
+			const char *port = strchr(grid_description(sockets, row), ':');
 			struct loss loss = {
 				"socket-buffer",
 				.owner = owner_of(traffic, tally_string(&sockets->labels, row)),
@@ -268,13 +255,10 @@ static void add_socket_losses(struct ledger *ledger, const struct traffic *traff
 /* They may all have come in during the window. */
 static uint64_t still_queued(const struct traffic *traffic)
 {
-	const struct grid *qdiscs = &traffic->counters->grids[COUNTER_QDISCS];
-	uint64_t sum = 0, queued;
+	uint64_t sum = 0;
 
-	for (size_t row = 0; row < qdiscs->labels.count; row++)
-		if (ends_with(tally_string(&qdiscs->labels, row), "/" QDISC_AT_ROOT) &&
-		    parse_decimal(grid_word(qdiscs, row, QDISC_BACKLOG).text, &queued))
-			sum += queued;
+	for (size_t i = 0; i < traffic->network.names.count; i++)
+		sum += traffic->network.links[i].root ? traffic->network.links[i].root->queued : 0;
 	return sum;
 }
 
@@ -354,11 +338,11 @@ void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic)
 }
 
 /* The tracepoint sees every namespace and every cause, so the largest site need not be ours. */
-size_t likeliest_drop_site(const struct ledger *ledger, const struct traffic *traffic)
+const char *likeliest_drop_site(const struct ledger *ledger, const struct traffic *traffic)
 {
 	const struct grid *sites = &traffic->counters->grids[COUNTER_DROP_SITES];
 	uint64_t nearest = UINT64_MAX;
-	size_t best = NOT_FOUND;
+	const char *best = NULL;
 
 	for (size_t row = 0; row < sites->labels.count; row++) {
 		uint64_t count = grid_value(sites, row, 0);
@@ -369,7 +353,7 @@ size_t likeliest_drop_site(const struct ledger *ledger, const struct traffic *tr
 
 		if (count > ledger->unexplained / 2 && distance < nearest) {
 			nearest = distance;
-			best = row;
+			best = tally_string(&sites->labels, row);
 		}
 	}
 	return best;

@@ -13,9 +13,10 @@ enum stage {
 };
 
 struct loss {
-	const char *cause; /* the id of its finding */
-	char *where;       /* an interface, a socket or the name of a counter */
-	const char *owner; /* a process, or NULL; borrowed */
+	const char *cause;       /* the id of its finding */
+	char *where;             /* an interface, a socket or the name of a counter */
+	const char *owner;       /* a process, or NULL; borrowed */
+	const struct link *link; /* where that is an interface; else NULL */
 	enum stage stage;
 	uint64_t count;
 	uint64_t of; /* the packets that it could have been */
@@ -32,8 +33,8 @@ struct ledger {
 void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic);
 void ledger_deinit(struct ledger *ledger);
 
-/* The row of COUNTER_DROP_SITES that best explains what is unexplained, or NOT_FOUND. */
-size_t likeliest_drop_site(const struct ledger *ledger, const struct traffic *traffic);
+/* The function and reason that best explain what is unexplained, or NULL. */
+const char *likeliest_drop_site(const struct ledger *ledger, const struct traffic *traffic);
 bool is_filter_site(const char *label);
 
 #endif

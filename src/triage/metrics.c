@@ -45,10 +45,11 @@ static bool measure_drops(const struct traffic *traffic, const char *name, uint6
 {
 	bool found = !name && traffic->has_softnet;
 
-	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
-		if (!name || equal(name, tally_string(&traffic->interfaces->labels, row))) {
-			*count +=
-				interface_drops(traffic, row) + interface_qdisc_drops(traffic, row);
+	for (size_t i = 0; i < traffic->network.names.count; i++) {
+		const struct link *link = &traffic->network.links[i];
+
+		if (!name || equal(name, link->name)) {
+			*count += link_drops(link) + link_qdisc_drops(link);
 			found = true;
 		}
 	}
@@ -62,10 +63,10 @@ static bool measure_softirq(const struct traffic *traffic, const char *name, uin
 	bool found = false;
 
 	(void)name;
-	for (size_t row = 0; row < traffic->cpus->labels.count; row++) {
-		struct cpu_load load = cpu_load_of(&traffic->cpus->rows[row]);
+	for (size_t row = 0; row < traffic->cpu_count; row++) {
+		struct cpu_load load = traffic->cpus[row].load;
 
-		found |= load.known && traffic->cpus->rows[row].count > CPU_SOFTIRQ;
+		found |= load.known && traffic->cpu_times->rows[row].count > CPU_SOFTIRQ;
 		*value = max_u64(*value, load.softirq * UINT64_C(100));
 	}
 	return found;

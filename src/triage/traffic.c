@@ -1,5 +1,6 @@
 #include "triage/traffic.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -25,15 +26,16 @@ static void read_settings(struct traffic *traffic, const struct counters *counte
 
 static uint64_t time_for_packets(const struct traffic *traffic)
 {
-	const struct grid *cpus = traffic->cpus, *tasks = &traffic->counters->grids[COUNTER_TASKS];
+	const struct grid *cpus = traffic->cpu_times;
 	uint64_t system = grid_column_sum(cpus, CPU_SYSTEM), threads = 0, processes = 0;
 
-	for (size_t row = 0; row < tasks->labels.count; row++) {
-		if (!equal(grid_word(tasks, row, TASK_KIND).text, TASK_OF_THE_KERNEL))
-			processes += grid_value(tasks, row, TASK_SYSTEM);
-		else if (matches_any("napi/* irq/* kworker/*wg-*",
-				     grid_words_from(tasks, row, TASK_NAME)))
-			threads += grid_value(tasks, row, TASK_SYSTEM);
+	for (size_t i = 0; i < traffic->task_count; i++) {
+		const struct task *task = &traffic->tasks[i];
+
+		if (!task->is_kernel_thread)
+			processes += task->system_ms / USER_HZ_MS;
+		else if (matches_any("napi/* irq/* kworker/*wg-*", task->name))
+			threads += task->system_ms / USER_HZ_MS;
 	}
 	/* Before Linux 2.6, interrupts are system time too. */
 	if (cpus->labels.count > 0 && cpus->rows[0].count <= CPU_SOFTIRQ)
@@ -42,13 +44,49 @@ static uint64_t time_for_packets(const struct traffic *traffic)
 	       grid_column_sum(cpus, CPU_UNCOUNTED) + min_u64(system, threads);
 }
 
+static void list_cpus(struct traffic *traffic)
+{
+	static const struct cpu unknown = { .label = "" };
+
+	traffic->cpu_count = traffic->cpu_times->labels.count;
+	traffic->cpus = allocate(traffic->cpu_count, sizeof *traffic->cpus);
+	traffic->busiest = &unknown;
+	for (size_t row = 0; row < traffic->cpu_count; row++) {
+		struct cpu *cpu = &traffic->cpus[row];
+		size_t queue;
+
+		cpu->label = tally_string(&traffic->cpu_times->labels, row);
+		snprintf(cpu->name.text, sizeof cpu->name.text, "CPU%s", cpu->label);
+		cpu->load = cpu_load_of(&traffic->cpu_times->rows[row]);
+		queue = tally_find_string(&traffic->softnet->labels, cpu->label);
+		if (queue != NOT_FOUND) {
+			cpu->backlog_drops = grid_value(traffic->softnet, queue, SOFTNET_DROPPED);
+			cpu->squeezes = grid_value(traffic->softnet, queue, SOFTNET_SQUEEZED);
+		}
+		traffic->busy_ms +=
+			scale(cpu_total_ms(&traffic->cpu_times->rows[row]), cpu->load.busy, 1000);
+		traffic->most_busy = (unsigned)max_u64(traffic->most_busy, cpu->load.busy);
+		traffic->most_kernel = (unsigned)max_u64(traffic->most_kernel, cpu->load.kernel);
+		if (cpu->load.known &&
+		    (traffic->busiest == &unknown ||
+		     cpu_weight(&cpu->load) > cpu_weight(&traffic->busiest->load)))
+			traffic->busiest = cpu;
+	}
+}
+
 static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 {
 	traffic->has_softnet = traffic->softnet->labels.count + dev_stat->labels.count > 0;
 	traffic->backlog_drops =
 		grid_column_sum(traffic->softnet, SOFTNET_DROPPED) + grid_column_sum(dev_stat, 0);
 	traffic->squeezes = grid_column_sum(traffic->softnet, SOFTNET_SQUEEZED);
-	traffic->packets = grid_column_sum(traffic->interfaces, RX_PACKETS);
+	for (size_t i = 0; i < traffic->network.names.count; i++) {
+		const struct link *link = &traffic->network.links[i];
+
+		traffic->packets += link_count(link, RX_PACKETS);
+		traffic->sent += link_count(link, TX_PACKETS);
+		traffic->receive_drops += link_drops_of(link, RX_DROPS);
+	}
 	traffic->packet_ms = time_for_packets(traffic) * USER_HZ_MS;
 }
 
@@ -60,7 +98,8 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 		.counters = counters,
 		.is_window = profile->facts.span != SPAN_CUMULATIVE,
 		.duration_ms = counters->duration_ms,
-		.cpus = &counters->grids[COUNTER_CPU_TIMES],
+		.release = profile->facts.kernel.release,
+		.cpu_times = &counters->grids[COUNTER_CPU_TIMES],
 		.interfaces = &counters->grids[COUNTER_INTERFACES],
 		.interrupts = &counters->grids[COUNTER_INTERRUPTS],
 		.softirqs = &counters->grids[COUNTER_SOFTIRQS],
@@ -68,10 +107,21 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 		.net_profile = &counters->grids[COUNTER_NET_PROFILE],
 	};
 	/* With no uptime, every CPU's times still add up to the span. */
-	if (traffic->duration_ms == 0 && traffic->cpus->labels.count > 0)
-		traffic->duration_ms = cpu_total_ms(&traffic->cpus->rows[0]);
+	if (traffic->duration_ms == 0 && traffic->cpu_times->labels.count > 0)
+		traffic->duration_ms = cpu_total_ms(&traffic->cpu_times->rows[0]);
 	read_settings(traffic, counters);
+	network_parse(&traffic->network, counters);
+	traffic->tasks = tasks_parse(&counters->grids[COUNTER_TASKS], &traffic->task_count);
+	list_cpus(traffic);
 	add_up(traffic, &counters->grids[COUNTER_DEV_STAT]);
+}
+
+void traffic_deinit(struct traffic *traffic)
+{
+	network_deinit(&traffic->network);
+	free(traffic->tasks);
+	free(traffic->cpus);
+	*traffic = (struct traffic){ 0 };
 }
 
 uint64_t traffic_rate(const struct traffic *traffic, uint64_t count)
@@ -79,49 +129,11 @@ uint64_t traffic_rate(const struct traffic *traffic, uint64_t count)
 	return scale(count, 1000, traffic->duration_ms);
 }
 
-/* Some drivers count a full ring under both `drop` and `fifo`, which then agree exactly. */
-uint64_t interface_drops_of(const struct traffic *traffic, size_t row, size_t drop_column)
+const struct cpu *cpu_labelled(const struct traffic *traffic, const char *label)
 {
-	uint64_t drops = grid_value(traffic->interfaces, row, drop_column);
-	uint64_t overruns =
-		grid_value(traffic->interfaces, row, drop_column == RX_DROPS ? RX_FIFO : TX_FIFO);
+	size_t row = tally_find_string(&traffic->cpu_times->labels, label);
 
-	return drops == overruns ? drops : drops + overruns;
-}
-
-uint64_t interface_drops(const struct traffic *traffic, size_t row)
-{
-	return interface_drops_of(traffic, row, RX_DROPS) +
-	       interface_drops_of(traffic, row, TX_DROPS);
-}
-
-uint64_t interface_errors(const struct traffic *traffic, size_t row)
-{
-	return grid_value(traffic->interfaces, row, RX_ERRORS) +
-	       grid_value(traffic->interfaces, row, TX_ERRORS);
-}
-
-uint64_t interface_overruns(const struct traffic *traffic, size_t row)
-{
-	return grid_value(traffic->interfaces, row, RX_FIFO) +
-	       grid_value(traffic->interfaces, row, TX_FIFO);
-}
-
-uint64_t interface_qdisc_drops(const struct traffic *traffic, size_t row)
-{
-	static const char *const places[] = { QDISC_AT_ROOT, QDISC_AT_INGRESS };
-	const struct grid *qdiscs = &traffic->counters->grids[COUNTER_QDISCS];
-	uint64_t drops = 0;
-
-	for (size_t i = 0; i < COUNT_OF(places); i++) {
-		char *label = format_string(
-			"%s/%s", tally_string(&traffic->interfaces->labels, row), places[i]);
-		size_t qdisc = tally_find_string(&qdiscs->labels, label);
-
-		drops += qdisc == NOT_FOUND ? 0 : grid_value(qdiscs, qdisc, QDISC_DROPS);
-		free(label);
-	}
-	return drops;
+	return row == NOT_FOUND ? NULL : &traffic->cpus[row];
 }
 
 uint64_t statistic(const struct traffic *traffic, const char *patterns)
@@ -141,29 +153,6 @@ uint64_t statistic(const struct traffic *traffic, const char *patterns)
 	return sum;
 }
 
-struct digits link_word(const struct traffic *traffic, const char *interface, enum link_word word)
-{
-	const struct grid *links = &traffic->counters->grids[COUNTER_LINKS];
-	size_t row = tally_find_string(&links->labels, interface);
-
-	return row == NOT_FOUND ? (struct digits){ "-" } : grid_word(links, row, word);
-}
-
-uint64_t link_number(const struct traffic *traffic, const char *interface, enum link_word word)
-{
-	uint64_t number;
-
-	return (word == LINK_OFFLOADS_OFF ? parse_hex : parse_decimal)(
-		       link_word(traffic, interface, word).text, &number)
-		       ? number
-		       : 0;
-}
-
-bool link_is_hardware(const struct traffic *traffic, const char *interface)
-{
-	return !equal(link_word(traffic, interface, LINK_DEVICE).text, "-");
-}
-
 const char *owner_of(const struct traffic *traffic, const char *label)
 {
 	const struct grid *owners = &traffic->counters->grids[COUNTER_OWNERS];
@@ -172,17 +161,16 @@ const char *owner_of(const struct traffic *traffic, const char *label)
 	return row == NOT_FOUND ? NULL : owners->rows[row].description;
 }
 
-size_t busiest_interface(const struct traffic *traffic, size_t column)
+const struct link *busiest_link(const struct traffic *traffic, size_t column)
 {
-	size_t busiest = NOT_FOUND;
-	uint64_t most = 0;
+	const struct link *busiest = NULL;
 
-	for (size_t row = 0; row < traffic->interfaces->labels.count; row++) {
-		if (grid_value(traffic->interfaces, row, column) > most &&
-		    !equal(tally_string(&traffic->interfaces->labels, row), "lo")) {
-			most = grid_value(traffic->interfaces, row, column);
-			busiest = row;
-		}
+	for (size_t i = 0; i < traffic->network.names.count; i++) {
+		const struct link *link = &traffic->network.links[i];
+
+		if (!equal(link->name, "lo") &&
+		    link_count(link, column) > (busiest ? link_count(busiest, column) : 0))
+			busiest = link;
 	}
 	return busiest;
 }

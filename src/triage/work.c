@@ -13,13 +13,45 @@
 	 ROLE_ENABLES_INTERRUPTS)
 #define ENTRY_ROLES (ROLE_ENTERS_SOFTIRQ | ROLE_ENTERS_IRQ | ROLE_ENTERS_SYSCALL)
 
-struct work work_of(const struct profile *profile, const char *cpus)
+static void add_spot(struct work *work, const struct spot *spot)
 {
-	struct work work = { .profile = profile,
-			     .view = { .filters[BY_CPU] = cpus, .leaves_out_idle = true } };
+	work->spots = grow(work->spots, work->spot_count, sizeof(const struct spot *));
+	work->spots[work->spot_count++] = spot;
+	work->ticks += spot->count;
+}
 
-	work.ticks = view_ticks(&work.view, profile);
+struct work work_of(const struct profile *profile, struct view view)
+{
+	struct work work = { .profile = profile };
+
+	view.leaves_out_idle = true;
+	for (size_t i = 0; i < profile->spot_count; i++)
+		if (view_shows(&view, profile, &profile->spots[i]))
+			add_spot(&work, &profile->spots[i]);
 	return work;
+}
+
+struct work *works_by_cpu(const struct profile *profile)
+{
+	const struct tally *cpus = &profile->counters.grids[COUNTER_CPU_TIMES].labels;
+	struct work *works = allocate(cpus->count + 1, sizeof *works);
+
+	for (size_t row = 0; row < cpus->count; row++)
+		works[row].profile = profile;
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+		size_t row = tally_find_string(cpus, label_of(BY_CPU, profile, spot));
+
+		if (row != NOT_FOUND && !function_is_idle(&profile->functions[spot->function]))
+			add_spot(&works[row], spot);
+	}
+	return works;
+}
+
+void work_deinit(struct work *work)
+{
+	free(work->spots);
+	work->spots = NULL;
 }
 
 bool function_is_helper(const struct function *function)
@@ -91,18 +123,16 @@ static const struct function *hottest(const struct profile *profile, const uint6
 	return ticks[best] > 0 ? &profile->functions[best] : NULL;
 }
 
-struct share work_share(const struct work *work, struct selection selection)
+static struct share work_share(const struct work *work, struct selection selection)
 {
 	const struct profile *profile = work->profile;
 	uint64_t *meant = allocate(profile->function_count, sizeof *meant),
 		 *billed = allocate(profile->function_count, sizeof *billed);
 	struct share share = { 0 };
 
-	for (size_t i = 0; i < profile->spot_count; i++) {
-		const struct spot *spot = &profile->spots[i];
-		const struct function *function = view_shows(&work->view, profile, spot)
-							  ? meant_in(profile, spot, &selection)
-							  : NULL;
+	for (size_t i = 0; i < work->spot_count; i++) {
+		const struct spot *spot = work->spots[i];
+		const struct function *function = meant_in(profile, spot, &selection);
 
 		if (function) {
 			share.ticks += spot->count;
@@ -118,10 +148,15 @@ struct share work_share(const struct work *work, struct selection selection)
 	return share;
 }
 
-struct share unbilled_share(const struct work *work)
+struct share of_role(const struct work *work, enum reach reach, unsigned roles)
 {
-	return work_share(work,
-			  (struct selection){ BILLED, .roles = ROLE_SERVES_CALLER | ROLE_HELPS });
+	return work_share(work, (struct selection){ reach, .roles = roles });
+}
+
+struct share of_label(const struct work *work, enum dimension_id by, const char *label)
+{
+	return label ? work_share(work, (struct selection){ BILLED, .by = by, .label = label })
+		     : (struct share){ 0 };
 }
 
 const char *heaviest_label(const struct work *work, enum dimension_id by,
@@ -132,12 +167,12 @@ const char *heaviest_label(const struct work *work, enum dimension_id by,
 	struct tally ticks = { 0 };
 	uint64_t most = 0;
 
-	for (size_t i = 0; i < profile->spot_count; i++) {
-		const struct spot *spot = &profile->spots[i];
+	for (size_t i = 0; i < work->spot_count; i++) {
+		const struct spot *spot = work->spots[i];
 		const struct function *payer = payer_of(profile, spot);
 		size_t number;
 
-		if (!view_shows(&work->view, profile, spot) || !is_eligible(payer))
+		if (!is_eligible(payer))
 			continue;
 		number = tally_add_string(&ticks, dimensions[by].of_function(payer), spot->count);
 		if (ticks.entries[number].count > most) {
@@ -156,12 +191,12 @@ const char *main_process(const struct work *work, struct selection selection)
 	struct tally ticks = { 0 };
 	uint64_t all = 0, most = 0;
 
-	for (size_t i = 0; i < profile->spot_count; i++) {
-		const struct spot *spot = &profile->spots[i];
+	for (size_t i = 0; i < work->spot_count; i++) {
+		const struct spot *spot = work->spots[i];
 		const char *label = label_of(BY_PROCESS, profile, spot);
 		size_t number;
 
-		if (!view_shows(&work->view, profile, spot) || !meant_in(profile, spot, &selection))
+		if (!meant_in(profile, spot, &selection))
 			continue;
 		all += spot->count;
 		/* In any other context, known or not, the process may be a bystander. */

@@ -2,23 +2,23 @@
 #ifndef KTICKS_TRIAGE_WORK_H
 #define KTICKS_TRIAGE_WORK_H
 
-#include "analysis/dimensions.h"
 #include "analysis/view.h"
+#include "triage/traffic.h"
 
 struct work {
 	const struct profile *profile;
-	struct view view; /* which samples it has */
+	const struct spot **spots; /* the array is its own */
+	size_t spot_count;
 	uint64_t ticks;
-	unsigned load; /* in tenths of a percent: the kernel's share of the CPU, or of the busiest
-			  of several */
-	bool is_thin;  /* no CPU is loaded, but together they add up to more than one */
+	const struct cpu *cpu; /* NULL for several */
+	unsigned
+		load; /* in tenths of a percent: the kernel's share of the CPU, or of the busiest */
 };
 
 /* Whose a tick is. */
 enum reach {
 	OWN,       /* the function's in which it fell */
-	BILLED,    /* the same, but a helper's is its caller's. Where that is not known it stays the
-		      helper's. */
+	BILLED,    /* the same, but a helper's is its caller's, where that is known */
 	INCLUSIVE, /* every caller's too, up to where the interrupt or system call began */
 };
 
@@ -32,15 +32,20 @@ struct selection {
 
 struct share {
 	uint64_t ticks;
-	unsigned percent; /* of the work */
-	const struct function
-		*top; /* the hottest of the functions that are meant; NULL if there are no ticks */
-	const struct function *payer; /* whom most of them are billed to */
+	unsigned percent;             /* of the work */
+	const struct function *top;   /* the hottest of those that are meant; NULL without ticks */
+	const struct function *payer; /* whom most of the ticks are billed to */
 };
 
-/* `cpus` is a list, or NULL for all. It is borrowed. */
-struct work work_of(const struct profile *profile, const char *cpus);
-struct share work_share(const struct work *work, struct selection selection);
+/* The busy ticks that the view's filters keep. */
+struct work work_of(const struct profile *profile, struct view view);
+/* One for each row of the CPU times, and room for one more. The caller frees them and the array. */
+struct work *works_by_cpu(const struct profile *profile);
+void work_deinit(struct work *work);
+
+struct share of_role(const struct work *work, enum reach reach, unsigned roles);
+/* With its helpers. Empty if `label` is NULL. */
+struct share of_label(const struct work *work, enum dimension_id by, const char *label);
 /* The label of the most billed ticks, among those of functions that `is_eligible`, or NULL. */
 const char *heaviest_label(const struct work *work, enum dimension_id by,
 			   bool (*is_eligible)(const struct function *function));
@@ -51,7 +56,5 @@ const char *main_process(const struct work *work, struct selection selection);
 bool function_is_helper(const struct function *function);
 /* Whether a verdict on a subsystem can rest on it. */
 bool tells_subsystem(const struct function *function);
-/* The ticks of helpers whose callers are not known. */
-struct share unbilled_share(const struct work *work);
 
 #endif

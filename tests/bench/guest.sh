@@ -23,6 +23,13 @@ awk '{
 	printf "  %-16s %7.0f %6.2f%% %6.0f ms\n", $1, rate * 1e9, 100 - 100 * rate / full, (start - harness) / 1e6
 }' results/trials
 
+echo 'A whole first window of five seconds: the CPU time that forwarding lost'
+awk -v full="$(awk 'NR == 1 { print ($7 - $5) / ($6 - $4) * 1e9 }' results/trials)" '{
+	lost = ($4 - $2) / 1e6 - ($5 - $3) / full * 1000
+	if (NR == 1) harness = lost
+	printf "  %-16s %6.0f ms\n", $1, lost - harness
+}' results/wholes
+
 echo "The top functions, in percent, by kticks and by perf"
 columns function percent <results/kticks.tsv | head -n 10 | while read -r function percent; do
 	printf '  %-34s %6s %6s\n' "$function" "$percent" \

@@ -49,7 +49,7 @@ for command in report log triage; do
 	done
 done
 
-same 'the manual has the findings of the table' "$(sed -n 's/^	{ \(LOSS(\)\{0,1\}"\([a-z-]*\)",.*/\2/p' "$top/src/triage/checks.c")" \
+same 'the manual has the findings of the table' "$(sed -n 's/^	{ "\([a-z-]*\)",.*/\1/p' "$top/src/triage/checks.c" | uniq)" \
 	"$(sed -n 's/^\.It Cm //p' "$top/man/kticks-findings.7")"
 for part in 'Raised by' Confirm Remedy; do
 	same "each has '$part'" "$(grep -c '^\.It Cm' "$top/man/kticks-findings.7")" "$(grep -c "^\.Em $part :" "$top/man/kticks-findings.7")"

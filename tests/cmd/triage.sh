@@ -51,7 +51,7 @@ busy 64:25 208:25 128:25 192:25 && finds locks || exit
 sed 's/lock_slowpath$/&.part.0/' "$fixtures/System.map" >new/proc/kallsyms && finds locks || exit
 busy 64:80 32:20 && finds subsystem || exit
 busy 64:20 160:80 && finds irqs-off || exit
-busy 64:20 32:20 128:20 208:20 240:20 && finds saturated || exit
+busy 64:20 32:20 128:20 208:20 240:20 && finds 'saturated, saturated' || exit
 busy 64:60 255:40 && finds outside-text || exit
 busy 64:40 && mkdir new/proc/mprof old/proc/mprof && words le 4 0:60 >new/proc/mprof/hook_profile && finds module || exit
 busy 64:99 && cpus '0 100 0 100 800' '0 0 1000 0 0' && interrupts new 90000 0 && finds 'subsystem, one-cpu' || exit

@@ -1,11 +1,12 @@
-#include "triage/tick_tests.h"
-
+/* The findings that know a costly activity by its ticks. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "analysis/register_callers.h"
 #include "analysis/roles.h"
 #include "base/parse.h"
+#include "system/links.h"
+#include "triage/measures.h"
 #include "triage/shares.h"
 
 /* Percent of the busy ticks. */
@@ -35,38 +36,50 @@ static bool has_chains(const struct diagnosis *diagnosis)
 	return diagnosis->profile->chains.count > 0 && !has_register_callers(diagnosis->profile);
 }
 
-bool test_console(const struct diagnosis *diagnosis, struct finding *finding)
+static bool tell_if_heavy(const struct work *work, struct finding *finding, struct share share,
+			  unsigned threshold)
 {
-	return is_heavy(diagnosis, finding, of_role(diagnosis, INCLUSIVE, ROLE_LOGS), LOGGING);
+	return is_heavy(work, share, threshold) && tell_share(work, finding, share);
 }
 
-bool test_bridge_filter(const struct diagnosis *diagnosis, struct finding *finding)
+bool measure_console(const struct diagnosis *diagnosis, const struct subject *subject,
+		     struct finding *finding)
 {
-	struct share own = of_role(diagnosis, OWN, ROLE_FILTERS_BRIDGE),
-		     firewall = of_label(diagnosis, BY_SUBSYSTEM, "netfilter");
+	(void)diagnosis;
+	return tell_if_heavy(subject->work, finding, of_role(subject->work, INCLUSIVE, ROLE_LOGS),
+			     LOGGING);
+}
 
+bool measure_bridge_filter(const struct diagnosis *diagnosis, const struct subject *subject,
+			   struct finding *finding)
+{
+	struct share own = of_role(subject->work, OWN, ROLE_FILTERS_BRIDGE),
+		     firewall = of_label(subject->work, BY_SUBSYSTEM, "netfilter");
+
+	(void)diagnosis;
 	if (own.ticks == 0)
-		own = of_label(diagnosis, BY_MODULE, "br_netfilter");
+		own = of_label(subject->work, BY_MODULE, "br_netfilter");
 	firewall.top = NULL;
 	if (own.percent < BRIDGE_FILTER ||
-	    !is_heavy(diagnosis, finding, firewall, BRIDGED_FIREWALL))
+	    !tell_if_heavy(subject->work, finding, firewall, BRIDGED_FIREWALL))
 		return false;
 	text_add(&finding->evidence, " is in netfilter");
 	return true;
 }
 
-bool test_new_flows(const struct diagnosis *diagnosis, struct finding *finding)
+bool measure_new_flows(const struct diagnosis *diagnosis, const struct subject *subject,
+		       struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	uint64_t flows = counters_row(traffic->counters, COUNTER_CONNTRACK, "new") +
 			 counters_row(traffic->counters, COUNTER_IP_CONNTRACK, "new");
-	struct share share = of_role(diagnosis, INCLUSIVE, ROLE_STARTS_FLOW);
+	struct share share = of_role(subject->work, INCLUSIVE, ROLE_STARTS_FLOW);
 
 	/* Only old kernels count them. There, a flow for every other packet is proof enough. */
 	if (flows > traffic->packets / 2 && share.percent < NEW_FLOWS)
-		share = of_label(diagnosis, BY_SUBSYSTEM, "netfilter");
-	if (!is_heavy(diagnosis, finding, share,
-		      has_chains(diagnosis) ? NEW_FLOWS_WITH_CALLEES : NEW_FLOWS))
+		share = of_label(subject->work, BY_SUBSYSTEM, "netfilter");
+	if (!tell_if_heavy(subject->work, finding, share,
+			   has_chains(diagnosis) ? NEW_FLOWS_WITH_CALLEES : NEW_FLOWS))
 		return false;
 	if (flows > 0)
 		text_printf(&finding->evidence, "; %s start each second",
@@ -93,14 +106,17 @@ static void add_tap_owners(struct text *evidence, const struct traffic *traffic)
 	tally_deinit(&owners);
 }
 
-bool test_packet_sockets(const struct diagnosis *diagnosis, struct finding *finding)
+bool measure_packet_sockets(const struct diagnosis *diagnosis, const struct subject *subject,
+			    struct finding *finding)
 {
-	if (!is_heavy(diagnosis, finding, of_role(diagnosis, INCLUSIVE, ROLE_TAPS_PACKETS),
-		      has_chains(diagnosis) ? TAPS_WITH_CALLEES : TAPS))
+	if (!tell_if_heavy(subject->work, finding,
+			   of_role(subject->work, INCLUSIVE, ROLE_TAPS_PACKETS),
+			   has_chains(diagnosis) ? TAPS_WITH_CALLEES : TAPS))
 		return false;
 	/* A tap stamps each packet with the time, so a slow clock's ticks count for it too. */
 	if (!has_chains(diagnosis))
-		finding->weight += of_role(diagnosis, OWN, ROLE_READS_SLOW_CLOCK).percent;
+		finding->magnitude +=
+			share_of(of_role(subject->work, OWN, ROLE_READS_SLOW_CLOCK).percent, 100);
 	add_tap_owners(&finding->evidence, diagnosis->traffic);
 	return true;
 }
@@ -123,36 +139,26 @@ static size_t faster_cipher(const struct grid *ciphers, const struct function *f
 		for (size_t row = 0;
 		     matches_any(families[i][0], function->name) && row < ciphers->labels.count;
 		     row++)
-			if (matches_any(families[i][1], grid_words_from(ciphers, row, 0)))
+			if (matches_any(families[i][1], grid_description(ciphers, row)))
 				return row;
 	return NOT_FOUND;
 }
 
-bool has_faster_cipher(const struct diagnosis *diagnosis, const struct finding *finding)
-{
-	(void)diagnosis;
-	return finding->details[0] != NULL;
-}
-
-bool uses_plain_aes(const struct diagnosis *diagnosis, const struct finding *finding)
-{
-	const struct function *top = of_label(diagnosis, BY_SUBSYSTEM, "crypto").top;
-
-	(void)finding;
-	return !(top->roles & ROLE_IS_FAST_CIPHER) &&
-	       matches_any("*aes* *ghash* gf128*", top->name);
-}
-
-bool test_crypto(const struct diagnosis *diagnosis, struct finding *finding)
+bool measure_crypto(const struct diagnosis *diagnosis, const struct subject *subject,
+		    struct finding *finding)
 {
 	const struct grid *ciphers = &diagnosis->traffic->counters->grids[COUNTER_CIPHERS];
-	struct share share = of_label(diagnosis, BY_SUBSYSTEM, "crypto");
+	struct share share = of_label(subject->work, BY_SUBSYSTEM, "crypto");
 	size_t faster;
 
-	if (!is_heavy(diagnosis, finding, share, CIPHERS))
+	if (!tell_if_heavy(subject->work, finding, share, CIPHERS))
 		return false;
+	if (!(share.top->roles & ROLE_IS_FAST_CIPHER) &&
+	    matches_any("*aes* *ghash* gf128*", share.top->name))
+		finding->variant = "plain-aes";
 	faster = faster_cipher(ciphers, share.top);
 	if (faster != NOT_FOUND) {
+		finding->variant = "faster";
 		set_detail(finding, 0, tally_string(&ciphers->labels, faster));
 		text_printf(&finding->evidence, "; /proc/crypto offers %s",
 			    tally_string(&ciphers->labels, faster));
@@ -163,12 +169,6 @@ bool test_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 						     : "; /proc/crypto was not seen");
 	}
 	return true;
-}
-
-bool names_offload(const struct diagnosis *diagnosis, const struct finding *finding)
-{
-	(void)diagnosis;
-	return finding->details[1] != NULL;
 }
 
 /* Names the first that is off, of those that the busiest interface in that direction could use. */
@@ -184,16 +184,14 @@ static bool find_offload(const struct traffic *traffic, size_t bytes_column,
 			 { TX_BYTES, OFFLOAD_TSO, "tso" },
 			 { TX_BYTES, OFFLOAD_GSO, "gso" },
 			 { RX_BYTES, OFFLOAD_GRO, "gro" } };
-	size_t row = busiest_interface(traffic, bytes_column);
-	const char *name = row == NOT_FOUND ? "" : tally_string(&traffic->interfaces->labels, row);
+	const struct link *link = busiest_link(traffic, bytes_column);
 
-	for (size_t i = 0; i < COUNT_OF(offloads); i++) {
+	for (size_t i = 0; link && i < COUNT_OF(offloads); i++) {
 		if (offloads[i].bytes_column == bytes_column &&
-		    link_number(traffic, name, LINK_OFFLOADS_OFF) & offloads[i].bits) {
-			set_detail(finding, 0, name);
-			set_detail(finding, 1, offloads[i].name);
-			text_printf(&finding->title, "The %s offload is switched off on %s",
-				    offloads[i].name, name);
+		    link->offloads_off & offloads[i].bits) {
+			set_subject(finding, link->name);
+			set_detail(finding, 0, offloads[i].name);
+			finding->variant = "named";
 			return true;
 		}
 	}
@@ -201,66 +199,67 @@ static bool find_offload(const struct traffic *traffic, size_t bytes_column,
 }
 
 /* Virtual interfaces come with GRO off. */
-static bool would_gain_from_gro(const struct traffic *traffic)
+static bool would_gain_from_gro(const struct link *link)
 {
-	size_t row = busiest_interface(traffic, RX_BYTES);
-
-	return row != NOT_FOUND &&
-	       link_is_hardware(traffic, tally_string(&traffic->interfaces->labels, row)) &&
-	       scale(grid_value(traffic->interfaces, row, RX_BYTES), 1,
-		     grid_value(traffic->interfaces, row, RX_PACKETS)) >= LARGE_PACKET_BYTES;
+	return link && link->is_hardware &&
+	       scale(link_count(link, RX_BYTES), 1, link_count(link, RX_PACKETS)) >=
+		       LARGE_PACKET_BYTES;
 }
 
-bool test_offloads(const struct diagnosis *diagnosis, struct finding *finding)
+bool measure_offloads(const struct diagnosis *diagnosis, const struct subject *subject,
+		      struct finding *finding)
 {
-	struct share share = of_role(diagnosis, OWN, ROLE_DOES_OFFLOADS_WORK);
+	const struct work *work = subject->work;
+	struct share share = of_role(work, OWN, ROLE_DOES_OFFLOADS_WORK);
 
-	if (!diagnosis->work->is_thin && share.percent >= OFFLOADS_WORK / 2 &&
+	if (is_heavy(work, share, OFFLOADS_WORK / 2) &&
 	    find_offload(diagnosis->traffic, TX_BYTES, finding))
-		return tell_share(diagnosis, finding, share);
-	if (is_heavy(diagnosis, finding, share, 2 * OFFLOADS_WORK)) {
+		return tell_share(work, finding, share);
+	if (tell_if_heavy(work, finding, share, 2 * OFFLOADS_WORK)) {
 		text_add(&finding->title, "Checksums and segmentation are not offloaded");
 		return true;
 	}
-	if (diagnosis->work->load < SATURATED || !would_gain_from_gro(diagnosis->traffic) ||
-	    !find_offload(diagnosis->traffic, RX_BYTES, finding))
-		return false;
-	/* Nothing in the ticks shows what it would save. */
-	finding->weight = WEIGHT_OVERFLOW;
+	/* Nothing in the ticks shows what GRO would save, so that has no magnitude. */
 	text_add(&finding->evidence, "a full CPU handles its large packets one by one");
-	return true;
+	return work->load >= SATURATED &&
+	       would_gain_from_gro(busiest_link(diagnosis->traffic, RX_BYTES)) &&
+	       find_offload(diagnosis->traffic, RX_BYTES, finding);
 }
 
-bool test_unaligned(const struct diagnosis *diagnosis, struct finding *finding)
+bool measure_unaligned(const struct diagnosis *diagnosis, const struct subject *subject,
+		       struct finding *finding)
 {
-	return is_heavy(diagnosis, finding, of_label(diagnosis, BY_SUBSYSTEM, "unaligned"),
-			UNALIGNED);
+	(void)diagnosis;
+	return tell_if_heavy(subject->work, finding,
+			     of_label(subject->work, BY_SUBSYSTEM, "unaligned"), UNALIGNED);
 }
 
 /* One CPU has nobody to contend with. */
-bool test_locks(const struct diagnosis *diagnosis, struct finding *finding)
+bool measure_locks(const struct diagnosis *diagnosis, const struct subject *subject,
+		   struct finding *finding)
 {
 	struct selection waiting = { OWN, .roles = ROLE_WAITS_FOR_LOCK };
-	struct share share = work_share(diagnosis->work, waiting);
+	struct share share = of_role(subject->work, OWN, waiting.roles);
 	const char *process;
 
-	if (diagnosis->traffic->cpus->labels.count == 1 ||
-	    share.percent < (diagnosis->work->is_thin ? CONTENDED_THINLY : CONTENDED))
+	if (diagnosis->traffic->cpu_count == 1 ||
+	    share.percent < (subject->work->load < MOSTLY_IDLE ? CONTENDED_THINLY : CONTENDED))
 		return false;
-	tell_share(diagnosis, finding, share);
+	tell_share(subject->work, finding, share);
 	tell_payer(finding, share);
-	process = main_process(diagnosis->work, waiting);
+	process = main_process(subject->work, waiting);
 	if (process)
 		text_printf(&finding->evidence, "; %s does most of the waiting", process);
 	return true;
 }
 
-bool test_clock(const struct diagnosis *diagnosis, struct finding *finding)
+bool measure_clock(const struct diagnosis *diagnosis, const struct subject *subject,
+		   struct finding *finding)
 {
 	const char *clock = diagnosis->traffic->clocksource;
 
 	text_printf(&finding->title, "The clock source%s%s is slow", clock ? " " : "",
 		    clock ? clock : "");
-	return is_heavy(diagnosis, finding, of_role(diagnosis, OWN, ROLE_READS_SLOW_CLOCK),
-			SLOW_CLOCK);
+	return tell_if_heavy(subject->work, finding,
+			     of_role(subject->work, OWN, ROLE_READS_SLOW_CLOCK), SLOW_CLOCK);
 }

@@ -1,0 +1,139 @@
+#include "system/network.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parse.h"
+#include "system/links.h"
+#include "system/qdiscs.h"
+
+void network_deinit(struct network *network)
+{
+	tally_deinit(&network->names);
+	free(network->links);
+	free(network->qdiscs);
+	*network = (struct network){ 0 };
+}
+
+const struct link *network_link(const struct network *network, const char *name)
+{
+	size_t number = tally_find_string(&network->names, name);
+
+	return number == NOT_FOUND ? NULL : &network->links[number];
+}
+
+/* Adds it if need be, which may move the others. */
+static struct link *link_called(struct network *network, const char *name, size_t length)
+{
+	static const struct grid_row nothing;
+	size_t count = network->names.count, number = tally_add(&network->names, name, length, 0);
+
+	if (number == count) {
+		network->links = grow(network->links, count, sizeof *network->links);
+		network->links[number] = (struct link){ tally_string(&network->names, number),
+							&nothing, .could_use_rps = true };
+	}
+	return &network->links[number];
+}
+
+static void describe_link(struct link *link, const struct grid_row *row)
+{
+	const char *words[LINK_WORDS], *kind;
+	char *copy = grid_row_words(row, words, LINK_WORDS);
+
+	kind = strchr(words[LINK_TYPE], '=');
+	snprintf(link->kind, sizeof link->kind, "%s", kind ? kind + 1 : "");
+	snprintf(link->state, sizeof link->state, "%s", words[LINK_STATE]);
+	link->carrier_changes = grid_row_value(row, 0);
+	link->mbits = decimal_or_zero(words[LINK_MBITS]);
+	link->mtu = decimal_or_zero(words[LINK_MTU]);
+	if (!parse_hex(words[LINK_OFFLOADS_OFF], &link->offloads_off))
+		link->offloads_off = 0;
+	link->is_described = link->mtu > 0;
+	link->is_hardware = words[LINK_DEVICE][0];
+	link->is_tun = words[LINK_TUN_FLAGS][0];
+	link->is_half_duplex = equal(words[LINK_DUPLEX], "half");
+	link->could_use_rps = words[LINK_RPS_CPUS][0]
+				      ? !words[LINK_RPS_CPUS][strspn(words[LINK_RPS_CPUS], "0,")]
+				      : !link->is_described;
+	free(copy);
+}
+
+static void add_qdisc(struct network *network, const char *label, const struct grid_row *row)
+{
+	struct link *link = link_called(network, label, strcspn(label, "/"));
+	struct qdisc *qdisc = &network->qdiscs[network->qdisc_count++];
+	const char *words[QDISC_WORDS];
+	char *copy = grid_row_words(row, words, QDISC_WORDS);
+
+	*qdisc = (struct qdisc){ link->name,
+				 strchr(label, '/') + 1,
+				 .packets = grid_row_value(row, QDISC_PACKETS),
+				 .drops = grid_row_value(row, QDISC_DROPS),
+				 .overlimits = grid_row_value(row, QDISC_OVERLIMITS),
+				 .queued = decimal_or_zero(words[QDISC_BACKLOG]) };
+	snprintf(qdisc->kind, sizeof qdisc->kind, "%s", words[QDISC_KIND]);
+	if (equal(qdisc->parent, QDISC_AT_ROOT)) {
+		qdisc->place = QDISC_ROOT;
+		link->root = qdisc;
+		link->dropper = link->dropper ? link->dropper : qdisc;
+	} else if (equal(qdisc->parent, QDISC_AT_INGRESS)) {
+		qdisc->place = QDISC_INGRESS;
+		link->ingress = qdisc;
+	} else if (qdisc->drops > (link->dropper == link->root ? 0 : link->dropper->drops)) {
+		link->dropper = qdisc;
+	}
+	free(copy);
+}
+
+void network_parse(struct network *network, const struct counters *counters)
+{
+	const struct grid *interfaces = &counters->grids[COUNTER_INTERFACES],
+			  *links = &counters->grids[COUNTER_LINKS],
+			  *qdiscs = &counters->grids[COUNTER_QDISCS];
+
+	*network = (struct network){ .qdiscs = allocate(qdiscs->labels.count,
+							sizeof *network->qdiscs) };
+	for (size_t row = 0; row < interfaces->labels.count; row++)
+		link_called(network, tally_string(&interfaces->labels, row),
+			    interfaces->labels.entries[row].length)
+			->counts = &interfaces->rows[row];
+	for (size_t row = 0; row < links->labels.count; row++)
+		describe_link(link_called(network, tally_string(&links->labels, row),
+					  links->labels.entries[row].length),
+			      &links->rows[row]);
+	for (size_t row = 0; row < qdiscs->labels.count; row++)
+		if (strchr(tally_string(&qdiscs->labels, row), '/'))
+			add_qdisc(network, tally_string(&qdiscs->labels, row), &qdiscs->rows[row]);
+	for (size_t i = 0; i < network->names.count; i++)
+		network->links[i].is_stacked =
+			matches_any("lo ifb* br-* br0 bond* pppoe-* *.* " STACKED_ROW,
+				    network->links[i].name) ||
+			matches_any("bridge vlan bond ppp dsa", network->links[i].kind);
+}
+
+/* Some drivers count a full ring under both `drop` and `fifo`, which then agree exactly. */
+uint64_t link_drops_of(const struct link *link, size_t drop_column)
+{
+	uint64_t drops = link_count(link, drop_column);
+	uint64_t overruns = link_count(link, drop_column == RX_DROPS ? RX_FIFO : TX_FIFO);
+
+	return drops == overruns ? drops : drops + overruns;
+}
+
+uint64_t link_drops(const struct link *link)
+{
+	return link_drops_of(link, RX_DROPS) + link_drops_of(link, TX_DROPS);
+}
+
+uint64_t link_errors(const struct link *link)
+{
+	return link_count(link, RX_ERRORS) + link_count(link, TX_ERRORS);
+}
+
+uint64_t link_qdisc_drops(const struct link *link)
+{
+	return (link->root ? link->root->drops : 0) + (link->ingress ? link->ingress->drops : 0);
+}

@@ -1,0 +1,68 @@
+/* The interfaces and their qdiscs as typed records, from the rows that the counters have of them.
+ */
+#ifndef KTICKS_SYSTEM_NETWORK_H
+#define KTICKS_SYSTEM_NETWORK_H
+
+#include "system/counters.h"
+
+#define KIND_BYTES 20
+
+enum qdisc_place { QDISC_INNER, QDISC_ROOT, QDISC_INGRESS };
+
+struct qdisc {
+	const char *interface;
+	const char *parent; /* its handle, in hex */
+	enum qdisc_place place;
+	char kind[KIND_BYTES];
+	uint64_t packets, drops, overlimits;
+	uint64_t queued; /* packets, at the end */
+};
+
+/* Numbers are 0, and words empty, where sysfs does not give them. */
+struct link {
+	const char *name;
+	const struct grid_row *counts; /* those of /proc/net/dev */
+	bool is_described;             /* by sysfs */
+	char state[KIND_BYTES];
+	char kind[KIND_BYTES]; /* such as bridge, vlan or ifb */
+	uint64_t carrier_changes, mbits, mtu, offloads_off;
+	bool is_hardware, is_tun, is_half_duplex;
+	bool could_use_rps; /* it is not known to be on, or to be missing */
+	bool is_stacked; /* its packets are counted again by another, or never leave the machine */
+
+	const struct qdisc *root, *ingress; /* may be NULL */
+	const struct qdisc *dropper;        /* the inner one with most drops, or else the root */
+};
+
+/* Borrows from the counters. */
+struct network {
+	struct tally
+		names; /* numbered as the links, of which the first are the rows of /proc/net/dev */
+	struct link *links;
+	struct qdisc *qdiscs;
+	size_t qdisc_count;
+};
+
+void network_parse(struct network *network, const struct counters *counters);
+void network_deinit(struct network *network);
+/* NULL if there is none. */
+const struct link *network_link(const struct network *network, const char *name);
+
+static inline uint64_t link_count(const struct link *link, size_t column)
+{
+	return grid_row_value(link->counts, column);
+}
+
+static inline uint64_t link_packets(const struct link *link)
+{
+	return link_count(link, RX_PACKETS) + link_count(link, TX_PACKETS);
+}
+
+/* With overruns of the ring. The column is RX_DROPS or TX_DROPS. */
+uint64_t link_drops_of(const struct link *link, size_t drop_column);
+uint64_t link_drops(const struct link *link);
+uint64_t link_errors(const struct link *link);
+/* Those of its root qdisc and at its ingress. A parent counts its children's drops too. */
+uint64_t link_qdisc_drops(const struct link *link);
+
+#endif

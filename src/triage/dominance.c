@@ -1,0 +1,172 @@
+/* The findings that one part of the kernel takes most of the ticks. */
+#include <inttypes.h>
+
+#include "analysis/roles.h"
+#include "base/parse.h"
+#include "profile/thin.h"
+#include "triage/measures.h"
+#include "triage/shares.h"
+
+/* Percent of the busy ticks. */
+enum {
+	DOMINANT = 30,
+	DOMINANT_WITH_ROOM = 40,    /* on a CPU that is loaded but not full */
+	DOMINANT_WITH_HELPERS = 20, /* if the helpers that are nobody's would make up the rest */
+};
+/* Percent of one CPU, for work that a kernel thread does. */
+enum { HOUSEKEEPING = 25 };
+
+static unsigned dominant_percent(const struct work *work)
+{
+	return work->load >= SATURATED ? DOMINANT : DOMINANT_WITH_ROOM;
+}
+
+bool measure_irqs_off(const struct diagnosis *diagnosis, const struct subject *subject,
+		      struct finding *finding)
+{
+	struct share share = of_role(subject->work, OWN, ROLE_ENABLES_INTERRUPTS);
+
+	(void)diagnosis;
+	tell_share(subject->work, finding, share);
+	tell_payer(finding, share);
+	return is_heavy(subject->work, share, dominant_percent(subject->work));
+}
+
+/* Without call chains, helpers are taken to work for each subsystem in proportion. */
+static bool dominates(const struct work *work, struct finding *finding, struct share share)
+{
+	struct share helpers;
+
+	if (!is_heavy(work, share, DOMINANT_WITH_HELPERS))
+		return false;
+	tell_share(work, finding, share);
+	if (share.percent >= dominant_percent(work))
+		return true;
+	helpers = of_role(work, BILLED, ROLE_SERVES_CALLER | ROLE_HELPS);
+	text_printf(&finding->evidence, "; and it may be behind the %u%% in %s and other helpers",
+		    helpers.percent, helpers.top ? helpers.top->name : "");
+	return percent_of(share.ticks, work->ticks - helpers.ticks) > dominant_percent(work);
+}
+
+bool measure_netfilter(const struct diagnosis *diagnosis, const struct subject *subject,
+		       struct finding *finding)
+{
+	struct share share = of_label(subject->work, BY_SUBSYSTEM, "netfilter");
+
+	(void)diagnosis;
+	if (!dominates(subject->work, finding, share))
+		return false;
+	if (share.top->roles & ROLE_IS_HOUSEKEEPING)
+		finding->variant = "housekeeping";
+	else if (share.top->roles & ROLE_TRACKS_CONNECTIONS ||
+		 (!function_has_name(share.top) &&
+		  matches_any("nf_conntrack nf_nat*", share.top->module)))
+		finding->variant = "conntrack";
+	return true;
+}
+
+/* Those that have a finding of their own, or that are only whatever is left. */
+static bool is_told_elsewhere(const struct function *function)
+{
+	return function_is_outside(function) ||
+	       function->roles &
+		       (ROLE_READS_SLOW_CLOCK | ROLE_ENABLES_INTERRUPTS | ROLE_WAITS_FOR_LOCK) ||
+	       matches_any("netfilter crypto console packet unaligned " USER_SPACE
+			   " " UNLISTED_FUNCTION,
+			   function->subsystem);
+}
+
+static bool may_lead_as_module(const struct function *function)
+{
+	return function_is_in_module(function) && !equal(function->module, UNKNOWN_MODULE) &&
+	       !is_told_elsewhere(function);
+}
+
+static bool may_lead_as_subsystem(const struct function *function)
+{
+	return !is_told_elsewhere(function) && tells_subsystem(function);
+}
+
+/* The label is then the subject, and chooses the advice. */
+static bool label_dominates(const struct work *work, struct finding *finding, enum dimension_id by,
+			    const char *label)
+{
+	set_subject(finding, label ? label : "");
+	finding->variant = label;
+	return dominates(work, finding, of_label(work, by, label));
+}
+
+bool measure_module(const struct diagnosis *diagnosis, const struct subject *subject,
+		    struct finding *finding)
+{
+	(void)diagnosis;
+	return label_dominates(subject->work, finding, BY_MODULE,
+			       heaviest_label(subject->work, BY_MODULE, may_lead_as_module));
+}
+
+bool measure_outside_text(const struct diagnosis *diagnosis, const struct subject *subject,
+			  struct finding *finding)
+{
+	(void)diagnosis;
+	return label_dominates(subject->work, finding, BY_MODULE, OUTSIDE_TEXT);
+}
+
+bool measure_subsystem(const struct diagnosis *diagnosis, const struct subject *subject,
+		       struct finding *finding)
+{
+	(void)diagnosis;
+	return label_dominates(subject->work, finding, BY_SUBSYSTEM,
+			       heaviest_label(subject->work, BY_SUBSYSTEM, may_lead_as_subsystem));
+}
+
+static bool may_lead_alone(const struct function *function)
+{
+	return function_has_name(function) && !is_told_elsewhere(function);
+}
+
+/*
+ * Ticks that do not tell their CPU hide one busy CPU among many. But if that CPU has most of the
+ * machine's system time, a kernel thread's function that is worth much of a CPU is most likely
+ * there.
+ */
+static bool finds_housekeeping(const struct traffic *traffic, const struct work *work,
+			       struct finding *finding)
+{
+	const struct cpu *busiest = traffic->busiest;
+	const struct function *top =
+		work->cpu ? NULL : of_role(work, OWN, ROLE_IS_HOUSEKEEPING).top;
+	uint64_t system = 0, kernel = 0, percent;
+
+	for (size_t i = 0; top && i < traffic->cpu_count; i++) {
+		system += traffic->cpus[i].load.system;
+		kernel += traffic->cpus[i].load.kernel;
+	}
+	percent = top ? scale(top->ticks, kernel, work->ticks) / 10 : 0;
+	if (!top || percent < HOUSEKEEPING || busiest->load.busy < SATURATED ||
+	    busiest->load.system < system / 2 || busiest->load.system < HOUSEKEEPING * 10)
+		return false;
+	set_subject(finding, top->name);
+	finding->magnitude = share_of(percent, 100);
+	add_function_label(&finding->title, top);
+	text_printf(&finding->title, " most likely fills %s", busiest->name.text);
+	text_printf(&finding->evidence,
+		    "it takes %" PRIu64 "%% of a CPU, and that one has %u%% of system time",
+		    percent, whole_percent(busiest->load.system));
+	return true;
+}
+
+bool measure_function(const struct diagnosis *diagnosis, const struct subject *subject,
+		      struct finding *finding)
+{
+	const struct work *work = subject->work;
+	struct share share =
+		of_label(work, BY_FUNCTION, heaviest_label(work, BY_FUNCTION, may_lead_alone));
+
+	if (share.percent < DOMINANT)
+		return finds_housekeeping(diagnosis->traffic, work, finding);
+	set_subject(finding, share.top->name);
+	add_function_label(&finding->title, share.top);
+	text_add(&finding->title, " dominates");
+	share.top = NULL;
+	return tell_share(work, finding, share);
+}

@@ -1,0 +1,313 @@
+/* The findings about packets that are lost. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/parse.h"
+#include "triage/measures.h"
+
+/* Per second. */
+enum { FEWEST_DROPS = 10, FEWEST_COMMON_DROPS = 25, MANY_FRAGMENTS = 100 };
+/* Of the packets. TCP needs a shaper or an AQM to drop a few. */
+enum { NOTABLE_PERCENT = 1, COMMON_PERCENT = 10, MODEST_PERCENT = 10, FRAGMENTED_PERCENT = 20 };
+enum { FULL_PERCENT = 95, SMALL_BACKLOG = 300 };
+
+#define SHAPERS "htb hfsc tbf cbq cake drr qfq ets"
+#define AQMS "*codel* *pie* *red sfq sfb fq choke"
+
+/* If it reaches both limits, it is the finding's magnitude and evidence. */
+static bool tell_loss(const struct diagnosis *diagnosis, struct finding *finding,
+		      const struct loss *loss, uint64_t rate, unsigned percent)
+{
+	if (!is_at_least_per_second(diagnosis, loss->count, rate) ||
+	    loss->count < scale(loss->of, percent, 100))
+		return false;
+	finding->magnitude = share_of(loss->count, loss->of);
+	text_printf(&finding->evidence, "%s drops/s, %s%% of packets",
+		    rate_of(diagnosis, loss->count).text,
+		    percent_digits(loss->count, loss->of, 1).text);
+	return true;
+}
+
+static bool tell_loss_and_place(const struct diagnosis *diagnosis, struct finding *finding,
+				const struct loss *loss, uint64_t rate, unsigned percent)
+{
+	if (!tell_loss(diagnosis, finding, loss, rate, percent))
+		return false;
+	text_printf(&finding->evidence, " (%s)", loss->where);
+	return true;
+}
+
+bool measure_loss(const struct diagnosis *diagnosis, const struct subject *subject,
+		  struct finding *finding)
+{
+	return tell_loss_and_place(diagnosis, finding, subject->loss, FEWEST_DROPS,
+				   NOTABLE_PERCENT);
+}
+
+/* For what every network has a little of. */
+bool measure_common_loss(const struct diagnosis *diagnosis, const struct subject *subject,
+			 struct finding *finding)
+{
+	return tell_loss_and_place(diagnosis, finding, subject->loss, FEWEST_COMMON_DROPS,
+				   COMMON_PERCENT);
+}
+
+bool measure_no_listener(const struct diagnosis *diagnosis, const struct subject *subject,
+			 struct finding *finding)
+{
+	return measure_common_loss(diagnosis, subject, finding);
+}
+
+/* Each is a client that waits a second or more, so few are enough. */
+bool measure_listen_queue(const struct diagnosis *diagnosis, const struct subject *subject,
+			  struct finding *finding)
+{
+	return tell_loss_and_place(diagnosis, finding, subject->loss, 1, NOTABLE_PERCENT);
+}
+
+bool measure_silent_neighbours(const struct diagnosis *diagnosis, const struct subject *subject,
+			       struct finding *finding)
+{
+	return tell_loss_and_place(diagnosis, finding, subject->loss, FEWEST_COMMON_DROPS,
+				   NOTABLE_PERCENT);
+}
+
+bool measure_neighbour_table(const struct diagnosis *diagnosis, const struct subject *subject,
+			     struct finding *finding)
+{
+	/* The limit for IPv6 is seldom another. */
+	uint64_t limit = counters_number(diagnosis->traffic->counters, COUNTER_NEIGHBOUR_LIMIT);
+
+	if (!tell_loss_and_place(diagnosis, finding, subject->loss, 1, 0))
+		return false;
+	finding->magnitude = WHOLE;
+	set_detail(finding, 0, fixed_point(4 * max_u64(limit, 1024), 0).text);
+	return true;
+}
+
+static uint64_t conntrack_statistic(const struct traffic *traffic, const char *name)
+{
+	return counters_row(traffic->counters, COUNTER_CONNTRACK, name) +
+	       counters_row(traffic->counters, COUNTER_IP_CONNTRACK, name);
+}
+
+/* The table drops or evicts only at its limit, which it may have left again since. */
+static bool conntrack_is_full(const struct traffic *traffic)
+{
+	return traffic->conntrack_max > 0 &&
+	       (percent_of(traffic->conntrack_count, traffic->conntrack_max) >= FULL_PERCENT ||
+		(traffic->is_window && conntrack_statistic(traffic, "early_drop") > 0));
+}
+
+bool measure_conntrack_full(const struct diagnosis *diagnosis, const struct subject *subject,
+			    struct finding *finding)
+{
+	const struct traffic *traffic = diagnosis->traffic;
+	uint64_t drops = conntrack_statistic(traffic, "drop"),
+		 evictions = conntrack_statistic(traffic, "early_drop");
+	bool is_known = counter_was_seen(traffic->counters, COUNTER_CONNTRACK) ||
+			counter_was_seen(traffic->counters, COUNTER_IP_CONNTRACK);
+	bool is_at_limit =
+		drops + evictions > 0 || traffic->conntrack_count >= traffic->conntrack_max;
+
+	(void)subject;
+	if (!conntrack_is_full(traffic))
+		return false;
+	finding->magnitude = is_at_limit ? WHOLE : 0;
+	finding->variant = traffic->counters->texts[COUNTER_CONNTRACK_MAX] ? NULL : "old";
+	set_detail(finding, 0, fixed_point(2 * traffic->conntrack_max, 0).text);
+	text_printf(&finding->title, "The conntrack table is %sfull", is_at_limit ? "" : "nearly ");
+	text_printf(&finding->evidence, "%" PRIu64 " of %" PRIu64 " entries; ",
+		    traffic->conntrack_count, traffic->conntrack_max);
+	if (drops + evictions > 0)
+		text_printf(&finding->evidence,
+			    "%s new connections/s are dropped, and %s/s evict older ones",
+			    rate_of(diagnosis, drops).text, rate_of(diagnosis, evictions).text);
+	else
+		text_add(&finding->evidence, is_known ? "it has dropped nothing yet"
+						      : "whether it drops any is not known");
+	return true;
+}
+
+bool measure_conntrack_drops(const struct diagnosis *diagnosis, const struct subject *subject,
+			     struct finding *finding)
+{
+	return !conntrack_is_full(diagnosis->traffic) && measure_loss(diagnosis, subject, finding);
+}
+
+bool measure_qdisc(const struct diagnosis *diagnosis, const struct subject *subject,
+		   struct finding *finding)
+{
+	const struct loss *loss = subject->loss;
+	const char *root = loss->link->root->kind, *leaf = loss->link->dropper->kind;
+
+	if (!tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT))
+		return false;
+	snprintf(finding->place.text, sizeof finding->place.text, "%s", loss->where);
+	if (matches_any(SHAPERS " netem", root) || equal(leaf, "netem"))
+		finding->variant = "shaped";
+	if (percent_of(loss->count, loss->of) < MODEST_PERCENT && !equal(leaf, "netem") &&
+	    (matches_any(SHAPERS, root) || matches_any(SHAPERS " " AQMS, leaf))) {
+		finding->class = CLASS_LIMIT;
+		finding->is_alarm = false;
+	}
+	text_printf(&finding->title, equal(root, leaf) ? "The %s qdisc" : "The %s qdisc, with %s,",
+		    root, leaf);
+	text_printf(&finding->title, " on %s %s", loss->where,
+		    finding->is_alarm ? "drops packets" : "is doing its job");
+	return true;
+}
+
+bool measure_socket_buffer(const struct diagnosis *diagnosis, const struct subject *subject,
+			   struct finding *finding)
+{
+	const struct loss *loss = subject->loss;
+
+	text_printf(&finding->title, "The receive buffer of %s%s%s overflows",
+		    loss->owner ? loss->owner : "", loss->owner ? " on " : "", loss->where);
+	return tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT);
+}
+
+/* Adds the interface that is up and has the smallest, if they differ. */
+static void add_smallest_mtu(struct text *evidence, const struct network *network)
+{
+	const struct link *narrowest = NULL;
+	uint64_t largest = 0;
+
+	for (size_t i = 0; i < network->names.count; i++) {
+		const struct link *link = &network->links[i];
+
+		if (link->mtu == 0 || equal(link->name, "lo") || equal(link->state, "down"))
+			continue;
+		narrowest = !narrowest || link->mtu < narrowest->mtu ? link : narrowest;
+		largest = max_u64(largest, link->mtu);
+	}
+	if (narrowest && narrowest->mtu < largest)
+		text_printf(evidence, "; the smallest MTU is %" PRIu64 ", on %s", narrowest->mtu,
+			    narrowest->name);
+}
+
+bool measure_mtu(const struct diagnosis *diagnosis, const struct subject *subject,
+		 struct finding *finding)
+{
+	if (!tell_loss(diagnosis, finding, subject->loss, FEWEST_DROPS, NOTABLE_PERCENT))
+		return false;
+	add_smallest_mtu(&finding->evidence, &diagnosis->traffic->network);
+	return true;
+}
+
+/* Without IP's statistics: many more packets leave than came, by a link too narrow for them. */
+static uint64_t evident_fragments(const struct traffic *traffic)
+{
+	const struct link *in = busiest_link(traffic, RX_BYTES),
+			  *out = busiest_link(traffic, TX_BYTES);
+	uint64_t came = in ? link_count(in, RX_PACKETS) : 0,
+		 left = out ? link_count(out, TX_PACKETS) : 0;
+
+	if (!in || !out || out->mtu == 0 || out->mtu >= in->mtu || left < came + came / 2)
+		return 0;
+	return scale(link_count(in, RX_BYTES), 1, came) > out->mtu ? left : 0;
+}
+
+bool measure_fragmentation(const struct diagnosis *diagnosis, const struct subject *subject,
+			   struct finding *finding)
+{
+	const struct traffic *traffic = diagnosis->traffic;
+	uint64_t made = diagnosis->ledger->knows_delivered ? statistic(traffic, "Ip*FragCreates")
+							   : evident_fragments(traffic);
+	uint64_t joined = statistic(traffic, "Ip*ReasmReqds");
+	uint64_t fragments = max_u64(made, joined),
+		 packets = made >= joined ? diagnosis->ledger->out : diagnosis->ledger->in;
+
+	(void)subject;
+	if (!is_at_least_per_second(diagnosis, fragments, MANY_FRAGMENTS) ||
+	    percent_of(fragments, packets) < FRAGMENTED_PERCENT)
+		return false;
+	/* Whole packets would save about half of them, and only a loaded CPU feels that. */
+	finding->magnitude = share_of(fragments, packets) / 2;
+	if (traffic->most_kernel < LOADED)
+		make_fact(finding);
+	text_printf(&finding->evidence, "%s fragments/s are %s, %u%% of packets",
+		    rate_of(diagnosis, fragments).text, made >= joined ? "made" : "put together",
+		    percent_of(fragments, packets));
+	add_smallest_mtu(&finding->evidence, &traffic->network);
+	return true;
+}
+
+bool measure_unexplained(const struct diagnosis *diagnosis, const struct subject *subject,
+			 struct finding *finding)
+{
+	const struct ledger *ledger = diagnosis->ledger;
+	const char *site = likeliest_drop_site(ledger, diagnosis->traffic);
+	bool is_firewall = site && matches_any("nf_hook* *NETFILTER*", site);
+
+	(void)subject;
+	if (!tell_loss(diagnosis, finding,
+		       &(struct loss){ .count = ledger->unexplained, .of = ledger->in },
+		       FEWEST_COMMON_DROPS, COMMON_PERCENT))
+		return false;
+	finding->variant = is_firewall ? "firewall" : NULL;
+	if (is_firewall)
+		set_subject(finding, "firewall");
+	text_add(&finding->title, is_firewall ? "The firewall drops packets"
+					      : "Packets vanish, and no counter says why");
+	if (site)
+		text_printf(&finding->evidence,
+			    is_filter_site(site) ? " (in %s)" : " (most likely in %s)", site);
+	return true;
+}
+
+bool measure_interface_loss(const struct diagnosis *diagnosis, const struct subject *subject,
+			    struct finding *finding)
+{
+	const struct loss *loss = subject->loss;
+	const struct link *link = loss->link;
+	bool is_errors = link_errors(link) >
+			 link_drops(link) + link_count(link, RX_FIFO) + link_count(link, TX_FIFO);
+
+	if (!tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT))
+		return false;
+	if (link->is_tun || matches_any("tun* tap*", link->name))
+		finding->variant = "tun";
+	else if (link->is_described
+			 ? !link->is_hardware
+			 : matches_any("veth* wg* ppp* br* ifb* gre* sit* vxlan* lo", link->name))
+		finding->variant = "virtual";
+	else if (is_errors)
+		finding->variant = "errors";
+	if (loss->owner)
+		text_printf(&finding->title, "%s does not keep up with %s", loss->owner,
+			    link->name);
+	if (is_errors)
+		text_add(&finding->evidence, ", most as errors");
+	else if (!loss->owner && diagnosis->traffic->busiest->load.busy >= SATURATED)
+		finding->group = OVERFLOW;
+	return true;
+}
+
+/* At least one packet in a thousand, and enough of them to be more than a blip. */
+bool measure_backlog(const struct diagnosis *diagnosis, const struct subject *subject,
+		     struct finding *finding)
+{
+	const struct traffic *traffic = diagnosis->traffic;
+	const struct loss *loss = subject->loss;
+	uint64_t most = 0;
+
+	if (loss->count < FEWEST_DROPS || loss->count < loss->of / 1000 ||
+	    !tell_loss(diagnosis, finding, loss, 0, 0))
+		return false;
+	for (size_t i = 0; i < traffic->cpu_count; i++) {
+		finding->place = traffic->cpus[i].backlog_drops > most ? traffic->cpus[i].name
+								       : finding->place;
+		most = max_u64(most, traffic->cpus[i].backlog_drops);
+	}
+	if (traffic->max_backlog)
+		text_printf(&finding->evidence, "; its limit is %" PRIu64, traffic->max_backlog);
+	if (traffic->max_backlog && traffic->max_backlog < SMALL_BACKLOG) {
+		finding->class = CLASS_LIMIT;
+		finding->magnitude = WHOLE;
+		finding->group = 0;
+		finding->variant = "small";
+	}
+	return true;
+}

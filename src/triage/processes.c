@@ -1,0 +1,158 @@
+/* The findings about processes that take a CPU. */
+#include "triage/measures.h"
+#include "triage/shares.h"
+
+/* Per second. */
+enum { FEWEST_DROPS = 10, MANY_FORKS = 3 };
+/* Of one CPU. The processes are read a moment after the clock, so one that spins may seem to have
+ * more than all. */
+enum { HOG_PERCENT = 50, CHURN_PERCENT = 40, ONE_CPU_PERCENT = 105 };
+
+static bool is_hog(const struct diagnosis *diagnosis, const struct culprit *culprit)
+{
+	return percent_of_cpu(diagnosis, culprit_ms(culprit)) >= HOG_PERCENT;
+}
+
+/* A process that moves between CPUs fills none of them, though it would use a faster one. */
+static bool is_short_of_cpu(const struct diagnosis *diagnosis, const struct culprit *culprit)
+{
+	return diagnosis->traffic->most_busy >= SATURATED ||
+	       percent_of_cpu(diagnosis, culprit->heaviest_ms) * 10 >= SATURATED;
+}
+
+static void tell_culprit(const struct diagnosis *diagnosis, struct finding *finding,
+			 const struct culprit *culprit)
+{
+	bool has_one_cpu = percent_of_cpu(diagnosis, culprit_ms(culprit)) < ONE_CPU_PERCENT;
+	uint64_t most_ms = has_one_cpu ? diagnosis->traffic->duration_ms : UINT64_MAX;
+
+	if (has_one_cpu && culprit->cpu && culprit->cpu->load.busy >= SATURATED)
+		finding->place = culprit->cpu->name;
+	if (culprit->count > 1)
+		text_printf(&finding->evidence, "%zu processes, with ", culprit->count);
+	text_printf(&finding->evidence, "%u%% of a CPU in user space and %u%% in the kernel",
+		    percent_of_cpu(diagnosis, min_u64(culprit->user_ms, most_ms)),
+		    percent_of_cpu(diagnosis, min_u64(culprit->system_ms, most_ms)));
+}
+
+bool measure_starved(const struct diagnosis *diagnosis, const struct subject *subject,
+		     struct finding *finding)
+{
+	const struct traffic *traffic = diagnosis->traffic;
+	const struct cpu *cpu = subject->process->cpu;
+	uint64_t drops;
+
+	if (!cpu || !is_hog(diagnosis, subject->process) || cpu->load.busy < SATURATED ||
+	    cpu->load.softirq > MOSTLY_IDLE)
+		return false;
+	/* What the CPU's backlog dropped, or where that does not tell, whatever any queue did. */
+	drops = traffic->has_softnet && traffic->cpu_count > 1
+			? cpu->backlog_drops
+			: max_u64(traffic->backlog_drops, traffic->receive_drops);
+	finding->magnitude = WHOLE;
+	finding->place = cpu->name;
+	set_detail(finding, 0, cpu->name.text);
+	text_printf(&finding->evidence,
+		    "it has %u%% of a CPU and they have %u%%, while %s packets/s are dropped",
+		    percent_of_cpu(diagnosis, culprit_ms(subject->process)),
+		    whole_percent(cpu->load.softirq), rate_of(diagnosis, drops).text);
+	return is_at_least_per_second(diagnosis, drops, FEWEST_DROPS) &&
+	       drops >= traffic->packets / 100;
+}
+
+static uint64_t forks_in(const struct traffic *traffic)
+{
+	return grid_column_sum(&traffic->counters->grids[COUNTER_FORKS], 0);
+}
+
+static bool has_churn(const struct diagnosis *diagnosis)
+{
+	return diagnosis->traffic->is_window &&
+	       percent_of_cpu(diagnosis, diagnosis->culprits->vanished_ms) >= CHURN_PERCENT &&
+	       is_at_least_per_second(diagnosis, forks_in(diagnosis->traffic), MANY_FORKS);
+}
+
+bool measure_short_lived(const struct diagnosis *diagnosis, const struct subject *subject,
+			 struct finding *finding)
+{
+	const struct culprits *culprits = diagnosis->culprits;
+	const struct culprit *parent = NULL, *child = NULL;
+
+	(void)subject;
+	if (!has_churn(diagnosis))
+		return false;
+	for (size_t i = 0; i < culprits->count; i++) {
+		const struct culprit *culprit = &culprits->list[i];
+
+		if (culprit->children_ms >
+		    (parent ? parent->children_ms : culprits->vanished_ms / 4))
+			parent = culprit;
+		if (less(culprit->sampled_ms, culprit->living_ms) >
+		    (child ? child->sampled_ms - child->living_ms : culprits->vanished_ms / 10))
+			child = culprit;
+	}
+	finding->magnitude = share_of(culprits->vanished_ms, diagnosis->traffic->busy_ms);
+	if (parent) {
+		set_subject(finding, parent->name);
+		text_printf(&finding->title, "%s starts a stream of short-lived processes",
+			    parent->name);
+	}
+	text_printf(&finding->evidence, "%s a second take %u%% of a CPU",
+		    rate_of(diagnosis, forks_in(diagnosis->traffic)).text,
+		    percent_of_cpu(diagnosis, culprits->vanished_ms));
+	if (child)
+		text_printf(&finding->evidence, ", above all %s", child->name);
+	return true;
+}
+
+bool measure_process_in_kernel(const struct diagnosis *diagnosis, const struct subject *subject,
+			       struct finding *finding)
+{
+	const struct culprit *culprit = subject->process;
+
+	if (!is_hog(diagnosis, culprit) || culprit->system_ms <= culprit->user_ms ||
+	    !is_short_of_cpu(diagnosis, culprit) ||
+	    (culprit->heaviest_ms < culprit_ms(culprit) / 2 && has_churn(diagnosis)))
+		return false;
+	finding->magnitude = share_of(culprit_ms(culprit), diagnosis->traffic->busy_ms);
+	tell_culprit(diagnosis, finding, culprit);
+	add_hottest(&finding->evidence, diagnosis->profile,
+		    (struct view){ .filters[BY_PROCESS] = culprit->name });
+	return true;
+}
+
+bool measure_hog(const struct diagnosis *diagnosis, const struct subject *subject,
+		 struct finding *finding)
+{
+	const struct cpu *busiest = diagnosis->traffic->busiest;
+	const struct culprit *culprit = subject->process;
+
+	if (!is_hog(diagnosis, culprit) || culprit->system_ms > culprit->user_ms ||
+	    !is_short_of_cpu(diagnosis, culprit) || !busiest->load.known ||
+	    busiest->load.steal > busiest->load.user)
+		return false;
+	/* Softirqs come before any program, so it need not touch the traffic at all. */
+	finding->magnitude = overload_of(busiest);
+	tell_culprit(diagnosis, finding, culprit);
+	if (culprit->is_nice) {
+		make_fact(finding);
+		text_printf(&finding->title, "%s fills a CPU, but at a low priority",
+			    culprit->name);
+	}
+	return true;
+}
+
+/* Only a listing has ticks in user space. */
+bool measure_listed_user_space(const struct diagnosis *diagnosis, const struct subject *subject,
+			       struct finding *finding)
+{
+	struct share share = of_label(subject->work, BY_SUBSYSTEM, USER_SPACE);
+
+	if (diagnosis->traffic->busiest->load.known || share.percent < HOG_PERCENT)
+		return false;
+	finding->magnitude = share_of(share.percent, 100);
+	set_subject(finding, share.top->module);
+	text_printf(&finding->evidence, "%u%% of busy time, most in ", share.percent);
+	add_function_label(&finding->evidence, share.top);
+	return true;
+}
