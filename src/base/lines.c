@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/limits.h"
@@ -238,14 +239,14 @@ bool read_small_file(const char *root, const char *relative, char **content, str
 {
 	char *path = path_under(root, relative);
 	struct input input;
-	bool ok = true;
+	struct stat status;
+	bool ok = true, exists = stat(path, &status) == 0;
 
 	*content = NULL;
 	/* Opening a FIFO would wait for ever. */
-	if (is_special_file(path))
+	if (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
 		ok = fail(error, "%s: is not a regular file; copy it again with cat", path);
-	else if (path_exists(path) &&
-		 !(input_open(&input, path, error) && read_lines(&input, content)))
+	else if (exists && !(input_open(&input, path, error) && read_lines(&input, content)))
 		ok = error->number == EACCES || error->number == EPERM || error->number == ENOENT;
 	free(path);
 	return ok;

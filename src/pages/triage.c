@@ -168,7 +168,7 @@ static void add_facts(struct document *document, const struct ledger *ledger,
 	}
 }
 
-static void add_data(struct document *document)
+static void add_data(struct document *document, struct material *material)
 {
 	static const struct triage_table *const tables[] = {
 		&subsystem_table, &cpu_table,     &interface_table,   &interrupt_table,
@@ -180,7 +180,7 @@ static void add_data(struct document *document)
 	if (!document_is_for_page(document))
 		add_finding_rows(document);
 	for (size_t i = 0; i < COUNT_OF(tables); i++)
-		add_triage_table(document, tables[i], ALL_ROWS);
+		add_triage_table(document, material, tables[i], ALL_ROWS);
 	/* Findings are about the busy ticks, so the graph starts from those too. */
 	if (document_is_for_page(document)) {
 		document->view.leaves_out_idle = true;
@@ -267,7 +267,7 @@ struct room {
 	size_t findings, tables, rows;
 };
 
-static void fill_screen(struct document *document, struct room room)
+static void fill_screen(struct document *document, struct material *material, struct room room)
 {
 	/* Those that say least come last. */
 	static const struct triage_table *const tables[] = { &cpu_table,       &interface_table,
@@ -294,8 +294,8 @@ static void fill_screen(struct document *document, struct room room)
 	add_ledger(&document->screen, &findings->ledger, &findings->traffic);
 	add_summary(&document->screen, &findings->traffic);
 	for (size_t i = 0; i < COUNT_OF(tables) && i < room.tables; i++)
-		add_triage_table(document, tables[i], room.rows);
-	add_triage_table(document, &net_profile_table, ALL_ROWS);
+		add_triage_table(document, material, tables[i], room.rows);
+	add_triage_table(document, material, &net_profile_table, ALL_ROWS);
 }
 
 static bool gets_one_line(const struct document *document)
@@ -309,7 +309,7 @@ static bool gets_one_line(const struct document *document)
 }
 
 /* Rows give way first, then tables, and then the lesser findings. The notes never do. */
-static void add_screen(struct document *document)
+static void add_screen(struct document *document, struct material *material)
 {
 	bool is_limited = document->view.height == USUAL_HEIGHT;
 	size_t lines = document->screen.style.height ? document->screen.style.height : SCREEN_LINES;
@@ -324,9 +324,9 @@ static void add_screen(struct document *document)
 			screen_against_normal(document);
 		return;
 	}
-	for (fill_screen(document, room);
+	for (fill_screen(document, material, room);
 	     is_limited && document_height(document) > lines && room.findings > 1;
-	     fill_screen(document, room)) {
+	     fill_screen(document, material, room)) {
 		if (room.rows > FEWEST_ROWS)
 			room.rows--;
 		else if (room.tables > 0)
@@ -403,6 +403,7 @@ void page_triage(struct document *document, const struct profile *profile,
 		 const struct findings *findings)
 {
 	const struct traffic *traffic = &findings->traffic;
+	struct material material;
 
 	document->title = "Router triage";
 	document->profile = profile;
@@ -434,8 +435,7 @@ void page_triage(struct document *document, const struct profile *profile,
 			     "A listing has no counters, so the machine is taken to be loaded.");
 	else
 		note_unseen(&document->notes, findings);
-	if (document_is_for_screen(document))
-		add_screen(document);
-	else
-		add_data(document);
+	material_init(&material, document);
+	(document_is_for_screen(document) ? add_screen : add_data)(document, &material);
+	material_deinit(&material);
 }

@@ -4,15 +4,6 @@
 
 #include "pages/triage_tables.h"
 
-/* What the rows are made from. */
-struct material {
-	const struct findings *findings;
-	const struct traffic *traffic;
-	const struct grid *grid; /* of the table's counter */
-	struct ranking subsystems, functions;
-	uint64_t busy_ticks;
-};
-
 struct triage_table {
 	const char *name;
 	const struct column *columns; /* on a screen, the first has the row's label */

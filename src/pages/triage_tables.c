@@ -43,23 +43,28 @@ static void add_rows(struct document *document, const struct triage_table *kind,
 	free(rows);
 }
 
-void add_triage_table(struct document *document, const struct triage_table *kind, size_t most)
+void material_init(struct material *material, const struct document *document)
 {
-	const struct profile *profile = document->profile;
-	struct material material = { .findings = document->findings,
-				     .traffic = &document->findings->traffic,
-				     .grid = &profile->counters.grids[kind->counter] };
+	*material = (struct material){ .findings = document->findings,
+				       .traffic = &document->findings->traffic,
+				       .busy_ticks = busy_ticks(document->profile) };
+	rank(&material->subsystems, document->profile, &(struct view){ .by = BY_SUBSYSTEM });
+	rank(&material->functions, document->profile, &(struct view){ .by = BY_FUNCTION });
+}
 
+void material_deinit(struct material *material)
+{
+	ranking_deinit(&material->subsystems);
+	ranking_deinit(&material->functions);
+}
+
+void add_triage_table(struct document *document, struct material *material,
+		      const struct triage_table *kind, size_t most)
+{
+	material->grid = &document->profile->counters.grids[kind->counter];
 	if (document_is_for_screen(document) && document->view.height == USUAL_HEIGHT &&
-	    kind->has_news && !kind->has_news(&material))
+	    kind->has_news && !kind->has_news(material))
 		return;
-	if (kind == &subsystem_table) {
-		material.busy_ticks = busy_ticks(profile);
-		rank(&material.subsystems, profile, &(struct view){ .by = BY_SUBSYSTEM });
-		rank(&material.functions, profile, &(struct view){ .by = BY_FUNCTION });
-	}
-	add_rows(document, kind, &material,
-		 kind->count ? kind->count(&material) : material.grid->labels.count, most);
-	ranking_deinit(&material.subsystems);
-	ranking_deinit(&material.functions);
+	add_rows(document, kind, material,
+		 kind->count ? kind->count(material) : material->grid->labels.count, most);
 }

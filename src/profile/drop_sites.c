@@ -4,44 +4,57 @@
 
 #include "base/clock.h"
 #include "profile/attribute.h"
-#include "sources/perf_events.h"
 #include "sources/sources.h"
 
-/* Even a drop that is not sampled costs a little, so a flood is watched only in short glimpses. */
-enum { FLOOD_PER_SECOND = 2000, REST_FACTOR = 49, GLIMPSE_MS = 50, TEND_MS = 500 };
+/*
+ * Every drop costs a little for as long as the tracepoint is open, even with its events switched
+ * off. So a flood gets only glimpses, and in between it is closed.
+ */
+enum { FLOOD_PER_SECOND = 2000, GLIMPSE_MS = 50, REST_MS = 15000, TEND_MS = 500 };
 
 static const struct source *source(void)
 {
 	return first_source_that_can(COUNTS_DROPS);
 }
 
-void drop_sites_open(struct drop_sites *sites, const char *root)
+static void watch(struct drop_sites *sites)
 {
 	struct error ignored = { 0 };
 
-	sites->state = source()->open(&(struct source_options){ .root = root }, &ignored);
-	if (sites->state)
+	if (sites->root && !sites->state &&
+	    (sites->state =
+		     source()->open(&(struct source_options){ .root = sites->root }, &ignored)))
 		source()->start(sites->state);
 	error_deinit(&ignored);
-	drop_sites_restart(sites);
+	sites->tended_ms = steady_ms();
+	sites->due_ms = sites->tended_ms + (sites->state ? GLIMPSE_MS : REST_MS);
+}
+
+static void rest(struct drop_sites *sites)
+{
+	if (sites->state)
+		source()->close(sites->state);
+	sites->state = NULL;
+}
+
+void drop_sites_open(struct drop_sites *sites, const char *root)
+{
+	sites->root = root;
+	watch(sites);
+	sites->root = sites->state ? root : NULL;
 }
 
 void drop_sites_restart(struct drop_sites *sites)
 {
 	samples_deinit(&sites->samples);
-	*sites = (struct drop_sites){ .state = sites->state,
-				      .tended_ms = steady_ms(),
-				      .due_ms = steady_ms() + GLIMPSE_MS };
-	if (sites->state)
-		perf_events_pause(sites->state, false);
+	sites->seen = sites->watched_ms = sites->rested_ms = 0;
+	watch(sites);
 }
 
 void drop_sites_close(struct drop_sites *sites)
 {
-	if (sites->state)
-		source()->close(sites->state);
+	rest(sites);
 	samples_deinit(&sites->samples);
-	sites->state = NULL;
 }
 
 static uint64_t count_seen(const struct samples *samples)
@@ -57,30 +70,26 @@ static uint64_t count_seen(const struct samples *samples)
 void drop_sites_tend(struct drop_sites *sites, const bool *online)
 {
 	uint64_t now = steady_ms(), elapsed = now - sites->tended_ms, before = sites->seen;
-	bool was_resting;
 
-	if (!sites->state)
-		return;
-	*(sites->is_resting ? &sites->rested_ms : &sites->watched_ms) += elapsed;
+	*(sites->state ? &sites->watched_ms : &sites->rested_ms) += elapsed;
 	sites->tended_ms = now;
-	if (!sites->is_resting)
-		source()->read(sites->state, &sites->samples, NULL);
+	if (!sites->state) {
+		if (now >= sites->due_ms)
+			watch(sites);
+		return;
+	}
+	source()->read(sites->state, &sites->samples, NULL);
 	if (online)
 		source()->follow_cpus(sites->state, online);
 	sites->seen = count_seen(&sites->samples);
-	was_resting = sites->is_resting;
 	/* Until a flood has been met, a short burst must not pass for one. */
-	sites->is_resting =
-		was_resting ? sites->rested_ms < REST_FACTOR * sites->watched_ms
-			    : sites->seen - before > FLOOD_PER_SECOND *
-							     max_u64(elapsed, sites->has_met_flood
-										      ? GLIMPSE_MS
-										      : 1000) /
-							     1000;
-	sites->has_met_flood = was_resting || sites->is_resting;
-	sites->due_ms = now + (was_resting && !sites->is_resting ? GLIMPSE_MS : TEND_MS);
-	if (sites->is_resting != was_resting)
-		perf_events_pause(sites->state, sites->is_resting);
+	sites->has_met_flood =
+		sites->seen - before >
+		FLOOD_PER_SECOND * max_u64(elapsed, sites->has_met_flood ? GLIMPSE_MS / 2 : 1000) /
+			1000;
+	sites->due_ms = now + (sites->has_met_flood ? REST_MS : TEND_MS);
+	if (sites->has_met_flood)
+		rest(sites);
 }
 
 void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, struct grid *grid)
@@ -104,7 +113,7 @@ void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, s
 		named += sample.count;
 		free(label);
 	}
-	if (sites->state)
+	if (sites->root)
 		grid_add_number(grid, PRESENCE_ROW, 0, NULL);
 	/* What was lost or not watched was most likely like the rest. */
 	for (size_t i = 0; i < counts.count; i++)

@@ -10,13 +10,13 @@
 
 /* A zeroed struct watches nothing, and so does one whose kernel lacks the tracepoint. */
 struct drop_sites {
-	void *state;
-	struct samples samples; /* since the window began */
-	uint64_t tended_ms, watched_ms,
-		rested_ms; /* when it last was, and how the window has been spent */
-	uint64_t seen;     /* drops, by then */
-	uint64_t due_ms;   /* when it wants to be tended */
-	bool is_resting, has_met_flood;
+	const char *root;               /* NULL unless the kernel has the tracepoint */
+	void *state;                    /* NULL while it rests */
+	struct samples samples;         /* since the window began */
+	uint64_t seen;                  /* the drops among them */
+	uint64_t watched_ms, rested_ms; /* how the window has been spent */
+	uint64_t tended_ms, due_ms;     /* when it last was, and wants to be next */
+	bool has_met_flood;
 };
 
 void drop_sites_open(struct drop_sites *sites, const char *root);

@@ -223,7 +223,7 @@ struct read_by meter_tend(struct meter *meter)
 		drop_sites_tend(&meter->drops, NULL);
 	if (meter->online)
 		due.ms = min_u64(due.ms, CHECK_MS);
-	if (meter->drops.state)
+	if (meter->drops.root)
 		due.ms = min_u64(due.ms, meter->drops.due_ms - min_u64(meter->drops.due_ms, now));
 	return due;
 }

@@ -32,7 +32,6 @@ enum { LARGEST_RECORD = 2560 };
 enum { SHORTEST_LOSS_WAIT_MS = 20, LONGEST_LOSS_WAIT_MS = 250 };
 
 #define EVENT_ENABLE _IO('$', 0)
-#define EVENT_DISABLE _IO('$', 1)
 #define EVENT_SET_PERIOD _IOW('$', 4, uint64_t)
 
 /*
@@ -345,12 +344,6 @@ static bool empty_rings(struct perf_events *perf, struct samples *samples)
 	for (size_t i = 0; i < perf->count; i++)
 		*position_at(&perf->events[i], TAIL_OFFSET) = perf->events[i].head;
 	return was_full;
-}
-
-void perf_events_pause(struct perf_events *perf, bool is_paused)
-{
-	for (size_t i = 0; i < perf->count; i++)
-		ioctl(perf->events[i].descriptor, is_paused ? EVENT_DISABLE : EVENT_ENABLE, 0);
 }
 
 void perf_events_set_period(struct perf_events *perf, size_t index, uint64_t period)

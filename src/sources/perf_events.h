@@ -45,7 +45,6 @@ struct perf_events {
 struct perf_events *perf_events_open(const struct event_kind *kind,
 				     const struct source_options *options, struct error *error);
 void perf_events_set_period(struct perf_events *perf, size_t index, uint64_t period);
-void perf_events_pause(struct perf_events *perf, bool is_paused);
 void perf_events_drain(struct perf_events *perf, struct samples *samples);
 
 /* These suit a struct source whose state is a struct perf_events. */
