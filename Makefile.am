@@ -203,6 +203,7 @@ libkticks_a_SOURCES = \
 	src/system/cpu_load.c src/system/cpu_load.h \
 	src/system/cpus.c src/system/cpus.h \
 	src/system/drivers.c src/system/drivers.h \
+	src/system/gains.c src/system/gains.h \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \
 	src/system/kernel_files.c src/system/kernel_files.h \

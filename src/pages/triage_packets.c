@@ -6,6 +6,14 @@
 #include "base/parse.h"
 #include "pages/triage_rows.h"
 
+/* Packets with no bytes mean that those are not known. */
+static struct value bit_rate(const struct material *material, const struct link *link, size_t bytes)
+{
+	bool is_known = link_count(link, bytes) > 0 || link_count(link, bytes + 1) == 0;
+
+	return is_known ? rate_in_span(material, 8 * link_count(link, bytes)) : (struct value){ 0 };
+}
+
 /* A screen keeps each direction together, and so has the packets sent in another place. */
 static const struct column interface_columns[] = {
 	{ "interface", "INTERFACE", UNIT_TEXT, .offset = AT(label), .words = "Interface" },
@@ -57,10 +65,8 @@ static void add_interface(struct table *table, const struct material *material, 
 			.changes = number_if(link->is_described, link->carrier_changes),
 			.rx_packets = rate_at(material, row, RX_PACKETS),
 			.tx_packets = rate_at(material, row, TX_PACKETS),
-			.rx_bits = rate_in_span(material,
-						8 * grid_value(material->grid, row, RX_BYTES)),
-			.tx_bits = rate_in_span(material,
-						8 * grid_value(material->grid, row, TX_BYTES)),
+			.rx_bits = bit_rate(material, link, RX_BYTES),
+			.tx_bits = bit_rate(material, link, TX_BYTES),
 			.rx_drops = rate_in_span(material, link_drops_of(link, RX_DROPS)),
 			.tx_drops = rate_in_span(material, link_drops_of(link, TX_DROPS)),
 			.rx_errors = rate_at(material, row, RX_ERRORS),

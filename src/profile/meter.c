@@ -18,10 +18,10 @@
 enum { CHECK_REST_FACTOR = 50, LONGEST_CHECK_REST_MS = 10000 };
 /* Only named samples can be kept within bounds. */
 #define MOST_UNNAMED 100000
-/* The uptime goes on while the machine is suspended, and the steady clock does not. */
-#define SHORTEST_SUSPENSION_MS 1000
 /* Even a slow router keeps better time than this, unless it is overloaded. */
 #define NOTABLE_DELAY_MS 500
+/* 32 bits of bytes last this long at 2.5 Gbit/s, which no machine with such counters passes. */
+#define SHORTEST_WRAP_MS 12000
 /* How soon a stop is noticed while a pipe with symbols is silent. */
 #define SILENT_PIPE_MS 100
 
@@ -36,6 +36,7 @@ void meter_deinit(struct meter *meter)
 	reading_deinit(&meter->start.reading);
 	reading_deinit(&meter->end.reading);
 	samples_deinit(&meter->overflow);
+	grid_deinit(&meter->carried);
 	*meter = (struct meter){ 0 };
 }
 
@@ -206,6 +207,19 @@ static void check_for_changes(struct meter *meter)
 	meter->check_due_ms = steady_ms() + max_u64(rest_ms, CHECK_MS);
 }
 
+/* Returns how soon it must be called again. */
+static uint64_t carry_interfaces(struct meter *meter, uint64_t now)
+{
+	uint64_t elapsed_ms = now - max_u64(meter->start.ms, meter->carried_ms);
+
+	if (elapsed_ms < SHORTEST_WRAP_MS)
+		return SHORTEST_WRAP_MS - elapsed_ms;
+	counters_carry_interfaces(&meter->carried, &meter->start.reading.counters,
+				  meter->options.search.root, elapsed_ms);
+	meter->carried_ms = now;
+	return SHORTEST_WRAP_MS;
+}
+
 struct read_by meter_tend(struct meter *meter)
 {
 	struct read_by due = drain(meter);
@@ -214,6 +228,7 @@ struct read_by meter_tend(struct meter *meter)
 
 	if (meter->is_closed || now >= meter->deadline_ms)
 		return due;
+	due.ms = min_u64(due.ms, carry_interfaces(meter, now));
 	if (area && area->count > MOST_UNNAMED)
 		live_symbols_name(&meter->names, &meter->end.reading.samples);
 	/* A wake-up costs more than a check that comes a little early. */
@@ -242,6 +257,7 @@ static void describe_time(const struct meter *meter, struct profile *profile)
 	/* Where the uptime stood still the wall clock was used, and that can jump. */
 	if (profile->end.uptime_ms <= profile->start.uptime_ms)
 		profile->facts.duration_ms = profile->counters.duration_ms = steady;
+	/* The uptime goes on while the machine is suspended, and the steady clock does not. */
 	if (is_live && profile->facts.duration_ms > steady + steady / 20 + SHORTEST_SUSPENSION_MS) {
 		add_warning(&profile->warnings, WARNING_SUSPENDED, NULL);
 		forget_uncounted_time(cpu_times, NULL);
@@ -279,6 +295,7 @@ bool meter_read(struct meter *meter, struct error *error)
 		profile_clear(profile);
 	if (!profile_assemble(profile, &assembly, error))
 		return false;
+	grid_add(&profile->counters.grids[COUNTER_INTERFACES], &meter->carried);
 	describe_time(meter, profile);
 	drop_sites_count(&meter->drops, &meter->names.symbols,
 			 &profile->counters.grids[COUNTER_DROP_SITES]);
@@ -294,6 +311,7 @@ void meter_advance(struct meter *meter)
 	meter->start = meter->end;
 	meter->end = (struct window_end){ 0 };
 	meter->late_ms = 0;
+	grid_deinit(&meter->carried);
 	tally_deinit(&meter->names.changed);
 	tally_deinit(&meter->changed_cpus);
 	drop_sites_restart(&meter->drops);

@@ -46,6 +46,9 @@ struct meter {
 	bool is_closed;               /* `end` is taken, and waits for meter_read() */
 	struct samples overflow;      /* what has come since */
 	uint64_t late_ms;
+	struct grid carried; /* what the interfaces had gained when they were last read in this
+				window */
+	uint64_t carried_ms;
 
 	bool *online;              /* for each CPU, as last seen; NULL if none can come or go */
 	struct tally changed_cpus; /* during this window */

@@ -216,6 +216,7 @@ void profile_subtract_counters(struct profile *profile, const struct counters *o
 	const char *release = profile->facts.kernel.release;
 
 	counters_between(&profile->counters, older, newer);
+	warnings_add_all(&profile->warnings, &profile->counters.warnings);
 	/* Kernels before 2.6.21 always tick, so uncounted time is lost ticks, of any kind. */
 	if (release[0] && !release_at_least(release, 2, 6, 21))
 		forget_uncounted_time(&profile->counters.grids[COUNTER_CPU_TIMES], NULL);

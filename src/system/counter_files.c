@@ -157,52 +157,6 @@ void parse_net_profile(struct grid *grid, char *text, const struct tally *online
 	}
 }
 
-static bool has_restarted(uint64_t now, uint64_t then)
-{
-	return now < then && (then > UINT32_MAX || (uint32_t)(now - then) >= UINT32_C(1) << 31);
-}
-
-uint64_t gain_of_counter(const struct grid_row *now, size_t column, const struct grid_row *then,
-			 size_t old_column)
-{
-	uint64_t to = grid_row_value(now, column), from = grid_row_value(then, old_column);
-
-	if (to >= from)
-		return to - from;
-	return has_restarted(to, from) ? to : (uint32_t)(to - from);
-}
-
-uint64_t gain_of_statistic(const struct grid_row *now, size_t column, const struct grid_row *then,
-			   size_t old_column)
-{
-	return has_restarted(grid_row_value(now, column), grid_row_value(then, old_column))
-		       ? 0
-		       : gain_of_counter(now, column, then, old_column);
-}
-
-/* CPU times are never restarted, but some can slip back. Only the oldest columns can wrap. */
-uint64_t gain_of_cpu_time(const struct grid_row *now, size_t column, const struct grid_row *then,
-			  size_t old_column)
-{
-	if (now->count > CPU_IOWAIT &&
-	    grid_row_value(now, column) < grid_row_value(then, old_column))
-		return 0;
-	return gain_of_statistic(now, column, then, old_column);
-}
-
-/* Bytes can gain more than 2^31 in seconds, so the packets tell a wrap from a restart. */
-uint64_t gain_of_interface(const struct grid_row *now, size_t column, const struct grid_row *then,
-			   size_t old_column)
-{
-	uint64_t to = grid_row_value(now, column), from = grid_row_value(then, old_column);
-	size_t packets = column == TX_BYTES ? TX_PACKETS : RX_PACKETS;
-
-	if ((column == RX_BYTES || column == TX_BYTES) && to < from && from <= UINT32_MAX &&
-	    !has_restarted(grid_row_value(now, packets), grid_row_value(then, packets)))
-		return (uint32_t)(to - from);
-	return gain_of_counter(now, column, then, old_column);
-}
-
 /* Whether the word that ends at `end` closes the description of an interrupt controller. */
 static bool ends_controller(const char *text, size_t end)
 {

@@ -43,12 +43,6 @@ typedef void counter_parser(struct grid *grid, char *text, const struct tally *o
 counter_parser parse_cpu_times, parse_per_cpu_counts, parse_interfaces, parse_softnet,
 	parse_dev_stat, parse_net_profile;
 
-/* For counters that may wrap at 32 bits, or start again from 0. */
-grid_gain gain_of_counter;
-grid_gain gain_of_cpu_time, gain_of_interface;
-/* For files that have gauges among their counters: a fall that is no wrap gains nothing. */
-grid_gain gain_of_statistic;
-
 /* "eth0, wlan0" from a row of /proc/interrupts, without the controller. Borrowed. */
 const char *interrupt_devices(const struct grid *grid, size_t row);
 

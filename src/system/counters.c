@@ -9,6 +9,7 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 #include "system/cpu_load.h"
+#include "system/gains.h"
 #include "system/kernel_files.h"
 #include "system/links.h"
 #include "system/net_files.h"
@@ -38,6 +39,8 @@ struct counter {
 	bool (*fetch)(const char *root, char **text, struct error *error);
 	/* Or fills its rows, given the counters before it. */
 	void (*gather)(struct grid *grid, const char *root, const struct counters *before);
+	/* Adds a window to a sum, where a label alone does not tell what a row is about. */
+	void (*add)(struct grid *sum, const struct grid *part);
 };
 
 /* kticks.ko has the same list, with the addresses that the kernel's own may hide. */
@@ -110,8 +113,8 @@ static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_LINKS] = { "links", GROWING, SCOPE_TRIAGE, .gain = gain_of_counter,
 			    .gather = gather_links },
 	[COUNTER_CIPHERS] = { "proc/crypto", SETTING, SCOPE_TRIAGE, .parse = parse_fast_ciphers },
-	[COUNTER_TASKS] = { "processes", SPARSE, SCOPE_TRIAGE, .gain = gain_of_counter,
-			    .gather = gather_tasks },
+	[COUNTER_TASKS] = { "processes", SPARSE, SCOPE_TRIAGE, .gain = gain_of_task,
+			    .gather = gather_tasks, .add = tasks_add },
 	[COUNTER_OWNERS] = { "owners", SETTING, SCOPE_TRIAGE, .gather = gather_owners },
 	[COUNTER_FORKS] = { "forks", GROWING, .gain = gain_of_counter, .gather = gather_nothing },
 	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .gather = gather_nothing },
@@ -244,6 +247,7 @@ void counters_read(struct counters *counters, struct instant *when, const char *
 	uint64_t began_ms = steady_ms();
 
 	counters_deinit(counters);
+	counters->is_only_start = is_only_start;
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++)
 		if (table[id].scope <= scope && is_urgent(id))
 			read_one(counters, id, root);
@@ -284,11 +288,14 @@ static void scale_to_window(struct grid *gains, uint64_t own_ms, uint64_t window
 void counters_between(struct counters *window, const struct counters *older,
 		      const struct counters *newer)
 {
+	/* A reading's duration is the uptime at which it was taken. */
+	uint64_t elapsed_ms = older->duration_ms ? less(newer->duration_ms, older->duration_ms) : 0;
+
 	counters_deinit(window);
 	for (size_t id = 0; id < COUNTER_COUNT; id++) {
 		if (table[id].gain)
 			grid_between(&window->grids[id], &older->grids[id], &newer->grids[id],
-				     table[id].gain, table[id].kind == SPARSE);
+				     table[id].gain, table[id].kind == SPARSE, elapsed_ms);
 		else
 			grid_add(&window->grids[id], &newer->grids[id]);
 		/* Changes of carrier are events, and no rate. */
@@ -302,17 +309,36 @@ void counters_between(struct counters *window, const struct counters *older,
 		set_text(window, id, newer->texts[id]);
 	}
 	window->skew_ms = older->skew_ms + newer->skew_ms;
-	/* A reading's duration is the uptime at which it was taken. */
-	if (older->duration_ms > 0 && newer->duration_ms > older->duration_ms)
-		find_uncounted_time(
-			&window->grids[COUNTER_CPU_TIMES], &older->grids[COUNTER_CPU_TIMES],
-			&newer->grids[COUNTER_CPU_TIMES], newer->duration_ms - older->duration_ms);
+	if (elapsed_ms > 0)
+		find_uncounted_time(window, &older->grids[COUNTER_CPU_TIMES],
+				    &newer->grids[COUNTER_CPU_TIMES], elapsed_ms);
+}
+
+void counters_carry_interfaces(struct grid *gains, struct counters *start, const char *root,
+			       uint64_t elapsed_ms)
+{
+	struct grid *then = &start->grids[COUNTER_INTERFACES], gain = { 0 };
+	struct counters now = { 0 };
+
+	read_one(&now, COUNTER_INTERFACES, root);
+	parse(&now, COUNTER_INTERFACES);
+	if (now.grids[COUNTER_INTERFACES].labels.count > 0) {
+		grid_between(&gain, then, &now.grids[COUNTER_INTERFACES], gain_of_interface, false,
+			     elapsed_ms);
+		grid_add(gains, &gain);
+		grid_deinit(then);
+		grid_add(then, &now.grids[COUNTER_INTERFACES]);
+		/* What is left of the window is no longer the time between its two reads. */
+		start->read_ms[COUNTER_INTERFACES] = 0;
+	}
+	grid_deinit(&gain);
+	counters_deinit(&now);
 }
 
 void counters_add(struct counters *sum, const struct counters *part)
 {
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
-		grid_add(&sum->grids[id], &part->grids[id]);
+		(table[id].add ? table[id].add : grid_add)(&sum->grids[id], &part->grids[id]);
 		if (part->texts[id] && (table[id].kind != GAUGE ||
 					counters_number(part, id) >= counters_number(sum, id)))
 			set_text(sum, id, part->texts[id]);

@@ -76,7 +76,7 @@ struct instant {
 struct counters {
 	struct grid grids[COUNTER_COUNT]; /* of those that count */
 	char *texts[COUNTER_COUNT];       /* of gauges and settings; NULL where missing */
-	struct warnings warnings; /* about those that could not be read; only a reading has any */
+	struct warnings warnings; /* about the reading or the window; a profile takes them over */
 	uint64_t duration_ms;     /* how long they counted; 0 if unknown */
 	/* How far apart those that count packets were read, where that is notable. A window has
 	 * both ends'. */
@@ -106,6 +106,9 @@ void counters_parse(struct counters *counters, struct instant *when);
  */
 void counters_between(struct counters *window, const struct counters *older,
 		      const struct counters *newer);
+/* Adds what the interfaces have gained to `gains`, and lets `start` count on from now. */
+void counters_carry_interfaces(struct grid *gains, struct counters *start, const char *root,
+			       uint64_t elapsed_ms);
 /* `part` is the later. Adding it to an empty sum makes a copy. */
 void counters_add(struct counters *sum, const struct counters *part);
 

@@ -11,6 +11,10 @@
 
 /* The files are not read at one instant, and each column is rounded. */
 enum { SLACK_MS = 50, SLACK_PERCENT = 4 };
+/* Work that lasts a tick is counted, and so is that of a CPU that is hardly ever idle. */
+enum { LONGEST_TICK_MS = 10, MOST_UNCOUNTED_PERCENT = 90 };
+/* In tenths of a percent. */
+enum { QUIET = 5 };
 
 static uint64_t time_in(const struct grid_row *times, unsigned columns)
 {
@@ -66,25 +70,83 @@ static bool any_column_fell(const struct grid *older, const struct grid *newer, 
 	return false;
 }
 
-void find_uncounted_time(struct grid *window, const struct grid *older, const struct grid *newer,
-			 uint64_t elapsed_ms)
+static uint64_t missing_ms(const struct grid_row *times, uint64_t elapsed_ms)
 {
-	for (size_t row = 0; row < window->labels.count; row++) {
-		struct grid_row *times = &window->rows[row];
-		uint64_t counted_ms;
+	return less(elapsed_ms, cpu_total_ms(times));
+}
 
-		/* Some hypervisors make it leap, which is no more real than its falling. */
-		if (grid_row_value(times, CPU_STEAL) > 2 * (elapsed_ms + SLACK_MS) / USER_HZ_MS)
-			times->values[CPU_STEAL] = 0;
-		counted_ms = cpu_total_ms(times);
+static bool is_notable(uint64_t gap_ms, uint64_t elapsed_ms)
+{
+	return gap_ms > SLACK_MS + scale(elapsed_ms, SLACK_PERCENT, 100);
+}
+
+/* Such work takes interrupts. UINT64_MAX if nothing counts them. */
+static uint64_t longest_uncounted_ms(const struct counters *window)
+{
+	static const uint8_t sources[] = { COUNTER_INTERRUPTS, COUNTER_SOFTIRQS };
+	const struct grid *interfaces = &window->grids[COUNTER_INTERFACES];
+	uint64_t events =
+		grid_column_sum(interfaces, RX_PACKETS) + grid_column_sum(interfaces, TX_PACKETS);
+	bool is_known = interfaces->labels.count > 0;
+
+	for (size_t i = 0; i < COUNT_OF(sources); i++) {
+		for (size_t row = 0; row < window->grids[sources[i]].labels.count; row++) {
+			events += grid_row_sum(&window->grids[sources[i]], row);
+			is_known = true;
+		}
+	}
+	return is_known ? scale(events, LONGEST_TICK_MS, 1) : UINT64_MAX;
+}
+
+/*
+ * A suspension takes the same time from every CPU. That is what the time was if interrupts were too
+ * few to fill it, or if one of several CPUs lacks it though its ticks hardly ever found it in one.
+ */
+static uint64_t suspended_ms(const struct counters *window, uint64_t elapsed_ms)
+{
+	const struct grid *cpus = &window->grids[COUNTER_CPU_TIMES];
+	uint64_t common_ms = cpus->labels.count > 0 ? elapsed_ms : 0;
+	bool has_quiet_cpu = false;
+
+	for (size_t row = 0; row < cpus->labels.count; row++) {
+		struct cpu_load load = cpu_load_of(&cpus->rows[row]);
+
+		common_ms = min_u64(common_ms,
+				    load.known ? missing_ms(&cpus->rows[row], elapsed_ms) : 0);
+		has_quiet_cpu |= cpus->labels.count > 1 && load.irq + load.softirq < QUIET;
+	}
+	return is_notable(common_ms, elapsed_ms) &&
+			       (has_quiet_cpu || common_ms > longest_uncounted_ms(window) ||
+				percent_of(common_ms, elapsed_ms) > MOST_UNCOUNTED_PERCENT)
+		       ? common_ms
+		       : 0;
+}
+
+void find_uncounted_time(struct counters *window, const struct grid *older,
+			 const struct grid *newer, uint64_t elapsed_ms)
+{
+	struct grid *cpus = &window->grids[COUNTER_CPU_TIMES];
+	uint64_t awake_ms;
+
+	/* Some hypervisors make it leap, which is no more real than its falling. */
+	for (size_t row = 0; row < cpus->labels.count; row++)
+		if (grid_value(cpus, row, CPU_STEAL) > 2 * (elapsed_ms + SLACK_MS) / USER_HZ_MS)
+			cpus->rows[row].values[CPU_STEAL] = 0;
+	awake_ms = elapsed_ms - suspended_ms(window, elapsed_ms);
+	if (awake_ms + SHORTEST_SUSPENSION_MS <= elapsed_ms)
+		add_warning(&window->warnings, WARNING_SUSPENDED, NULL);
+	for (size_t row = 0; row < cpus->labels.count; row++) {
+		struct grid_row *times = &cpus->rows[row];
+		uint64_t gap_ms = missing_ms(times, awake_ms);
+
 		/* What a column that fell should have gained is anyone's guess. */
-		if (times->count <= CPU_SOFTIRQ || counted_ms == 0 ||
-		    counted_ms + SLACK_MS + scale(elapsed_ms, SLACK_PERCENT, 100) >= elapsed_ms ||
-		    any_column_fell(older, newer, tally_string(&window->labels, row)))
+		if (times->count <= CPU_SOFTIRQ || !is_notable(gap_ms, awake_ms) ||
+		    percent_of(gap_ms, awake_ms) > MOST_UNCOUNTED_PERCENT ||
+		    any_column_fell(older, newer, tally_string(&cpus->labels, row)))
 			continue;
 		while (times->count < CPU_COLUMNS)
 			grid_row_append(times, 0);
-		times->values[CPU_UNCOUNTED] = (elapsed_ms - counted_ms) / USER_HZ_MS;
+		times->values[CPU_UNCOUNTED] = gap_ms / USER_HZ_MS;
 	}
 }
 

@@ -2,7 +2,10 @@
 #ifndef KTICKS_SYSTEM_CPU_LOAD_H
 #define KTICKS_SYSTEM_CPU_LOAD_H
 
-#include "system/grid.h"
+#include "system/counters.h"
+
+/* A shorter gap is no sign of one. */
+#define SHORTEST_SUSPENSION_MS 1000
 
 /* In tenths of a percent of the time. */
 struct cpu_load {
@@ -21,10 +24,10 @@ uint64_t cpu_total_ms(const struct grid_row *times);
 /*
  * A tickless kernel counts idle time exactly, and the rest only at ticks. Interrupts that find the
  * CPU idle, and their softirqs, come between ticks and so land in no column. This gives a window's
- * rows that time as CPU_UNCOUNTED.
+ * rows that time as CPU_UNCOUNTED, apart from any for which the machine or a CPU was not running.
  */
-void find_uncounted_time(struct grid *window, const struct grid *older, const struct grid *newer,
-			 uint64_t elapsed_ms);
+void find_uncounted_time(struct counters *window, const struct grid *older,
+			 const struct grid *newer, uint64_t elapsed_ms);
 /* For time that is known to have gone elsewhere. `cpu` is a row's label, or NULL for all. */
 void forget_uncounted_time(struct grid *window, const char *cpu);
 

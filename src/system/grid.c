@@ -69,7 +69,7 @@ static void copy_description(struct grid_row *to, const struct grid_row *from)
 }
 
 void grid_between(struct grid *grid, const struct grid *older, const struct grid *newer,
-		  grid_gain *gain, bool are_sparse)
+		  grid_gain *gain, bool are_sparse, uint64_t elapsed_ms)
 {
 	static const struct grid_row zeros;
 	for (size_t column = 0; column < newer->cpus.count; column++)
@@ -88,7 +88,9 @@ void grid_between(struct grid *grid, const struct grid *older, const struct grid
 			size_t old_column = same_column(newer, column, older);
 
 			if (old_column != NOT_FOUND)
-				grid_row_append(&gains, gain(now, column, then, old_column));
+				grid_row_append(&gains,
+						gain(&(struct movement){ now, then, column,
+									 old_column, elapsed_ms }));
 		}
 		copy_description(&gains, now);
 		grid_add_row(grid, label, gains, 1);

@@ -25,9 +25,15 @@ void grid_add_row(struct grid *grid, const char *label, struct grid_row row, siz
 /* A row of one number. The description is copied, and may be NULL. */
 void grid_add_number(struct grid *grid, const char *label, uint64_t value, const char *description);
 
-/* What a value gained, given its row at both ends. It decides what a fall means. */
-typedef uint64_t grid_gain(const struct grid_row *now, size_t column, const struct grid_row *then,
-			   size_t old_column);
+/* One value, with its row at both ends of a window. */
+struct movement {
+	const struct grid_row *now, *then;
+	size_t column, old_column;
+	uint64_t elapsed_ms; /* 0 if unknown */
+};
+
+/* What it gained. This decides what a fall means. */
+typedef uint64_t grid_gain(const struct movement *movement);
 
 /*
  * Fills an empty grid with what was counted between two others. Rows and CPUs that only one
@@ -35,7 +41,7 @@ typedef uint64_t grid_gain(const struct grid_row *now, size_t column, const stru
  * `are_sparse`, a row that the older one lacks was 0 then.
  */
 void grid_between(struct grid *grid, const struct grid *older, const struct grid *newer,
-		  grid_gain *gain, bool are_sparse);
+		  grid_gain *gain, bool are_sparse, uint64_t elapsed_ms);
 /* Drops the rows that have only zeros, but never the first. */
 void grid_drop_zeros(struct grid *grid);
 /* Rows and CPUs are matched by label. */

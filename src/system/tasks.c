@@ -1,5 +1,6 @@
 #include "system/tasks.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,7 @@ enum {
 	CHILDREN_USER,
 	CHILDREN_SYSTEM,
 	NICE = 19,
+	START_TIME = 22,
 	MEMORY = 23,
 	PROCESSOR = 39
 };
@@ -40,13 +42,15 @@ static struct task task_of(const char *pid, const struct grid_row *row)
 	const char *words[TASK_NAME];
 	char *copy = grid_row_words(row, words, TASK_NAME);
 	struct task task = { pid,
-			     row->description,
+			     row->description ? row->description : "",
 			     .niceness = decimal_or_zero(words[TASK_NICE]),
-			     .is_kernel_thread = equal(words[TASK_KIND], TASK_OF_THE_KERNEL),
+			     .is_kernel_thread = starts_with(words[TASK_KIND], TASK_OF_THE_KERNEL),
 			     .user_ms = grid_row_value(row, TASK_USER) * USER_HZ_MS,
 			     .system_ms = grid_row_value(row, TASK_SYSTEM) * USER_HZ_MS,
 			     .children_ms = grid_row_value(row, TASK_CHILDREN) * USER_HZ_MS };
 
+	if (strchr(words[TASK_KIND], ':'))
+		task.start = decimal_or_zero(strchr(words[TASK_KIND], ':') + 1) + 1;
 	snprintf(task.cpu, sizeof task.cpu, "%s", words[TASK_CPU]);
 	for (size_t i = 0; i < TASK_NAME; i++) {
 		task.name += strcspn(task.name, " ");
@@ -66,6 +70,43 @@ struct task *tasks_parse(const struct grid *grid, size_t *count)
 			tasks[(*count)++] =
 				task_of(tally_string(&grid->labels, row), &grid->rows[row]);
 	return tasks;
+}
+
+bool have_same_start(const struct grid_row *a, const struct grid_row *b)
+{
+	uint64_t first = task_of("", a).start, second = task_of("", b).start;
+
+	return !first || !second || first == second;
+}
+
+/* Boots can repeat an id and a start, so the name must agree too. A kernel thread's changes with
+ * its work. */
+static bool is_same_process(const struct grid_row *a, const struct grid_row *b)
+{
+	struct task first = task_of("", a), second = task_of("", b);
+
+	return have_same_start(a, b) && (equal(first.name, second.name) ||
+					 (first.is_kernel_thread && second.is_kernel_thread));
+}
+
+void tasks_add(struct grid *sum, const struct grid *part)
+{
+	struct text label = { 0 };
+
+	for (size_t row = 0; row < part->labels.count; row++) {
+		size_t held;
+
+		text_truncate(&label, 0);
+		text_add(&label, tally_string(&part->labels, row));
+		held = tally_find_string(&sum->labels, text_string(&label));
+		if (held != NOT_FOUND && !is_same_process(&sum->rows[held], &part->rows[row])) {
+			struct task task = task_of("", &part->rows[row]);
+
+			text_printf(&label, "/%" PRIu64 "/%s", task.start, task.name);
+		}
+		grid_add_to_row(sum, text_string(&label), part, row);
+	}
+	text_deinit(&label);
 }
 
 /* Returns the name, which is in parentheses and may hold any byte, or NULL. */
@@ -103,8 +144,9 @@ static bool add_task(void *context, const char *pid)
 
 	if (name) {
 		row.description =
-			format_string("%s %s %s %s", fields[NICE], fields[PROCESSOR],
-				      equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u", name);
+			format_string("%s %s %s:%s %s", fields[NICE], fields[PROCESSOR],
+				      equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u",
+				      fields[START_TIME], name);
 		grid_row_append(&row, decimal_or_zero(fields[USER_TIME]));
 		grid_row_append(&row, decimal_or_zero(fields[SYSTEM_TIME]));
 		grid_row_append(&row, decimal_or_zero(fields[CHILDREN_USER]) +

@@ -6,7 +6,10 @@
 
 /* A row's label is the process id. These are its numbers, in the unit of /proc/stat, */
 enum { TASK_USER, TASK_SYSTEM, TASK_CHILDREN };
-/* and these the words of its description. The name comes last, since it may have spaces. */
+/*
+ * and these the words of its description. The name comes last, since it may have spaces. The kind
+ * may be followed by a colon and the time at which the process started.
+ */
 enum { TASK_NICE, TASK_CPU, TASK_KIND, TASK_NAME };
 
 #define TASK_OF_THE_KERNEL "k"
@@ -17,11 +20,17 @@ struct task {
 	char cpu[8];       /* the label of the one where it last ran */
 	uint64_t niceness; /* 0 where that is negative */
 	bool is_kernel_thread;
+	uint64_t start; /* since boot, plus one; 0 if not known */
 	uint64_t user_ms, system_ms, children_ms;
 };
 
 /* The caller frees the array. */
 struct task *tasks_parse(const struct grid *grid, size_t *count);
+
+/* False if the rows, which have one process id, are known to be of two processes. */
+bool have_same_start(const struct grid_row *a, const struct grid_row *b);
+/* The same as grid_add(), but a process whose id an earlier one had gets a row of its own. */
+void tasks_add(struct grid *sum, const struct grid *part);
 
 void gather_tasks(struct grid *grid, const char *root, const struct counters *before);
 /*
