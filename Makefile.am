@@ -206,12 +206,14 @@ libkticks_a_SOURCES = \
 	src/system/gains.c src/system/gains.h \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \
+	src/system/interrupts.c src/system/interrupts.h \
 	src/system/kernel_files.c src/system/kernel_files.h \
 	src/system/links.c src/system/links.h \
 	src/system/net_files.c src/system/net_files.h \
 	src/system/network.c src/system/network.h \
 	src/system/privileges.c src/system/privileges.h \
 	src/system/qdiscs.c src/system/qdiscs.h \
+	src/system/stacking.c src/system/stacking.h \
 	src/system/tasks.c src/system/tasks.h \
 	src/triage/activities.c \
 	src/triage/checks.c src/triage/checks.h \
@@ -220,14 +222,12 @@ libkticks_a_SOURCES = \
 	src/triage/diagnosis.c src/triage/diagnosis.h \
 	src/triage/dominance.c \
 	src/triage/findings.c src/triage/findings.h \
-	src/triage/interrupts.c src/triage/interrupts.h \
 	src/triage/ledger.c src/triage/ledger.h \
 	src/triage/links.c \
 	src/triage/losses.c \
 	src/triage/measures.h \
 	src/triage/metrics.c src/triage/metrics.h \
 	src/triage/processes.c \
-	src/triage/shares.c src/triage/shares.h \
 	src/triage/traffic.c src/triage/traffic.h \
 	src/triage/work.c src/triage/work.h
 
@@ -265,7 +265,7 @@ command_tests = \
 	tests/cmd/time.sh tests/cmd/triage.sh tests/cmd/windows.sh
 
 if HAVE_CMOCKA
-unit_tests = tests/bin/base tests/bin/elf tests/bin/properties tests/bin/sampling tests/bin/tiny
+unit_tests = tests/bin/base tests/bin/elf tests/bin/ledger tests/bin/properties tests/bin/sampling tests/bin/tiny
 else
 check-local:
 	@echo 'cmocka was not found, so the unit tests were left out' >&2
@@ -288,6 +288,8 @@ tests_bin_base_SOURCES = tests/unit/base.c $(unit_support)
 tests_bin_base_LDADD = $(unit_libraries)
 tests_bin_elf_SOURCES = tests/unit/elf.c $(unit_support)
 tests_bin_elf_LDADD = $(unit_libraries)
+tests_bin_ledger_SOURCES = tests/unit/ledger.c $(unit_support)
+tests_bin_ledger_LDADD = $(unit_libraries)
 tests_bin_properties_SOURCES = tests/unit/properties.c $(unit_support)
 tests_bin_properties_LDADD = $(unit_libraries)
 tests_bin_sampling_SOURCES = tests/unit/sampling.c $(unit_support)

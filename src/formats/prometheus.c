@@ -212,8 +212,9 @@ static void write_triage(struct text *out, struct exporter *exporter, const stru
 			exporter->findings.entries[number].count = 1;
 	}
 	for (size_t i = 0; i < findings.ledger.loss_count; i++)
-		tally_add_string(&exporter->losses, findings.ledger.losses[i].cause,
-				 findings.ledger.losses[i].count);
+		if (!findings.ledger.losses[i].is_harmless)
+			tally_add_string(&exporter->losses, findings.ledger.losses[i].cause,
+					 findings.ledger.losses[i].count);
 	exporter->packets += findings.ledger.in;
 	add_family(out, "finding", "gauge",
 		   "1 while triage raises this alarm; see kticks-findings(7).");

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "pages/triage_rows.h"
-#include "triage/interrupts.h"
+#include "system/interrupts.h"
 
 enum { TOP_FUNCTIONS = 3, CPUS_PER_LINE = 4 };
 /* Less than this is not worth a table: tenths of a percent of a CPU, and interrupts a second. */
@@ -178,7 +178,7 @@ static char *spread_over_cpus(const struct grid *grid, size_t row)
 /* People get one row for all the CPUs. */
 static void add_interrupt(struct table *table, const struct material *material, size_t row)
 {
-	bool is_shared = is_shared_interrupt(material->traffic, row);
+	bool is_shared = is_shared_interrupt(material->traffic->interrupts, row);
 	char *spread = spread_over_cpus(material->grid, row);
 	char *devices =
 		format_string("%s%s", is_shared && table->medium != FOR_DATA ? "(shared) " : "",
@@ -203,13 +203,13 @@ static void add_interrupt(struct table *table, const struct material *material, 
 static uint64_t weigh_interrupt(const struct material *material, size_t row)
 {
 	return grid_row_sum(material->grid, row) *
-	       (is_device_interrupt(material->traffic, row) ? 10 : 1);
+	       (is_device_interrupt(material->traffic->interrupts, row) ? 10 : 1);
 }
 
 static bool interrupts_have_news(const struct material *material)
 {
 	for (size_t row = 0; row < material->grid->labels.count; row++)
-		if (is_device_interrupt(material->traffic, row) &&
+		if (is_device_interrupt(material->traffic->interrupts, row) &&
 		    traffic_rate(material->traffic, grid_row_sum(material->grid, row)) >=
 			    NOTABLE_INTERRUPTS)
 			return true;

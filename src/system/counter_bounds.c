@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
-#include "system/network.h"
 #include "system/qdiscs.h"
+#include "system/stacking.h"
 #include "system/tasks.h"
 
 /* Those that the ledger and the tests of triage read. */
@@ -118,6 +118,7 @@ void counters_bound(struct counters *counters, size_t most_rows)
 	struct cut cut;
 
 	network_parse(&cut.network, counters);
+	find_stacking(&cut.network, counters);
 	for (size_t i = 0; i < COUNT_OF(open_ended); i++) {
 		if (counters->grids[open_ended[i]].labels.count <= most_rows)
 			continue;

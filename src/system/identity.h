@@ -21,6 +21,14 @@ const char *unit_of(enum mode mode);
 bool identity_read(struct identity *identity, const char *root, struct error *error);
 /* False when the release is unknown. */
 bool release_at_least(const char *release, uint64_t major, uint64_t minor, uint64_t patch);
+/* False then too: a kernel of unknown age is most likely recent. */
+static inline bool release_before(const char *release, uint64_t major, uint64_t minor,
+				  uint64_t patch)
+{
+	return release_at_least(release, 0, 0, 0) &&
+	       !release_at_least(release, major, minor, patch);
+}
+
 bool predates_sampler(const struct identity *identity);
 bool histogram_drops_modules(const struct identity *identity);
 /* The length of this machine's timer tick, or 0 on kernels that do not tell. */

@@ -10,11 +10,13 @@ enum link_word {
 	LINK_MBITS,
 	LINK_DUPLEX,
 	LINK_MTU,
-	LINK_TYPE, /* DEVTYPE=bridge, for example; some have none */
+	LINK_TYPE, /* DEVTYPE=bridge, for example, or else DRIVER=ifb; some have neither */
 	LINK_TUN_FLAGS,
 	LINK_DEVICE, /* only hardware has one */
 	LINK_RPS_CPUS,
 	LINK_OFFLOADS_OFF, /* in hex: those that it has, but that are switched off */
+	LINK_LOWERS,       /* the interfaces that it runs over, with slashes between them */
+	LINK_MASTER,
 	LINK_WORDS
 };
 

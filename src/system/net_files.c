@@ -19,7 +19,7 @@ static bool next_words(char **text, const char **words)
 	char *line = next_line(text);
 
 	for (size_t i = 0; line && i < MOST_WORDS; i++)
-		words[i] = next_word(&line);
+		words[i] = i == 0 || words[i - 1] ? next_word(&line) : NULL;
 	return line != NULL;
 }
 
@@ -39,12 +39,15 @@ void parse_snmp(struct grid *grid, char *text, const struct tally *online)
 			continue;
 		}
 		while ((name = next_word(&names))) {
-			char *label = format_string("%.*s%s", (int)strcspn(protocol, ":"), protocol,
-						    name);
-			uint64_t value;
+			uint64_t value = decimal_or_zero(next_word(&line));
+			char *label;
 
-			if (parse_decimal(next_word(&line), &value))
-				grid_add_number(grid, label, value, NULL);
+			/* Most are 0, and such rows are not kept. */
+			if (value == 0)
+				continue;
+			label = format_string("%.*s%s", (int)strcspn(protocol, ":"), protocol,
+					      name);
+			grid_add_number(grid, label, value, NULL);
 			free(label);
 		}
 		names = NULL;
@@ -118,9 +121,12 @@ void parse_nfqueue(struct grid *grid, char *text, const struct tally *online)
 void parse_fast_ciphers(struct grid *grid, char *text, const struct tally *online)
 {
 	const char *words[MOST_WORDS], *name = "";
+	char *line;
 
 	(void)online;
-	while (next_words(&text, words)) {
+	while ((line = next_line(&text))) {
+		if (!strchr("nd", *line) || !next_words(&line, words))
+			continue;
 		if (words[2] && equal(words[0], "name"))
 			name = words[2];
 

@@ -38,7 +38,32 @@ static struct link *link_called(struct network *network, const char *name, size_
 	return &network->links[number];
 }
 
-static void describe_link(struct link *link, const struct grid_row *row)
+static void add_lower(struct link *upper, const struct link *lower)
+{
+	for (size_t i = 0; i < upper->lower_count; i++)
+		if (upper->lowers[i] == lower)
+			return;
+	if (upper != lower && upper->lower_count < MOST_LOWERS)
+		upper->lowers[upper->lower_count++] = lower;
+}
+
+/* Old kernels tell only who is whose master. */
+static void connect_link(struct network *network, struct link *link, const char *lowers,
+			 const char *master)
+{
+	size_t number = tally_find_string(&network->names, master);
+
+	if (number != NOT_FOUND)
+		add_lower(&network->links[number], link);
+	for (size_t length; *lowers; lowers += length + (lowers[length] != '\0')) {
+		length = strcspn(lowers, "/");
+		number = tally_find(&network->names, lowers, length);
+		if (number != NOT_FOUND)
+			add_lower(link, &network->links[number]);
+	}
+}
+
+static void describe_link(struct network *network, struct link *link, const struct grid_row *row)
 {
 	const char *words[LINK_WORDS], *kind;
 	char *copy = grid_row_words(row, words, LINK_WORDS);
@@ -58,6 +83,7 @@ static void describe_link(struct link *link, const struct grid_row *row)
 	link->could_use_rps = words[LINK_RPS_CPUS][0]
 				      ? !words[LINK_RPS_CPUS][strspn(words[LINK_RPS_CPUS], "0,")]
 				      : !link->is_described;
+	connect_link(network, link, words[LINK_LOWERS], words[LINK_MASTER]);
 	free(copy);
 }
 
@@ -101,17 +127,17 @@ void network_parse(struct network *network, const struct counters *counters)
 			    interfaces->labels.entries[row].length)
 			->counts = &interfaces->rows[row];
 	for (size_t row = 0; row < links->labels.count; row++)
-		describe_link(link_called(network, tally_string(&links->labels, row),
-					  links->labels.entries[row].length),
-			      &links->rows[row]);
+		link_called(network, tally_string(&links->labels, row),
+			    links->labels.entries[row].length);
 	for (size_t row = 0; row < qdiscs->labels.count; row++)
 		if (strchr(tally_string(&qdiscs->labels, row), '/'))
 			add_qdisc(network, tally_string(&qdiscs->labels, row), &qdiscs->rows[row]);
-	for (size_t i = 0; i < network->names.count; i++)
-		network->links[i].is_stacked =
-			matches_any("lo ifb* br-* br0 bond* pppoe-* *.* " STACKED_ROW,
-				    network->links[i].name) ||
-			matches_any("bridge vlan bond ppp dsa", network->links[i].kind);
+	/* Last, since they point to each other, and so must no longer move. */
+	for (size_t row = 0; row < links->labels.count; row++)
+		describe_link(network,
+			      link_called(network, tally_string(&links->labels, row),
+					  links->labels.entries[row].length),
+			      &links->rows[row]);
 }
 
 /* Some drivers count a full ring under both `drop` and `fifo`, which then agree exactly. */

@@ -6,6 +6,8 @@
 #include "system/counters.h"
 
 #define KIND_BYTES 20
+/* A bridge may have more ports, but for a bridge it matters only that it has any. */
+#define MOST_LOWERS 16
 
 enum qdisc_place { QDISC_INNER, QDISC_ROOT, QDISC_INGRESS };
 
@@ -18,6 +20,11 @@ struct qdisc {
 	uint64_t queued; /* packets, at the end */
 };
 
+struct link_losses {
+	uint64_t received, sent; /* and dropped */
+	uint64_t overruns, errors;
+};
+
 /* Numbers are 0, and words empty, where sysfs does not give them. */
 struct link {
 	const char *name;
@@ -28,7 +35,12 @@ struct link {
 	uint64_t carrier_changes, mbits, mtu, offloads_off;
 	bool is_hardware, is_tun, is_half_duplex;
 	bool could_use_rps; /* it is not known to be on, or to be missing */
+
+	const struct link
+		*lowers[MOST_LOWERS]; /* those that it runs over, as far as the kernel says */
+	size_t lower_count;
 	bool is_stacked; /* its packets are counted again by another, or never leave the machine */
+	struct link_losses own; /* without those that another link or a qdisc counts too */
 
 	const struct qdisc *root, *ingress; /* may be NULL */
 	const struct qdisc *dropper;        /* the inner one with most drops, or else the root */
@@ -43,6 +55,7 @@ struct network {
 	size_t qdisc_count;
 };
 
+/* stacking.h works out the rest. */
 void network_parse(struct network *network, const struct counters *counters);
 void network_deinit(struct network *network);
 /* NULL if there is none. */

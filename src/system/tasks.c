@@ -142,7 +142,11 @@ static bool add_task(void *context, const char *pid)
 	const char *fields[PROCESSOR + 1], *name = split_stat(stat, fields);
 	struct grid_row row = { 0 };
 
-	if (name) {
+	if (name)
+		grid_add_number(walk->grid, PRESENCE_ROW, 0, NULL);
+	/* Most kernel threads have never run for a tick, and such rows are not kept. */
+	if (name && !(equal(fields[USER_TIME], "0") && equal(fields[SYSTEM_TIME], "0") &&
+		      equal(fields[CHILDREN_USER], "0") && equal(fields[CHILDREN_SYSTEM], "0"))) {
 		row.description =
 			format_string("%s %s %s:%s %s", fields[NICE], fields[PROCESSOR],
 				      equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u",
@@ -151,7 +155,6 @@ static bool add_task(void *context, const char *pid)
 		grid_row_append(&row, decimal_or_zero(fields[SYSTEM_TIME]));
 		grid_row_append(&row, decimal_or_zero(fields[CHILDREN_USER]) +
 					      decimal_or_zero(fields[CHILDREN_SYSTEM]));
-		grid_add_number(walk->grid, PRESENCE_ROW, 0, NULL);
 		grid_add_row(walk->grid, pid, row, 1);
 	}
 	free(stat);

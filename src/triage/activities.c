@@ -7,7 +7,6 @@
 #include "base/parse.h"
 #include "system/links.h"
 #include "triage/measures.h"
-#include "triage/shares.h"
 
 /* Percent of the busy ticks. */
 enum {
@@ -42,43 +41,38 @@ static bool tell_if_heavy(const struct work *work, struct finding *finding, stru
 	return is_heavy(work, share, threshold) && tell_share(work, finding, share);
 }
 
-bool measure_console(const struct diagnosis *diagnosis, const struct subject *subject,
-		     struct finding *finding)
+bool measure_console(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	(void)diagnosis;
-	return tell_if_heavy(subject->work, finding, of_role(subject->work, INCLUSIVE, ROLE_LOGS),
-			     LOGGING);
+	return tell_if_heavy(diagnosis->work, finding,
+			     of_role(diagnosis->work, INCLUSIVE, ROLE_LOGS), LOGGING);
 }
 
-bool measure_bridge_filter(const struct diagnosis *diagnosis, const struct subject *subject,
-			   struct finding *finding)
+bool measure_bridge_filter(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	struct share own = of_role(subject->work, OWN, ROLE_FILTERS_BRIDGE),
-		     firewall = of_label(subject->work, BY_SUBSYSTEM, "netfilter");
+	struct share own = of_role(diagnosis->work, OWN, ROLE_FILTERS_BRIDGE),
+		     firewall = of_label(diagnosis->work, BY_SUBSYSTEM, "netfilter");
 
-	(void)diagnosis;
 	if (own.ticks == 0)
-		own = of_label(subject->work, BY_MODULE, "br_netfilter");
+		own = of_label(diagnosis->work, BY_MODULE, "br_netfilter");
 	firewall.top = NULL;
 	if (own.percent < BRIDGE_FILTER ||
-	    !tell_if_heavy(subject->work, finding, firewall, BRIDGED_FIREWALL))
+	    !tell_if_heavy(diagnosis->work, finding, firewall, BRIDGED_FIREWALL))
 		return false;
 	text_add(&finding->evidence, " is in netfilter");
 	return true;
 }
 
-bool measure_new_flows(const struct diagnosis *diagnosis, const struct subject *subject,
-		       struct finding *finding)
+bool measure_new_flows(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	uint64_t flows = counters_row(traffic->counters, COUNTER_CONNTRACK, "new") +
 			 counters_row(traffic->counters, COUNTER_IP_CONNTRACK, "new");
-	struct share share = of_role(subject->work, INCLUSIVE, ROLE_STARTS_FLOW);
+	struct share share = of_role(diagnosis->work, INCLUSIVE, ROLE_STARTS_FLOW);
 
 	/* Only old kernels count them. There, a flow for every other packet is proof enough. */
 	if (flows > traffic->packets / 2 && share.percent < NEW_FLOWS)
-		share = of_label(subject->work, BY_SUBSYSTEM, "netfilter");
-	if (!tell_if_heavy(subject->work, finding, share,
+		share = of_label(diagnosis->work, BY_SUBSYSTEM, "netfilter");
+	if (!tell_if_heavy(diagnosis->work, finding, share,
 			   has_chains(diagnosis) ? NEW_FLOWS_WITH_CALLEES : NEW_FLOWS))
 		return false;
 	if (flows > 0)
@@ -106,17 +100,16 @@ static void add_tap_owners(struct text *evidence, const struct traffic *traffic)
 	tally_deinit(&owners);
 }
 
-bool measure_packet_sockets(const struct diagnosis *diagnosis, const struct subject *subject,
-			    struct finding *finding)
+bool measure_packet_sockets(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	if (!tell_if_heavy(subject->work, finding,
-			   of_role(subject->work, INCLUSIVE, ROLE_TAPS_PACKETS),
+	if (!tell_if_heavy(diagnosis->work, finding,
+			   of_role(diagnosis->work, INCLUSIVE, ROLE_TAPS_PACKETS),
 			   has_chains(diagnosis) ? TAPS_WITH_CALLEES : TAPS))
 		return false;
 	/* A tap stamps each packet with the time, so a slow clock's ticks count for it too. */
 	if (!has_chains(diagnosis))
 		finding->magnitude +=
-			share_of(of_role(subject->work, OWN, ROLE_READS_SLOW_CLOCK).percent, 100);
+			share_of(of_role(diagnosis->work, OWN, ROLE_READS_SLOW_CLOCK).percent, 100);
 	add_tap_owners(&finding->evidence, diagnosis->traffic);
 	return true;
 }
@@ -144,14 +137,13 @@ static size_t faster_cipher(const struct grid *ciphers, const struct function *f
 	return NOT_FOUND;
 }
 
-bool measure_crypto(const struct diagnosis *diagnosis, const struct subject *subject,
-		    struct finding *finding)
+bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct grid *ciphers = &diagnosis->traffic->counters->grids[COUNTER_CIPHERS];
-	struct share share = of_label(subject->work, BY_SUBSYSTEM, "crypto");
+	struct share share = of_label(diagnosis->work, BY_SUBSYSTEM, "crypto");
 	size_t faster;
 
-	if (!tell_if_heavy(subject->work, finding, share, CIPHERS))
+	if (!tell_if_heavy(diagnosis->work, finding, share, CIPHERS))
 		return false;
 	if (!(share.top->roles & ROLE_IS_FAST_CIPHER) &&
 	    matches_any("*aes* *ghash* gf128*", share.top->name))
@@ -206,10 +198,9 @@ static bool would_gain_from_gro(const struct link *link)
 		       LARGE_PACKET_BYTES;
 }
 
-bool measure_offloads(const struct diagnosis *diagnosis, const struct subject *subject,
-		      struct finding *finding)
+bool measure_offloads(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct work *work = subject->work;
+	const struct work *work = diagnosis->work;
 	struct share share = of_role(work, OWN, ROLE_DOES_OFFLOADS_WORK);
 
 	if (is_heavy(work, share, OFFLOADS_WORK / 2) &&
@@ -226,40 +217,35 @@ bool measure_offloads(const struct diagnosis *diagnosis, const struct subject *s
 	       find_offload(diagnosis->traffic, RX_BYTES, finding);
 }
 
-bool measure_unaligned(const struct diagnosis *diagnosis, const struct subject *subject,
-		       struct finding *finding)
+bool measure_unaligned(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	(void)diagnosis;
-	return tell_if_heavy(subject->work, finding,
-			     of_label(subject->work, BY_SUBSYSTEM, "unaligned"), UNALIGNED);
+	return tell_if_heavy(diagnosis->work, finding,
+			     of_label(diagnosis->work, BY_SUBSYSTEM, "unaligned"), UNALIGNED);
 }
 
 /* One CPU has nobody to contend with. */
-bool measure_locks(const struct diagnosis *diagnosis, const struct subject *subject,
-		   struct finding *finding)
+bool measure_locks(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	struct selection waiting = { OWN, .roles = ROLE_WAITS_FOR_LOCK };
-	struct share share = of_role(subject->work, OWN, waiting.roles);
+	struct share share = of_role(diagnosis->work, OWN, ROLE_WAITS_FOR_LOCK);
 	const char *process;
 
 	if (diagnosis->traffic->cpu_count == 1 ||
-	    share.percent < (subject->work->load < MOSTLY_IDLE ? CONTENDED_THINLY : CONTENDED))
+	    share.percent < (diagnosis->work->load < MOSTLY_IDLE ? CONTENDED_THINLY : CONTENDED))
 		return false;
-	tell_share(subject->work, finding, share);
+	tell_share(diagnosis->work, finding, share);
 	tell_payer(finding, share);
-	process = main_process(subject->work, waiting);
+	process = main_process(diagnosis->work, ROLE_WAITS_FOR_LOCK);
 	if (process)
 		text_printf(&finding->evidence, "; %s does most of the waiting", process);
 	return true;
 }
 
-bool measure_clock(const struct diagnosis *diagnosis, const struct subject *subject,
-		   struct finding *finding)
+bool measure_clock(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const char *clock = diagnosis->traffic->clocksource;
 
 	text_printf(&finding->title, "The clock source%s%s is slow", clock ? " " : "",
 		    clock ? clock : "");
-	return tell_if_heavy(subject->work, finding,
-			     of_role(subject->work, OWN, ROLE_READS_SLOW_CLOCK), SLOW_CLOCK);
+	return tell_if_heavy(diagnosis->work, finding,
+			     of_role(diagnosis->work, OWN, ROLE_READS_SLOW_CLOCK), SLOW_CLOCK);
 }

@@ -3,10 +3,11 @@
 #include "triage/measures.h"
 
 #define SINCE_PERF .since = { 2, 6, 32 }
-#define SEE_CALLERS { "see what leads there: kticks -d 5 --callers", SINCE_PERF }, READ_TABLE
-#define READ_TABLE                                         \
-	{                                                  \
-		.text = "read the full table: kticks -d 5" \
+#define READ_TABLE "read the full table: kticks -d 5"
+#define SEE_CALLERS                                                    \
+	{ "see what leads there: kticks -d 5 --callers", SINCE_PERF }, \
+	{                                                              \
+		.text = READ_TABLE                                     \
 	}
 #define ADVICE(words) .advice = { { .text = (words) } }
 
@@ -45,8 +46,11 @@ const struct check checks[] = {
 	  .advice = { { "shorten it, or put fq_codel under it; see: tc -s qdisc show dev %0",
 			.since = { 3, 5, 0 } },
 		      { .text = "shorten it; see: tc -s qdisc show dev %0" } } },
-	{ "tc-filter", LOSS(measure_loss, "A tc filter drops what comes in on %0"),
-	  ADVICE("see: tc -s filter show dev %0 parent ffff:") },
+	{ "tc-filter", LOSS(measure_filter, "A tc filter drops packets on %0"),
+	  .advice = { { "see both ways: tc -s filter show dev %0 ingress; tc -s filter show dev %0 "
+			"egress",
+			.variant = "clsact" },
+		      { .text = "see: tc -s filter show dev %0 parent ffff:" } } },
 	{ "socket-buffer", LOSS(measure_socket_buffer, NULL),
 	  ADVICE("make its reader faster; a larger net.core.rmem_default helps only with bursts") },
 	{ "socket-memory", LOSS(measure_loss, "Sockets drop packets for want of memory"),
@@ -152,14 +156,22 @@ const struct check checks[] = {
 	{ "softirq-no-traffic", EACH_CPU, CLASS_COST, measure_softirq_without_traffic,
 	  "%0 spins in softirqs with almost no traffic", LOADS(0, ALL_SHARES),
 	  .advice = { { "find the driver that spins: kticks -d 5 --cpu %1", SINCE_PERF },
-		      READ_TABLE } },
+		      { .text = READ_TABLE } } },
+	{ "packet-thread", EACH_CPU, CLASS_LIMIT, measure_poller, .group = IMBALANCE,
+	  .replaces = LOAD_REPLACES, .explains = OVERFLOW,
+	  .advice = { { "move it to an idle CPU: taskset -p %2 %1", .variant = "move" },
+		      { "hand part of its work to other CPUs with RPS: echo %2 "
+			">/sys/class/net/%1/queues/rx-0/rps_cpus",
+			.variant = "rps" },
+		      { .text = "it takes less work for each packet, offload, or a faster "
+				"CPU" } } },
 	{ "one-cpu", EACH_CPU, CLASS_LIMIT, measure_balance, .group = IMBALANCE,
 	  .replaces = LOAD_REPLACES, .explains = OVERFLOW,
 	  .advice = { { "spread them with RPS: echo %2 >/sys/class/net/%1/queues/rx-0/rps_cpus",
 			.variant = "rps" },
 		      { "move some lines to other CPUs with /proc/irq/N/smp_affinity",
 			.variant = "traffic" },
-		      READ_TABLE } },
+		      { .text = READ_TABLE } } },
 
 	{ "console", COST(measure_console, "Logging to the console"), "console",
 	  LOADS(0, ALL_SHARES),

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
-#include "triage/interrupts.h"
+#include "system/interrupts.h"
 #include "triage/measures.h"
 
 /* Per second. */
@@ -19,23 +19,24 @@ enum {
 };
 /* Of the interrupts or the softirq time, for "all". */
 enum { NEARLY_ALL_PERCENT = 90 };
+/* Of a CPU. */
+enum { BUSY_POLLER_PERCENT = 30 };
 /* Not even the slowest router takes this long over a packet. */
 enum { LONGEST_PACKET_US = 2500 };
 /* Nothing but a full CPU keeps a program waiting this long. */
 enum { STARVED_MS = 1000 };
 
-bool measure_storm(const struct diagnosis *diagnosis, const struct subject *subject,
-		   struct finding *finding)
+bool measure_storm(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	uint64_t packets = traffic->packets + traffic->sent,
-		 count = grid_row_sum(traffic->interrupts, subject->line);
-	const char *devices = interrupt_devices(traffic->interrupts, subject->line);
+		 count = grid_row_sum(traffic->interrupts, diagnosis->line);
+	const char *devices = interrupt_devices(traffic->interrupts, diagnosis->line);
 	char *first;
 
 	/* A busy card may interrupt this often, but has several packets each time. */
 	if (!is_at_least_per_second(diagnosis, count, STORM) ||
-	    !may_be_network_interrupt(traffic, subject->line) ||
+	    !may_be_network_interrupt(traffic->interrupts, diagnosis->line) ||
 	    !(count / 2 > packets || traffic->busiest->load.irq >= 300 ||
 	      (is_at_least_per_second(diagnosis, count, CERTAIN_STORM) && count > packets / 4)))
 		return false;
@@ -68,11 +69,10 @@ static const char *commonest_softirq(const struct grid *softirqs, const char *cp
 	return best;
 }
 
-bool measure_softirq_without_traffic(const struct diagnosis *diagnosis,
-				     const struct subject *subject, struct finding *finding)
+bool measure_softirq_without_traffic(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
-	const struct cpu *cpu = subject->cpu;
+	const struct cpu *cpu = diagnosis->cpu;
 	uint64_t packets = traffic->packets + traffic->sent;
 	const char *kind = commonest_softirq(traffic->softirqs, cpu->label);
 
@@ -102,7 +102,7 @@ static unsigned interrupt_share(const struct diagnosis *diagnosis, const char *c
 	uint64_t own = 0, all = 0;
 
 	for (size_t row = 0; row < traffic->interrupts->labels.count; row++) {
-		if (may_be_network_interrupt(traffic, row)) {
+		if (may_be_network_interrupt(traffic->interrupts, row)) {
 			own += grid_value(traffic->interrupts, row, column);
 			all += grid_row_sum(traffic->interrupts, row);
 		}
@@ -130,7 +130,7 @@ static bool offer_rps(const struct diagnosis *diagnosis, const struct cpu *full,
 	set_detail(finding, 0, link ? link->name : "");
 	set_detail(finding, 1, mask);
 	return link && link->could_use_rps && others != 0 &&
-	       (!traffic->release[0] || release_at_least(traffic->release, 2, 6, 35));
+	       !release_before(traffic->release, 2, 6, 35);
 }
 
 /* How busy the other CPUs are, on average. There must be some. */
@@ -143,17 +143,55 @@ static unsigned load_of_others(const struct traffic *traffic, const struct cpu *
 	return (unsigned)((sum - cpu->load.busy) / (traffic->cpu_count - 1));
 }
 
-bool measure_balance(const struct diagnosis *diagnosis, const struct subject *subject,
-		     struct finding *finding)
+/* In percent of the CPU, if that is full and the thread matters on it. Else 0. */
+static unsigned share_of_poller(const struct diagnosis *diagnosis, const struct cpu *cpu)
+{
+	unsigned percent = cpu->poller ? percent_of_cpu(diagnosis, cpu->poller->system_ms) : 0;
+
+	return cpu->load.busy >= SATURATED && percent >= BUSY_POLLER_PERCENT
+		       ? (unsigned)min_u64(percent, 100)
+		       : 0;
+}
+
+/* A threaded NAPI poller does a card's softirq work, but the scheduler places it, and not the
+ * interrupt. */
+bool measure_poller(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
-	const struct cpu *cpu = subject->cpu;
+	const struct cpu *cpu = diagnosis->cpu;
+	unsigned percent = share_of_poller(diagnosis, cpu);
+
+	if (percent == 0)
+		return false;
+	set_subject(finding, cpu->poller->name);
+	finding->magnitude = overload_of(cpu);
+	text_printf(&finding->title, "The packet thread %s fills %s", cpu->poller->name,
+		    cpu->name.text);
+	text_printf(&finding->evidence, "it has %u%% of that CPU, which is %u%% busy", percent,
+		    whole_percent(cpu->load.busy));
+	if (cpu != traffic->busiest || traffic->cpu_count < 2 ||
+	    load_of_others(traffic, cpu) > MOSTLY_IDLE)
+		return true;
+	finding->variant = offer_rps(diagnosis, cpu, finding) ? "rps" : NULL;
+	/* Moving it helps only if it has to share its CPU. */
+	if (percent * 10 < SATURATED && !equal(finding->details[1], "0")) {
+		finding->variant = "move";
+		set_detail(finding, 0, cpu->poller->pid);
+	}
+	return true;
+}
+
+bool measure_balance(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct traffic *traffic = diagnosis->traffic;
+	const struct cpu *cpu = diagnosis->cpu;
 	uint64_t handling = 0;
 	unsigned share;
 	bool by_interrupts;
 
 	if (cpu != traffic->busiest || traffic->cpu_count < 2 || cpu->load.busy < SATURATED ||
-	    cpu->load.kernel < LOADED || load_of_others(traffic, cpu) > MOSTLY_IDLE)
+	    share_of_poller(diagnosis, cpu) > 0 || cpu->load.kernel < LOADED ||
+	    load_of_others(traffic, cpu) > MOSTLY_IDLE)
 		return false;
 	for (size_t i = 0; i < traffic->cpu_count; i++)
 		handling += traffic->cpus[i].load.softirq;
@@ -177,12 +215,11 @@ bool measure_balance(const struct diagnosis *diagnosis, const struct subject *su
 	return true;
 }
 
-bool measure_budget(const struct diagnosis *diagnosis, const struct subject *subject,
-		    struct finding *finding)
+bool measure_budget(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	text_printf(&finding->evidence, "%s squeezes/s left packets waiting",
-		    rate_of(diagnosis, subject->cpu->squeezes).text);
-	return is_at_least_per_second(diagnosis, subject->cpu->squeezes, MANY_SQUEEZES);
+		    rate_of(diagnosis, diagnosis->cpu->squeezes).text);
+	return is_at_least_per_second(diagnosis, diagnosis->cpu->squeezes, MANY_SQUEEZES);
 }
 
 static void tell_load(const struct traffic *traffic, const struct cpu *cpu, struct finding *finding)
@@ -193,10 +230,9 @@ static void tell_load(const struct traffic *traffic, const struct cpu *cpu, stru
 		    cpu->name.text, whole_percent(cpu->load.busy));
 }
 
-bool measure_saturated(const struct diagnosis *diagnosis, const struct subject *subject,
-		       struct finding *finding)
+bool measure_saturated(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct cpu *cpu = subject->cpu;
+	const struct cpu *cpu = diagnosis->cpu;
 
 	if (diagnosis->profile->total > 0 &&
 	    !profile_find_nameless_part(diagnosis->profile, KERNEL_MODULE))
@@ -206,11 +242,10 @@ bool measure_saturated(const struct diagnosis *diagnosis, const struct subject *
 	return cpu->load.busy >= SATURATED && cpu->load.kernel >= cpu->load.busy / 2;
 }
 
-bool measure_user_space(const struct diagnosis *diagnosis, const struct subject *subject,
-			struct finding *finding)
+bool measure_user_space(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct culprit *first = diagnosis->culprits->count ? diagnosis->culprits->list : NULL;
-	const struct cpu *cpu = subject->cpu;
+	const struct cpu *cpu = diagnosis->cpu;
 
 	if (cpu->load.busy < SATURATED || cpu->load.kernel >= cpu->load.busy / 2)
 		return false;
@@ -246,12 +281,10 @@ static bool has_room(const struct traffic *traffic)
 	return traffic->busiest->load.known && traffic->most_busy < SATURATED;
 }
 
-bool measure_no_time(const struct diagnosis *diagnosis, const struct subject *subject,
-		     struct finding *finding)
+bool measure_no_time(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct facts *facts = &diagnosis->profile->facts;
 
-	(void)subject;
 	text_printf(&finding->evidence,
 		    "it waited %s s, so the window may have missed the load; in it, ",
 		    fixed_point(scale(facts->late_ms + facts->overrun_ms, 1, 100), 1).text);
@@ -259,20 +292,16 @@ bool measure_no_time(const struct diagnosis *diagnosis, const struct subject *su
 	return has_room(diagnosis->traffic) && was_kept_from_running(diagnosis);
 }
 
-bool measure_not_cpu(const struct diagnosis *diagnosis, const struct subject *subject,
-		     struct finding *finding)
+bool measure_not_cpu(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	(void)subject;
 	/* Where nothing here limits the traffic, that is the answer, and so it leads the facts. */
 	finding->magnitude = WHOLE + 1;
 	tell_load(diagnosis->traffic, diagnosis->traffic->busiest, finding);
 	return has_room(diagnosis->traffic) && !was_kept_from_running(diagnosis);
 }
 
-bool measure_unknown_load(const struct diagnosis *diagnosis, const struct subject *subject,
-			  struct finding *finding)
+bool measure_unknown_load(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	(void)subject;
 	text_add(&finding->evidence,
 		 source_can(diagnosis->profile->facts.source, IS_LISTING)
 			 ? "a listing does not tell it, and no one thing leads this one"

@@ -84,22 +84,20 @@ static int compare_culprits(const void *left, const void *right)
 void find_culprits(struct culprits *culprits, const struct traffic *traffic,
 		   const struct profile *profile)
 {
-	const struct grid *tasks = &profile->counters.grids[COUNTER_TASKS],
-			  *cpus = traffic->cpu_times;
-	struct tally kernel_threads = { 0 };
+	const struct grid *cpus = traffic->cpu_times;
 	uint64_t system_ms = grid_column_sum(cpus, CPU_SYSTEM) * USER_HZ_MS;
-	uint64_t all_ms =
-		system_ms +
+	uint64_t user_ms =
 		(grid_column_sum(cpus, CPU_USER) + grid_column_sum(cpus, CPU_NICE)) * USER_HZ_MS;
-	uint64_t living_ms =
-		(grid_column_sum(tasks, TASK_USER) + grid_column_sum(tasks, TASK_SYSTEM)) *
-		USER_HZ_MS;
+	struct tally kernel_threads = { 0 };
 
-	*culprits =
-		(struct culprits){ .vanished_ms =
-					   tasks->labels.count > 0 ? less(all_ms, living_ms) : 0 };
+	*culprits = (struct culprits){ 0 };
+	if (counter_was_seen(traffic->counters, COUNTER_TASKS))
+		culprits->vanished_ms = user_ms + system_ms;
 	for (size_t i = 0; i < traffic->task_count; i++) {
 		const struct task *task = &traffic->tasks[i];
+
+		culprits->vanished_ms =
+			less(culprits->vanished_ms, task->user_ms + task->system_ms);
 
 		/* A sample has only the start of a long name. */
 		if (task->is_kernel_thread)

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "profile/thin.h"
 
 const char *const class_names[CLASS_COUNT] = {
 	"limit", "stall", "loss", "cost", "symptom", "fact"
@@ -68,9 +69,37 @@ unsigned overload_of(const struct cpu *cpu)
 	return (unsigned)less(cpu->load.busy, SATURATED);
 }
 
-static bool is_any(const struct function *function)
+bool function_has_name(const struct function *function)
 {
-	return function != NULL;
+	return function && !function_is_nameless(function) && !function_is_joined(function) &&
+	       !function_is_outside(function);
+}
+
+bool is_heavy(const struct work *work, struct share share, unsigned threshold)
+{
+	return work->load >= MOSTLY_IDLE && share.percent >= threshold;
+}
+
+bool tell_share(const struct work *work, struct finding *finding, struct share share)
+{
+	bool names_cpu =
+		work->cpu && work->profile->counters.grids[COUNTER_CPU_TIMES].labels.count > 1;
+
+	finding->magnitude = share_of(share.ticks, work->ticks);
+	text_printf(&finding->evidence, "%u%% of %s%sbusy time", share.percent,
+		    names_cpu ? work->cpu->name.text : "", names_cpu ? "'s " : "");
+	if (function_has_name(share.top))
+		text_printf(&finding->evidence, ", most in %s", share.top->name);
+	return true;
+}
+
+void tell_payer(struct finding *finding, struct share share)
+{
+	if (function_has_name(share.payer) && !function_is_helper(share.payer) &&
+	    share.payer != share.top) {
+		text_add(&finding->evidence, ", for ");
+		add_function_label(&finding->evidence, share.payer);
+	}
 }
 
 void add_hottest(struct text *evidence, const struct profile *profile, struct view view)
@@ -82,7 +111,7 @@ void add_hottest(struct text *evidence, const struct profile *profile, struct vi
 		const char *subsystem = heaviest_label(&work, BY_SUBSYSTEM, tells_subsystem);
 		struct share share;
 
-		subsystem = subsystem ? subsystem : heaviest_label(&work, BY_SUBSYSTEM, is_any);
+		subsystem = subsystem ? subsystem : heaviest_label(&work, BY_SUBSYSTEM, NULL);
 		share = of_label(&work, BY_SUBSYSTEM, subsystem);
 		text_printf(evidence, "; %u%% of its ticks are in %s", share.percent, subsystem);
 		if (!function_is_nameless(share.top) && !function_is_outside(share.top))

@@ -6,9 +6,6 @@
 #include "triage/ledger.h"
 #include "triage/work.h"
 
-/* In tenths of a percent. */
-enum { LOADED = 500, SATURATED = 800, MOSTLY_IDLE = 400, WHOLE = 1000 };
-
 enum finding_class {
 	CLASS_LIMIT,
 	CLASS_STALL,
@@ -51,8 +48,13 @@ enum subject_kind {
 	EACH_LOSS
 };
 
-/* Only the member for its kind is set. */
-struct subject {
+struct diagnosis {
+	const struct profile *profile;
+	const struct traffic *traffic;
+	const struct ledger *ledger;
+	const struct culprits *culprits;
+
+	/* The subject. Only the member for its kind is valid. */
 	const struct cpu *cpu;
 	size_t line; /* a row of /proc/interrupts */
 	const struct culprit *process;
@@ -61,16 +63,8 @@ struct subject {
 	const struct loss *loss; /* whose cause is the finding's id */
 };
 
-struct diagnosis {
-	const struct profile *profile;
-	const struct traffic *traffic;
-	const struct ledger *ledger;
-	const struct culprits *culprits;
-};
-
 /* True if the claim holds. It sees no other finding. */
-typedef bool finding_measure(const struct diagnosis *diagnosis, const struct subject *subject,
-			     struct finding *finding);
+typedef bool finding_measure(const struct diagnosis *diagnosis, struct finding *finding);
 
 void finding_deinit(struct finding *finding);
 /* These copy the name. */
@@ -90,6 +84,15 @@ unsigned whole_percent(unsigned tenths);
 unsigned share_of(uint64_t part, uint64_t whole);
 /* That a CPU is full says little of what suffers, so only its load past that mark counts. */
 unsigned overload_of(const struct cpu *cpu);
+
+/* False for NULL, and for a row that stands for no single function. */
+bool function_has_name(const struct function *function);
+/* Whether it reaches so many percent. Where no CPU is loaded, what the time goes to is no fault. */
+bool is_heavy(const struct work *work, struct share share, unsigned threshold);
+/* Makes it the finding's magnitude and evidence. Always true, so that a measure can end with it. */
+bool tell_share(const struct work *work, struct finding *finding, struct share share);
+/* Adds for which function the work was done, if that is known. */
+void tell_payer(struct finding *finding, struct share share);
 /* Adds where the ticks of a view went, if they are enough to tell. */
 void add_hottest(struct text *evidence, const struct profile *profile, struct view view);
 

@@ -5,7 +5,6 @@
 #include "base/parse.h"
 #include "profile/thin.h"
 #include "triage/measures.h"
-#include "triage/shares.h"
 
 /* Percent of the busy ticks. */
 enum {
@@ -21,15 +20,13 @@ static unsigned dominant_percent(const struct work *work)
 	return work->load >= SATURATED ? DOMINANT : DOMINANT_WITH_ROOM;
 }
 
-bool measure_irqs_off(const struct diagnosis *diagnosis, const struct subject *subject,
-		      struct finding *finding)
+bool measure_irqs_off(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	struct share share = of_role(subject->work, OWN, ROLE_ENABLES_INTERRUPTS);
+	struct share share = of_role(diagnosis->work, OWN, ROLE_ENABLES_INTERRUPTS);
 
-	(void)diagnosis;
-	tell_share(subject->work, finding, share);
+	tell_share(diagnosis->work, finding, share);
 	tell_payer(finding, share);
-	return is_heavy(subject->work, share, dominant_percent(subject->work));
+	return is_heavy(diagnosis->work, share, dominant_percent(diagnosis->work));
 }
 
 /* Without call chains, helpers are taken to work for each subsystem in proportion. */
@@ -48,13 +45,11 @@ static bool dominates(const struct work *work, struct finding *finding, struct s
 	return percent_of(share.ticks, work->ticks - helpers.ticks) > dominant_percent(work);
 }
 
-bool measure_netfilter(const struct diagnosis *diagnosis, const struct subject *subject,
-		       struct finding *finding)
+bool measure_netfilter(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	struct share share = of_label(subject->work, BY_SUBSYSTEM, "netfilter");
+	struct share share = of_label(diagnosis->work, BY_SUBSYSTEM, "netfilter");
 
-	(void)diagnosis;
-	if (!dominates(subject->work, finding, share))
+	if (!dominates(diagnosis->work, finding, share))
 		return false;
 	if (share.top->roles & ROLE_IS_HOUSEKEEPING)
 		finding->variant = "housekeeping";
@@ -96,27 +91,22 @@ static bool label_dominates(const struct work *work, struct finding *finding, en
 	return dominates(work, finding, of_label(work, by, label));
 }
 
-bool measure_module(const struct diagnosis *diagnosis, const struct subject *subject,
-		    struct finding *finding)
+bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	(void)diagnosis;
-	return label_dominates(subject->work, finding, BY_MODULE,
-			       heaviest_label(subject->work, BY_MODULE, may_lead_as_module));
+	return label_dominates(diagnosis->work, finding, BY_MODULE,
+			       heaviest_label(diagnosis->work, BY_MODULE, may_lead_as_module));
 }
 
-bool measure_outside_text(const struct diagnosis *diagnosis, const struct subject *subject,
-			  struct finding *finding)
+bool measure_outside_text(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	(void)diagnosis;
-	return label_dominates(subject->work, finding, BY_MODULE, OUTSIDE_TEXT);
+	return label_dominates(diagnosis->work, finding, BY_MODULE, OUTSIDE_TEXT);
 }
 
-bool measure_subsystem(const struct diagnosis *diagnosis, const struct subject *subject,
-		       struct finding *finding)
+bool measure_subsystem(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	(void)diagnosis;
-	return label_dominates(subject->work, finding, BY_SUBSYSTEM,
-			       heaviest_label(subject->work, BY_SUBSYSTEM, may_lead_as_subsystem));
+	return label_dominates(
+		diagnosis->work, finding, BY_SUBSYSTEM,
+		heaviest_label(diagnosis->work, BY_SUBSYSTEM, may_lead_as_subsystem));
 }
 
 static bool may_lead_alone(const struct function *function)
@@ -155,10 +145,9 @@ static bool finds_housekeeping(const struct traffic *traffic, const struct work 
 	return true;
 }
 
-bool measure_function(const struct diagnosis *diagnosis, const struct subject *subject,
-		      struct finding *finding)
+bool measure_function(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct work *work = subject->work;
+	const struct work *work = diagnosis->work;
 	struct share share =
 		of_label(work, BY_FUNCTION, heaviest_label(work, BY_FUNCTION, may_lead_alone));
 

@@ -61,30 +61,30 @@ static void find_works(struct engine *engine)
 
 /* Sets subject number `index` of a kind, and the finding's place. Returns its name, or NULL after
  * the last. */
-static const char *find_subject(const struct engine *engine, enum subject_kind kind, size_t index,
-				struct subject *subject, struct finding *finding)
+static const char *find_subject(struct engine *engine, enum subject_kind kind, size_t index,
+				struct finding *finding)
 {
-	const struct diagnosis *diagnosis = &engine->diagnosis;
+	struct diagnosis *diagnosis = &engine->diagnosis;
 	const struct traffic *traffic = diagnosis->traffic;
 
 	if (kind == EACH_CPU && index < traffic->cpu_count) {
-		subject->cpu = &traffic->cpus[index];
-		finding->place = subject->cpu->name;
-		return subject->cpu->name.text;
+		diagnosis->cpu = &traffic->cpus[index];
+		finding->place = diagnosis->cpu->name;
+		return diagnosis->cpu->name.text;
 	}
 	if (kind == EACH_WORK && index < engine->work_count) {
-		subject->work = &engine->works[index];
-		finding->place = subject->work->cpu ? subject->work->cpu->name : finding->place;
-		return subject->work->cpu ? subject->work->cpu->name.text : "CPU";
+		diagnosis->work = &engine->works[index];
+		finding->place = diagnosis->work->cpu ? diagnosis->work->cpu->name : finding->place;
+		return diagnosis->work->cpu ? diagnosis->work->cpu->name.text : "CPU";
 	}
 	if (kind == EACH_LINE && index < traffic->interrupts->labels.count)
-		return tally_string(&traffic->interrupts->labels, subject->line = index);
+		return tally_string(&traffic->interrupts->labels, diagnosis->line = index);
 	if (kind == EACH_PROCESS && index < diagnosis->culprits->count)
-		return (subject->process = &diagnosis->culprits->list[index])->name;
+		return (diagnosis->process = &diagnosis->culprits->list[index])->name;
 	if (kind == EACH_LINK && index < traffic->network.names.count)
-		return (subject->link = &traffic->network.links[index])->name;
+		return (diagnosis->link = &traffic->network.links[index])->name;
 	if (kind == EACH_LOSS && index < diagnosis->ledger->loss_count)
-		return (subject->loss = &diagnosis->ledger->losses[index])->where;
+		return (diagnosis->loss = &diagnosis->ledger->losses[index])->where;
 	return kind == EACH_MACHINE && index == 0 ? "CPU" : NULL;
 }
 
@@ -107,12 +107,9 @@ static void fill_in(struct text *out, const char *pattern, const struct finding 
 	}
 }
 
-/* A kernel of unknown age is most likely recent. */
 static bool fits(const struct advice *advice, const struct finding *finding, const char *release)
 {
-	return (!release[0] ||
-		release_at_least(release, advice->since[0], advice->since[1], advice->since[2]) ||
-		!advice->since[0]) &&
+	return !release_before(release, advice->since[0], advice->since[1], advice->since[2]) &&
 	       (!advice->variant || (finding->variant && equal(advice->variant, finding->variant)));
 }
 
@@ -154,7 +151,7 @@ static void add_finding(struct engine *engine, const struct check *check, struct
 	struct findings *findings = engine->findings;
 	const struct advice *advice = check->advice;
 
-	while (!fits(advice, finding, engine->diagnosis.profile->facts.kernel.release))
+	while (!fits(advice, finding, findings->traffic.release))
 		advice++;
 	fill_in(&finding->advice, advice->text, finding);
 	if (finding->title.length == 0)
@@ -171,15 +168,15 @@ static void run_check(struct engine *engine, const struct check *check)
 		struct finding finding = { check->id, .class = check->class,
 					   .is_alarm = check->class != CLASS_FACT,
 					   .group = check->group };
-		struct subject subject = { 0 };
-		const char *name = find_subject(engine, check->kind, index, &subject, &finding);
+		const char *name = find_subject(engine, check->kind, index, &finding);
 
 		if (!name)
 			return;
-		if (subject.loss && !equal(subject.loss->cause, check->id))
+		if (check->kind == EACH_LOSS && (!equal(engine->diagnosis.loss->cause, check->id) ||
+						 engine->diagnosis.loss->is_harmless))
 			continue;
 		set_subject(&finding, check->subject ? check->subject : name);
-		if (check->measure(&engine->diagnosis, &subject, &finding))
+		if (check->measure(&engine->diagnosis, &finding))
 			add_finding(engine, check, &finding);
 		else
 			finding_deinit(&finding);

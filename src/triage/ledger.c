@@ -11,28 +11,40 @@
 #define IP_DELIVERED "IpInDelivers Ip6InDelivers"
 #define IP_FORWARDED "IpForwDatagrams Ip6OutForwDatagrams"
 
+/* Per second. Discovery protocols are never this busy, nor the scans that a house gets. */
+enum { MOST_CHATTER = 200, MOST_SCANS = 2000 };
+/* A probe with its headers, and what a tag or a session adds to a packet. */
+enum { PROBE_BYTES = 88, TAG_BYTES = 8 };
+/* Among which the backlog's drops are shared out. Each takes a pass over all interfaces. */
+enum { MOST_RECEIVERS = 64 };
+
 /* The kernel's statistics that count losses, by the finding that tells of each. */
 static const struct {
 	const char *cause, *patterns;
 	enum stage stage;
 	const char *passed; /* those that got through; NULL for all that came in */
+	bool is_harmless;
 } statistics[] = {
-	{ "bad-header", "Ip*InHdrErrors Ip*InTruncatedPkts", IN_STACK, NULL },
-	{ "not-forwarded", "Ip*InAddrErrors", IN_STACK, NULL },
-	{ "no-route", "Ip*NoRoutes", IN_STACK, NULL },
-	{ "rp-filter", "TcpExtIPReversePathFilter", IN_STACK, NULL },
-	{ "mtu", "Ip*FragFails", IN_STACK, NULL },
-	{ "reassembly", "Ip*ReasmFails", IN_STACK, "Ip*ReasmOKs" },
-	{ "ipsec-errors", "Xfrm*", IN_STACK, NULL },
-	{ "no-listener", "Ip*InUnknownProtos", IN_STACK, NULL },
-	{ "discards", "Ip*InDiscards", IN_STACK, NULL },
-	{ "no-listener", "Udp*NoPorts", AT_SOCKET, NULL },
-	{ "bad-checksum", "Udp*InCsumErrors TcpInErrs Icmp*InErrors", AT_SOCKET, NULL },
-	{ "listen-queue", "TcpExtListenDrops", AT_SOCKET, "TcpPassiveOpens" },
+	{ "bad-header", "Ip*InHdrErrors Ip*InTruncatedPkts", .stage = IN_STACK },
+	{ "not-forwarded", "Ip*InAddrErrors", .stage = IN_STACK },
+	/* OutNoRoutes counts a connect() that failed, with no packet at all. */
+	{ "no-route", "Ip*InNoRoutes", .stage = IN_STACK },
+	{ "rp-filter", "TcpExtIPReversePathFilter", .stage = IN_STACK },
+	{ "mtu", "Ip*FragFails", .stage = IN_STACK },
+	{ "reassembly", "Ip*ReasmFails", IN_STACK, .passed = "Ip*ReasmOKs" },
+	{ "ipsec-errors", "Xfrm*", .stage = IN_STACK },
+	{ "no-listener", "Ip*InUnknownProtos", .stage = IN_STACK },
+	{ "discards", "IpInDiscards", .stage = IN_STACK },
+	/* This has every IPv6 packet on an interface where IPv6 is switched off. */
+	{ "discards", "Ip6InDiscards", IN_STACK, .is_harmless = true },
+	{ "no-listener", "Udp*NoPorts", .stage = AT_SOCKET },
+	/* IcmpInErrors counts errors that come for a closed socket too. */
+	{ "bad-checksum", "Udp*InCsumErrors TcpInErrs Icmp*InCsumErrors", .stage = AT_SOCKET },
+	{ "listen-queue", "TcpExtListenDrops", AT_SOCKET, .passed = "TcpPassiveOpens" },
 	{ "socket-memory",
 	  "Udp*MemErrors TcpExtTCPBacklogDrop TcpExtTCPRcvQDrop TcpExtTCPOFODrop "
 	  "TcpExtPFMemallocDrop TcpExtTCPZeroWindowDrop",
-	  AT_SOCKET, NULL },
+	  .stage = AT_SOCKET },
 };
 
 void ledger_deinit(struct ledger *ledger)
@@ -63,112 +75,203 @@ static uint64_t lost_at(const struct ledger *ledger, enum stage stage)
 	return sum;
 }
 
+/* By how much a count may be off, against one from a file that was read at another moment. */
+static uint64_t margin_of(const struct traffic *traffic, uint64_t count, unsigned percent)
+{
+	return scale(count, percent, 100) +
+	       scale(count, 2 * traffic->counters->skew_ms, traffic->duration_ms);
+}
+
+static uint64_t beyond(const struct traffic *traffic, uint64_t count, uint64_t part)
+{
+	return less(count, part) > margin_of(traffic, count, 1) ? count - part : 0;
+}
+
 static void count_interfaces(struct ledger *ledger, const struct traffic *traffic)
 {
-	const struct grid *interfaces = traffic->interfaces;
-	size_t loopback = tally_find_string(&interfaces->labels, "lo");
+	const struct link *loopback = network_link(&traffic->network, "lo");
+	uint64_t bytes_in = 0, bytes_out = 0;
 
-	for (size_t row = 0; row < interfaces->labels.count; row++) {
-		if (!traffic->network.links[row].is_stacked) {
-			ledger->in += grid_value(interfaces, row, RX_PACKETS);
-			ledger->out += grid_value(interfaces, row, TX_PACKETS);
-		}
+	for (size_t i = 0; i < traffic->network.names.count; i++) {
+		const struct link *link = &traffic->network.links[i];
+
+		if (matches_any("ppp vlan", link->kind))
+			bytes_out += TAG_BYTES * link_count(link, RX_PACKETS);
+		if (link->is_stacked)
+			continue;
+		ledger->in += link_count(link, RX_PACKETS);
+		ledger->out += link_count(link, TX_PACKETS);
+		bytes_in += link_count(link, RX_BYTES);
+		bytes_out += link_count(link, TX_BYTES);
 	}
+	ledger->missing_bytes = bytes_in ? less(bytes_in, bytes_out) : UINT64_MAX;
 	ledger->knows_delivered = counter_was_seen(traffic->counters, COUNTER_SNMP);
-	ledger->delivered =
-		less(statistic(traffic, IP_DELIVERED),
-		     loopback == NOT_FOUND ? 0 : grid_value(interfaces, loopback, RX_PACKETS));
+	ledger->delivered = less(statistic(traffic, IP_DELIVERED),
+				 loopback ? link_count(loopback, RX_PACKETS) : 0);
+}
+
+static bool may_be_veth(const struct link *link)
+{
+	return link->kind[0] ? equal(link->kind, "veth")
+			     : !link->is_hardware && !link->is_tun &&
+				       !matches_any("tun* tap*", link->name);
+}
+
+/* The one that has the fewest drops among those with enough, or else the one with most. */
+static size_t likeliest_receiver(const struct traffic *traffic, const struct link_losses *own,
+				 uint64_t drops)
+{
+	size_t best = 0;
+
+	for (size_t i = 1; i < traffic->network.names.count; i++)
+		if (beyond(traffic, drops, own[best].received)
+			    ? own[i].received > own[best].received
+			    : own[i].received < own[best].received &&
+				      !beyond(traffic, drops, own[i].received))
+			best = i;
+	return best;
+}
+
+/* From Linux 2.6.37 the device that received a packet counts its drop too, and so does a veth that
+ * sent it. */
+static void add_backlog_losses(struct ledger *ledger, const struct traffic *traffic,
+			       struct link_losses *own)
+{
+	size_t count =
+		release_before(traffic->release, 2, 6, 37) ? 0 : traffic->network.names.count;
+	uint64_t left = traffic->backlog_drops, unsent = left;
+	struct loss loss = { "backlog", .stage = IN_DEVICE,
+			     .of = max_u64(ledger->in, left + grid_column_sum(traffic->softnet,
+									      SOFTNET_PROCESSED)) };
+
+	for (size_t turn = 0; turn < count && turn < MOST_RECEIVERS && left > 0; turn++) {
+		size_t i = likeliest_receiver(traffic, own, left);
+
+		loss.link = &traffic->network.links[i];
+		loss.count = beyond(traffic, left, own[i].received) ? own[i].received : left;
+		own[i].received = beyond(traffic, own[i].received, left);
+		left -= loss.count;
+		add_loss(ledger, loss, loss.link->name);
+	}
+	add_loss(ledger, (struct loss){ "backlog", .stage = IN_DEVICE, left, loss.of, false },
+		 "softnet");
+	for (size_t i = 0; i < traffic->network.names.count && unsent > 0; i++) {
+		uint64_t sent = may_be_veth(&traffic->network.links[i]) ? own[i].sent : 0;
+
+		own[i].sent -= sent - beyond(traffic, sent, unsent);
+		unsent = less(unsent, sent);
+	}
+}
+
+/*
+ * rx_dropped also counts frames of a type that nothing handles, such as LLDP. Those are among the
+ * packets that came in and went nowhere, whereas what a card misses never came in.
+ */
+static bool may_be_chatter(const struct traffic *traffic, const struct link *link, uint64_t drops,
+			   uint64_t went_nowhere)
+{
+	/* The backlog's drops look the same, where no file counts them apart. */
+	if (!traffic->has_softnet && traffic->most_busy >= SATURATED)
+		return false;
+	/* Offloads join packets, which then seem to have gone nowhere too. */
+	return (link->is_stacked && !link->is_hardware) ||
+	       (went_nowhere >= drops - drops / 5 &&
+		(went_nowhere <= 2 * drops || traffic_rate(traffic, drops) < MOST_CHATTER));
 }
 
 static void add_device_losses(struct ledger *ledger, const struct traffic *traffic)
 {
-	const struct grid *interfaces = traffic->interfaces;
-	uint64_t backlog = traffic->backlog_drops;
+	const struct network *network = &traffic->network;
+	struct link_losses *own = allocate(network->names.count, sizeof *own);
+	uint64_t went_nowhere, before_ip;
 
-	add_loss(ledger,
-		 (struct loss){ "backlog", .stage = IN_DEVICE, .count = backlog,
-				.of = backlog +
-				      max_u64(ledger->in, grid_column_sum(traffic->softnet,
-									  SOFTNET_PROCESSED)) },
-		 "softnet");
-	for (size_t row = 0; row < interfaces->labels.count; row++) {
-		const struct link *link = &traffic->network.links[row];
-		const char *name = link->name;
-		uint64_t passed = link_packets(link),
-			 overruns = link_count(link, RX_FIFO) + link_count(link, TX_FIFO);
-		/* An interface counts what the backlog dropped too, and most count an overrun as an
-		 * error. */
-		uint64_t lost = less(link_drops(link) - overruns, backlog) +
-				max_u64(link_errors(link), overruns);
+	for (size_t i = 0; i < network->names.count; i++)
+		own[i] = network->links[i].own;
+	add_backlog_losses(ledger, traffic, own);
+	before_ip = less(ledger->in, lost_at(ledger, IN_DEVICE));
+	went_nowhere = ledger->knows_delivered
+			       ? less(before_ip, less(statistic(traffic, IP_RECEIVED),
+						      traffic->packets - ledger->in))
+			       : less(before_ip, ledger->out + lost_at(ledger, IN_QUEUE));
+	for (size_t i = 0; i < network->names.count; i++) {
+		const struct link *link = &network->links[i];
+		uint64_t chatter = may_be_chatter(traffic, link, own[i].received, went_nowhere)
+					   ? own[i].received
+					   : 0;
+		uint64_t lost =
+			own[i].received - chatter + own[i].sent + own[i].overruns + own[i].errors;
+		struct loss loss = { "interface-loss",
+				     .owner = owner_of(traffic, link->name),
+				     link,
+				     IN_DEVICE,
+				     lost,
+				     lost + link_packets(link),
+				     false };
 
 		/* Some drivers start a dead interface's counters at nonsense, which only a window
 		 * hides. */
-		if (passed > 0 || traffic->is_window)
-			add_loss(ledger,
-				 (struct loss){ "interface-loss", .owner = owner_of(traffic, name),
-						link, .stage = IN_DEVICE, .count = lost,
-						.of = lost + passed },
-				 name);
+		if (link_packets(link) == 0 && !traffic->is_window)
+			continue;
+		add_loss(ledger, loss, link->name);
+		add_loss(ledger,
+			 (struct loss){ "unhandled", .link = link, IN_DEVICE, chatter,
+					link_count(link, RX_PACKETS), true },
+			 link->name);
 	}
+	free(own);
 }
 
-/* A parent counts its children's drops too. */
+/* A parent counts its children's drops too, and before Linux 4.19 an ingress those of the ifb that
+ * it feeds. */
 static void add_qdisc_losses(struct ledger *ledger, const struct traffic *traffic)
 {
-	for (size_t i = 0; i < traffic->network.names.count; i++) {
-		const struct link *link = &traffic->network.links[i];
+	const struct network *network = &traffic->network;
+	uint64_t in_ifbs = 0;
 
-		if (link->root)
-			add_loss(ledger,
-				 (struct loss){ "qdisc", .link = link, IN_QUEUE, link->root->drops,
-						link->root->drops + link->root->packets },
-				 link->name);
-		if (link->ingress)
-			add_loss(ledger,
-				 (struct loss){ "tc-filter", .link = link, IN_DEVICE,
-						link->ingress->drops, link->ingress->packets },
-				 link->name);
+	for (size_t i = 0; i < network->names.count; i++) {
+		const struct link *link = &network->links[i];
+
+		if (!link->root)
+			continue;
+		add_loss(ledger,
+			 (struct loss){ "qdisc", .link = link, IN_QUEUE, link->root->drops,
+					link->root->drops + link->root->packets, false },
+			 link->name);
+		if (release_before(traffic->release, 4, 19, 0) &&
+		    (equal(link->kind, "ifb") || starts_with(link->name, "ifb")))
+			in_ifbs += link->root->drops;
 	}
-}
+	for (size_t i = 0; i < network->names.count; i++) {
+		const struct link *link = &network->links[i];
 
-/* The name of the largest of those that match. */
-static const char *largest_statistic(const struct traffic *traffic, const char *patterns)
-{
-	const char *name = "";
-	uint64_t most = 0;
-
-	for (enum counter_id id = COUNTER_SNMP; id <= COUNTER_XFRM; id++) {
-		const struct grid *grid = &traffic->counters->grids[id];
-
-		for (size_t row = 0; row < grid->labels.count; row++) {
-			if (grid_value(grid, row, 0) > most &&
-			    matches_any(patterns, tally_string(&grid->labels, row))) {
-				most = grid_value(grid, row, 0);
-				name = tally_string(&grid->labels, row);
-			}
-		}
+		if (!link->ingress)
+			continue;
+		add_loss(ledger,
+			 (struct loss){ "tc-filter", .link = link, IN_DEVICE,
+					less(link->ingress->drops, in_ifbs), link->ingress->packets,
+					false },
+			 link->name);
+		in_ifbs = less(in_ifbs, link->ingress->drops);
 	}
-	return name;
-}
-
-/* The files are not read at one instant, hence the margin. */
-static uint64_t dropped_on_way_out(const struct ledger *ledger, const struct traffic *traffic)
-{
-	uint64_t drops = grid_column_sum(traffic->interfaces, TX_DROPS) + lost_at(ledger, IN_QUEUE);
-
-	return drops + drops / 10;
 }
 
 static void add_statistics(struct ledger *ledger, const struct traffic *traffic, uint64_t came_in)
 {
+	uint64_t on_way_out =
+		grid_column_sum(traffic->interfaces, TX_DROPS) + lost_at(ledger, IN_QUEUE);
+
 	for (size_t i = 0; i < COUNT_OF(statistics); i++) {
+		const char *largest = "";
 		struct loss loss = { statistics[i].cause, .stage = statistics[i].stage,
-				     .count = statistic(traffic, statistics[i].patterns) };
+				     .count = sum_statistics(traffic, statistics[i].patterns,
+							     &largest),
+				     .is_harmless = statistics[i].is_harmless };
 
 		/* A packet also fails to be fragmented when the way out drops one of its fragments.
 		 */
 		if (equal(loss.cause, "mtu") && statistic(traffic, "Ip*FragCreates") > 0)
-			loss.count = less(loss.count, dropped_on_way_out(ledger, traffic));
+			loss.count =
+				less(loss.count, on_way_out + margin_of(traffic, on_way_out, 10));
 		loss.of = statistics[i].passed
 				  ? loss.count + statistic(traffic, statistics[i].passed)
 				  : came_in;
@@ -176,7 +279,7 @@ static void add_statistics(struct ledger *ledger, const struct traffic *traffic,
 		 * are few. */
 		if (equal(loss.cause, "bad-header") && statistic(traffic, "Icmp*OutTimeExcds") > 0)
 			loss.cause = "ttl";
-		add_loss(ledger, loss, largest_statistic(traffic, statistics[i].patterns));
+		add_loss(ledger, loss, largest);
 	}
 }
 
@@ -245,7 +348,7 @@ static void add_socket_losses(struct ledger *ledger, const struct traffic *traff
 		}
 	}
 	/* The files are not read at one instant, so a small rest is no loss. */
-	if (overflows > lost_at(ledger, AT_SOCKET) / 10)
+	if (overflows > margin_of(traffic, lost_at(ledger, AT_SOCKET), 10))
 		add_loss(ledger,
 			 (struct loss){ "socket-buffer", .stage = AT_SOCKET, .count = overflows,
 					.of = datagrams },
@@ -285,8 +388,9 @@ static uint64_t seen_in_filters(const struct traffic *traffic)
  */
 static uint64_t unexplained(const struct ledger *ledger, const struct traffic *traffic)
 {
-	uint64_t by_interfaces = less(ledger->in, ledger->delivered + ledger->out + ledger->lost +
-							  still_queued(traffic));
+	uint64_t by_interfaces = beyond(traffic, ledger->in,
+					ledger->delivered + ledger->out + ledger->lost +
+						ledger->ignored + still_queued(traffic));
 	uint64_t joined =
 		less(statistic(traffic, "Ip*ReasmReqds"), statistic(traffic, "Ip*ReasmOKs"));
 	uint64_t forwarded = statistic(traffic, IP_FORWARDED);
@@ -318,12 +422,13 @@ void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic)
 	*ledger = (struct ledger){ 0 };
 	count_interfaces(ledger, traffic);
 	came_in = max_u64(ledger->in, statistic(traffic, IP_RECEIVED));
-	add_device_losses(ledger, traffic);
 	add_qdisc_losses(ledger, traffic);
+	add_device_losses(ledger, traffic);
 	add_table_losses(ledger, traffic, came_in);
 	/* IpOutDiscards repeats much of what devices, queues and tables dropped. */
-	on_way_out = less(on_way_out, lost_at(ledger, IN_DEVICE) + lost_at(ledger, IN_QUEUE) +
-					      lost_at(ledger, IN_STACK));
+	on_way_out = beyond(traffic, on_way_out,
+			    lost_at(ledger, IN_DEVICE) + lost_at(ledger, IN_QUEUE) +
+				    lost_at(ledger, IN_STACK));
 	add_loss(ledger,
 		 (struct loss){ "discards", .stage = IN_QUEUE, .count = on_way_out,
 				.of = on_way_out + ledger->out },
@@ -331,10 +436,20 @@ void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic)
 	add_socket_losses(ledger, traffic, came_in);
 	add_statistics(ledger, traffic, came_in);
 	for (size_t i = 0; i < ledger->loss_count; i++)
-		ledger->lost += ledger->losses[i].count;
+		*(ledger->losses[i].is_harmless ? &ledger->ignored : &ledger->lost) +=
+			ledger->losses[i].count;
 	ledger->delivered = less(ledger->delivered, lost_at(ledger, AT_SOCKET));
 	ledger->unexplained = unexplained(ledger, traffic);
 	sort(ledger->losses, ledger->loss_count, sizeof *ledger->losses, compare_losses);
+}
+
+bool look_like_scans(const struct ledger *ledger, const struct traffic *traffic, uint64_t count)
+{
+	uint64_t stopped_on_way =
+		less(statistic(traffic, IP_FORWARDED), ledger->out + lost_at(ledger, IN_QUEUE));
+
+	return stopped_on_way < count / 2 && traffic_rate(traffic, count) < MOST_SCANS &&
+	       ledger->missing_bytes <= PROBE_BYTES * (count + ledger->delivered + ledger->ignored);
 }
 
 /* The tracepoint sees every namespace and every cause, so the largest site need not be ours. */

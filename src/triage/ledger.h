@@ -19,20 +19,27 @@ struct loss {
 	const struct link *link; /* where that is an interface; else NULL */
 	enum stage stage;
 	uint64_t count;
-	uint64_t of; /* the packets that it could have been */
+	uint64_t of;      /* the packets that it could have been */
+	bool is_harmless; /* its counter also counts what was never meant to pass, and nothing says
+			     otherwise */
 };
 
 /* Counts are for the whole span. Borrows from the traffic's profile. */
 struct ledger {
-	uint64_t in, delivered, out, lost, unexplained;
-	bool knows_delivered; /* without which nothing can be called unexplained */
-	struct loss *losses;  /* the largest first */
+	uint64_t in, delivered, out, lost, unexplained; /* `lost` has no harmless losses */
+	uint64_t ignored;                               /* those instead */
+	uint64_t missing_bytes; /* more in than out; UINT64_MAX if not known */
+	bool knows_delivered;   /* without which nothing can be called unexplained */
+	struct loss *losses;    /* the largest first */
 	size_t loss_count;
 };
 
 void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic);
 void ledger_deinit(struct ledger *ledger);
 
+/* Whether so many missing packets are like those of scans: small, not many, and for this machine.
+ */
+bool look_like_scans(const struct ledger *ledger, const struct traffic *traffic, uint64_t count);
 /* The function and reason that best explain what is unexplained, or NULL. */
 const char *likeliest_drop_site(const struct ledger *ledger, const struct traffic *traffic);
 bool is_filter_site(const char *label);

@@ -10,18 +10,20 @@ enum { LINK_FULL_PERCENT = 90, FLAP_PERIOD_MS = 300000, LONG_DELAY_MS = 250, SHO
 #define FEWEST_PACKETS 10
 
 /* In a long span, a change now and then is only someone switching a machine off. */
-bool measure_carrier(const struct diagnosis *diagnosis, const struct subject *subject,
-		     struct finding *finding)
+bool measure_carrier(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
-	const struct link *link = subject->link;
+	const struct link *link = diagnosis->link;
 	uint64_t changes = link->carrier_changes;
 	bool is_up = matches_any("up unknown", link->state);
 
 	if (!traffic->is_window || changes == 0 || (is_up && changes == 1) ||
 	    scale(changes, FLAP_PERIOD_MS, 1) < traffic->duration_ms)
 		return false;
-	finding->magnitude = WHOLE;
+	/* Whatever carried a tenth of the packets is the way to something that matters. */
+	finding->magnitude = share_of(10 * link_packets(link), traffic->packets + traffic->sent);
+	if (changes == 1 && link_packets(link) == 0)
+		make_fact(finding);
 	text_printf(&finding->title, changes == 1 ? "%s went down" : "%s goes down and up",
 		    link->name);
 	text_printf(&finding->evidence, "its carrier changed %" PRIu64 " time%s, and it is %s now",
@@ -29,12 +31,11 @@ bool measure_carrier(const struct diagnosis *diagnosis, const struct subject *su
 	return true;
 }
 
-bool measure_link_full(const struct diagnosis *diagnosis, const struct subject *subject,
-		       struct finding *finding)
+bool measure_link_full(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	/* Each frame also has a preamble, a checksum and a gap. */
 	const uint64_t framing_bytes = 24;
-	const struct link *link = subject->link;
+	const struct link *link = diagnosis->link;
 	uint64_t in = link_count(link, RX_BYTES) + framing_bytes * link_count(link, RX_PACKETS);
 	uint64_t out = link_count(link, TX_BYTES) + framing_bytes * link_count(link, TX_PACKETS);
 	uint64_t percent = scale(traffic_rate(diagnosis->traffic, max_u64(in, out)), 800,
@@ -50,10 +51,9 @@ bool measure_link_full(const struct diagnosis *diagnosis, const struct subject *
 	return true;
 }
 
-bool measure_half_duplex(const struct diagnosis *diagnosis, const struct subject *subject,
-			 struct finding *finding)
+bool measure_half_duplex(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct link *link = subject->link;
+	const struct link *link = diagnosis->link;
 
 	if (!link->is_half_duplex || !equal(link->state, "up") || link->mbits == 0 ||
 	    !is_at_least_per_second(diagnosis, link_count(link, TX_PACKETS), FEWEST_PACKETS))
@@ -68,10 +68,9 @@ bool measure_half_duplex(const struct diagnosis *diagnosis, const struct subject
 
 /* Over a long span, the queue at its end says little of the mean. One that drops has its own
  * finding. */
-bool measure_qdisc_delay(const struct diagnosis *diagnosis, const struct subject *subject,
-			 struct finding *finding)
+bool measure_qdisc_delay(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct qdisc *root = subject->link->root;
+	const struct qdisc *root = diagnosis->link->root;
 	uint64_t delay_ms = root ? scale(root->queued, diagnosis->traffic->duration_ms,
 					 max_u64(root->packets, 1))
 				 : 0;

@@ -37,48 +37,44 @@ static bool tell_loss_and_place(const struct diagnosis *diagnosis, struct findin
 	return true;
 }
 
-bool measure_loss(const struct diagnosis *diagnosis, const struct subject *subject,
-		  struct finding *finding)
+bool measure_loss(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_loss_and_place(diagnosis, finding, subject->loss, FEWEST_DROPS,
+	return tell_loss_and_place(diagnosis, finding, diagnosis->loss, FEWEST_DROPS,
 				   NOTABLE_PERCENT);
 }
 
 /* For what every network has a little of. */
-bool measure_common_loss(const struct diagnosis *diagnosis, const struct subject *subject,
-			 struct finding *finding)
+bool measure_common_loss(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_loss_and_place(diagnosis, finding, subject->loss, FEWEST_COMMON_DROPS,
+	return tell_loss_and_place(diagnosis, finding, diagnosis->loss, FEWEST_COMMON_DROPS,
 				   COMMON_PERCENT);
 }
 
-bool measure_no_listener(const struct diagnosis *diagnosis, const struct subject *subject,
-			 struct finding *finding)
+bool measure_no_listener(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return measure_common_loss(diagnosis, subject, finding);
+	if (look_like_scans(diagnosis->ledger, diagnosis->traffic, diagnosis->loss->count))
+		make_fact(finding);
+	return measure_common_loss(diagnosis, finding);
 }
 
 /* Each is a client that waits a second or more, so few are enough. */
-bool measure_listen_queue(const struct diagnosis *diagnosis, const struct subject *subject,
-			  struct finding *finding)
+bool measure_listen_queue(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_loss_and_place(diagnosis, finding, subject->loss, 1, NOTABLE_PERCENT);
+	return tell_loss_and_place(diagnosis, finding, diagnosis->loss, 1, NOTABLE_PERCENT);
 }
 
-bool measure_silent_neighbours(const struct diagnosis *diagnosis, const struct subject *subject,
-			       struct finding *finding)
+bool measure_silent_neighbours(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_loss_and_place(diagnosis, finding, subject->loss, FEWEST_COMMON_DROPS,
+	return tell_loss_and_place(diagnosis, finding, diagnosis->loss, FEWEST_COMMON_DROPS,
 				   NOTABLE_PERCENT);
 }
 
-bool measure_neighbour_table(const struct diagnosis *diagnosis, const struct subject *subject,
-			     struct finding *finding)
+bool measure_neighbour_table(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	/* The limit for IPv6 is seldom another. */
 	uint64_t limit = counters_number(diagnosis->traffic->counters, COUNTER_NEIGHBOUR_LIMIT);
 
-	if (!tell_loss_and_place(diagnosis, finding, subject->loss, 1, 0))
+	if (!tell_loss_and_place(diagnosis, finding, diagnosis->loss, 1, 0))
 		return false;
 	finding->magnitude = WHOLE;
 	set_detail(finding, 0, fixed_point(4 * max_u64(limit, 1024), 0).text);
@@ -99,8 +95,7 @@ static bool conntrack_is_full(const struct traffic *traffic)
 		(traffic->is_window && conntrack_statistic(traffic, "early_drop") > 0));
 }
 
-bool measure_conntrack_full(const struct diagnosis *diagnosis, const struct subject *subject,
-			    struct finding *finding)
+bool measure_conntrack_full(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	uint64_t drops = conntrack_statistic(traffic, "drop"),
@@ -110,7 +105,6 @@ bool measure_conntrack_full(const struct diagnosis *diagnosis, const struct subj
 	bool is_at_limit =
 		drops + evictions > 0 || traffic->conntrack_count >= traffic->conntrack_max;
 
-	(void)subject;
 	if (!conntrack_is_full(traffic))
 		return false;
 	finding->magnitude = is_at_limit ? WHOLE : 0;
@@ -129,16 +123,14 @@ bool measure_conntrack_full(const struct diagnosis *diagnosis, const struct subj
 	return true;
 }
 
-bool measure_conntrack_drops(const struct diagnosis *diagnosis, const struct subject *subject,
-			     struct finding *finding)
+bool measure_conntrack_drops(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return !conntrack_is_full(diagnosis->traffic) && measure_loss(diagnosis, subject, finding);
+	return !conntrack_is_full(diagnosis->traffic) && measure_loss(diagnosis, finding);
 }
 
-bool measure_qdisc(const struct diagnosis *diagnosis, const struct subject *subject,
-		   struct finding *finding)
+bool measure_qdisc(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct loss *loss = subject->loss;
+	const struct loss *loss = diagnosis->loss;
 	const char *root = loss->link->root->kind, *leaf = loss->link->dropper->kind;
 
 	if (!tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT))
@@ -158,10 +150,15 @@ bool measure_qdisc(const struct diagnosis *diagnosis, const struct subject *subj
 	return true;
 }
 
-bool measure_socket_buffer(const struct diagnosis *diagnosis, const struct subject *subject,
-			   struct finding *finding)
+bool measure_filter(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct loss *loss = subject->loss;
+	finding->variant = diagnosis->loss->link->ingress->kind;
+	return tell_loss(diagnosis, finding, diagnosis->loss, FEWEST_DROPS, NOTABLE_PERCENT);
+}
+
+bool measure_socket_buffer(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct loss *loss = diagnosis->loss;
 
 	text_printf(&finding->title, "The receive buffer of %s%s%s overflows",
 		    loss->owner ? loss->owner : "", loss->owner ? " on " : "", loss->where);
@@ -187,10 +184,9 @@ static void add_smallest_mtu(struct text *evidence, const struct network *networ
 			    narrowest->name);
 }
 
-bool measure_mtu(const struct diagnosis *diagnosis, const struct subject *subject,
-		 struct finding *finding)
+bool measure_mtu(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	if (!tell_loss(diagnosis, finding, subject->loss, FEWEST_DROPS, NOTABLE_PERCENT))
+	if (!tell_loss(diagnosis, finding, diagnosis->loss, FEWEST_DROPS, NOTABLE_PERCENT))
 		return false;
 	add_smallest_mtu(&finding->evidence, &diagnosis->traffic->network);
 	return true;
@@ -209,8 +205,7 @@ static uint64_t evident_fragments(const struct traffic *traffic)
 	return scale(link_count(in, RX_BYTES), 1, came) > out->mtu ? left : 0;
 }
 
-bool measure_fragmentation(const struct diagnosis *diagnosis, const struct subject *subject,
-			   struct finding *finding)
+bool measure_fragmentation(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	uint64_t made = diagnosis->ledger->knows_delivered ? statistic(traffic, "Ip*FragCreates")
@@ -219,7 +214,6 @@ bool measure_fragmentation(const struct diagnosis *diagnosis, const struct subje
 	uint64_t fragments = max_u64(made, joined),
 		 packets = made >= joined ? diagnosis->ledger->out : diagnosis->ledger->in;
 
-	(void)subject;
 	if (!is_at_least_per_second(diagnosis, fragments, MANY_FRAGMENTS) ||
 	    percent_of(fragments, packets) < FRAGMENTED_PERCENT)
 		return false;
@@ -234,14 +228,12 @@ bool measure_fragmentation(const struct diagnosis *diagnosis, const struct subje
 	return true;
 }
 
-bool measure_unexplained(const struct diagnosis *diagnosis, const struct subject *subject,
-			 struct finding *finding)
+bool measure_unexplained(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct ledger *ledger = diagnosis->ledger;
 	const char *site = likeliest_drop_site(ledger, diagnosis->traffic);
 	bool is_firewall = site && matches_any("nf_hook* *NETFILTER*", site);
 
-	(void)subject;
 	if (!tell_loss(diagnosis, finding,
 		       &(struct loss){ .count = ledger->unexplained, .of = ledger->in },
 		       FEWEST_COMMON_DROPS, COMMON_PERCENT))
@@ -249,21 +241,24 @@ bool measure_unexplained(const struct diagnosis *diagnosis, const struct subject
 	finding->variant = is_firewall ? "firewall" : NULL;
 	if (is_firewall)
 		set_subject(finding, "firewall");
-	text_add(&finding->title, is_firewall ? "The firewall drops packets"
-					      : "Packets vanish, and no counter says why");
+	if (look_like_scans(ledger, diagnosis->traffic, ledger->unexplained)) {
+		make_fact(finding);
+		text_add(&finding->title, "Small packets are turned away, most likely scans");
+	} else {
+		text_add(&finding->title, is_firewall ? "The firewall drops packets"
+						      : "Packets vanish, and no counter says why");
+	}
 	if (site)
 		text_printf(&finding->evidence,
 			    is_filter_site(site) ? " (in %s)" : " (most likely in %s)", site);
 	return true;
 }
 
-bool measure_interface_loss(const struct diagnosis *diagnosis, const struct subject *subject,
-			    struct finding *finding)
+bool measure_interface_loss(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct loss *loss = subject->loss;
+	const struct loss *loss = diagnosis->loss;
 	const struct link *link = loss->link;
-	bool is_errors = link_errors(link) >
-			 link_drops(link) + link_count(link, RX_FIFO) + link_count(link, TX_FIFO);
+	bool is_errors = link->own.errors > loss->count / 2;
 
 	if (!tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT))
 		return false;
@@ -286,11 +281,10 @@ bool measure_interface_loss(const struct diagnosis *diagnosis, const struct subj
 }
 
 /* At least one packet in a thousand, and enough of them to be more than a blip. */
-bool measure_backlog(const struct diagnosis *diagnosis, const struct subject *subject,
-		     struct finding *finding)
+bool measure_backlog(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
-	const struct loss *loss = subject->loss;
+	const struct loss *loss = diagnosis->loss;
 	uint64_t most = 0;
 
 	if (loss->count < FEWEST_DROPS || loss->count < loss->of / 1000 ||
@@ -301,6 +295,10 @@ bool measure_backlog(const struct diagnosis *diagnosis, const struct subject *su
 								       : finding->place;
 		most = max_u64(most, traffic->cpus[i].backlog_drops);
 	}
+	if (loss->link)
+		text_printf(&finding->evidence, ", from %s", loss->link->name);
+	else if (finding->place.text[0])
+		set_subject(finding, finding->place.text);
 	if (traffic->max_backlog)
 		text_printf(&finding->evidence, "; its limit is %" PRIu64, traffic->max_backlog);
 	if (traffic->max_backlog && traffic->max_backlog < SMALL_BACKLOG) {

@@ -23,13 +23,13 @@ enum {
 /* losses.c */
 finding_measure measure_loss, measure_common_loss, measure_no_listener, measure_conntrack_full,
 	measure_conntrack_drops, measure_neighbour_table, measure_silent_neighbours, measure_qdisc,
-	measure_socket_buffer, measure_listen_queue, measure_mtu, measure_unexplained,
-	measure_interface_loss, measure_backlog, measure_fragmentation;
+	measure_socket_buffer, measure_listen_queue, measure_mtu, measure_filter,
+	measure_unexplained, measure_interface_loss, measure_backlog, measure_fragmentation;
 /* links.c */
 finding_measure measure_carrier, measure_link_full, measure_half_duplex, measure_qdisc_delay;
 /* cpus.c */
-finding_measure measure_storm, measure_softirq_without_traffic, measure_balance, measure_budget,
-	measure_saturated, measure_user_space, measure_no_time, measure_not_cpu,
+finding_measure measure_storm, measure_softirq_without_traffic, measure_poller, measure_balance,
+	measure_budget, measure_saturated, measure_user_space, measure_no_time, measure_not_cpu,
 	measure_unknown_load;
 /* processes.c */
 finding_measure measure_starved, measure_short_lived, measure_process_in_kernel, measure_hog,

@@ -4,7 +4,7 @@
 
 #include "base/parse.h"
 #include "base/ratio.h"
-#include "triage/interrupts.h"
+#include "system/interrupts.h"
 
 static bool per_second(const struct traffic *traffic, uint64_t *count)
 {
@@ -28,7 +28,7 @@ static bool measure_interrupts(const struct traffic *traffic, const char *name, 
 	bool found = !name && lines->labels.count > 0;
 
 	for (size_t row = 0; row < lines->labels.count; row++) {
-		if (!name && is_device_interrupt(traffic, row)) {
+		if (!name && is_device_interrupt(traffic->interrupts, row)) {
 			*count = max_u64(*count, grid_row_sum(lines, row));
 		} else if (name && (equal(name, tally_string(&lines->labels, row)) ||
 				    (name[strspn(name, "0123456789")] &&
@@ -49,7 +49,10 @@ static bool measure_drops(const struct traffic *traffic, const char *name, uint6
 		const struct link *link = &traffic->network.links[i];
 
 		if (!name || equal(name, link->name)) {
-			*count += link_drops(link) + link_qdisc_drops(link);
+			*count +=
+				(name ? link_drops(link)
+				      : link->own.received + link->own.sent + link->own.overruns) +
+				link_qdisc_drops(link);
 			found = true;
 		}
 	}
@@ -73,16 +76,15 @@ static bool measure_softirq(const struct traffic *traffic, const char *name, uin
 }
 
 static const struct metric {
-	const char *name;
-	const char *argument; /* what may follow a colon, or NULL */
+	const char *usage; /* its name, and in brackets what may follow that */
 	const char *help;
 	/* `argument` may be NULL, and *value starts at 0. */
 	bool (*measure)(const struct traffic *traffic, const char *argument, uint64_t *value);
 } metrics[] = {
-	{ "irq", "NAME", "per second, on the busiest line, or a line or device",
+	{ "irq[:NAME]", "per second, on the busiest line, or a line or device",
 	  measure_interrupts },
-	{ "drops", "INTERFACE", "per second, on all interfaces or on one", measure_drops },
-	{ "softirq", NULL, "percent of the busiest CPU", measure_softirq },
+	{ "drops[:INTERFACE]", "per second, on all interfaces or on one", measure_drops },
+	{ "softirq", "percent of the busiest CPU", measure_softirq },
 };
 
 static const struct metric *find_metric(const char *name, const char **argument)
@@ -91,8 +93,9 @@ static const struct metric *find_metric(const char *name, const char **argument)
 
 	*argument = name[length] ? name + length + 1 : NULL;
 	for (size_t i = 0; i < COUNT_OF(metrics); i++)
-		if (strlen(metrics[i].name) == length && starts_with(name, metrics[i].name))
-			return *argument && !metrics[i].argument ? NULL : &metrics[i];
+		if (strcspn(metrics[i].usage, "[") == length &&
+		    strncmp(name, metrics[i].usage, length) == 0)
+			return *argument && !metrics[i].usage[length] ? NULL : &metrics[i];
 	return NULL;
 }
 
@@ -112,32 +115,22 @@ bool measure_metric(const struct traffic *traffic, const char *name, uint64_t *v
 	return metric && metric->measure(traffic, argument, value);
 }
 
-static void add_usage(struct text *out, const struct metric *metric)
-{
-	text_add(out, metric->name);
-	if (metric->argument)
-		text_printf(out, "[:%s]", metric->argument);
-}
-
 char *list_metrics(void)
 {
 	struct text list = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(metrics); i++) {
-		text_add(&list, i == 0 ? "" : i + 1 < COUNT_OF(metrics) ? ", " : " or ");
-		add_usage(&list, &metrics[i]);
-	}
+	for (size_t i = 0; i < COUNT_OF(metrics); i++)
+		text_printf(&list, "%s%s",
+			    i == 0                      ? ""
+			    : i + 1 < COUNT_OF(metrics) ? ", "
+							: " or ",
+			    metrics[i].usage);
 	return text_release(&list);
 }
 
 void explain_metrics(struct text *help)
 {
 	text_add(help, "\nMetrics:\n");
-	for (size_t i = 0; i < COUNT_OF(metrics); i++) {
-		struct text usage = { 0 };
-
-		add_usage(&usage, &metrics[i]);
-		text_printf(help, "  %-24s%s\n", usage.bytes, metrics[i].help);
-		text_deinit(&usage);
-	}
+	for (size_t i = 0; i < COUNT_OF(metrics); i++)
+		text_printf(help, "  %-24s%s\n", metrics[i].usage, metrics[i].help);
 }

@@ -1,6 +1,5 @@
 /* The findings about processes that take a CPU. */
 #include "triage/measures.h"
-#include "triage/shares.h"
 
 /* Per second. */
 enum { FEWEST_DROPS = 10, MANY_FORKS = 3 };
@@ -35,14 +34,13 @@ static void tell_culprit(const struct diagnosis *diagnosis, struct finding *find
 		    percent_of_cpu(diagnosis, min_u64(culprit->system_ms, most_ms)));
 }
 
-bool measure_starved(const struct diagnosis *diagnosis, const struct subject *subject,
-		     struct finding *finding)
+bool measure_starved(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
-	const struct cpu *cpu = subject->process->cpu;
+	const struct cpu *cpu = diagnosis->process->cpu;
 	uint64_t drops;
 
-	if (!cpu || !is_hog(diagnosis, subject->process) || cpu->load.busy < SATURATED ||
+	if (!cpu || !is_hog(diagnosis, diagnosis->process) || cpu->load.busy < SATURATED ||
 	    cpu->load.softirq > MOSTLY_IDLE)
 		return false;
 	/* What the CPU's backlog dropped, or where that does not tell, whatever any queue did. */
@@ -54,7 +52,7 @@ bool measure_starved(const struct diagnosis *diagnosis, const struct subject *su
 	set_detail(finding, 0, cpu->name.text);
 	text_printf(&finding->evidence,
 		    "it has %u%% of a CPU and they have %u%%, while %s packets/s are dropped",
-		    percent_of_cpu(diagnosis, culprit_ms(subject->process)),
+		    percent_of_cpu(diagnosis, culprit_ms(diagnosis->process)),
 		    whole_percent(cpu->load.softirq), rate_of(diagnosis, drops).text);
 	return is_at_least_per_second(diagnosis, drops, FEWEST_DROPS) &&
 	       drops >= traffic->packets / 100;
@@ -72,13 +70,11 @@ static bool has_churn(const struct diagnosis *diagnosis)
 	       is_at_least_per_second(diagnosis, forks_in(diagnosis->traffic), MANY_FORKS);
 }
 
-bool measure_short_lived(const struct diagnosis *diagnosis, const struct subject *subject,
-			 struct finding *finding)
+bool measure_short_lived(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct culprits *culprits = diagnosis->culprits;
 	const struct culprit *parent = NULL, *child = NULL;
 
-	(void)subject;
 	if (!has_churn(diagnosis))
 		return false;
 	for (size_t i = 0; i < culprits->count; i++) {
@@ -105,10 +101,9 @@ bool measure_short_lived(const struct diagnosis *diagnosis, const struct subject
 	return true;
 }
 
-bool measure_process_in_kernel(const struct diagnosis *diagnosis, const struct subject *subject,
-			       struct finding *finding)
+bool measure_process_in_kernel(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct culprit *culprit = subject->process;
+	const struct culprit *culprit = diagnosis->process;
 
 	if (!is_hog(diagnosis, culprit) || culprit->system_ms <= culprit->user_ms ||
 	    !is_short_of_cpu(diagnosis, culprit) ||
@@ -121,11 +116,10 @@ bool measure_process_in_kernel(const struct diagnosis *diagnosis, const struct s
 	return true;
 }
 
-bool measure_hog(const struct diagnosis *diagnosis, const struct subject *subject,
-		 struct finding *finding)
+bool measure_hog(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct cpu *busiest = diagnosis->traffic->busiest;
-	const struct culprit *culprit = subject->process;
+	const struct culprit *culprit = diagnosis->process;
 
 	if (!is_hog(diagnosis, culprit) || culprit->system_ms > culprit->user_ms ||
 	    !is_short_of_cpu(diagnosis, culprit) || !busiest->load.known ||
@@ -143,10 +137,9 @@ bool measure_hog(const struct diagnosis *diagnosis, const struct subject *subjec
 }
 
 /* Only a listing has ticks in user space. */
-bool measure_listed_user_space(const struct diagnosis *diagnosis, const struct subject *subject,
-			       struct finding *finding)
+bool measure_listed_user_space(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	struct share share = of_label(subject->work, BY_SUBSYSTEM, USER_SPACE);
+	struct share share = of_label(diagnosis->work, BY_SUBSYSTEM, USER_SPACE);
 
 	if (diagnosis->traffic->busiest->load.known || share.percent < HOG_PERCENT)
 		return false;

@@ -9,6 +9,7 @@
 #include "base/ratio.h"
 #include "base/text.h"
 #include "system/qdiscs.h"
+#include "system/stacking.h"
 #include "system/tasks.h"
 
 static void read_settings(struct traffic *traffic, const struct counters *counters)
@@ -74,6 +75,25 @@ static void list_cpus(struct traffic *traffic)
 	}
 }
 
+struct cpu *cpu_labelled(const struct traffic *traffic, const char *label)
+{
+	size_t row = tally_find_string(&traffic->cpu_times->labels, label);
+
+	return row == NOT_FOUND ? NULL : &traffic->cpus[row];
+}
+
+static void find_pollers(struct traffic *traffic)
+{
+	for (size_t i = 0; i < traffic->task_count; i++) {
+		const struct task *task = &traffic->tasks[i];
+		struct cpu *cpu = cpu_labelled(traffic, task->cpu);
+
+		if (cpu && task->is_kernel_thread && starts_with(task->name, "napi/") &&
+		    task->system_ms > (cpu->poller ? cpu->poller->system_ms : 0))
+			cpu->poller = task;
+	}
+}
+
 static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 {
 	traffic->has_softnet = traffic->softnet->labels.count + dev_stat->labels.count > 0;
@@ -83,9 +103,11 @@ static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 	for (size_t i = 0; i < traffic->network.names.count; i++) {
 		const struct link *link = &traffic->network.links[i];
 
+		traffic->receive_drops += link->own.received + link->own.overruns;
+		if (link->is_stacked && !equal(link->name, "lo"))
+			continue;
 		traffic->packets += link_count(link, RX_PACKETS);
 		traffic->sent += link_count(link, TX_PACKETS);
-		traffic->receive_drops += link_drops_of(link, RX_DROPS);
 	}
 	traffic->packet_ms = time_for_packets(traffic) * USER_HZ_MS;
 }
@@ -111,8 +133,10 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 		traffic->duration_ms = cpu_total_ms(&traffic->cpu_times->rows[0]);
 	read_settings(traffic, counters);
 	network_parse(&traffic->network, counters);
+	find_stacking(&traffic->network, counters);
 	traffic->tasks = tasks_parse(&counters->grids[COUNTER_TASKS], &traffic->task_count);
 	list_cpus(traffic);
+	find_pollers(traffic);
 	add_up(traffic, &counters->grids[COUNTER_DEV_STAT]);
 }
 
@@ -129,28 +153,28 @@ uint64_t traffic_rate(const struct traffic *traffic, uint64_t count)
 	return scale(count, 1000, traffic->duration_ms);
 }
 
-const struct cpu *cpu_labelled(const struct traffic *traffic, const char *label)
+uint64_t sum_statistics(const struct traffic *traffic, const char *patterns, const char **largest)
 {
-	size_t row = tally_find_string(&traffic->cpu_times->labels, label);
+	uint64_t sum = 0, most = 0;
 
-	return row == NOT_FOUND ? NULL : &traffic->cpus[row];
+	for (enum counter_id id = COUNTER_SNMP; id <= COUNTER_XFRM; id++) {
+		const struct grid *grid = &traffic->counters->grids[id];
+
+		for (size_t row = 0; row < grid->labels.count; row++) {
+			const char *name = tally_string(&grid->labels, row);
+			uint64_t count = matches_any(patterns, name) ? grid_value(grid, row, 0) : 0;
+
+			*largest = count > most ? name : *largest;
+			most = max_u64(most, count);
+			sum += count;
+		}
+	}
+	return sum;
 }
 
 uint64_t statistic(const struct traffic *traffic, const char *patterns)
 {
-	static const enum counter_id files[] = { COUNTER_SNMP, COUNTER_SNMP6, COUNTER_NETSTAT,
-						 COUNTER_XFRM };
-	uint64_t sum = 0;
-
-	for (size_t i = 0; i < COUNT_OF(files); i++) {
-		const struct grid *grid = &traffic->counters->grids[files[i]];
-
-		for (size_t row = 0; row < grid->labels.count; row++)
-			sum += matches_any(patterns, tally_string(&grid->labels, row))
-				       ? grid_value(grid, row, 0)
-				       : 0;
-	}
-	return sum;
+	return sum_statistics(traffic, patterns, &(const char *){ NULL });
 }
 
 const char *owner_of(const struct traffic *traffic, const char *label)
@@ -168,7 +192,7 @@ const struct link *busiest_link(const struct traffic *traffic, size_t column)
 	for (size_t i = 0; i < traffic->network.names.count; i++) {
 		const struct link *link = &traffic->network.links[i];
 
-		if (!equal(link->name, "lo") &&
+		if (!link->is_stacked &&
 		    link_count(link, column) > (busiest ? link_count(busiest, column) : 0))
 			busiest = link;
 	}

@@ -7,11 +7,15 @@
 #include "system/network.h"
 #include "system/tasks.h"
 
+/* In tenths of a percent. */
+enum { LOADED = 500, SATURATED = 800, MOSTLY_IDLE = 400, WHOLE = 1000 };
+
 struct cpu {
 	const char *label;  /* its number */
 	struct digits name; /* CPU0 */
 	struct cpu_load load;
 	uint64_t backlog_drops, squeezes;
+	const struct task *poller; /* the busiest NAPI thread that last ran on it, or NULL */
 };
 
 /* Borrows from the profile. */
@@ -34,7 +38,8 @@ struct traffic {
 
 	bool is_window, has_softnet;
 	uint64_t backlog_drops, squeezes;
-	uint64_t packets, sent; /* received, and sent */
+	uint64_t packets,
+		sent; /* received and sent, each once, however many interfaces they passed */
 	uint64_t receive_drops; /* of all interfaces */
 	uint64_t packet_ms;     /* the time that all CPUs spent on packets, system calls apart */
 };
@@ -50,12 +55,14 @@ void traffic_deinit(struct traffic *traffic);
 uint64_t traffic_rate(const struct traffic *traffic, uint64_t count);
 
 /* NULL if there is none. */
-const struct cpu *cpu_labelled(const struct traffic *traffic, const char *label);
+struct cpu *cpu_labelled(const struct traffic *traffic, const char *label);
 /* A statistic by the name that nstat(8) gives it, or the sum of those that match the patterns. */
 uint64_t statistic(const struct traffic *traffic, const char *patterns);
+/* The same, and sets the name of the largest unless all are 0. */
+uint64_t sum_statistics(const struct traffic *traffic, const char *patterns, const char **largest);
 /* The process that has a tun device or a socket's inode open, or NULL. */
 const char *owner_of(const struct traffic *traffic, const char *label);
-/* The interface with most in a column of /proc/net/dev, loopback apart, or NULL. */
+/* The interface with most in a column of /proc/net/dev, stacked ones apart, or NULL. */
 const struct link *busiest_link(const struct traffic *traffic, size_t column);
 
 #endif

@@ -13,6 +13,14 @@
 	 ROLE_ENABLES_INTERRUPTS)
 #define ENTRY_ROLES (ROLE_ENTERS_SOFTIRQ | ROLE_ENTERS_IRQ | ROLE_ENTERS_SYSCALL)
 
+/* A function is meant if it has one of the roles, or else the label in that dimension. */
+struct selection {
+	enum reach reach;
+	unsigned roles;
+	enum dimension_id by;
+	const char *label;
+};
+
 static void add_spot(struct work *work, const struct spot *spot)
 {
 	work->spots = grow(work->spots, work->spot_count, sizeof(const struct spot *));
@@ -159,56 +167,47 @@ struct share of_label(const struct work *work, enum dimension_id by, const char 
 		     : (struct share){ 0 };
 }
 
-const char *heaviest_label(const struct work *work, enum dimension_id by,
-			   bool (*is_eligible)(const struct function *function))
+/* The tally's keys are pointers to labels. It is emptied. NULL unless one has more than `fewest`.
+ */
+static const char *take_heaviest(struct tally *ticks, uint64_t fewest)
 {
-	const struct profile *profile = work->profile;
-	const char *label = NULL;
-	struct tally ticks = { 0 };
-	uint64_t most = 0;
+	size_t best = tally_largest(ticks);
+	const char *label = best != NOT_FOUND && ticks->entries[best].count > fewest
+				    ? *(const char **)ticks->entries[best].key
+				    : NULL;
 
-	for (size_t i = 0; i < work->spot_count; i++) {
-		const struct spot *spot = work->spots[i];
-		const struct function *payer = payer_of(profile, spot);
-		size_t number;
-
-		if (!is_eligible(payer))
-			continue;
-		number = tally_add_string(&ticks, dimensions[by].of_function(payer), spot->count);
-		if (ticks.entries[number].count > most) {
-			most = ticks.entries[number].count;
-			label = dimensions[by].of_function(payer);
-		}
-	}
-	tally_deinit(&ticks);
+	tally_deinit(ticks);
 	return label;
 }
 
-const char *main_process(const struct work *work, struct selection selection)
+const char *heaviest_label(const struct work *work, enum dimension_id by,
+			   bool (*is_eligible)(const struct function *function))
 {
-	const struct profile *profile = work->profile;
-	const char *name = NULL;
 	struct tally ticks = { 0 };
-	uint64_t all = 0, most = 0;
+
+	for (size_t i = 0; i < work->spot_count; i++) {
+		const struct function *payer = payer_of(work->profile, work->spots[i]);
+		const char *label = dimensions[by].of_function(payer);
+
+		if (!is_eligible || is_eligible(payer))
+			tally_add(&ticks, &label, sizeof label, work->spots[i]->count);
+	}
+	return take_heaviest(&ticks, 0);
+}
+
+const char *main_process(const struct work *work, unsigned roles)
+{
+	struct tally ticks = { 0 };
 
 	for (size_t i = 0; i < work->spot_count; i++) {
 		const struct spot *spot = work->spots[i];
-		const char *label = label_of(BY_PROCESS, profile, spot);
-		size_t number;
+		const char *name = label_of(BY_PROCESS, work->profile, spot);
 
-		if (!meant_in(profile, spot, &selection))
-			continue;
-		all += spot->count;
 		/* In any other context, known or not, the process may be a bystander. */
-		if (!equal(label_of(BY_CONTEXT, profile, spot), CONTEXT_TASK) ||
-		    equal(label, UNKNOWN_LABEL))
-			continue;
-		number = tally_add_string(&ticks, label, spot->count);
-		if (ticks.entries[number].count > most) {
-			most = ticks.entries[number].count;
-			name = label;
-		}
+		if (work->profile->functions[spot->function].roles & roles &&
+		    !equal(name, UNKNOWN_LABEL) &&
+		    equal(label_of(BY_CONTEXT, work->profile, spot), CONTEXT_TASK))
+			tally_add(&ticks, &name, sizeof name, spot->count);
 	}
-	tally_deinit(&ticks);
-	return most > all / 2 ? name : NULL;
+	return take_heaviest(&ticks, of_role(work, OWN, roles).ticks / 2);
 }

@@ -22,14 +22,6 @@ enum reach {
 	INCLUSIVE, /* every caller's too, up to where the interrupt or system call began */
 };
 
-/* A function is meant if it has one of the roles, or else the label in that dimension. */
-struct selection {
-	enum reach reach;
-	unsigned roles;
-	enum dimension_id by;
-	const char *label;
-};
-
 struct share {
 	uint64_t ticks;
 	unsigned percent;             /* of the work */
@@ -46,11 +38,12 @@ void work_deinit(struct work *work);
 struct share of_role(const struct work *work, enum reach reach, unsigned roles);
 /* With its helpers. Empty if `label` is NULL. */
 struct share of_label(const struct work *work, enum dimension_id by, const char *label);
-/* The label of the most billed ticks, among those of functions that `is_eligible`, or NULL. */
+/* The label of the most billed ticks, among those of functions that `is_eligible` if that is given.
+ * May be NULL. */
 const char *heaviest_label(const struct work *work, enum dimension_id by,
 			   bool (*is_eligible)(const struct function *function));
-/* The process whose own work is known to be over half of the selected ticks, or NULL. */
-const char *main_process(const struct work *work, struct selection selection);
+/* The process whose own work is known to be over half of the ticks in those roles, or NULL. */
+const char *main_process(const struct work *work, unsigned roles);
 
 /* One that works for whoever calls it. */
 bool function_is_helper(const struct function *function);

@@ -42,6 +42,33 @@ first_is one-cpu smp_affinity
 interrupts new 70000 20000
 first_is one-cpu 'all the softirqs'
 
+scene && cpus '0 960 10 10 20' '0 0 1000 0 0' && interrupts new 90000 0 && interface new 999704 900000 0 9000 || exit
+process 700 napi/phy1-7 0 950
+sed 's/ 4096 / 0 /' new/proc/700/stat >thread && mv thread new/proc/700/stat || exit
+first_is packet-thread 'napi/phy1-7 fills CPU0: it has 95%'
+omits smp_affinity
+
+# Two faults of one kind, and two CPUs that are full for different reasons.
+printf '%s\n' 'kticks-snapshot 2' 'span window' 'source sampler' 'period-ns 10000000' 'counted-ms 10000' 'total 2000' \
+	'labels cpu 0' 'labels cpu 1' 'in vmlinux c0000000' 'fn 100 40 netfilter ipt_do_table 0:350@1' \
+	'fn 180 40 routing ip_rcv 0:250@1 0:50@2' 'fn 1c0 40 skb skb_clone 0:200@1' 'fn 200 40 qdisc htb_dequeue 0:200@1' \
+	'in evil f8000000' 'fn 0 40 evil evil_scan 0:950@2' 'counter proc/stat' 'row 0 0 0 0 0 0 0 1000' 'row 1 0 0 0 0 0 0 1000' \
+	'counter proc/net/dev' 'row lan 0 90000 10000' 'row wan 0 50000 50000' | seal >several.snap
+same 'each subject has its finding' 'module evil cost, interface-loss wan loss, netfilter netfilter cost, interface-loss lan loss' \
+	"$(kticks triage several.snap -f tsv 2>err | columns id subject class | joined)"
+
+# The process id is the same, but it started later.
+scene && cpus '950 50 0 0 0' '0 0 1000 0 0' && process 70 miner 950 40 || exit
+put old/proc/70/stat '70 (dnsmasq) S 1 1 1 0 -1 0 0 0 0 0 900 0 0 0 20 0 1 0 4 4096 1 0 0 0 0 0 0 0 0 0 0 0 0 0 17 0'
+first_is not-kernel 'miner fills a CPU in user space: 95%'
+
+# kticks was kept from running: late, or for a time for which a CPU was busy. Stopping it is neither.
+for delay in 'late-ms 2500/no-time' 'overrun-ms 1000/no-time' 'overrun-ms 8000/not-cpu' 'late-ms 600/not-cpu'; do
+	scene
+	{ kticks save -o - old new && echo "${delay%/*}"; } | seal >delayed.snap
+	first_is "${delay#*/}" 'as kticks did not get to run in time' delayed.snap
+done
+
 for device in resched0 armada_370_xp_per_cpu_tick nvme0q1; do
 	scene
 	put old/proc/interrupts ' CPU0 CPU1' "20: 0 0 PCI-MSI 5-edge $device"

@@ -107,6 +107,46 @@ put new/proc/net/dev 'lan: 1000000 10000 0 0 0 0 0 0 0 0 0 0 0 0 0 0' 'wan: 0 0 
 run triage old new
 omits 'may not be fragmented'
 
+# What a healthy house has: frames that nothing handles, errors for closed sockets, failed connects, IPv6
+# where it is off, and scans.
+# house MORE_IN DROPS MORE_BY_IP
+house() {
+	scene
+	put old/proc/net/dev 'lan: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' 'wan: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0'
+	put new/proc/net/dev "lan: $((500000 + $1 * 60)) $((1000 + $1)) 0 $2 0 0 0 0 0 0 0 0 0 0 0 0" 'wan: 0 0 0 0 0 0 0 0 500000 1000 0 0 0 0 0 0'
+	statistics snmp Ip InReceives=$((1000 + $3)) ForwDatagrams=1000 OutNoRoutes=900
+	statistics snmp Icmp InErrors=900 InCsumErrors=0
+}
+
+house 500 500 0 && finds not-cpu || exit
+house 0 500 0 && first_is interface-loss 'lan loses packets: 50 drops/s' || exit
+house 500 0 500 && put old/proc/net/snmp6 'Ip6InDiscards 0' && put new/proc/net/snmp6 'Ip6InDiscards 500' || exit
+finds not-cpu
+house 500 0 500
+same 'scans are a fact' 'not-cpu fact no, unexplained-loss fact no' "$(kticks triage old new -f tsv 2>err | columns id class alarm | joined)"
+sed 's/^Ip: \(.*\) 1007 /Ip: \1 1507 /' new/proc/net/snmp >counted && mv counted new/proc/net/snmp || exit
+first_is unexplained-loss '50 drops/s'
+
+# The files of a starved router were read so far apart that a fifth of the packets seem to be missing.
+router 8000
+{ kticks save -o - old new && echo 'skew-ms 1500'; } | seal >skewed.snap
+same 'skew is no loss' 'unexplained-loss not-cpu' "$(kticks triage old new -f tsv 2>err | columns id | sed 1q) $(kticks triage skewed.snap -f tsv 2>err | columns id | joined)"
+
+# Over ATM no card carries PPP's packets, and over Ethernet one does.
+for wan in 0 10000; do
+	router 10000
+	put old/proc/net/dev 'lan: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' 'wan: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' 'ppp0: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0'
+	put new/proc/net/dev 'lan: 0 0 0 0 0 0 0 0 0 10000 0 0 0 0 0 0' "wan: 0 $wan 0 0 0 0 0 0 0 0 0 0 0 0 0 0" 'ppp0: 0 10000 0 0 0 0 0 0 0 0 0 0 0 0 0 0'
+	run triage old new -n 0
+	says '1000 in, 0 delivered, 1000 out, 0 lost'
+	says '50.0 us/packet'
+done
+
+router 10000 && link spare mtu=1500 operstate=down carrier_changes=2 && put new/sys/class/net/spare/carrier_changes 3 || exit
+echo 'spare: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' | tee -a old/proc/net/dev >>new/proc/net/dev
+cpus '0 100 0 0 900'
+same 'an idle port is a fact' 'saturated CPU0 limit, link-down spare fact' "$(kticks triage old new -f tsv 2>err | columns id subject class | joined)"
+
 # queue KIND DROPS BACKLOG: only a running kernel tells its qdiscs, so they are put in a snapshot.
 queue() {
 	router $((10000 - $2 - $3))

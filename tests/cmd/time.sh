@@ -50,6 +50,16 @@ put old/proc/version 'Linux version 2.6.18'
 put new/proc/version 'Linux version 2.6.18'
 same 'but not on a kernel that always ticks' 0 "$(gate old new)"
 
+# An hour asleep, and then six seconds of ten with too few packets to have filled them.
+window "$zero" '5 0 5 990 0 0 0 0'
+put new/proc/uptime '3710 0'
+same 'a suspension is no softirq time' 0 "$(gate old new)"
+says 'was suspended'
+window "$zero" '5 0 10 365 0 0 20 0'
+put old/proc/net/dev 'eth0: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' && put new/proc/net/dev 'eth0: 900 9 0 0 0 0 0 0 0 0 0 0 0 0 0 0' || exit
+same 'nor is a short one' 0 "$(gate old new)"
+rm -r old new
+
 window "$zero" '5 0 10 940 0 0 20 0' 64:30
 run old new
 omits 'uncounted'

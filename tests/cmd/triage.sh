@@ -124,7 +124,7 @@ put ancient/proc/net/dev_stat '0000001e 00000000 00000000 00000000 00000000'
 put ancient/proc/net/profile 'Slot Hits Hi Lo OnIrqHi OnIrqLo Ufl' 'net_bh 1200 0 8812345 0 40211 0/0'
 run triage ancient -n 9
 says '0 10.0 40.0 - - 50.0'
-says 'eth0 5 0 8 0 2 1'
+says 'eth0 5 - 8 - 2 1'
 says '3 7 0:100% eth0'
 says 'softnet 3 drops/s'
 says 'averages since boot'

@@ -1,8 +1,9 @@
-#include "triage/interrupts.h"
+#include "system/interrupts.h"
 
 #include <string.h>
 
 #include "base/parse.h"
+#include "system/counter_files.h"
 
 static bool has_xen_lines(const struct grid *lines)
 {
@@ -12,9 +13,8 @@ static bool has_xen_lines(const struct grid *lines)
 	return false;
 }
 
-bool is_device_interrupt(const struct traffic *traffic, size_t row)
+bool is_device_interrupt(const struct grid *lines, size_t row)
 {
-	const struct grid *lines = traffic->interrupts;
 	const char *label = tally_string(&lines->labels, row), *text = grid_description(lines, row);
 
 	/* All of Hyper-V's devices share this line. Under Xen it only sums the numbered ones. */
@@ -29,16 +29,16 @@ bool is_device_interrupt(const struct traffic *traffic, size_t row)
 			    interrupt_devices(lines, row));
 }
 
-bool may_be_network_interrupt(const struct traffic *traffic, size_t row)
+bool may_be_network_interrupt(const struct grid *lines, size_t row)
 {
-	return is_device_interrupt(traffic, row) &&
+	return is_device_interrupt(lines, row) &&
 	       !matches_any("nvme* ahci* ata_* sata_* ide* mpt* megasas* smartpqi* hpsa* qla2* "
 			    "lpfc* mmc* ufshcd* blkif* virtio*-req* *DASD*",
-			    interrupt_devices(traffic->interrupts, row));
+			    interrupt_devices(lines, row));
 }
 
-bool is_shared_interrupt(const struct traffic *traffic, size_t row)
+bool is_shared_interrupt(const struct grid *lines, size_t row)
 {
-	return is_digit(tally_string(&traffic->interrupts->labels, row)[0]) &&
-	       strstr(interrupt_devices(traffic->interrupts, row), ", ");
+	return is_digit(tally_string(&lines->labels, row)[0]) &&
+	       strstr(interrupt_devices(lines, row), ", ");
 }
