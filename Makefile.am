@@ -129,6 +129,7 @@ libkticks_a_SOURCES = \
 	src/pages/triage_rows.c src/pages/triage_rows.h \
 	src/pages/triage_tables.c src/pages/triage_tables.h \
 	src/pages/watch.c src/pages/watch.h \
+	src/profile/alarms.c src/profile/alarms.h \
 	src/profile/assemble.c src/profile/assemble.h \
 	src/profile/attribute.c src/profile/attribute.h \
 	src/profile/bound.c src/profile/bound.h \

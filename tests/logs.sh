@@ -10,7 +10,7 @@ minutes() {
 	mkdir -p "$folder"
 	for number in $(numbers "$first" "$final"); do
 		echo | awk -v number="$number" -v boot=one -v booted=0 -v shift=0 -v user=0 -v softirq=10 -v rules=200 \
-			-v received=6000 -v sent=6000 -v dropped=0 -v carrier=0 -v state=up 'END {
+			-v received=6000 -v sent=6000 -v dropped=0 -v errors=0 -v carrier=0 -v state=up 'END {
 			up = (number - booted) * 60000
 			wall = 1700000000000 + number * 60000 + shift * 1000
 			printf "kticks-snapshot 2\nspan window\nmode timer\nstrays exact\nsource sampler\nboot-id %s\n", boot
@@ -25,7 +25,7 @@ minutes() {
 				printf "fn %x 10 %s small_%d 0:1@1\n", 4096 + 16 * i, i % 2 ? "skb" : "qdisc", i
 			printf "counter proc/stat\nrow 0 0 0 0 %d 0 0 %d 0\n", 6000 - 60 * softirq, 60 * softirq
 			printf "row 1 %d 0 50 %d 0 0 0 0\n", 59.5 * user, 5950 - 59.5 * user
-			printf "counter proc/net/dev\nrow lan 0 %d 0 %d 0 0 0 0 0 0\nrow wan 0 0 0 0 0 0 0 0 0 %d\n", received, dropped, sent
+			printf "counter proc/net/dev\nrow lan 0 %d 0 %d 0 0 0 0 0 0\nrow wan 0 0 %d 0 0 0 0 0 0 %d\n", received, dropped, errors, sent
 			printf "counter links\nrow wan %d | %s - - 1500 - - - - 0\n", carrier, state
 			printf "counter processes\nrow . 0\nrow 70 %d 0 0 | 0 1 u transcoder\nrow 71 0 50 0 | 0 1 u confd\n", 59.5 * user
 		}' "$@" - | seal >"$folder/$(printf kticks-%010d.snap "$number")"

@@ -103,7 +103,7 @@ bool load_log(struct run *run, const char *folder, bool takes_rest, struct profi
 		timeline_rescale(timeline, profile->facts.period_ns);
 	}
 	/* Stored alarms belong to single intervals. Their sum is judged afresh. */
-	grid_deinit(&profile->counters.grids[COUNTER_ALARMS]);
+	alarms_deinit(&profile->alarms);
 	classify(&run->classifier, profile, NULL, NULL);
 	warnings_add_all(&profile->warnings, &loader.doubts);
 	warnings_add_all(&profile->warnings, &loader.gaps);

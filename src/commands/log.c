@@ -33,8 +33,9 @@ static bool judge(void *context, struct profile *interval)
 	classify(&logger->run->classifier, interval, NULL, NULL);
 	health = health_of(interval, &logger->names);
 	record_alarms(interval, &health);
-	for (size_t i = 0; i < MOST_ALARMS && health.alarms[i].id; i++)
-		is_new |= tally_find_string(&earlier.strings, health.alarms[i].id) == NOT_FOUND;
+	for (const struct alarm *alarm = health.alarms; alarm->id; alarm++)
+		is_new |= tally_find_string(&earlier.strings, alarm->id) == NOT_FOUND ||
+			  tally_find_string(&earlier.strings, alarm->subject) == NOT_FOUND;
 	health_names_deinit(&earlier);
 	logger->kept_in_a_row =
 		is_new ? 1 : (unsigned)min_u64(logger->kept_in_a_row, MOST_KEPT_IN_A_ROW) + 1;

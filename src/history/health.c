@@ -11,12 +11,14 @@ enum { NOTABLE_PROCESS = 250, LEAP_OF_LOAD = 300 };
 void health_names_deinit(struct health_names *names)
 {
 	tally_deinit(&names->strings);
+	tally_deinit(&names->lists);
 	tally_deinit(&names->flows);
 }
 
 struct health no_health(void)
 {
-	struct health health = { 0 };
+	static const struct alarm none;
+	struct health health = { .alarms = &none };
 
 	for (size_t i = 0; i < MEASURE_COUNT; i++)
 		health.values[i] = NOT_MEASURED;
@@ -88,28 +90,40 @@ static void measure_packets(struct health *health, const struct findings *findin
 	}
 }
 
-static void add_alarm(struct health *health, struct tally *strings, const char *id,
-		      const char *title)
+static struct alarm alarm_of(const struct finding *finding)
 {
-	id = tally_intern(strings, id);
-	for (size_t i = 0; i < MOST_ALARMS && !health_has_alarm(health, id); i++)
-		if (!health->alarms[i].id)
-			health->alarms[i] = (struct alarm){ id, tally_intern(strings, title) };
+	return (struct alarm){ finding->id, finding->title.bytes, finding->subject,
+			       class_names[finding->class], finding->magnitude };
 }
 
-static void list_alarms(struct health *health, const struct findings *findings,
-			struct tally *strings)
+/* kticks 0.2.0 stored no subject, but what it packed still gives the same finding as a rule. */
+static struct alarm completed(struct alarm stored, const struct findings *findings)
 {
-	const struct grid *recorded = &findings->traffic.counters->grids[COUNTER_ALARMS];
+	for (size_t i = 0; !stored.class[0] && i < findings->count; i++)
+		if (equal(findings->list[i].id, stored.id) && findings->list[i].is_alarm)
+			return alarm_of(&findings->list[i]);
+	return stored;
+}
 
-	for (size_t row = 0; row < recorded->labels.count; row++)
-		if (recorded->rows[row].description)
-			add_alarm(health, strings, tally_string(&recorded->labels, row),
-				  recorded->rows[row].description);
-	for (size_t i = 0; recorded->labels.count == 0 && i < findings->count; i++)
+static const struct alarm *list_alarms(const struct alarms *stored, const struct findings *findings,
+				       struct health_names *names)
+{
+	struct alarm list[MOST_ALARMS + 1] = { { 0 } };
+	size_t count = 0, number;
+
+	for (size_t i = 0; stored->is_judged && i < stored->count; i++)
+		list[count++] = completed(stored->list[i], findings);
+	for (size_t i = 0; !stored->is_judged && i < findings->count && count < MOST_ALARMS; i++)
 		if (findings->list[i].is_alarm)
-			add_alarm(health, strings, findings->list[i].id,
-				  findings->list[i].title.bytes);
+			list[count++] = alarm_of(&findings->list[i]);
+	for (struct alarm *alarm = list; alarm->id; alarm++) {
+		alarm->id = tally_intern(&names->strings, alarm->id);
+		alarm->title = tally_intern(&names->strings, alarm->title);
+		alarm->subject = tally_intern(&names->strings, alarm->subject);
+		alarm->class = tally_intern(&names->strings, alarm->class);
+	}
+	number = tally_add(&names->lists, list, (count + 1) * sizeof *list, 0);
+	return names->lists.entries[number].key;
 }
 
 struct health health_from(const struct findings *findings, const struct profile *profile,
@@ -123,7 +137,7 @@ struct health health_from(const struct findings *findings, const struct profile 
 	if (profile->facts.source)
 		health.values[MEASURE_BUSY_TICKS] =
 			per_second(busy_ticks(profile), profile->facts.duration_ms);
-	list_alarms(&health, findings, &names->strings);
+	health.alarms = list_alarms(&profile->alarms, findings, names);
 	if (busiest &&
 	    scale(culprit_ms(busiest), 1000, findings->traffic.duration_ms) >= NOTABLE_PROCESS)
 		health.process = tally_intern(&names->strings, busiest->name);
@@ -141,21 +155,43 @@ struct health health_of(const struct profile *profile, struct health_names *name
 	return health;
 }
 
-bool health_has_alarm(const struct health *health, const char *id)
+const struct alarm *health_find_alarm(const struct health *health, const struct alarm *alarm)
 {
-	for (size_t i = 0; i < MOST_ALARMS; i++)
-		if (id && health->alarms[i].id == id)
-			return true;
-	return false;
+	for (const struct alarm *own = health->alarms; alarm && own->id; own++)
+		if (own->id == alarm->id && own->subject == alarm->subject)
+			return own;
+	return NULL;
+}
+
+bool alarm_is_far_worse(const struct alarm *alarm, const struct alarm *other)
+{
+	return !alarm_is_vague(alarm) && other->class[0] &&
+	       alarm->magnitude / 3 > other->magnitude + WHOLE / 30;
+}
+
+bool alarm_is_vague(const struct alarm *alarm)
+{
+	return equal(alarm->class, class_names[CLASS_SYMPTOM]) || is_sign_of_overload(alarm->id);
 }
 
 void record_alarms(struct profile *profile, const struct health *health)
 {
-	struct grid *recorded = &profile->counters.grids[COUNTER_ALARMS];
+	alarms_deinit(&profile->alarms);
+	profile->alarms.is_judged = true;
+	for (const struct alarm *alarm = health->alarms; alarm->id; alarm++)
+		alarms_add(&profile->alarms, *alarm);
+}
 
-	grid_add_number(recorded, PRESENCE_ROW, 1, NULL);
-	for (size_t i = 0; i < MOST_ALARMS && health->alarms[i].id; i++)
-		grid_add_number(recorded, health->alarms[i].id, 1, health->alarms[i].title);
+/* Whether each of the first's alarms is the second's too, and not far worse. */
+static bool adds_no_alarm(const struct health *first, const struct health *second)
+{
+	for (const struct alarm *alarm = first->alarms; alarm->id; alarm++) {
+		const struct alarm *other = health_find_alarm(second, alarm);
+
+		if (other ? alarm_is_far_worse(alarm, other) : !alarm_is_vague(alarm))
+			return false;
+	}
+	return true;
 }
 
 static bool values_are_alike(enum measure measure, uint64_t a, uint64_t b)
@@ -180,10 +216,7 @@ bool intervals_are_alike(const struct profile *a, const struct profile *b)
 	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
 		are_alike &=
 			values_are_alike(measure, first.values[measure], second.values[measure]);
-	for (size_t i = 0; i < MOST_ALARMS; i++)
-		are_alike &= !second.alarms[i].id ||
-			     health_has_alarm(&first, second.alarms[i].id) ||
-			     is_sign_of_overload(second.alarms[i].id);
+	are_alike &= adds_no_alarm(&first, &second) && adds_no_alarm(&second, &first);
 	health_names_deinit(&names);
 	return are_alike;
 }

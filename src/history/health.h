@@ -21,21 +21,17 @@ enum measure {
 #define NOTABLE_TRAFFIC (10 * PER_SECOND)
 /* Traffic that falls to this part has stopped. */
 #define STOPPED_PART 50
-#define MOST_ALARMS 3
-
-struct alarm {
-	const char *id, *title;
-};
 
 struct health {
 	uint64_t values[MEASURE_COUNT];
-	struct alarm alarms[MOST_ALARMS]; /* the first ones; an id is NULL where there is none */
-	const char *process;              /* the busiest, or NULL if none matters */
+	const struct alarm *alarms; /* the most important first; ends with a NULL id */
+	const char *process;        /* the busiest, or NULL if none matters */
 };
 
 /* What the intervals of one log share. A zeroed struct is empty. */
 struct health_names {
 	struct tally strings; /* so equal ids are equal pointers */
+	struct tally lists;   /* of alarms */
 	struct tally flows;   /* the first that were notable, as "r" or "t" and the interface */
 };
 
@@ -47,9 +43,13 @@ struct health health_of(const struct profile *profile, struct health_names *name
 struct health health_from(const struct findings *findings, const struct profile *profile,
 			  struct health_names *names);
 void health_names_deinit(struct health_names *names);
-bool health_has_alarm(const struct health *health, const char *id);
-
-/* Keeps the alarms in the profile's counters, where they outlast the detail that raised them. */
+/* The one with the same id and subject, or NULL. */
+const struct alarm *health_find_alarm(const struct health *health, const struct alarm *alarm);
+/* Whether it is so much worse than another of its kind that it is news. */
+bool alarm_is_far_worse(const struct alarm *alarm, const struct alarm *other);
+/* Whether it tells only that something is wrong, and not what. */
+bool alarm_is_vague(const struct alarm *alarm);
+/* Keeps the alarms in the profile, where they outlast the detail that raised them. */
 void record_alarms(struct profile *profile, const struct health *health);
 /* Whether a sum of the two would hide no alarm, leap of load or stop of traffic. */
 bool intervals_are_alike(const struct profile *a, const struct profile *b);

@@ -8,7 +8,7 @@
 #include "base/parse.h"
 
 /* When a link fails, these come with it or after it. */
-#define OUTAGE "link-down no-route neighbour-silent " INCIDENT_STOPPED
+#define OUTAGE "link-down no-route neighbour-silent unexplained-loss " INCIDENT_STOPPED
 /* In tenths of a percent above the normal, for a load that raised no alarm. */
 #define SPIKE 300
 /* A logger that is only restarted misses less. */
@@ -96,9 +96,9 @@ static struct trouble trouble_at(const struct finder *finder, size_t index)
 	return trouble;
 }
 
-static bool is_vague(const char *id)
+static bool is_vague(const struct trouble *trouble)
 {
-	return equal(id, INCIDENT_BUSY) || is_sign_of_overload(id);
+	return trouble->alarm ? alarm_is_vague(trouble->alarm) : equal(trouble->id, INCIDENT_BUSY);
 }
 
 /* A fault seldom starts with an interval, and what is seen of it in the first may look different.
@@ -115,9 +115,9 @@ static bool goes_on(const struct finder *finder, size_t index, size_t cause)
 	if (equal(id, INCIDENT_STOPPED) || equal(cause_id, INCIDENT_STOPPED))
 		return finder->troubles[index].flow != NOT_FOUND &&
 		       finder->troubles[cause].flow != NOT_FOUND;
-	return is_vague(id) || is_vague(cause_id) ||
-	       health_has_alarm(health_at(finder, index), cause_id) ||
-	       health_has_alarm(health_at(finder, cause), id);
+	return is_vague(&finder->troubles[index]) || is_vague(&finder->troubles[cause]) ||
+	       health_find_alarm(health_at(finder, index), finder->troubles[cause].alarm) ||
+	       health_find_alarm(health_at(finder, cause), finder->troubles[index].alarm);
 }
 
 /* How well an interval's trouble explains an incident. */
@@ -127,7 +127,7 @@ static unsigned rank_of(const struct trouble *trouble)
 		return 4;
 	if (!trouble->alarm)
 		return equal(trouble->id, INCIDENT_STOPPED) ? 2 : 0;
-	return is_sign_of_overload(trouble->id) ? 1 : 3;
+	return is_vague(trouble) ? 1 : 3;
 }
 
 static void add_shell_word(struct text *out, const char *word)
@@ -188,50 +188,104 @@ static struct finding *add_incident(const struct finder *finder, const char *id,
 	return incident;
 }
 
-static void describe_flow(struct text *out, const struct finder *finder, size_t flow)
+static void describe_alarm(struct finding *incident, const struct alarm *alarm)
+{
+	size_t class = find_word(class_names, CLASS_COUNT, alarm->class);
+
+	set_subject(incident, alarm->subject);
+	incident->class = class == NOT_FOUND ? CLASS_SYMPTOM : (enum finding_class) class;
+	text_add(&incident->title, alarm->title);
+}
+
+static void describe_flow(struct finding *incident, const struct finder *finder, size_t flow)
 {
 	const char *key = tally_string(&finder->timeline->names.flows, flow - FIRST_FLOW);
 
-	text_printf(out, "%s stopped %s", key + 1, key[0] == 'r' ? "receiving" : "sending");
+	set_subject(incident, key + 1);
+	incident->class = CLASS_LOSS;
+	text_printf(&incident->title, "%s stopped %s", key + 1,
+		    key[0] == 'r' ? "receiving" : "sending");
 }
 
-static void describe(struct finding *incident, const struct finder *finder, size_t cause,
-		     size_t worst)
+static void describe_spike(struct finding *incident, const struct normal *normal,
+			   const struct interval *interval)
 {
-	const struct trouble *trouble = &finder->troubles[cause];
-	const struct interval *interval = &finder->timeline->intervals[cause];
+	bool is_process = interval->health.process &&
+			  normal_departure(normal, &interval->health, MEASURE_CPU_USER) > 0;
+	const char *culprit = is_process ? interval->health.process : interval->top_subsystem;
+
+	set_subject(incident, culprit ? culprit : "CPU");
+	incident->class = CLASS_SYMPTOM;
+	text_printf(&incident->title, "A spike of load, most in %s",
+		    culprit ? culprit : "what has no ticks");
+}
+
+/* For the intervals from `first` up to `end`. The trouble is that of interval `cause`. */
+static void add_trouble(const struct finder *finder, const struct trouble *trouble, size_t cause,
+			size_t first, size_t end)
+{
+	const struct interval *intervals = finder->timeline->intervals;
+	struct finding *incident = add_incident(finder, trouble->id, intervals[first].start_ms,
+						intervals[end - 1].end_ms);
 
 	if (trouble->alarm)
-		text_add(&incident->title, trouble->alarm->title);
+		describe_alarm(incident, trouble->alarm);
 	else if (trouble->flow != NOT_FOUND)
-		describe_flow(&incident->title, finder, trouble->flow);
+		describe_flow(incident, finder, trouble->flow);
 	else
-		text_printf(&incident->title, "A spike of load, most in %s",
-			    interval->health.process &&
-					    normal_departure(finder->normal, &interval->health,
-							     MEASURE_CPU_USER) > 0
-				    ? interval->health.process
-			    : interval->top_subsystem ? interval->top_subsystem
-						      : "what has no ticks");
-	describe_against_normal(&incident->evidence, finder->normal, health_at(finder, worst),
-				false);
+		describe_spike(incident, finder->normal, &intervals[cause]);
+	/* The middle is the least likely to be half calm. */
+	describe_against_normal(&incident->evidence, finder->normal,
+				health_at(finder, first + (end - first - 1) / 2), false);
 	if (incident->evidence.length == 0)
 		text_add(&incident->evidence, "load and traffic are much as usual");
+}
+
+static bool raises_anew(const struct finder *finder, size_t index, const struct alarm *alarm)
+{
+	const struct alarm *own = health_find_alarm(health_at(finder, index), alarm);
+
+	return own && !alarm_is_vague(own) && !is_standing_alarm(finder->normal, own);
+}
+
+/* Whether an alarm is a fault of its own, beside the cause of the incident that it falls in. */
+static bool is_apart(const struct alarm *alarm, const struct trouble *cause)
+{
+	if (cause->alarm && alarm->id == cause->alarm->id)
+		return alarm->subject != cause->alarm->subject;
+	return !matches_any(OUTAGE, alarm->id) || !matches_any(OUTAGE, cause->id);
+}
+
+static void add_overlapping(const struct finder *finder, const struct trouble *cause, size_t first,
+			    size_t end)
+{
+	for (size_t i = first; i < end; i++) {
+		for (const struct alarm *alarm = health_at(finder, i)->alarms; alarm->id; alarm++) {
+			size_t after = i;
+
+			if (!is_apart(alarm, cause) ||
+			    (i > first && raises_anew(finder, i - 1, alarm)))
+				continue;
+			while (after < end && raises_anew(finder, after, alarm))
+				after++;
+			if (after > i)
+				add_trouble(finder,
+					    &(struct trouble){ alarm->id, alarm, NOT_FOUND }, i, i,
+					    after);
+		}
+	}
 }
 
 /* Returns the interval after the incident that starts at `first`. */
 static size_t add_run(const struct finder *finder, size_t first)
 {
-	const struct interval *intervals = finder->timeline->intervals;
 	size_t cause = first, end = first + 1;
 
 	for (; end < finder->timeline->count && goes_on(finder, end, cause); end++)
 		if (rank_of(&finder->troubles[end]) > rank_of(&finder->troubles[cause]))
 			cause = end;
-	/* The middle is the least likely to be half calm. */
-	describe(add_incident(finder, finder->troubles[cause].id, intervals[first].start_ms,
-			      intervals[end - 1].end_ms),
-		 finder, cause, first + (end - first - 1) / 2);
+	add_trouble(finder, &finder->troubles[cause], cause, first, end);
+	add_overlapping(finder, &finder->troubles[cause], first, end);
 	return end;
 }
 
@@ -269,30 +323,39 @@ static void add_event(const struct finder *finder, size_t index)
 }
 
 /* One that most of the log raises is told once, from its first interval to its last. */
-static void add_standing_alarm(const struct finder *finder)
+static void add_standing_alarm(const struct finder *finder, const struct alarm *alarm, size_t first)
 {
 	const struct timeline *timeline = finder->timeline;
-	const struct alarm *alarm = NULL;
-	size_t first = 0, last = 0;
+	size_t last = timeline->count - 1;
+	struct finding *incident;
 
-	for (size_t i = 0; i < timeline->count; i++) {
-		const struct health *health = health_at(finder, i);
+	while (!health_find_alarm(health_at(finder, last), alarm))
+		last--;
+	incident = add_incident(finder, alarm->id, timeline->intervals[first].start_ms,
+				timeline->intervals[last].end_ms);
+	describe_alarm(incident, alarm);
+	text_add(&incident->evidence, "that is so for most of this log");
+}
 
-		if (!alarm && health->alarms[0].id &&
-		    is_standing_alarm(finder->normal, health->alarms[0].id)) {
-			alarm = health->alarms;
-			first = i;
+static void add_standing_alarms(const struct finder *finder)
+{
+	struct tally told = { 0 };
+
+	for (size_t i = 0; i < finder->timeline->count; i++) {
+		const struct alarm *first = health_at(finder, i)->alarms;
+
+		for (const struct alarm *alarm = first; alarm->id; alarm++) {
+			const char *key[] = { alarm->id, alarm->subject };
+
+			if (tally_find(&told, key, sizeof key) != NOT_FOUND ||
+			    (alarm != first && alarm_is_vague(alarm)) ||
+			    !is_standing_alarm(finder->normal, alarm))
+				continue;
+			tally_add(&told, key, sizeof key, 0);
+			add_standing_alarm(finder, alarm, i);
 		}
-		last = alarm && health_has_alarm(health, alarm->id) ? i : last;
 	}
-	if (alarm) {
-		struct finding *incident =
-			add_incident(finder, alarm->id, timeline->intervals[first].start_ms,
-				     timeline->intervals[last].end_ms);
-
-		text_add(&incident->title, alarm->title);
-		text_add(&incident->evidence, "that is so for most of this log");
-	}
+	tally_deinit(&told);
 }
 
 void find_incidents(struct incidents *incidents, const struct timeline *timeline,
@@ -304,7 +367,7 @@ void find_incidents(struct incidents *incidents, const struct timeline *timeline
 	*incidents = (struct incidents){ 0 };
 	for (size_t i = 0; i < timeline->count; i++)
 		finder.troubles[i] = trouble_at(&finder, i);
-	add_standing_alarm(&finder);
+	add_standing_alarms(&finder);
 	for (size_t i = 0; i < timeline->count;) {
 		add_event(&finder, i);
 		i = finder.troubles[i].id ? add_run(&finder, i) : i + 1;

@@ -12,7 +12,7 @@
 
 /* Each is an alarm with a start and an end. Its advice is the command that shows more. */
 struct incidents {
-	struct finding *list; /* one that lasts for most of the log, and then in order of time */
+	struct finding *list; /* those that last for most of the log, and then in order of time */
 	size_t count;
 };
 

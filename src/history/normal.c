@@ -74,20 +74,23 @@ int normal_departure(const struct normal *normal, const struct health *health, e
 	return compare_u64(value, middle);
 }
 
-bool is_standing_alarm(const struct normal *normal, const char *id)
+bool is_standing_alarm(const struct normal *normal, const struct alarm *alarm)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < normal->count; i++)
-		count += health_has_alarm(&normal->sample[i], id);
+	for (size_t i = 0; i < normal->count; i++) {
+		const struct alarm *usual = health_find_alarm(&normal->sample[i], alarm);
+
+		count += usual && !alarm_is_far_worse(alarm, usual);
+	}
 	return count >= FEWEST_SAMPLED && count > normal->count / 2;
 }
 
 const struct alarm *new_alarm(const struct normal *normal, const struct health *health)
 {
-	for (size_t i = 0; i < MOST_ALARMS && health->alarms[i].id; i++)
-		if (!is_standing_alarm(normal, health->alarms[i].id))
-			return &health->alarms[i];
+	for (const struct alarm *alarm = health->alarms; alarm->id; alarm++)
+		if (!is_standing_alarm(normal, alarm))
+			return alarm;
 	return NULL;
 }
 

@@ -20,8 +20,8 @@ void normal_settle(struct normal *normal);
 /* 1 if the value is far above the normal, -1 if far below, and otherwise 0. */
 int normal_departure(const struct normal *normal, const struct health *health,
 		     enum measure measure);
-/* Whether most intervals raise it. */
-bool is_standing_alarm(const struct normal *normal, const char *id);
+/* Whether most intervals raise it for that subject, and about as badly. */
+bool is_standing_alarm(const struct normal *normal, const struct alarm *alarm);
 /* The first alarm that is not a standing one, or NULL. */
 const struct alarm *new_alarm(const struct normal *normal, const struct health *health);
 /* The first flow that normally is notable, and now is under that part of it. Else NOT_FOUND. */

@@ -157,6 +157,7 @@ static bool are_alike(const struct normal *normal, const struct health *a, const
 
 	return is_unusual(normal, a) == is_unusual(normal, b) &&
 	       (first ? first->id : NULL) == (second ? second->id : NULL) &&
+	       (!first || !second || first->subject == second->subject) &&
 	       find_fallen_flow(normal, a, STOPPED_PART) ==
 		       find_fallen_flow(normal, b, STOPPED_PART);
 }

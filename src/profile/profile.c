@@ -20,6 +20,7 @@ void profile_deinit(struct profile *profile)
 {
 	counters_deinit(&profile->counters);
 	warnings_deinit(&profile->warnings);
+	alarms_deinit(&profile->alarms);
 	tally_deinit(&profile->chains);
 	tally_deinit(&profile->strings);
 	tally_deinit(&profile->function_keys);

@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/warnings.h"
+#include "profile/alarms.h"
 #include "sources/source.h"
 #include "system/counters.h"
 #include "system/identity.h"
@@ -114,6 +115,7 @@ struct profile {
 	struct instant start, end;  /* `start` is all 0 for cumulative ticks */
 	struct counters counters;
 	struct warnings warnings;
+	struct alarms alarms;
 	uint64_t total;
 
 	struct function *functions; /* some have no ticks: callers, and neighbours in a bucket */

@@ -227,6 +227,10 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 		whole->start = part->start;
 	whole->end = part->end;
 	counters_add(&whole->counters, &part->counters);
+	whole->alarms.is_judged =
+		part->alarms.is_judged && (sum->parts == 0 || whole->alarms.is_judged);
+	for (size_t i = 0; i < part->alarms.count; i++)
+		alarms_add(&whole->alarms, part->alarms.list[i]);
 	if (part->symbols_origin)
 		whole->symbols_origin = tally_intern(&whole->strings, part->symbols_origin);
 	for (size_t i = 0, known = whole->module_count; i < part->module_count; i++) {

@@ -1,6 +1,7 @@
 #include "snapshot/counter_records.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/escape.h"
 #include "base/limits.h"
@@ -57,6 +58,7 @@ static void close_counter(struct counter_reader *reader)
 	}
 	reader->file = NULL;
 	reader->grid = NULL;
+	reader->has_alarms = false;
 }
 
 static bool open_file(struct counter_reader *reader, char *rest)
@@ -85,10 +87,13 @@ static bool read_line(struct counter_reader *reader, char *rest)
 
 static bool open_grid(struct counter_reader *reader, char *rest)
 {
+	const char *name = next_word(&rest);
 	enum counter_id id;
 
 	close_counter(reader);
-	if (!find_counter(next_word(&rest), &id))
+	reader->has_alarms = name && equal(name, "alarms");
+	reader->profile->alarms.is_judged |= reader->has_alarms;
+	if (!find_counter(name, &id))
 		return true;
 	reader->grid = &reader->profile->counters.grids[id];
 	grid_deinit(reader->grid);
@@ -108,6 +113,9 @@ static bool read_row(struct counter_reader *reader, char *rest)
 	struct grid_row row = { 0 };
 	uint64_t value;
 
+	if (label && reader->has_alarms && (rest = strchr(rest, '|')) &&
+	    *(rest = skip_blanks(rest + 1)) && unescape(rest))
+		alarms_add(&reader->profile->alarms, (struct alarm){ label, rest, "", "", 0 });
 	if (!label || !reader->grid)
 		return label != NULL;
 	while (parse_decimal(word = next_word(&rest), &value))

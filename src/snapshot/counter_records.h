@@ -13,6 +13,7 @@ struct counter_reader {
 	/* Where the next lines or rows go. Both are NULL for a counter that is not known. */
 	char **file;
 	struct grid *grid;
+	bool has_alarms; /* the rows in hand are those of the alarms, as kticks 0.2.0 kept them */
 	struct text lines;
 };
 

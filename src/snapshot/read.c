@@ -225,6 +225,26 @@ static bool read_warning(struct reader *reader, char *rest)
 	return true;
 }
 
+static bool read_judged(struct reader *reader, char *rest)
+{
+	reader->profile->alarms.is_judged = true;
+	return !next_word(&rest);
+}
+
+static bool read_alarm(struct reader *reader, char *rest)
+{
+	struct alarm alarm = { .id = next_string(&rest) };
+
+	alarm.subject = next_string(&rest);
+	alarm.class = next_string(&rest);
+	if (!alarm.id || !alarm.subject || !alarm.class ||
+	    !parse_decimal(next_word(&rest), &alarm.magnitude) || !unescape(rest) || !rest[0])
+		return false;
+	alarm.title = rest;
+	alarms_add(&reader->profile->alarms, alarm);
+	return true;
+}
+
 static bool read_total(struct reader *reader, char *rest)
 {
 	reader->has_total = true;
@@ -302,6 +322,7 @@ static bool read_record(struct reader *reader, const char *name, char *rest)
 		{ "module", read_module },   { "warning", read_warning },
 		{ "symbols", read_symbols }, { "total", read_total },
 		{ "labels", read_labels },   { "nameless", read_nameless },
+		{ "judged", read_judged },   { "alarm", read_alarm },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)

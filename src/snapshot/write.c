@@ -30,6 +30,21 @@ static void write_warnings(struct text *out, const struct warnings *warnings)
 	}
 }
 
+static void write_alarms(struct text *out, const struct alarms *alarms)
+{
+	text_add(out, "judged\n");
+	for (size_t i = 0; i < alarms->count; i++) {
+		const struct alarm *alarm = &alarms->list[i];
+
+		text_add(out, "alarm");
+		add_word(out, alarm->id);
+		add_word(out, alarm->subject);
+		add_word(out, alarm->class);
+		text_printf(out, " %" PRIu64, alarm->magnitude);
+		add_text_record(out, "", alarm->title);
+	}
+}
+
 static void write_facts(struct text *out, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
@@ -53,6 +68,8 @@ static void write_facts(struct text *out, const struct profile *profile)
 	text_printf(out, "total %" PRIu64 "\n", profile->total);
 	add_text_record(out, "symbols", profile->symbols_origin);
 	write_warnings(out, &profile->warnings);
+	if (profile->alarms.is_judged)
+		write_alarms(out, &profile->alarms);
 }
 
 static void write_modules(struct text *out, const struct profile *profile)

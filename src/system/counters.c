@@ -54,7 +54,7 @@ static bool fetch_modules(const char *root, char **text, struct error *error)
 	return read_small_file(root, "proc/modules", text, error);
 }
 
-/* These are filled in by those who read /proc/stat, who watch the drops, and who pack a log. */
+/* These are filled in by those who read /proc/stat, and who watch the drops. */
 static void gather_nothing(struct grid *grid, const char *root, const struct counters *before)
 {
 	(void)grid, (void)root, (void)before;
@@ -118,7 +118,6 @@ static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_OWNERS] = { "owners", SETTING, SCOPE_TRIAGE, .gather = gather_owners },
 	[COUNTER_FORKS] = { "forks", GROWING, .gain = gain_of_counter, .gather = gather_nothing },
 	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .gather = gather_nothing },
-	[COUNTER_ALARMS] = { "alarms", CLEARING, .gather = gather_nothing },
 };
 
 const char *counter_name(enum counter_id id)

@@ -52,6 +52,19 @@ same 'a sliver is no incident' 'not-cpu - -' "$(incidents stopped)"
 minutes walled 1 12 dropped=600
 minutes walled 5 5 dropped=600 softirq=100 rules=5500
 same 'an alarm that is always there hides no other' 'interface-loss 22:14 22:26, netfilter 22:18 22:19' "$(incidents walled)"
+minutes standing 1 12 dropped=600
+minutes standing 4 6 dropped=600 errors=3000
+minutes standing 5 5 dropped=600 errors=3000 user=100
+minutes standing 9 9 dropped=60000
+same 'incidents have subjects' 'interface-loss lan 22:14 22:26, interface-loss wan 22:17 22:20, starved transcoder 22:18 22:19, interface-loss lan 22:22 22:23' \
+	"$(kticks triage standing -f tsv 2>err | columns id subject start end | sed 's/2023-11-14T//g; s/:20.000Z//g' | joined)"
+minutes reused 1 9 user=100
+minutes reused 10 10 boot=two booted=9
+sed 's/^row 70 0 0 0 .*/row 70 1 0 0 | 0 1 u dnsmasq/' "$(newest reused)" | seal >later
+mv later "$(newest reused)"
+run triage reused --since 1h
+says 'transcoder fills a CPU'
+omits 'dnsmasq fills'
 minutes ebbing 1 12
 number=13
 for packets in 3000 1200 500 200 80 30; do

@@ -49,8 +49,8 @@ says 'joined'
 refuse 1 'is a packed part of a log' "$(find fine -name '*.fine' | sed 1q)"
 
 cp -R whole coarse
-limit coarse --max-size 24K
-holds 'a smaller limit holds' between 12000 "$(bytes_in coarse)" 24576
+limit coarse --max-size 20K
+holds 'a smaller limit holds' between 12000 "$(bytes_in coarse)" 20480
 rm "$(newest coarse)"
 holds 'by coarser steps' [ "$(timeline coarse | wc -l)" -lt 140 ]
 same 'which have the same sums' "$(cat right)" "$(essence coarse)"
@@ -75,7 +75,7 @@ mkdir old
 cp "$fixtures"/version-1-log/* old/
 before=$(by subsystem old)
 minutes old 3 11
-limit old --max-size 24K
+limit old --max-size 20K
 holds 'a log of 0.1.0 is packed' [ -n "$(find old -name 'kticks-0000000001-*')" ]
 same 'whole' "$before" "$(by subsystem old --since 2026-01-01)"
 
@@ -136,7 +136,7 @@ done
 same 'packing and coarsening, killed' '' "$unsound"
 
 # Readers race a logger that packs and coarsens all the time. No interval may be missing or doubled.
-spawn log raced --root idle -i 0.001 --max-size 24K
+spawn log raced --root idle -i 0.001 --max-size 20K
 eventually [ -e raced/kticks-0000000001.snap ]
 unsound=
 for round in $(numbers 1 60); do
