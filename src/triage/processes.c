@@ -43,10 +43,9 @@ bool measure_starved(const struct diagnosis *diagnosis, struct finding *finding)
 	if (!cpu || !is_hog(diagnosis, diagnosis->process) || cpu->load.busy < SATURATED ||
 	    cpu->load.softirq > MOSTLY_IDLE)
 		return false;
-	/* What the CPU's backlog dropped, or where that does not tell, whatever any queue did. */
-	drops = traffic->has_softnet && traffic->cpu_count > 1
-			? cpu->backlog_drops
-			: max_u64(traffic->backlog_drops, traffic->receive_drops);
+	/* What the CPU's backlog dropped, or if it is the only CPU, whatever any queue did. */
+	drops = traffic->cpu_count > 1 ? cpu->backlog_drops
+				       : max_u64(traffic->backlog_drops, traffic->receive_drops);
 	finding->magnitude = WHOLE;
 	finding->place = cpu->name;
 	set_detail(finding, 0, cpu->name.text);

@@ -56,7 +56,7 @@ minutes standing 1 12 dropped=600
 minutes standing 4 6 dropped=600 errors=3000
 minutes standing 5 5 dropped=600 errors=3000 user=100
 minutes standing 9 9 dropped=60000
-same 'incidents have subjects' 'interface-loss lan 22:14 22:26, interface-loss wan 22:17 22:20, starved transcoder 22:18 22:19, interface-loss lan 22:22 22:23' \
+same 'incidents have subjects' 'interface-loss lan 22:14 22:26, interface-loss wan 22:17 22:20, not-kernel transcoder 22:18 22:19, interface-loss lan 22:22 22:23' \
 	"$(kticks triage standing -f tsv 2>err | columns id subject start end | sed 's/2023-11-14T//g; s/:20.000Z//g' | joined)"
 minutes reused 1 9 user=100
 minutes reused 10 10 boot=two booted=9
