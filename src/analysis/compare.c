@@ -20,10 +20,13 @@ void comparison_deinit(struct comparison *comparison)
 	*comparison = (struct comparison){ 0 };
 }
 
-/* libm would add more to a rescue binary than this series does. x must be positive. */
-static double natural_log(double x)
+/*
+ * libm would add more to a rescue binary than this series does. x must be positive. The doubles
+ * are long because that binary does without SSE, in which x86-64 returns the short ones.
+ */
+static long double natural_log(long double x)
 {
-	double sum = 0, power, ratio;
+	long double sum = 0, power, ratio;
 	int halvings = 0;
 
 	for (; x > 1.5; halvings++)
@@ -38,25 +41,25 @@ static double natural_log(double x)
 	return 2 * sum + halvings * LN_2;
 }
 
-static double term(uint64_t observed, double expected)
+static long double term(uint64_t observed, long double expected)
 {
-	return observed ? (double)observed * natural_log((double)observed / expected) : 0;
+	return observed ? (long double)observed * natural_log((long double)observed / expected) : 0;
 }
 
 /*
  * The log-likelihood ratio of "the shares differ" to "they are the same": half the G
  * statistic. Unlike a normal approximation it holds for small counts and unequal totals.
  */
-static double evidence_of_change(const uint64_t *ticks, const uint64_t *totals)
+static long double evidence_of_change(const uint64_t *ticks, const uint64_t *totals)
 {
 	uint64_t all = totals[0] + totals[1], inside = ticks[0] + ticks[1];
-	double evidence = 0;
+	long double evidence = 0;
 
 	for (size_t side = 0; side < 2; side++) {
-		double weight = (double)totals[side] / (double)all;
+		long double weight = (long double)totals[side] / (long double)all;
 
-		evidence += term(ticks[side], weight * (double)inside) +
-			    term(totals[side] - ticks[side], weight * (double)(all - inside));
+		evidence += term(ticks[side], weight * (long double)inside) +
+			    term(totals[side] - ticks[side], weight * (long double)(all - inside));
 	}
 	return evidence;
 }
@@ -120,10 +123,10 @@ static int compare_changes(const void *left, const void *right)
 }
 
 /* In a sum of different rates, one real sample may have become this many counts. */
-static double inflation(const struct facts *facts)
+static long double inflation(const struct facts *facts)
 {
 	return facts->period_ns && facts->longest_period_ns > facts->period_ns
-		       ? (double)facts->longest_period_ns / (double)facts->period_ns
+		       ? (long double)facts->longest_period_ns / (long double)facts->period_ns
 		       : 1;
 }
 
@@ -134,7 +137,7 @@ static void compare_views(struct comparison *comparison, const struct profile *a
 {
 	const uint64_t *totals = comparison->totals;
 	struct tally keys = { 0 };
-	double needed;
+	long double needed;
 
 	*comparison = (struct comparison){ .knows_noise = !a->facts.has_only_shares &&
 							  !b->facts.has_only_shares,
@@ -142,7 +145,7 @@ static void compare_views(struct comparison *comparison, const struct profile *a
 	add_side(comparison, &keys, a, 0, view);
 	add_side(comparison, &keys, b, 1, view);
 	/* By chance the evidence passes e with probability under exp(-e), for each row tested. */
-	needed = natural_log((double)max_u64(comparison->count, 1) / FALSE_ALARM_CHANCE);
+	needed = natural_log((long double)max_u64(comparison->count, 1) / FALSE_ALARM_CHANCE);
 	needed *= inflation(inflation(&a->facts) > inflation(&b->facts) ? &a->facts : &b->facts);
 	for (size_t i = 0; i < comparison->count; i++) {
 		struct change *change = &comparison->changes[i];

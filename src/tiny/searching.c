@@ -1,4 +1,4 @@
-/* In the place of libc's qsort and strstr, which trade size for speed. */
+/* In the place of libc's sorting and searching, which trade size for speed. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +48,25 @@ void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, 
 		swap(&heap, 0, count);
 		sink(&heap, 0, count);
 	}
+}
+
+static size_t span(const char *text, const char *set, bool is_inside)
+{
+	size_t length = 0;
+
+	while (text[length] && (strchr(set, text[length]) != NULL) == is_inside)
+		length++;
+	return length;
+}
+
+size_t strspn(const char *text, const char *wanted)
+{
+	return span(text, wanted, true);
+}
+
+size_t strcspn(const char *text, const char *unwanted)
+{
+	return span(text, unwanted, false);
 }
 
 char *strstr(const char *text, const char *wanted)

@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -40,6 +42,32 @@ int fstat(int descriptor, struct stat *status)
 int fchmod(int descriptor, mode_t mode)
 {
 	return (int)syscall(SYS_fchmod, descriptor, mode);
+}
+
+int open(const char *path, int flags, ...)
+{
+	va_list arguments;
+	mode_t mode;
+
+	va_start(arguments, flags);
+	mode = flags & O_CREAT ? va_arg(arguments, mode_t) : 0;
+	va_end(arguments);
+	return (int)syscall(SYS_open, path, flags, mode);
+}
+
+void *mmap(void *start, size_t length, int protection, int flags, int descriptor, off_t offset)
+{
+	return (void *)syscall(SYS_mmap, start, length, protection, flags, descriptor, offset);
+}
+
+int socket(int family, int type, int protocol)
+{
+	return (int)syscall(SYS_socket, family, type, protocol);
+}
+
+unsigned alarm(unsigned seconds)
+{
+	return (unsigned)syscall(SYS_alarm, seconds);
 }
 
 int fcntl(int descriptor, int command, ...)
