@@ -165,11 +165,12 @@ static void note_shortfall(struct tally *notes, const struct profile *profile)
 		tally_printf(notes,
 			     "%u%% of %s%s's time in the kernel has no ticks: at %s%" PRIu64
 			     " Hz, /proc/stat implies %" PRIu64 " busy ones, and there are %" PRIu64
-			     ". Most likely %s.",
+			     "%s%s.",
 			     percent_of(missing, account.due), account.cpu ? "CPU" : "the machine",
 			     account.cpu ? account.cpu : "",
 			     profile->facts.period_ns ? "" : "an assumed ", rate_hz, account.due,
-			     account.busy, likely_reason(&account, profile));
+			     account.busy, IS_FULL_BUILD ? ". Most likely " : "",
+			     IS_FULL_BUILD ? likely_reason(&account, profile) : "");
 }
 
 static void note_uncounted(struct tally *notes, const struct profile *profile)

@@ -16,7 +16,7 @@ static void *checked(void *memory)
 		return memory;
 	if (out_of_memory)
 		out_of_memory();
-	abort();
+	_Exit(EXIT_FAILURE);
 }
 
 void *allocate(size_t count, size_t size)

@@ -5,13 +5,13 @@
 /* A table, since every sample from kticks.ko brings sixteen digits or more. */
 int hex_digit(char byte)
 {
-	static const unsigned char values_plus_one[256] = {
+	static const unsigned char values_plus_one['f' + 1] = {
 		['0'] = 1,  2,  3,  4,  5,  6,  7, 8, 9, 10, /* and so on to 9 */
 		['A'] = 11, 12, 13, 14, 15, 16,              /* to F */
 		['a'] = 11, 12, 13, 14, 15, 16,              /* to f */
 	};
 
-	return values_plus_one[(unsigned char)byte] - 1;
+	return (unsigned char)byte <= 'f' ? values_plus_one[(unsigned char)byte] - 1 : -1;
 }
 
 bool equal(const char *a, const char *b)

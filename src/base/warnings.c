@@ -47,8 +47,9 @@ static const struct {
 				    "function names may be wrong. For a full map, load the module "
 				    "with 'insmod -m NAME >NAME.map' and pass -m NAME.map." },
 	[WARNING_UNSECTIONED] = { "unsectioned",
-				  "nm does not say which section a symbol is in, so names in %1 "
-				  "may be wrong. Pass its .ko to -m instead." },
+				  FULL_BUILD_ONLY("nm does not say which section a symbol is in, "
+						  "so names in %1 "
+						  "may be wrong. Pass its .ko to -m instead.") },
 	[WARNING_UNPLACED_MODULE] = { "unplaced-module",
 				      "Nothing says where %1 was loaded, so its ticks have no "
 				      "function names. Pass its load map to -m." },
@@ -67,7 +68,8 @@ static const struct {
 				     "the reset are lost." },
 	[WARNING_NO_SOURCE] = { "no-source", "There are no ticks, only counters: %1." },
 	[WARNING_NO_SOURCE_AT_TIMES] = { "no-source-at-times",
-					 "Some intervals have only counters, and no ticks." },
+					 FULL_BUILD_ONLY("Some intervals have only counters, and "
+							 "no ticks.") },
 	[WARNING_NO_NAMES] = { "no-names",
 			       FULL_BUILD_ONLY("There are no ticks with names, so no subsystems; "
 					       "'kticks report' says why.") },

@@ -135,7 +135,7 @@ static bool prepare_to_subtract(struct run *run, struct opened *opened)
 static bool use_counters_alone(struct run *run, struct profile *profile, struct reading *newer,
 			       struct reading *older)
 {
-	static const struct symbols none;
+	const struct symbols none = { 0 };
 	struct assembly assembly = { .newer = newer, .older = older, .symbols = &none };
 
 	if (newer->samples.source && (!older || older->samples.source))

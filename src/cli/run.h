@@ -17,9 +17,9 @@ struct command {
 	void (*add_help)(struct text *help); /* what follows the options; may be NULL */
 	uint64_t options;                    /* those that it takes */
 	uint32_t fewest_words, most_words;
-	uint64_t usual_ms; /* its window or interval, unless -d or -i gives another; may be 0 */
-	unsigned wishes;   /* abilities for which it prefers one source to a cheaper one */
+	uint32_t usual_ms; /* its window or interval, unless -d or -i gives another; may be 0 */
 	enum counter_scope scope;
+	uint16_t wishes;            /* abilities for which it prefers one source to a cheaper one */
 	bool likes_chains;          /* it takes them unasked, where they are cheap */
 	bool counters_suffice;      /* it goes on where there are no ticks */
 	bool gives_up_ticks;        /* and even where there are, but their symbols are refused */

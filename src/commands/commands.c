@@ -166,6 +166,11 @@ static const char other_whats[] =
 
 static void add_whats(struct text *help, const struct command *command)
 {
+	if (!IS_FULL_BUILD) {
+		text_add(help,
+			 "\nWHAT is nothing, -d SECONDS, -- COMMAND..., an INPUT, or OLD NEW.\n");
+		return;
+	}
 	text_add(help, "\nWHAT is one of:\n  (nothing)               the running kernel, ");
 	if (command->usual_ms)
 		text_printf(help, "for %s seconds\n",

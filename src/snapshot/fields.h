@@ -9,7 +9,7 @@ enum field_type { FIELD_STRING, FIELD_DECIMAL, FIELD_HEX };
 struct fact_field {
 	const char *name;
 	enum field_type type;
-	size_t offset;    /* in struct profile */
+	uint16_t offset;  /* in struct profile */
 	uint64_t largest; /* the value, or the size of a string's array */
 };
 

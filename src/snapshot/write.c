@@ -68,7 +68,7 @@ static void write_facts(struct text *out, const struct profile *profile)
 	text_printf(out, "total %" PRIu64 "\n", profile->total);
 	add_text_record(out, "symbols", profile->symbols_origin);
 	write_warnings(out, &profile->warnings);
-	if (profile->alarms.is_judged)
+	if (IS_FULL_BUILD && profile->alarms.is_judged)
 		write_alarms(out, &profile->alarms);
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "system/qdiscs.h"
@@ -80,6 +81,9 @@ static const char *fate_by_weight(const struct counters *counters, enum counter_
 
 	if (weigh(counters, id, row) > cut->weight || equal(label, PRESENCE_ROW))
 		return label;
+	/* A sum of interfaces is right only if it is known which of them count the same packets. */
+	if (id == COUNTER_INTERFACES && !IS_FULL_BUILD)
+		return weigh(counters, id, row) > 0 ? label : NULL;
 	if (id == COUNTER_INTERFACES && cut->network.links[row].is_stacked)
 		return equal(label, "lo") ? label : STACKED_ROW;
 	return id == COUNTER_INTERFACES || id == COUNTER_INTERRUPTS || id == COUNTER_TASKS
@@ -117,15 +121,18 @@ void counters_bound(struct counters *counters, size_t most_rows)
 					      COUNTER_RAW,        COUNTER_DROP_SITES };
 	struct cut cut;
 
-	network_parse(&cut.network, counters);
-	find_stacking(&cut.network, counters);
+	if (IS_FULL_BUILD) {
+		network_parse(&cut.network, counters);
+		find_stacking(&cut.network, counters);
+	}
 	for (size_t i = 0; i < COUNT_OF(open_ended); i++) {
 		if (counters->grids[open_ended[i]].labels.count <= most_rows)
 			continue;
 		cut.weight = find_cut(counters, open_ended[i], most_rows);
 		relabel(counters, open_ended[i], &cut, fate_by_weight);
 	}
-	network_deinit(&cut.network);
+	if (IS_FULL_BUILD)
+		network_deinit(&cut.network);
 	relabel(counters, COUNTER_LINKS, NULL, fate_of_link);
 	describe_rest(&counters->grids[COUNTER_INTERRUPTS], OTHER_ROW);
 	describe_rest(&counters->grids[COUNTER_TASKS], "0 - " TASK_OF_THE_KERNEL " " OTHER_ROW);

@@ -28,31 +28,16 @@ enum counter_kind {
 	SETTING,  /* only the latest matters */
 };
 
-/* With neither `fetch` nor `gather`, it is the file of its name. */
+/* Without `gather`, it is the file of its name. */
 struct counter {
 	const char *name;
 	enum counter_kind kind;
 	enum counter_scope scope;
 	counter_parser *parse; /* for text that has rows */
 	grid_gain *gain;       /* for those that grow; it knows their width */
-	/* Gives it as text, or NULL where the kernel lacks it. */
-	bool (*fetch)(const char *root, char **text, struct error *error);
-	/* Or fills its rows, given the counters before it. */
+	/* Fills its rows, given the counters before it. */
 	void (*gather)(struct grid *grid, const char *root, const struct counters *before);
-	/* Adds a window to a sum, where a label alone does not tell what a row is about. */
-	void (*add)(struct grid *sum, const struct grid *part);
 };
-
-/* kticks.ko has the same list, with the addresses that the kernel's own may hide. */
-static bool fetch_modules(const char *root, char **text, struct error *error)
-{
-	if (!read_small_file(root, "proc/kticks_modules", text, error))
-		return false;
-	if (*text && **text)
-		return true;
-	free(*text);
-	return read_small_file(root, "proc/modules", text, error);
-}
 
 /* These are filled in by those who read /proc/stat, and who watch the drops. */
 static void gather_nothing(struct grid *grid, const char *root, const struct counters *before)
@@ -79,7 +64,7 @@ static const struct counter table[COUNTER_COUNT] = {
 			      .gain = gain_of_counter },
 	[COUNTER_DEV_STAT] = { "proc/net/dev_stat", GROWING, .parse = parse_dev_stat,
 			       .gain = gain_of_counter },
-	[COUNTER_MODULES] = { "proc/modules", SETTING, .fetch = fetch_modules },
+	[COUNTER_MODULES] = { "proc/modules", .kind = SETTING },
 	[COUNTER_CONNTRACK_COUNT] = { "proc/sys/net/netfilter/nf_conntrack_count", .kind = GAUGE },
 	[COUNTER_CONNTRACK_MAX] = { "proc/sys/net/netfilter/nf_conntrack_max", .kind = SETTING },
 	[COUNTER_IP_CONNTRACK_COUNT] = { "proc/sys/net/ipv4/netfilter/ip_conntrack_count",
@@ -114,7 +99,7 @@ static const struct counter table[COUNTER_COUNT] = {
 			    .gather = gather_links },
 	[COUNTER_CIPHERS] = { "proc/crypto", SETTING, SCOPE_TRIAGE, .parse = parse_fast_ciphers },
 	[COUNTER_TASKS] = { "processes", SPARSE, SCOPE_TRIAGE, .gain = gain_of_task,
-			    .gather = gather_tasks, .add = tasks_add },
+			    .gather = gather_tasks },
 	[COUNTER_OWNERS] = { "owners", SETTING, SCOPE_TRIAGE, .gather = gather_owners },
 	[COUNTER_FORKS] = { "forks", GROWING, .gain = gain_of_counter, .gather = gather_nothing },
 	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .gather = gather_nothing },
@@ -208,8 +193,15 @@ void counters_parse(struct counters *counters, struct instant *when)
 
 bool counter_fetch(enum counter_id id, const char *root, char **text, struct error *error)
 {
-	return table[id].fetch ? table[id].fetch(root, text, error)
-			       : read_small_file(root, table[id].name, text, error);
+	/* kticks.ko has the same list, with the addresses that the kernel's own may hide. */
+	if (id == COUNTER_MODULES) {
+		if (!read_small_file(root, "proc/kticks_modules", text, error))
+			return false;
+		if (*text && **text)
+			return true;
+		free(*text);
+	}
+	return read_small_file(root, table[id].name, text, error);
 }
 
 static void read_one(struct counters *counters, enum counter_id id, const char *root)
@@ -337,7 +329,8 @@ void counters_carry_interfaces(struct grid *gains, struct counters *start, const
 void counters_add(struct counters *sum, const struct counters *part)
 {
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
-		(table[id].add ? table[id].add : grid_add)(&sum->grids[id], &part->grids[id]);
+		/* A pid alone does not tell which process a row is about. */
+		(id == COUNTER_TASKS ? tasks_add : grid_add)(&sum->grids[id], &part->grids[id]);
 		if (part->texts[id] && (table[id].kind != GAUGE ||
 					counters_number(part, id) >= counters_number(sum, id)))
 			set_text(sum, id, part->texts[id]);

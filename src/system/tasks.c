@@ -11,7 +11,7 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "system/network.h"
+#include "system/links.h"
 
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
 enum {
@@ -231,15 +231,18 @@ static bool look_at_process(void *context, const char *pid)
 
 void gather_owners(struct grid *grid, const char *root, const struct counters *before)
 {
-	struct network network;
+	const struct grid *links = &before->grids[COUNTER_LINKS];
 	bool has_any = false;
 
 	for (size_t i = 0; i < COUNT_OF(socket_counters); i++)
 		has_any |= before->grids[socket_counters[i]].labels.count > 1;
-	network_parse(&network, before);
-	for (size_t i = 0; i < network.names.count; i++)
-		has_any |= network.links[i].is_tun;
-	network_deinit(&network);
+	for (size_t row = 0; row < links->labels.count; row++) {
+		const char *words[LINK_WORDS];
+		char *copy = grid_row_words(&links->rows[row], words, LINK_WORDS);
+
+		has_any |= words[LINK_TUN_FLAGS][0] != '\0';
+		free(copy);
+	}
 	if (has_any)
 		walk_processes(grid, root, before, look_at_process);
 }
