@@ -263,7 +263,7 @@ command_tests = \
 	tests/cmd/morning.sh tests/cmd/outputs.sh tests/cmd/packing.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
-	tests/cmd/time.sh tests/cmd/triage.sh tests/cmd/windows.sh
+	tests/cmd/starved.sh tests/cmd/time.sh tests/cmd/triage.sh tests/cmd/windows.sh
 
 if HAVE_CMOCKA
 unit_tests = tests/bin/base tests/bin/elf tests/bin/ledger tests/bin/properties tests/bin/sampling tests/bin/tiny

@@ -2,12 +2,16 @@
 #include "support.h"
 
 #include <string.h>
+#include <sys/prctl.h>
 
+#include "analysis/own_work.h"
 #include "formats/formats.h"
 #include "pages/ranking.h"
 #include "profile/attribute.h"
 #include "sources/dither.h"
 #include "sources/ring.h"
+#include "sources/sources.h"
+#include "system/counter_files.h"
 
 #define RING_BYTES 512
 
@@ -270,6 +274,50 @@ static void change_allows_for_the_length_of_intervals(void **state)
 	profile_deinit(&later);
 }
 
+static void add_ticks(struct profile *profile, const char *process, const char *context,
+		      uint64_t count)
+{
+	struct labels labels = {
+		{ [LABEL_CPU] = "0", [LABEL_PROCESS] = process, [LABEL_CONTEXT] = context }
+	};
+	struct function function = {
+		.name = "vsnprintf", .module = "", .subsystem = "", .size = 64
+	};
+
+	profile_add_spot(profile,
+			 (struct spot){ .count = count,
+					.function = profile_add_function(profile, &function),
+					.labels = profile_add_labels(profile, &labels) });
+}
+
+/* At 100 Hz, a tick is one of /proc/stat's units. */
+static void our_reading_of_symbols_is_no_load(void **state)
+{
+	struct profile profile = { .facts = { .source = find_source("sampler"),
+					      .period_ns = 10000000 } };
+	struct grid *cpus = &profile.counters.grids[COUNTER_CPU_TIMES];
+	struct grid_row times = { 0 };
+	const uint64_t before[] = {
+		[CPU_USER] = 10, [CPU_SYSTEM] = 40, [CPU_IDLE] = 420, [CPU_SOFTIRQ] = 30
+	};
+	char us[17] = "";
+
+	(void)state;
+	prctl(PR_GET_NAME, us);
+	for (size_t i = 0; i < COUNT_OF(before); i++)
+		grid_row_append(&times, before[i]);
+	grid_add_row(cpus, "0", times, 0);
+	add_ticks(&profile, us, CONTEXT_TASK, 40);
+	add_ticks(&profile, us, CONTEXT_SOFTIRQ, 30);
+	discount_reading_of_symbols(&profile,
+				    (struct own_time){ .user_ms = 100, .kernel_ms = 400 });
+	assert_int_equal(profile.total, 30);
+	assert_int_equal(grid_value(cpus, 0, CPU_USER) + grid_value(cpus, 0, CPU_SYSTEM), 0);
+	assert_int_equal(grid_value(cpus, 0, CPU_SOFTIRQ), 30);
+	assert_int_equal(grid_value(cpus, 0, CPU_IDLE), 470);
+	profile_deinit(&profile);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -279,6 +327,7 @@ int main(void)
 		cmocka_unit_test(a_fork_storm_leaves_few_processes_behind),
 		cmocka_unit_test(addresses_find_their_owner),
 		cmocka_unit_test(a_load_in_step_is_seen_at_the_exact_rate),
+		cmocka_unit_test(our_reading_of_symbols_is_no_load),
 		cmocka_unit_test(change_allows_for_the_length_of_intervals),
 	};
 

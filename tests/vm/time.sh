@@ -36,6 +36,8 @@ check_stopped() {
 	done | sort -nr >losses
 	# shellcheck disable=SC2016 # for awk
 	holds "$series: the loss is in the interval that was stopped" awk '(NR == 1) != ($2 > 1000) { exit 1 }' losses || cat losses
+	holds "$series: a reader that waits for ten seconds loses nothing" not grep '^lost [1-9]' results/patient/*.snap
+	holds "$series: and it did wait" grep -q '^duration-ms [1-9][0-9]\{4\}' results/patient/*.snap
 }
 
 check_bpf() {
