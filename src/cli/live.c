@@ -25,20 +25,21 @@
 
 /* What runs for months should cost little, and a minute still gets 11,820 samples from each CPU. */
 #define LONG_INTERVAL_MS 60000
-/* Call chains make each sample cost over twice as much, and a verdict needs no more than a
- * thousand. */
-#define LONG_INTERVAL_WITH_CHAINS_MS 5000
 #define LONG_INTERVAL_RATE_HZ 197
+/* Call chains make each sample cost over twice as much, and 600 give a share to within 2 points. */
+#define LONG_INTERVAL_WITH_CHAINS_MS 5000
+#define LONG_INTERVAL_WITH_CHAINS_RATE_HZ 127
 
 static uint64_t rate_for(const struct run *run, bool is_series)
 {
+	uint64_t interval_ms = is_series ? interval_of(run) : 0;
+
 	if (has_option(run, OPTION(RATE)))
 		return run->options.number[OPTION_RATE];
-	return is_series && interval_of(run) >= (run->command->likes_chains
-							 ? LONG_INTERVAL_WITH_CHAINS_MS
-							 : LONG_INTERVAL_MS)
-		       ? LONG_INTERVAL_RATE_HZ
-		       : DEFAULT_RATE_HZ;
+	if (IS_FULL_BUILD && run->command->likes_chains &&
+	    interval_ms >= LONG_INTERVAL_WITH_CHAINS_MS)
+		return LONG_INTERVAL_WITH_CHAINS_RATE_HZ;
+	return interval_ms >= LONG_INTERVAL_MS ? LONG_INTERVAL_RATE_HZ : DEFAULT_RATE_HZ;
 }
 
 static struct meter_options meter_options_for(const struct run *run, struct profile *window,
