@@ -73,22 +73,52 @@ static int compare_files(const void *left, const void *right)
 	return a->last != b->last ? compare_u64(b->last, a->last) : compare_u64(b->kind, a->kind);
 }
 
+bool log_pack_reads_back(const char *folder, struct log_file file, struct error *error)
+{
+	struct pack pack = { 0 };
+	bool ok = log_load_pack(&pack, folder, file, error);
+
+	pack_deinit(&pack);
+	return ok;
+}
+
+/* A pack that cannot be read replaces no other. It is left out, until a later one replaces it. */
+static void mark_replaced(struct log_listing *listing, const char *folder)
+{
+	struct log_file *files = listing->files, *end = files + listing->count, *widest = NULL;
+	struct error ignored = { 0 };
+
+	for (struct log_file *file = files; file < end; file++) {
+		bool is_pack = file->kind != LOG_SINGLE;
+
+		/* Other snapshots beside a pack were kept there on purpose, after it was read back.
+		 */
+		if (widest &&
+		    (is_pack ? file->last <= widest->last : file->first == widest->first)) {
+			file->is_replaced = is_pack;
+			if (log_pack_reads_back(folder, *widest, &ignored))
+				continue;
+			widest->kind = LOG_KINDS;
+			widest = NULL;
+			file->is_replaced = false;
+		}
+		widest = is_pack ? file : widest;
+	}
+	listing->count = 0;
+	for (const struct log_file *file = files; file < end; file++)
+		if (file->kind != LOG_KINDS)
+			files[listing->count++] = *file;
+	error_deinit(&ignored);
+}
+
 bool log_list(struct log_listing *listing, const char *folder, struct error *error)
 {
-	uint64_t unpacked = 0;
 	bool ok;
 
 	*listing = (struct log_listing){ 0 };
 	ok = visit_folder(folder, add_file, listing, error);
 	sort(listing->files, listing->count, sizeof *listing->files, compare_files);
-	for (size_t i = 0; i < listing->count; i++) {
-		struct log_file *file = &listing->files[i];
-
-		if (file->kind != LOG_SINGLE) {
-			file->is_replaced = file->last < unpacked;
-			unpacked = max_u64(unpacked, file->last + 1);
-		}
-	}
+	mark_replaced(listing, folder);
 	return ok;
 }
 

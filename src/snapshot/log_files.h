@@ -42,6 +42,8 @@ bool log_load_single(struct profile *profile, const char *path, struct error *er
 bool log_load_pack(struct pack *pack, const char *folder, struct log_file file,
 		   struct error *error);
 
+bool log_pack_reads_back(const char *folder, struct log_file file, struct error *error);
+
 static inline struct log_file log_single(uint64_t number)
 {
 	return (struct log_file){ number, number, LOG_SINGLE, false };

@@ -52,11 +52,10 @@ static void add_thinned(struct pack *pack, uint64_t first, uint64_t last, struct
 static bool put_in_place(const struct packing *packing, const struct pack *pack, enum log_kind kind,
 			 struct error *error)
 {
-	char *path = log_file_path(packing->folder,
-				   (struct log_file){ pack->entries[0].first,
-						      pack->entries[pack->count - 1].last, kind,
-						      false });
-	bool ok = pack_save(path, pack, error);
+	struct log_file file = { pack->entries[0].first, pack->entries[pack->count - 1].last, kind,
+				 false };
+	char *path = log_file_path(packing->folder, file);
+	bool ok = pack_save(path, pack, error) && log_pack_reads_back(packing->folder, file, error);
 
 	free(path);
 	return ok;

@@ -62,6 +62,19 @@ sed 's/ip_rcv/ip_rcw/' "$pack" >altered && mv altered "$pack" || exit
 run damaged --timeline -f tsv
 says "A gap in the log: $pack"
 same 'what was kept beside a damaged pack is read' 2 "$(grep -c not-kernel out)"
+# As a power cut leaves it: the pack that was to replace the last one has a name and no content.
+cp -R fine cut
+pack=$(find cut -name '*.fine' | sort | tail -n 1)
+: >"${pack%-*}-0000000149.fine"
+same 'an empty pack hides no other' "$(cat right)" "$(essence cut)"
+limit cut --max-size 200K
+rm "$(newest cut)"
+same 'nor does the logger delete one for it' "$(cat right)" "$(essence cut)"
+cp -R whole first
+: >first/kticks-0000000001-0000000140.fine
+limit first --max-size 200K
+rm "$(newest first)"
+same 'nor the snapshots that it was to replace' "$(cat right)" "$(essence first)"
 cp -R fine crlf
 for file in crlf/*; do
 	sed 's/$/\r/' "$file" >altered && mv altered "$file"
