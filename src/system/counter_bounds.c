@@ -47,7 +47,8 @@ static uint64_t find_cut(const struct counters *counters, enum counter_id id, si
 	for (size_t row = 0; row < count; row++)
 		weights[row] = weigh(counters, id, row);
 	sort(weights, count, sizeof *weights, compare_downwards);
-	cut = weights[most_rows];
+	/* No loss is left out, however many there are. */
+	cut = min_u64(weights[most_rows], WEIGHT_OF_TROUBLE - 1);
 	free(weights);
 	return cut;
 }

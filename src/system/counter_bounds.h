@@ -5,7 +5,7 @@
 #include "system/counters.h"
 
 /*
- * Keeps so many interrupt lines, interfaces, qdiscs, processes and sockets: first those that lost
+ * Keeps so many interrupt lines, interfaces, qdiscs, processes and sockets: all those that lost
  * packets, and then the busiest. The other lines, interfaces and processes are added up.
  */
 void counters_bound(struct counters *counters, size_t most_rows);
