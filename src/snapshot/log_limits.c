@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/ratio.h"
 #include "snapshot/log_reader.h"
 
 /* As parts of the limit: what the newest snapshots, those kept for an alarm, and the coarse packs
@@ -10,10 +11,8 @@
 enum { NEWEST_PART = 10, KEPT_PART = 10, COARSE_PART = 7 };
 /* The same for one batch of snapshots, and for one pack. Each batch writes its pack anew. */
 enum { BATCH_PART = 20, PACK_PART = 32, SMALL_PACK_BYTES = 65536 };
-/* With room for fewer snapshots than this, a pack would be deleted as soon as it was made. */
-enum { FEWEST_TO_PACK = 4 };
 /* Somewhat more than make bench finds, so that the estimate errs on the short side. */
-enum { USUAL_SINGLE_BYTES = 32768, USUAL_FINE_BYTES = 1700, USUAL_COARSE_BYTES = 50 };
+enum { USUAL_FINE_BYTES = 1700, USUAL_COARSE_BYTES = 50 };
 
 enum shelf { NEWEST, KEPT, FINE, COARSE, SHELVES };
 
@@ -21,13 +20,13 @@ enum shelf { NEWEST, KEPT, FINE, COARSE, SHELVES };
 struct stock {
 	struct log_listing listing;
 	uint64_t bytes, newest_bytes;
-	uint64_t unpacked; /* the number after the last that is in a pack */
+	uint64_t most_bytes; /* that it may have */
+	uint64_t unpacked;   /* the number after the last that is in a pack */
 	struct {
 		uint64_t bytes;
+		size_t count;
 		const struct log_file *oldest, *latest; /* NULL if it is empty */
 	} shelves[SHELVES];
-	const struct log_file *replaced; /* any one, or NULL */
-	size_t batch;                    /* how many of the oldest NEWEST make one */
 };
 
 /* False for a folder, which is none of ours whatever its name. */
@@ -42,47 +41,43 @@ static bool find_size(const char *folder, struct log_file file, uint64_t *bytes)
 	return is_file;
 }
 
-static void shelve(struct stock *stock, const struct log_file *file, uint64_t bytes,
-		   uint64_t batch_bytes)
+static enum shelf shelf_of(const struct stock *stock, const struct log_file *file)
 {
-	enum shelf shelf = file->kind == LOG_COARSE        ? COARSE
-			   : file->kind == LOG_FINE        ? FINE
-			   : file->first < stock->unpacked ? KEPT
-							   : NEWEST;
+	if (file->kind != LOG_SINGLE)
+		return file->kind == LOG_COARSE ? COARSE : FINE;
+	return file->first < stock->unpacked ? KEPT : NEWEST;
+}
 
-	stock->replaced = file->is_replaced ? file : stock->replaced;
-	stock->batch += shelf == NEWEST && stock->shelves[NEWEST].bytes < batch_bytes;
+static void shelve(struct stock *stock, const struct log_file *file, uint64_t bytes)
+{
+	enum shelf shelf = shelf_of(stock, file);
+
 	stock->bytes += stock->newest_bytes = bytes;
 	stock->shelves[shelf].bytes += bytes;
 	stock->shelves[shelf].latest = file;
-	if (!stock->shelves[shelf].oldest)
+	if (stock->shelves[shelf].count++ == 0)
 		stock->shelves[shelf].oldest = file;
 }
 
-static bool take_stock(struct stock *stock, const struct log_limits *limits, struct error *error)
+/* What a killed logger left of replaced packs is deleted on the way. */
+static bool take_stock(struct stock *stock, const char *folder, struct error *error)
 {
 	struct log_listing *listing = &stock->listing;
-	bool ok = log_list(listing, limits->folder, error);
+	bool ok = log_list(listing, folder, error);
 	size_t count = listing->count;
-	uint64_t batch_bytes = limits->max_bytes / BATCH_PART, bytes;
+	uint64_t bytes;
 
-	for (size_t i = 0; i < count; i++)
-		if (listing->files[i].kind != LOG_SINGLE)
-			stock->unpacked = max_u64(stock->unpacked, listing->files[i].last + 1);
 	listing->count = 0;
-	for (size_t i = 0; i < count; i++) {
-		listing->files[listing->count] = listing->files[i];
-		if (find_size(limits->folder, listing->files[i], &bytes))
-			shelve(stock, &listing->files[listing->count++], bytes, batch_bytes);
-	}
-	if (stock->shelves[NEWEST].oldest) {
-		size_t older =
-			(size_t)(stock->shelves[NEWEST].latest - stock->shelves[NEWEST].oldest);
+	for (size_t i = 0; ok && i < count; i++) {
+		struct log_file *file = &listing->files[listing->count];
 
-		/* A log that has grown far past its limit is packed in larger batches. */
-		stock->batch = stock->bytes / 2 > limits->max_bytes
-				       ? older / 2 + older % 2
-				       : (size_t)min_u64(stock->batch, older);
+		*file = listing->files[i];
+		if (file->kind != LOG_SINGLE)
+			stock->unpacked = max_u64(stock->unpacked, file->last + 1);
+		if (file->is_replaced)
+			ok = log_delete(folder, *file, error);
+		else if (find_size(folder, *file, &bytes))
+			shelve(stock, &listing->files[listing->count++], bytes);
 	}
 	return ok;
 }
@@ -102,10 +97,24 @@ static bool delete_oldest(const struct stock *stock, const struct log_limits *li
 	return ok;
 }
 
-static bool is_over(const struct stock *stock, const struct log_limits *limits, enum shelf shelf,
-		    uint64_t part)
+/*
+ * How many of a shelf's oldest files to take on at once: none while it is within its part, which
+ * may be 0 for no part. A log that is far past its limit loses about half of the excess in each
+ * round, and so is listed only a few times.
+ */
+static size_t batch_of(const struct stock *stock, enum shelf shelf, uint64_t part)
 {
-	return stock->shelves[shelf].bytes > limits->max_bytes / part;
+	uint64_t bytes = stock->shelves[shelf].bytes;
+	uint64_t over = less(bytes, part ? stock->most_bytes / part : 0);
+	uint64_t wanted = min_u64(over, (stock->bytes - stock->most_bytes) / 2);
+	size_t count = stock->shelves[shelf].count;
+
+	if (over == 0)
+		return 0;
+	if (shelf == NEWEST)
+		wanted = max_u64(wanted, stock->most_bytes / BATCH_PART);
+	/* The last goes only if it is too large by itself. */
+	return (size_t)min_u64(scale(count, wanted, bytes) + 1, max_u64(count - 1, 1));
 }
 
 /* A pack may only grow by what follows it, so a fine one that a coarse one follows is closed. */
@@ -119,29 +128,34 @@ static const struct log_file *open_pack(const struct stock *stock, enum shelf sh
 	return coarse && coarse < stock->shelves[FINE].oldest ? coarse : NULL;
 }
 
-/* One step, which leaves the log smaller or with less to pack. */
+/* One round, which leaves the log smaller or with less to pack. */
 static bool make_room(const struct stock *stock, const struct log_limits *limits,
 		      struct error *error)
 {
-	const uint64_t most = limits->max_bytes;
-	struct packing packing = { limits->folder, limits->judge, open_pack(stock, FINE),
+	const uint64_t most = stock->most_bytes;
+	size_t newest = batch_of(stock, NEWEST, NEWEST_PART),
+	       kept = batch_of(stock, KEPT, KEPT_PART);
+	size_t coarse = batch_of(stock, COARSE, COARSE_PART), fine = batch_of(stock, FINE, 0);
+	const struct log_file *open = open_pack(stock, newest ? FINE : COARSE);
+	struct packing packing = { limits->folder, limits->judge, open ? *open : log_single(0),
 				   max_u64(most / PACK_PART, min_u64(most / 8, SMALL_PACK_BYTES)) };
+	enum shelf shelf = kept ? KEPT : FINE;
+	size_t left = kept ? kept : fine;
+	bool ok = true;
 
-	if (most / FEWEST_TO_PACK < stock->newest_bytes)
-		return delete_oldest(stock, limits,
-				     stock->bytes / 2 > most ? (stock->listing.count + 7) / 8 : 1,
-				     error);
-	if (stock->batch > 0 && is_over(stock, limits, NEWEST, NEWEST_PART))
-		return log_pack_singles(&packing, stock->shelves[NEWEST].oldest, stock->batch,
-					error);
-	if (is_over(stock, limits, KEPT, KEPT_PART))
-		return log_delete(limits->folder, *stock->shelves[KEPT].oldest, error);
-	if (IS_FULL_BUILD && stock->shelves[FINE].oldest &&
-	    !is_over(stock, limits, COARSE, COARSE_PART)) {
-		packing.open = open_pack(stock, COARSE);
-		return log_coarsen(&packing, *stock->shelves[FINE].oldest, error);
+	if (newest)
+		return log_pack_singles(&packing, stock->shelves[NEWEST].oldest, newest, error);
+	/* The only coarse pack holds all of the oldest history, and so outlasts the fine ones. */
+	if (!kept && (!IS_FULL_BUILD || !fine || (coarse && stock->shelves[COARSE].count > 1)))
+		return delete_oldest(stock, limits, coarse ? coarse : fine + !fine, error);
+	for (const struct log_file *file = stock->shelves[shelf].oldest; ok && left > 0; file++) {
+		if (shelf_of(stock, file) != shelf)
+			continue;
+		left--;
+		ok = IS_FULL_BUILD && !kept ? log_coarsen(&packing, *file, error)
+					    : log_delete(limits->folder, *file, error);
 	}
-	return delete_oldest(stock, limits, 1, error);
+	return ok;
 }
 
 /* By the uptime where it can be, so that setting the clock deletes nothing. A damaged file is as
@@ -175,19 +189,17 @@ static bool take_step(const struct stock *stock, const struct log_limits *limits
 {
 	size_t count = stock->listing.count, surplus = 0;
 
-	if (stock->replaced)
-		return log_delete(limits->folder, *stock->replaced, error);
 	if (limits->keep && count > limits->keep)
 		surplus = count - (size_t)limits->keep;
 	else if (IS_FULL_BUILD && limits->max_age_ms)
 		surplus = count_too_old(&stock->listing, limits);
 	if (surplus > 0)
 		return delete_oldest(stock, limits, surplus, error);
-	*is_done = count <= 1 || !limits->max_bytes || stock->bytes <= limits->max_bytes;
+	*is_done = count <= 1 || stock->bytes <= stock->most_bytes;
 	/* A full disk leaves no room to pack in. Only a limit that was cut by half is a reason to
 	 * make some. */
 	return *is_done || make_room(stock, limits, error) ||
-	       (stock->bytes / 2 > limits->max_bytes && delete_oldest(stock, limits, 1, error));
+	       (stock->bytes / 2 > stock->most_bytes && delete_oldest(stock, limits, 1, error));
 }
 
 bool log_enforce(const struct log_limits *limits, struct error *error)
@@ -195,9 +207,10 @@ bool log_enforce(const struct log_limits *limits, struct error *error)
 	bool ok = true, is_done = !limits->keep && !limits->max_bytes && !limits->max_age_ms;
 
 	while (ok && !is_done) {
-		struct stock stock = { 0 };
+		struct stock stock = { .most_bytes =
+					       limits->max_bytes ? limits->max_bytes : UINT64_MAX };
 
-		ok = take_stock(&stock, limits, error) &&
+		ok = take_stock(&stock, limits->folder, error) &&
 		     take_step(&stock, limits, &is_done, error);
 		free(stock.listing.files);
 	}
@@ -208,9 +221,6 @@ struct log_reach log_estimate_reach(uint64_t max_bytes)
 {
 	uint64_t coarse_bytes = IS_FULL_BUILD ? max_bytes / COARSE_PART : 0;
 	uint64_t apart = (max_bytes - max_bytes / NEWEST_PART - coarse_bytes) / USUAL_FINE_BYTES;
-	uint64_t singles = max_u64(max_bytes / USUAL_SINGLE_BYTES, 1);
 
-	if (singles < FEWEST_TO_PACK)
-		return (struct log_reach){ singles, singles };
 	return (struct log_reach){ apart, apart + coarse_bytes / USUAL_COARSE_BYTES };
 }

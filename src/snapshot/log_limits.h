@@ -10,7 +10,7 @@ struct log_limits {
 	const struct log_judge *judge;
 };
 
-/* It never touches the newest snapshot. The caller must hold the folder's lock. */
+/* It never deletes the newest interval. The caller must hold the folder's lock. */
 bool log_enforce(const struct log_limits *limits, struct error *error);
 
 /* In intervals, for a typical small router: those that are kept one by one, and all. */

@@ -32,8 +32,8 @@ static void resume(const struct packing *packing, struct pack *pack)
 {
 	struct error ignored = { 0 };
 
-	if (packing->open && log_load_pack(pack, packing->folder, *packing->open, &ignored) &&
-	    is_full(packing, pack))
+	if (packing->open.kind != LOG_SINGLE &&
+	    log_load_pack(pack, packing->folder, packing->open, &ignored) && is_full(packing, pack))
 		pack_deinit(pack);
 	error_deinit(&ignored);
 }
@@ -48,8 +48,8 @@ static void add_thinned(struct pack *pack, uint64_t first, uint64_t last, struct
 	text_deinit(&records);
 }
 
-/* The pack that it was resumed from is now a replaced one, which the next trimming deletes. */
-static bool put_in_place(const struct packing *packing, const struct pack *pack, enum log_kind kind,
+/* It takes the place of the pack that it was resumed from. */
+static bool put_in_place(struct packing *packing, const struct pack *pack, enum log_kind kind,
 			 struct error *error)
 {
 	struct log_file file = { pack->entries[0].first, pack->entries[pack->count - 1].last, kind,
@@ -57,6 +57,9 @@ static bool put_in_place(const struct packing *packing, const struct pack *pack,
 	char *path = log_file_path(packing->folder, file);
 	bool ok = pack_save(path, pack, error) && log_pack_reads_back(packing->folder, file, error);
 
+	if (ok && packing->open.kind != LOG_SINGLE && packing->open.first == file.first)
+		ok = log_delete(packing->folder, packing->open, error);
+	packing->open = file;
 	free(path);
 	return ok;
 }
@@ -88,8 +91,9 @@ static bool is_passing(const struct error *error)
 	       error->number == ENOMEM;
 }
 
-bool log_pack_singles(const struct packing *packing, const struct log_file *singles, size_t count,
-		      struct error *error)
+/* Returns how many of them the pack had room for, or 0 after a failure. */
+static size_t fill_pack(struct packing *packing, const struct log_file *singles, size_t count,
+			struct error *error)
 {
 	enum fate fates[MOST_ENTRIES];
 	struct pack pack = { 0 };
@@ -111,7 +115,17 @@ bool log_pack_singles(const struct packing *packing, const struct log_file *sing
 	for (size_t i = 0; ok && i < done; i++)
 		ok = fates[i] != IS_PACKED || log_delete(packing->folder, singles[i], error);
 	pack_deinit(&pack);
-	return ok;
+	return ok ? done : 0;
+}
+
+bool log_pack_singles(struct packing *packing, const struct log_file *singles, size_t count,
+		      struct error *error)
+{
+	size_t done = 1;
+
+	for (; count > 0 && done > 0; singles += done, count -= done)
+		done = fill_pack(packing, singles, count, error);
+	return count == 0;
 }
 
 /* Intervals that are being added up. */
@@ -178,8 +192,8 @@ static bool add_to_step(const struct packing *packing, struct step *step, struct
 	return ok;
 }
 
-/* The fine pack becomes a replaced one too. A damaged one has nothing left to keep. */
-bool log_coarsen(const struct packing *packing, struct log_file fine, struct error *error)
+/* A damaged one has nothing left to keep. */
+bool log_coarsen(struct packing *packing, struct log_file fine, struct error *error)
 {
 	struct pack from = { .keeps_records = true }, to = { 0 };
 	char *path = log_file_path(packing->folder, fine);
@@ -192,7 +206,8 @@ bool log_coarsen(const struct packing *packing, struct log_file fine, struct err
 	if (ok)
 		ok = end_step(&step, &to, error) && put_in_place(packing, &to, LOG_COARSE, error);
 	else
-		ok = !is_passing(error) && log_delete(packing->folder, fine, error);
+		ok = !is_passing(error);
+	ok = ok && log_delete(packing->folder, fine, error);
 	sum_deinit(&step.sum);
 	profile_deinit(&step.opening);
 	pack_deinit(&from);

@@ -10,7 +10,7 @@
 /* What only triage can tell. The small build asks neither. */
 struct log_judge {
 	void *context;
-	/* Records the interval's alarms in its counters. True if its snapshot is worth keeping. */
+	/* Records the interval's alarms in it. True if its snapshot is worth keeping. */
 	bool (*judge)(void *context, struct profile *interval);
 	/* Whether their sum would hide nothing. */
 	bool (*are_alike)(const struct profile *a, const struct profile *b);
@@ -19,15 +19,15 @@ struct log_judge {
 struct packing {
 	const char *folder;
 	const struct log_judge *judge;
-	const struct log_file *open; /* the pack to add to if it has room, or NULL */
-	uint64_t most_bytes;         /* of a pack */
+	struct log_file open; /* the pack to add to if it has room, unless this is a single */
+	uint64_t most_bytes;  /* of a pack */
 };
 
-/* Thins the first of these snapshots into a fine pack, as many as it has room for. */
-bool log_pack_singles(const struct packing *packing, const struct log_file *singles, size_t count,
+/* Thins these snapshots into fine packs. */
+bool log_pack_singles(struct packing *packing, const struct log_file *singles, size_t count,
 		      struct error *error);
 /* Adds up what is alike in a fine pack, and moves that into a coarse one. */
-bool log_coarsen(const struct packing *packing, struct log_file fine, struct error *error);
+bool log_coarsen(struct packing *packing, struct log_file fine, struct error *error);
 /* One that is gone already is no failure. */
 bool log_delete(const char *folder, struct log_file file, struct error *error);
 

@@ -56,6 +56,25 @@ holds 'by coarser steps' [ "$(timeline coarse | wc -l)" -lt 140 ]
 same 'which have the same sums' "$(cat right)" "$(essence coarse)"
 same 'and the same incident' "$(kticks triage whole -f tsv 2>err | columns id title start end)" "$(kticks triage coarse -f tsv 2>err | columns id title start end)"
 
+# One snapshot takes a third of the limit.
+cp -R coarse burst
+minutes burst 151 151
+awk '{ print } /^in vmlinux/ { for (i = 0; i < 250; i++) printf "fn %x 10 skb never_runs_%d\n", 65536 + 16 * i, i }' "$(newest burst)" | seal >large
+mv large "$(newest burst)"
+limit burst --max-size 20K
+same 'a large snapshot is packed, and costs no history' 755000 "$(kticks burst -f tsv 2>err | awk -F '\t' '$3 == "default_idle" { print $1 }')"
+
+# Each of 20 shapers drops 600 packets a minute.
+minutes shaped 1 30
+for file in shaped/*.snap; do
+	awk '/^counter links/ { print "counter qdiscs\nrow . 0"; for (i = 0; i < 20; i++) print "row ppp" i "/ffffffff 600 600 0 | tbf 0" } { print }' "$file" |
+		seal >altered && mv altered "$file"
+done
+limit shaped --max-size 40K
+run triage shaped --until 22:20 -f json
+says 'Some intervals are packed'
+says '"packets_lost": 200'
+
 cp -R fine damaged
 pack=$(find damaged -name '*.fine' | sort | sed 1q)
 sed 's/ip_rcv/ip_rcw/' "$pack" >altered && mv altered "$pack" || exit
