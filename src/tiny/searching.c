@@ -1,8 +1,11 @@
 /* In the place of libc's sorting and searching, which trade size for speed. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/parse.h"
+#include "base/text.h"
 
 struct heap {
 	char *items;
@@ -67,6 +70,26 @@ size_t strspn(const char *text, const char *wanted)
 size_t strcspn(const char *text, const char *unwanted)
 {
 	return span(text, unwanted, false);
+}
+
+int execvp(const char *program, char *const *arguments)
+{
+	const char *folders = getenv("PATH");
+	int cause = ENOENT;
+
+	if (strchr(program, '/'))
+		return execv(program, arguments);
+	for (folders = folders ? folders : "/usr/local/bin:/bin:/usr/bin";; folders++) {
+		int length = (int)strcspn(folders, ":");
+
+		execv(format_string("%.*s%s%s", length, folders, length ? "/" : "", program),
+		      arguments);
+		cause = errno == ENOENT || errno == ENOTDIR ? cause : errno;
+		if (*(folders += length) == '\0')
+			break;
+	}
+	errno = cause;
+	return -1;
 }
 
 char *strstr(const char *text, const char *wanted)

@@ -65,6 +65,11 @@ int socket(int family, int type, int protocol)
 	return (int)syscall(SYS_socket, family, type, protocol);
 }
 
+ssize_t readlink(const char *path, char *target, size_t size)
+{
+	return syscall(SYS_readlink, path, target, size);
+}
+
 unsigned alarm(unsigned seconds)
 {
 	return (unsigned)syscall(SYS_alarm, seconds);

@@ -16,6 +16,9 @@ static int (*const real_vsnprintf)(char *, size_t, const char *, va_list) = vsnp
 #define free tiny_free
 #define qsort tiny_qsort
 #define strstr tiny_strstr
+#define strspn tiny_strspn
+#define strcspn tiny_strcspn
+#define execvp tiny_execvp
 /* NOLINTBEGIN(bugprone-suspicious-include): only so can they have other names. */
 #include "tiny/format.c"
 #include "tiny/heap.c"
@@ -98,10 +101,21 @@ static void items_are_sorted_and_found(void **state)
 	assert_null(tiny_strstr("aa", "aab"));
 }
 
+static void spans_end_at_the_first_other_byte(void **state)
+{
+	(void)state;
+	assert_int_equal(strspn("0x1f", "01"), 1);
+	assert_int_equal(strspn("0110", "01"), 4);
+	assert_int_equal(strspn("01", ""), 0);
+	assert_int_equal(strcspn("a b\n", "\n "), 1);
+	assert_int_equal(strcspn("abc", ":"), 3);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(text_is_formatted_as_libc_does),
+		cmocka_unit_test(spans_end_at_the_first_other_byte),
 		cmocka_unit_test(blocks_keep_their_bytes),
 		cmocka_unit_test(items_are_sorted_and_found),
 	};
