@@ -157,6 +157,7 @@ libkticks_a_SOURCES = \
 	src/snapshot/log_limits.c src/snapshot/log_limits.h \
 	src/snapshot/log_packing.c src/snapshot/log_packing.h \
 	src/snapshot/log_reader.c src/snapshot/log_reader.h \
+	src/snapshot/log_room.c src/snapshot/log_room.h \
 	src/snapshot/log_span.c src/snapshot/log_span.h \
 	src/snapshot/pack.c src/snapshot/pack.h \
 	src/snapshot/read.c \

@@ -1,10 +1,13 @@
 /* kticks log. */
+#include <errno.h>
+
 #include "base/clock.h"
 #include "cli/live.h"
 #include "commands/commands.h"
 #include "history/health.h"
 #include "snapshot/log_folder.h"
 #include "snapshot/log_limits.h"
+#include "snapshot/log_room.h"
 #include "system/counter_bounds.h"
 
 /* Of interfaces, interrupt lines, qdiscs, processes and sockets, in each snapshot. */
@@ -12,10 +15,14 @@
 /* Of one alarm that goes on, so that it does not push out the snapshots of earlier ones. */
 #define MOST_KEPT_IN_A_ROW 5
 
+/* A disk that has been full for this long is no longer a spike that will pass. */
+#define LONGEST_SPIKE_MS 600000
+
 struct logger {
 	struct run *run;
 	struct log_writer writer;
 	struct log_limits limits;
+	struct log_space space;
 	/* Each kind of trouble is reported when it starts, not at every interval for months. */
 	bool cannot_write, cannot_trim;
 	struct health_names names; /* of the interval that was packed last */
@@ -42,14 +49,55 @@ static bool judge(void *context, struct profile *interval)
 	return health.alarms[0].id && logger->kept_in_a_row <= MOST_KEPT_IN_A_ROW;
 }
 
+static struct log_room measure_room(const struct log_limits *limits)
+{
+	return log_measure_room(limits->folder, limits->max_bytes,
+				limits->keep || limits->max_bytes);
+}
+
+/* After a failure. Returns whether there is now room for another try. */
+static bool give_up_room(struct logger *logger, const struct error *error)
+{
+	if ((error->number != ENOSPC && error->number != EDQUOT) ||
+	    log_held_room(&logger->writer) == 0)
+		return false;
+	log_hold_room(&logger->writer, 0);
+	logger->space.is_short = true;
+	return true;
+}
+
+static bool trim(struct logger *logger, uint64_t room_bytes, struct error *error)
+{
+	const struct log_limits *limits = &logger->limits;
+	struct log_space *space = &logger->space;
+	bool ok = log_enforce(limits, space, error) ||
+		  (give_up_room(logger, error) && log_enforce(limits, space, error));
+
+	/* It is taken only from what the limit or the disk leaves, so that it costs no history. */
+	if (space->is_short)
+		room_bytes = space->held_room;
+	else if (limits->max_bytes)
+		room_bytes = min_u64(room_bytes, less(limits->max_bytes, space->bytes));
+	log_hold_room(&logger->writer, room_bytes);
+	return ok;
+}
+
 static enum verdict log_interval(struct run *run, void *context, struct profile *profile)
 {
 	struct logger *logger = context;
+	struct log_room room = measure_room(&logger->limits);
+	struct log_space *space = &logger->space;
 	struct error trouble = { 0 };
 	bool written, trimmed;
 
+	space->held_room = min_u64(log_held_room(&logger->writer), room.for_packing);
+	space->is_short = room.is_short;
+	space->least_bytes = max_u64(room.is_short ? space->least_bytes : 0, room.for_packing);
 	counters_bound(&profile->counters, MOST_COUNTER_ROWS);
-	written = log_append(&logger->writer, profile, &run->error);
+	written = log_append(&logger->writer, profile, &run->error) ||
+		  (give_up_room(logger, &run->error) &&
+		   log_append(&logger->writer, profile, &run->error));
+	space->is_stuck = !written && profile->facts.duration_ms >= LONGEST_SPIKE_MS;
 	if (!written && !logger->cannot_write)
 		say("%s. The ticks are kept for the next snapshot.",
 		    text_string(&run->error.message));
@@ -58,7 +106,7 @@ static enum verdict log_interval(struct run *run, void *context, struct profile 
 	logger->cannot_write = !written;
 	/* After a failure too, since a smaller limit than last time may be what makes room. But
 	 * without the lock, the files are another logger's. */
-	trimmed = logger->writer.lock < 0 || log_enforce(&logger->limits, &trouble);
+	trimmed = logger->writer.lock < 0 || trim(logger, room.for_packing, &trouble);
 	if (!trimmed && !logger->cannot_trim)
 		say("%s", text_string(&trouble.message));
 	logger->cannot_trim = !trimmed;
@@ -82,6 +130,9 @@ static void tell_reach(const struct log_limits *limits, uint64_t interval_ms)
 		    rough_duration(apart_ms).text, rough_duration(all_ms).text);
 	else if (has_size || most_ms != UINT64_MAX)
 		say("%s will hold about %s", limits->folder, rough_duration(all_ms).text);
+	if (!has_size)
+		say("%s will stop growing while its disk has %" PRIu64 " KiB free", limits->folder,
+		    measure_room(limits).reserve >> 10);
 }
 
 int command_log(struct run *run)

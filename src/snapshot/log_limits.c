@@ -11,6 +11,8 @@
 enum { NEWEST_PART = 10, KEPT_PART = 10, COARSE_PART = 7 };
 /* The same for one batch of snapshots, and for one pack. Each batch writes its pack anew. */
 enum { BATCH_PART = 20, PACK_PART = 32, SMALL_PACK_BYTES = 65536 };
+/* A snapshot of one block is never too large for its part. */
+enum { USUAL_BLOCK_BYTES = 4096 };
 /* Somewhat more than make bench finds, so that the estimate errs on the short side. */
 enum { USUAL_FINE_BYTES = 1700, USUAL_COARSE_BYTES = 50 };
 
@@ -29,14 +31,15 @@ struct stock {
 	} shelves[SHELVES];
 };
 
-/* False for a folder, which is none of ours whatever its name. */
+/* What it takes on the disk, and no less than its length. False for a folder, which is none of ours
+ * whatever its name. */
 static bool find_size(const char *folder, struct log_file file, uint64_t *bytes)
 {
 	char *path = log_file_path(folder, file);
 	struct stat status;
 	bool is_file = lstat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 
-	*bytes = is_file ? (uint64_t)status.st_size : 0;
+	*bytes = is_file ? max_u64((uint64_t)status.st_size, (uint64_t)status.st_blocks * 512) : 0;
 	free(path);
 	return is_file;
 }
@@ -109,7 +112,7 @@ static size_t batch_of(const struct stock *stock, enum shelf shelf, uint64_t par
 	uint64_t wanted = min_u64(over, (stock->bytes - stock->most_bytes) / 2);
 	size_t count = stock->shelves[shelf].count;
 
-	if (over == 0)
+	if (over == 0 || (shelf == NEWEST && bytes <= USUAL_BLOCK_BYTES))
 		return 0;
 	if (shelf == NEWEST)
 		wanted = max_u64(wanted, stock->most_bytes / BATCH_PART);
@@ -183,9 +186,21 @@ static size_t count_too_old(const struct log_listing *listing, const struct log_
 	return count;
 }
 
+/* On a disk that is short of room, it is the size that the log had before its newest snapshot. */
+static uint64_t most_bytes(const struct stock *stock, const struct log_limits *limits,
+			   struct log_space *space)
+{
+	uint64_t most = limits->max_bytes ? less(limits->max_bytes, space->held_room) : UINT64_MAX;
+
+	if (!space->is_short)
+		return most;
+	space->least_bytes = max_u64(space->least_bytes, stock->bytes - stock->newest_bytes);
+	return min_u64(most, space->least_bytes);
+}
+
 /* Sets *is_done if there was nothing to do. */
-static bool take_step(const struct stock *stock, const struct log_limits *limits, bool *is_done,
-		      struct error *error)
+static bool take_step(const struct stock *stock, const struct log_limits *limits, bool is_stuck,
+		      bool *is_done, struct error *error)
 {
 	size_t count = stock->listing.count, surplus = 0;
 
@@ -196,22 +211,25 @@ static bool take_step(const struct stock *stock, const struct log_limits *limits
 	if (surplus > 0)
 		return delete_oldest(stock, limits, surplus, error);
 	*is_done = count <= 1 || stock->bytes <= stock->most_bytes;
-	/* A full disk leaves no room to pack in. Only a limit that was cut by half is a reason to
-	 * make some. */
+	/* Having no room to pack in may pass. */
 	return *is_done || make_room(stock, limits, error) ||
-	       (stock->bytes / 2 > stock->most_bytes && delete_oldest(stock, limits, 1, error));
+	       (is_stuck && delete_oldest(stock, limits, 1, error));
 }
 
-bool log_enforce(const struct log_limits *limits, struct error *error)
+bool log_enforce(const struct log_limits *limits, struct log_space *space, struct error *error)
 {
-	bool ok = true, is_done = !limits->keep && !limits->max_bytes && !limits->max_age_ms;
+	bool is_done =
+		!limits->keep && !limits->max_bytes && !limits->max_age_ms && !space->is_short;
+	uint64_t most = 0;
+	bool ok = true;
 
 	while (ok && !is_done) {
-		struct stock stock = { .most_bytes =
-					       limits->max_bytes ? limits->max_bytes : UINT64_MAX };
+		struct stock stock = { 0 };
 
-		ok = take_stock(&stock, limits->folder, error) &&
-		     take_step(&stock, limits, &is_done, error);
+		ok = take_stock(&stock, limits->folder, error);
+		stock.most_bytes = most = most ? most : most_bytes(&stock, limits, space);
+		space->bytes = stock.bytes;
+		ok = ok && take_step(&stock, limits, space->is_stuck, &is_done, error);
 		free(stock.listing.files);
 	}
 	return ok;

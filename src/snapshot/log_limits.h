@@ -10,8 +10,17 @@ struct log_limits {
 	const struct log_judge *judge;
 };
 
+/* What the disk allows. */
+struct log_space {
+	uint64_t held_room;   /* which counts toward `max_bytes` */
+	bool is_short;        /* so the log keeps its size */
+	uint64_t least_bytes; /* that it keeps then; log_enforce() raises it to that size */
+	bool is_stuck;        /* so long that the oldest file is worth less than room to pack */
+	uint64_t bytes;       /* what log_enforce() left, if it had to look */
+};
+
 /* It never deletes the newest interval. The caller must hold the folder's lock. */
-bool log_enforce(const struct log_limits *limits, struct error *error);
+bool log_enforce(const struct log_limits *limits, struct log_space *space, struct error *error);
 
 /* In intervals, for a typical small router: those that are kept one by one, and all. */
 struct log_reach {

@@ -50,7 +50,7 @@ refuse 1 'is a packed part of a log' "$(find fine -name '*.fine' | sed 1q)"
 
 cp -R whole coarse
 limit coarse --max-size 20K
-holds 'a smaller limit holds' between 12000 "$(bytes_in coarse)" 20480
+holds 'a smaller limit holds' between 8 "$(du -k coarse/kticks-* | awk '{ sum += $1 } END { print sum }')" 20
 rm "$(newest coarse)"
 holds 'by coarser steps' [ "$(timeline coarse | wc -l)" -lt 140 ]
 same 'which have the same sums' "$(cat right)" "$(essence coarse)"

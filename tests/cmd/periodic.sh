@@ -92,8 +92,8 @@ refuse 1 'is a log' journal box
 
 kticks log journal --root box -i 0.01 -c 2 --keep 3
 same '--keep deletes only its own' '3 2' "$(find journal -name 'kticks-0*' | awk 'END { print NR }') $(find journal -name notes.txt -o -name kticks-1.snap | awk 'END { print NR }')"
-kticks log journal --root box -i 0.01 -c 9 --max-size 2K
-holds '--max-size' between 1024 "$(cat journal/kticks-0* | wc -c)" 2048
+kticks log journal --root box -i 0.01 -c 9 --max-size 16K
+holds '--max-size counts blocks' between 4 "$(du -k journal/kticks-0* | awk '{ sum += $1 } END { print sum }')" 16
 refuse 2 'not both' log journal --keep 1 --max-size 1K
 
 # A file size limit stands in for a full disk.

@@ -79,18 +79,20 @@ for source; do
 	done
 done
 
-# A file system of 64 KiB, which only this script sees.
+# A file system of 256 KiB, which only this script sees.
 mkdir disk
 cat >fill <<'END'
-mount -t tmpfs -o size=64k none disk && "$KTICKS" save -o disk/kept.snap old || exit
+mount -t tmpfs -o size=256k none disk && "$KTICKS" save -o disk/kept.snap old || exit
 "$KTICKS" log disk/journal --root live -i 0.05 2>log.err &
 logger=$!
-until [ -e disk/journal/kticks-0000000001.snap ]; do sleep 0.05; done
-until grep -q 'No space' log.err; do head -c 65536 /dev/zero >>disk/filler 2>/dev/null; sleep 0.05; done
+until [ -e disk/journal/kticks-0000000003.snap ]; do sleep 0.05; done
+kill -STOP $logger
+head -c 262144 /dev/zero >>disk/filler 2>/dev/null
 "$KTICKS" save -o disk/kept.snap new 2>save.err
 echo $? >save.status
 cp new/proc/profile live/proc/next && mv live/proc/next live/proc/profile
-sleep 0.2
+kill -CONT $logger
+until ls disk/journal | grep -q '00000000[4-9][0-9]'; do sleep 0.05; done
 rm disk/filler
 until "$KTICKS" disk/journal 2>/dev/null | grep -q memset; do sleep 0.05; done
 kill $logger
@@ -98,8 +100,19 @@ wait
 cp -R disk left
 END
 cp -R old live
-holds 'the disk fills, and empties again' timeout -s KILL 60 unshare -rm sh fill
+holds 'the logger goes on while the disk is full' timeout -s KILL 60 unshare -rm sh fill
 same 'save fails, and says why' '1 1' "$(cat save.status) $(grep -c 'No space left' save.err)"
 same 'the old file is whole' "$(kticks save -o - old)" "$(cat left/kept.snap)"
 same 'the logger has lost no tick' 'memset 30, ip_rcv 20' "$(rows left/journal)"
 same 'and nothing is left over' '' "$(find left -name '*.tmp')"
+
+cat >fill <<'END'
+mount -t tmpfs -o size=512k none disk && "$KTICKS" log disk/journal --root old -i 0.001 -c 300 "$@" 2>log.err || exit
+df -k disk | awk 'END { print $4 }' >free
+ls disk/journal | tail -n 1 >last
+END
+holds 'a log with no limit' unshare -rm sh fill
+holds 'states its reserve' grep -q 'has 51 KiB free' log.err
+holds 'and leaves it' between 51 "$(cat free)" 300
+holds 'a limit above the size of the disk' unshare -rm sh fill --max-size 600K
+holds 'does not stop the log' grep -q '0300\.' last
