@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/ratio.h"
+#include "profile/sum.h"
 #include "snapshot/log_reader.h"
 
 /* As parts of the limit: what the newest snapshots, those kept for an alarm, and the coarse packs
@@ -161,8 +162,20 @@ static bool make_room(const struct stock *stock, const struct log_limits *limits
 	return ok;
 }
 
-/* By the uptime where it can be, so that setting the clock deletes nothing. A damaged file is as
- * old as the next. */
+/* Never by the clock, which a router sets long after it boots. Across boots, the time that the
+ * machine was off is not known, and does not count. */
+static uint64_t age_of(const struct log_entry *old, const struct log_entry *newest)
+{
+	const struct profile *then = &old->profile, *now = &newest->profile;
+	uint64_t interval_ms = min_u64(then->facts.duration_ms / (old->last - old->first + 1),
+				       now->facts.duration_ms);
+
+	if (same_boot(then, now))
+		return time_between(then, now) + now->facts.duration_ms;
+	return max_u64(now->end.uptime_ms, scale(interval_ms, newest->last - old->last, 1));
+}
+
+/* A damaged file is as old as the next. */
 static size_t count_too_old(const struct log_listing *listing, const struct log_limits *limits)
 {
 	struct log_entry old = { 0 }, newest = { 0 };
@@ -174,10 +187,7 @@ static size_t count_too_old(const struct log_listing *listing, const struct log_
 	    log_read_whole(&reader, UINT64_MAX, BACKWARDS, &newest))
 		while (count + 1 < listing->count &&
 		       log_read_whole(&reader, listing->files[count].last, FORWARDS, &old) &&
-		       old.last < newest.first &&
-		       time_between(&old.profile, &newest.profile) +
-				       newest.profile.facts.duration_ms >=
-			       limits->max_age_ms)
+		       old.last < newest.first && age_of(&old, &newest) >= limits->max_age_ms)
 			count++;
 	log_entry_deinit(&old);
 	log_entry_deinit(&newest);

@@ -119,6 +119,12 @@ limit aged --max-age 1h
 same '--max-age keeps what ended in the last hour' 'aged/kticks-0000000121.snap' "$(find aged -name '*.snap' | sort | sed 1q)"
 holds 'and says so' grep -q 'aged will hold about 60 minutes' limit.err
 
+# Years have passed by the clock, but the machine has just booted.
+minutes stale 1 10
+machine idle 60
+limit stale --max-age 7d
+holds '--max-age ignores the clock' [ -e stale/kticks-0000000001.snap ]
+
 # 5,000 interfaces, of which one drops packets, and 600 lines on 64 CPUs.
 rm -r idle
 for side in 1 2; do
