@@ -237,6 +237,9 @@ static void add_trouble(const struct finder *finder, const struct trouble *troub
 	/* The middle is the least likely to be half calm. */
 	describe_against_normal(&incident->evidence, finder->normal,
 				health_at(finder, first + (end - first - 1) / 2), false);
+	if (incident->evidence.length == 0 && trouble->flow != NOT_FOUND)
+		text_printf(&incident->evidence, "it normally passes %s packets/s",
+			    short_number(finder->normal->middle[trouble->flow] / PER_SECOND).text);
 	if (incident->evidence.length == 0)
 		text_add(&incident->evidence, "load and traffic are much as usual");
 }

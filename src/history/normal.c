@@ -36,13 +36,40 @@ static uint64_t difference(uint64_t a, uint64_t b)
 	return max_u64(a, b) - min_u64(a, b);
 }
 
-static uint64_t median_distance(const struct normal *normal, enum measure measure, uint64_t from)
+struct stretch {
+	size_t first, end;
+};
+
+/* The longest silence of a flow that otherwise never rests. One that comes and goes has none. */
+static struct stretch find_outage(const struct normal *normal, enum measure flow)
+{
+	struct stretch longest = { 0 }, latest = { 0 };
+	size_t passing = 0, rest;
+
+	for (size_t i = 0; i < normal->count; i++) {
+		uint64_t rate = normal->sample[i].values[flow];
+
+		if (rate != NOT_MEASURED && rate >= NOTABLE_TRAFFIC) {
+			latest.first = i + 1;
+			passing++;
+		}
+		latest.end = i + 1;
+		if (latest.first > 0 && latest.end - latest.first > longest.end - longest.first)
+			longest = latest;
+	}
+	rest = normal->count - (longest.end - longest.first);
+	return passing >= rest - rest / 10 ? longest : (struct stretch){ 0 };
+}
+
+static uint64_t median_distance(const struct normal *normal, enum measure measure, uint64_t from,
+				struct stretch left_out)
 {
 	uint64_t distances[NORMAL_SAMPLE];
 	size_t count = 0;
 
 	for (size_t i = 0; i < normal->count; i++)
-		if (normal->sample[i].values[measure] != NOT_MEASURED)
+		if (normal->sample[i].values[measure] != NOT_MEASURED &&
+		    (i < left_out.first || i >= left_out.end))
 			distances[count++] = difference(normal->sample[i].values[measure], from);
 	sort(distances, count, sizeof *distances, compare_values);
 	return count < FEWEST_SAMPLED ? NOT_MEASURED : distances[(count - 1) / 2];
@@ -51,8 +78,13 @@ static uint64_t median_distance(const struct normal *normal, enum measure measur
 void normal_settle(struct normal *normal)
 {
 	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
-		normal->middle[measure] = median_distance(normal, measure, 0);
-		normal->spread[measure] = median_distance(normal, measure, normal->middle[measure]);
+		/* An outage is not the normal, however much of the log it fills. */
+		struct stretch outage =
+			measure < FIRST_FLOW ? (struct stretch){ 0 } : find_outage(normal, measure);
+
+		normal->middle[measure] = median_distance(normal, measure, 0, outage);
+		normal->spread[measure] =
+			median_distance(normal, measure, normal->middle[measure], outage);
 	}
 }
 

@@ -65,6 +65,12 @@ mv later "$(newest reused)"
 run triage reused --since 1h
 says 'transcoder fills a CPU'
 omits 'dnsmasq fills'
+minutes silent 1 8
+minutes silent 9 30 received=0 sent=0
+same 'an outage is one however long it lasts' 'traffic-stopped 22:22 22:44' "$(incidents silent)"
+minutes download 1 30 received=0 sent=0
+minutes download 4 12
+same 'the end of a download is none' '' "$(incidents download | grep stopped)"
 minutes ebbing 1 12
 number=13
 for packets in 3000 1200 500 200 80 30; do
