@@ -58,12 +58,13 @@ static struct log_room measure_room(const struct log_limits *limits)
 /* After a failure. Returns whether there is now room for another try. */
 static bool give_up_room(struct logger *logger, const struct error *error)
 {
-	if ((error->number != ENOSPC && error->number != EDQUOT) ||
-	    log_held_room(&logger->writer) == 0)
+	uint64_t held = log_held_room(&logger->writer);
+
+	if (error->number != ENOSPC && error->number != EDQUOT)
 		return false;
-	log_hold_room(&logger->writer, 0);
 	logger->space.is_short = true;
-	return true;
+	log_hold_room(&logger->writer, 0);
+	return held > 0;
 }
 
 static bool trim(struct logger *logger, uint64_t room_bytes, struct error *error)
@@ -92,7 +93,8 @@ static enum verdict log_interval(struct run *run, void *context, struct profile 
 
 	space->held_room = min_u64(log_held_room(&logger->writer), room.for_packing);
 	space->is_short = room.is_short;
-	space->least_bytes = max_u64(room.is_short ? space->least_bytes : 0, room.for_packing);
+	/* A log that has only begun may grow into half of the room that it holds. */
+	space->least_bytes = max_u64(room.is_short ? space->least_bytes : 0, room.for_packing / 2);
 	counters_bound(&profile->counters, MOST_COUNTER_ROWS);
 	written = log_append(&logger->writer, profile, &run->error) ||
 		  (give_up_room(logger, &run->error) &&

@@ -57,6 +57,7 @@ int open(const char *path, int flags, ...)
 
 void *mmap(void *start, size_t length, int protection, int flags, int descriptor, off_t offset)
 {
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel returns the address as a number. */
 	return (void *)syscall(SYS_mmap, start, length, protection, flags, descriptor, offset);
 }
 
