@@ -86,6 +86,7 @@ const struct check checks[] = {
 	  .advice = { { "see who drops them: kticks -d 5 --source drops", SINCE_PERF },
 		      { .text = "check the free memory" } } },
 	{ "unexplained-loss", EACH_MACHINE, CLASS_LOSS, measure_unexplained, .subject = "network",
+	  .group = VANISHING,
 	  .advice = { { "find the rule by its counter: nft list ruleset, or iptables -vnL",
 			.variant = "firewall" },
 		      { "check the firewall's counters and blackhole routes; kticks -d 5 --source "
@@ -102,7 +103,7 @@ const struct check checks[] = {
 			.variant = "errors" },
 		      { .text = "see the cause, and the size of the rings: ethtool -S %0; ethtool "
 				"-g %0" } } },
-	{ "link-down", EACH_LINK, CLASS_LOSS, measure_carrier,
+	{ "link-down", EACH_LINK, CLASS_LOSS, measure_carrier, .explains = VANISHING,
 	  ADVICE("check the cable and the far end; dmesg has the times") },
 	{ "link-full", EACH_LINK, CLASS_LIMIT, measure_link_full, "The link of %0 is full",
 	  .explains = QUEUE,

@@ -157,7 +157,7 @@ static void add_finding(struct engine *engine, const struct check *check, struct
 	if (finding->title.length == 0)
 		fill_in(&finding->title, check->title, finding);
 	stake_claims(&engine->replacers, check->replaces, finding);
-	stake_claims(&engine->explainers, check->explains, finding);
+	stake_claims(&engine->explainers, finding->is_alarm ? check->explains : 0, finding);
 	findings->list = grow(findings->list, findings->count, sizeof *finding);
 	findings->list[findings->count++] = *finding;
 }
@@ -169,11 +169,11 @@ static void run_check(struct engine *engine, const struct check *check)
 					   .is_alarm = check->class != CLASS_FACT,
 					   .group = check->group };
 		const char *name = find_subject(engine, check->kind, index, &finding);
+		const struct loss *loss = check->kind == EACH_LOSS ? engine->diagnosis.loss : NULL;
 
 		if (!name)
 			return;
-		if (check->kind == EACH_LOSS && (!equal(engine->diagnosis.loss->cause, check->id) ||
-						 engine->diagnosis.loss->is_harmless))
+		if (loss && (!equal(loss->cause, check->id) || loss->is_harmless))
 			continue;
 		set_subject(&finding, check->subject ? check->subject : name);
 		if (check->measure(&engine->diagnosis, &finding))

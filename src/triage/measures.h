@@ -18,6 +18,7 @@ enum {
 	A_SUBSYSTEM = 1 << 9,
 	A_FUNCTION = 1 << 10,
 	QUEUE = 1 << 11,
+	VANISHING = 1 << 12,
 };
 
 /* losses.c */

@@ -165,3 +165,7 @@ says '{"id": "qdisc", "alarm": false, "title": "The cake qdisc on wan is doing i
 queue pfifo 300 0 && first_is qdisc 'The pfifo qdisc on wan drops packets' queue.snap || exit
 # It sends 800 a second.
 queue tbf 0 2000 && first_is qdisc-delay '2000 are queued, which is 2500 ms' queue.snap || exit
+
+router 300 && link wan mtu=1500 operstate=down carrier_changes=2 && put new/sys/class/net/wan/carrier_changes 3 || exit
+same 'a link that went down explains what vanished' 'link-down loss, unexplained-loss symptom' \
+	"$(kticks triage old new -f tsv 2>err | columns id class | sed 2q | joined)"
