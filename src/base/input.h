@@ -60,7 +60,7 @@ struct attendant {
 };
 
 /* For all inputs, until it is called with NULL. */
-void input_set_attendant(const struct attendant *attendant);
+void input_set_attendant(const struct attendant *next);
 
 /* Adds to the unread bytes. False at the end of the file, and on failure. */
 bool input_fill(struct input *input);

@@ -22,8 +22,8 @@ enum { MOST_RECEIVERS = 64 };
 static const struct {
 	const char *cause, *patterns;
 	enum stage stage;
-	const char *passed; /* those that got through; NULL for all that came in */
 	bool is_harmless;
+	const char *passed; /* those that got through; NULL for all that came in */
 } statistics[] = {
 	{ "bad-header", "Ip*InHdrErrors Ip*InTruncatedPkts", .stage = IN_STACK },
 	{ "not-forwarded", "Ip*InAddrErrors", .stage = IN_STACK },

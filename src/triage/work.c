@@ -172,7 +172,7 @@ struct share of_label(const struct work *work, enum dimension_id by, const char 
 static const char *take_heaviest(struct tally *ticks, uint64_t fewest)
 {
 	size_t best = tally_largest(ticks);
-	const char *label = best != NOT_FOUND && ticks->entries[best].count > fewest
+	const char *label = best < ticks->count && ticks->entries[best].count > fewest
 				    ? *(const char **)ticks->entries[best].key
 				    : NULL;
 

@@ -240,7 +240,7 @@ static void a_load_in_step_is_seen_at_the_exact_rate(void **state)
 			hits += ns % period_ns < period_ns / 4;
 		}
 		samples += count;
-		assert_in_range(100 * (hits - before) / count, 18, 32);
+		assert_in_range(100 * (hits - before) / max_u64(count, 1), 18, 32);
 	}
 	assert_in_range(samples * period_ns / wake_ms, 999500, 1000500);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int (*const real_vsnprintf)(char *, size_t, const char *, va_list) = vsnprintf;
 
