@@ -50,7 +50,7 @@ output_of() {
 }
 
 output_of unloaded
-says 'next: load kticks.ko'
+says 'next: kticks triage. For ticks, load kticks.ko'
 output_of loaded
 says 'which will use the kmod'
 output_of idle
