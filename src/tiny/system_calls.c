@@ -71,6 +71,11 @@ ssize_t readlink(const char *path, char *target, size_t size)
 	return syscall(SYS_readlink, path, target, size);
 }
 
+int close(int descriptor)
+{
+	return (int)syscall(SYS_close, descriptor);
+}
+
 unsigned alarm(unsigned seconds)
 {
 	return (unsigned)syscall(SYS_alarm, seconds);

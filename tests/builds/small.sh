@@ -31,7 +31,7 @@ for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
 	kticks log journal --root box -i 0.01 -c 3 --keep 2
 	same 'log' 2 "$("$full" journal --timeline -f tsv 2>err | columns ticks | wc -l)"
 	same 'a command is found on the PATH' ran "$(PATH=/nonexistent:$PATH kticks --root box -o ran.txt -- echo ran 2>err)"
-	refuse 1 'No such file' --root box -- no-such-program
+	refuse 127 'No such file' --root box -- no-such-program
 	holds 'the command tests of reset and enable' "$tests/cmd/control.sh"
 	holds 'and of readprofile' "$tests/cmd/readprofile.sh"
 
