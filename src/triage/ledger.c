@@ -168,15 +168,15 @@ static void add_backlog_losses(struct ledger *ledger, const struct traffic *traf
  * packets that came in and went nowhere, whereas what a card misses never came in.
  */
 static bool may_be_chatter(const struct traffic *traffic, const struct link *link, uint64_t drops,
-			   uint64_t went_nowhere)
+			   uint64_t went_nowhere, bool is_exact)
 {
 	/* The backlog's drops look the same, where no file counts them apart. */
 	if (!traffic->has_softnet && traffic->most_busy >= SATURATED)
 		return false;
 	/* Offloads join packets, which then seem to have gone nowhere too. */
 	return (link->is_stacked && !link->is_hardware) ||
-	       (went_nowhere >= drops - drops / 5 &&
-		(went_nowhere <= 2 * drops || traffic_rate(traffic, drops) < MOST_CHATTER));
+	       (went_nowhere >= drops - drops / 5 && ((is_exact && went_nowhere <= 2 * drops) ||
+						      traffic_rate(traffic, drops) < MOST_CHATTER));
 }
 
 static void add_device_losses(struct ledger *ledger, const struct traffic *traffic)
@@ -195,9 +195,9 @@ static void add_device_losses(struct ledger *ledger, const struct traffic *traff
 			       : less(before_ip, ledger->out + lost_at(ledger, IN_QUEUE));
 	for (size_t i = 0; i < network->names.count; i++) {
 		const struct link *link = &network->links[i];
-		uint64_t chatter = may_be_chatter(traffic, link, own[i].received, went_nowhere)
-					   ? own[i].received
-					   : 0;
+		bool is_chatter = may_be_chatter(traffic, link, own[i].received, went_nowhere,
+						 ledger->knows_delivered);
+		uint64_t chatter = is_chatter ? own[i].received : 0;
 		uint64_t lost =
 			own[i].received - chatter + own[i].sent + own[i].overruns + own[i].errors;
 		struct loss loss = { "interface-loss",

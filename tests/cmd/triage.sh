@@ -59,6 +59,8 @@ busy 64:99 && cpus '1000 0 0 0 0' '0 0 1000 0 0' && finds not-kernel || exit
 scene && interrupts new 300000 0 && finds irq-storm || exit
 scene && softnet new 10000 9000 9100 && finds 'budget, not-cpu' || exit
 scene && interface new 999704 10000 200 9000 && finds 'interface-loss, not-cpu' || exit
+# Without IP's counters, nothing shows that so many drops were only frames of unknown types.
+scene && interface new 999704 10000 0 14000 && finds 'interface-loss, not-cpu' || exit
 scene && interface new 4294967000 0 500 9000 && finds 'interface-loss, not-cpu' || exit
 scene 64:99 && rm old/proc/kallsyms new/proc/kallsyms && finds not-cpu || exit
 scene && put new/proc/sys/net/netfilter/nf_conntrack_count 999 && put new/proc/sys/net/netfilter/nf_conntrack_max 1000 || exit
