@@ -113,6 +113,16 @@ libkticks_a_SOURCES = \
 	src/history/normal.c src/history/normal.h \
 	src/history/periods.c src/history/periods.h \
 	src/history/timeline.c src/history/timeline.h \
+	src/listings/lines.c src/listings/lines.h \
+	src/listings/listing.c src/listings/listing.h \
+	src/log/files.c src/log/files.h \
+	src/log/folder.c src/log/folder.h \
+	src/log/pack.c src/log/pack.h \
+	src/log/reader.c src/log/reader.h \
+	src/log/room.c src/log/room.h \
+	src/log/span.c src/log/span.h \
+	src/logger/limits.c src/logger/limits.h \
+	src/logger/packing.c src/logger/packing.h \
 	src/pages/annotate.c \
 	src/pages/callers.c src/pages/callers.h \
 	src/pages/compare.c \
@@ -150,16 +160,6 @@ libkticks_a_SOURCES = \
 	src/snapshot/encodings.c src/snapshot/encodings.h \
 	src/snapshot/envelope.c src/snapshot/envelope.h \
 	src/snapshot/fields.c src/snapshot/fields.h \
-	src/snapshot/listing.c src/snapshot/listing.h \
-	src/snapshot/listing_lines.c src/snapshot/listing_lines.h \
-	src/snapshot/log_files.c src/snapshot/log_files.h \
-	src/snapshot/log_folder.c src/snapshot/log_folder.h \
-	src/snapshot/log_limits.c src/snapshot/log_limits.h \
-	src/snapshot/log_packing.c src/snapshot/log_packing.h \
-	src/snapshot/log_reader.c src/snapshot/log_reader.h \
-	src/snapshot/log_room.c src/snapshot/log_room.h \
-	src/snapshot/log_span.c src/snapshot/log_span.h \
-	src/snapshot/pack.c src/snapshot/pack.h \
 	src/snapshot/read.c \
 	src/snapshot/size_check.c src/snapshot/size_check.h \
 	src/snapshot/snapshot.h \

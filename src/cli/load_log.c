@@ -1,7 +1,7 @@
 #include "cli/load_log.h"
 
+#include "log/span.h"
 #include "profile/sum.h"
-#include "snapshot/log_span.h"
 
 /* The small build leaves this to the machine that has the symbols. */
 bool name_stored(struct run *run, struct profile *profile)

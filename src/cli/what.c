@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/parse.h"
-#include "snapshot/log_files.h"
+#include "log/files.h"
 #include "sources/histogram.h"
 
 #define SPAN_OPTIONS (OPTION(SINCE) | OPTION(UNTIL) | OPTION(TIMELINE))

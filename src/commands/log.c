@@ -5,9 +5,9 @@
 #include "cli/live.h"
 #include "commands/commands.h"
 #include "history/health.h"
-#include "snapshot/log_folder.h"
-#include "snapshot/log_limits.h"
-#include "snapshot/log_room.h"
+#include "log/folder.h"
+#include "log/room.h"
+#include "logger/limits.h"
 #include "system/counter_bounds.h"
 
 /* Of interfaces, interrupt lines, qdiscs, processes and sockets, in each snapshot. */

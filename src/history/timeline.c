@@ -7,10 +7,10 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
+#include "log/files.h"
 #include "profile/rescale.h"
 #include "profile/sum.h"
 #include "profile/thin.h"
-#include "snapshot/log_files.h"
 
 #define TOP_ROWS 3
 /* The portions that a timeline keeps in all, and the fewest that an interval is brought down to. */

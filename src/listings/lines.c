@@ -1,4 +1,4 @@
-#include "snapshot/listing_lines.h"
+#include "listings/lines.h"
 
 #include <string.h>
 

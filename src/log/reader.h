@@ -1,8 +1,8 @@
 /* Finds the intervals of a log by their numbers, whichever files a running logger keeps them in. */
-#ifndef KTICKS_SNAPSHOT_LOG_READER_H
-#define KTICKS_SNAPSHOT_LOG_READER_H
+#ifndef KTICKS_LOG_READER_H
+#define KTICKS_LOG_READER_H
 
-#include "snapshot/log_files.h"
+#include "log/files.h"
 
 struct log_reader {
 	const char *folder;

@@ -2,10 +2,10 @@
  * Moves intervals into packs. The new pack is always in place before anything is deleted, so a kill
  * leaves at worst two copies, of which readers take one.
  */
-#ifndef KTICKS_SNAPSHOT_LOG_PACKING_H
-#define KTICKS_SNAPSHOT_LOG_PACKING_H
+#ifndef KTICKS_LOGGER_PACKING_H
+#define KTICKS_LOGGER_PACKING_H
 
-#include "snapshot/log_files.h"
+#include "log/files.h"
 
 /* What only triage can tell. The small build asks neither. */
 struct log_judge {

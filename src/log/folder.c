@@ -1,4 +1,4 @@
-#include "snapshot/log_folder.h"
+#include "log/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,7 @@
 #include "base/files.h"
 #include "base/outfile.h"
 #include "base/parse.h"
-#include "snapshot/log_files.h"
+#include "log/files.h"
 #include "snapshot/snapshot.h"
 
 /* The kernel releases this lock however the logger ends, so it cannot go stale. */

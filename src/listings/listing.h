@@ -1,6 +1,6 @@
 /* Another profiler's table, as people paste it into a report, among whatever else they wrote. */
-#ifndef KTICKS_SNAPSHOT_LISTING_H
-#define KTICKS_SNAPSHOT_LISTING_H
+#ifndef KTICKS_LISTINGS_LISTING_H
+#define KTICKS_LISTINGS_LISTING_H
 
 #include "base/input.h"
 #include "profile/profile.h"

@@ -2,10 +2,10 @@
  * Room on a log's disk. Packing must write before it may delete, so the logger holds some room in
  * its lock file, and gives that up when another program has filled the rest.
  */
-#ifndef KTICKS_SNAPSHOT_LOG_ROOM_H
-#define KTICKS_SNAPSHOT_LOG_ROOM_H
+#ifndef KTICKS_LOG_ROOM_H
+#define KTICKS_LOG_ROOM_H
 
-#include "snapshot/log_folder.h"
+#include "log/folder.h"
 
 struct log_room {
 	uint64_t for_packing; /* the bytes to hold */

@@ -1,4 +1,4 @@
-#include "snapshot/log_reader.h"
+#include "log/reader.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "snapshot/listing.h"
+#include "listings/listing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "snapshot/listing_lines.h"
+#include "listings/lines.h"
 #include "snapshot/snapshot.h"
 #include "sources/sources.h"
 #include "symbols/naming.h"

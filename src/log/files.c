@@ -1,4 +1,4 @@
-#include "snapshot/log_files.h"
+#include "log/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
-#include "snapshot/log_span.h"
+#include "log/span.h"
 
 #include <errno.h>
 
 #include "base/clock.h"
 #include "base/ratio.h"
+#include "log/reader.h"
 #include "profile/sum.h"
-#include "snapshot/log_reader.h"
 
 /* Fewer intervals are as quickly read as leapt over. */
 #define SHORTEST_LEAP 8

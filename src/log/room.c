@@ -1,4 +1,4 @@
-#include "snapshot/log_room.h"
+#include "log/room.h"
 
 #include <sys/vfs.h>
 #include <unistd.h>

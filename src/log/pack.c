@@ -1,4 +1,4 @@
-#include "snapshot/pack.h"
+#include "log/pack.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
-#include "snapshot/log_limits.h"
+#include "logger/limits.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/ratio.h"
+#include "log/reader.h"
 #include "profile/sum.h"
-#include "snapshot/log_reader.h"
 
 /* As parts of the limit: what the newest snapshots, those kept for an alarm, and the coarse packs
  * may have. The fine packs get the rest. */

@@ -1,6 +1,6 @@
 /* One line of another profiler's table: perf top, perf report, opreport -l or readprofile. */
-#ifndef KTICKS_SNAPSHOT_LISTING_LINES_H
-#define KTICKS_SNAPSHOT_LISTING_LINES_H
+#ifndef KTICKS_LISTINGS_LINES_H
+#define KTICKS_LISTINGS_LINES_H
 
 #include "base/common.h"
 

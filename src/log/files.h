@@ -2,11 +2,11 @@
  * The files of a log folder. Intervals are numbered, not dated, so that their order survives a
  * clock that jumps.
  */
-#ifndef KTICKS_SNAPSHOT_LOG_FILES_H
-#define KTICKS_SNAPSHOT_LOG_FILES_H
+#ifndef KTICKS_LOG_FILES_H
+#define KTICKS_LOG_FILES_H
 
+#include "log/pack.h"
 #include "profile/profile.h"
-#include "snapshot/pack.h"
 
 #define LOG_LOCK_NAME ".kticks-lock"
 

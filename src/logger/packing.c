@@ -1,13 +1,13 @@
-#include "snapshot/log_packing.h"
+#include "logger/packing.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "log/reader.h"
 #include "profile/sum.h"
 #include "profile/thin.h"
-#include "snapshot/log_reader.h"
 #include "snapshot/snapshot.h"
 
 /* An hour, at the usual interval. It is also the longest coarse step. */

@@ -1,8 +1,8 @@
 /* Reads the intervals of a log folder that fall in a span of time. */
-#ifndef KTICKS_SNAPSHOT_LOG_SPAN_H
-#define KTICKS_SNAPSHOT_LOG_SPAN_H
+#ifndef KTICKS_LOG_SPAN_H
+#define KTICKS_LOG_SPAN_H
 
-#include "snapshot/log_files.h"
+#include "log/files.h"
 
 struct log_span {
 	const char *since, *until; /* as parse_time() takes them, or NULL */

@@ -1,8 +1,8 @@
 /* Keeps a log within its limits: by packing where it can, and else by deleting the oldest. */
-#ifndef KTICKS_SNAPSHOT_LOG_LIMITS_H
-#define KTICKS_SNAPSHOT_LOG_LIMITS_H
+#ifndef KTICKS_LOGGER_LIMITS_H
+#define KTICKS_LOGGER_LIMITS_H
 
-#include "snapshot/log_packing.h"
+#include "logger/packing.h"
 
 struct log_limits {
 	const char *folder;

@@ -1,6 +1,6 @@
 /* Adds intervals to a log folder, as its only writer. */
-#ifndef KTICKS_SNAPSHOT_LOG_FOLDER_H
-#define KTICKS_SNAPSHOT_LOG_FOLDER_H
+#ifndef KTICKS_LOG_FOLDER_H
+#define KTICKS_LOG_FOLDER_H
 
 #include "profile/profile.h"
 

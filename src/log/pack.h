@@ -2,8 +2,8 @@
  * The records of many intervals in one file. Most lines differ from an earlier one only in their
  * numbers, so each is written out once, and then referred to. kticks-snapshot(5) has the format.
  */
-#ifndef KTICKS_SNAPSHOT_PACK_H
-#define KTICKS_SNAPSHOT_PACK_H
+#ifndef KTICKS_LOG_PACK_H
+#define KTICKS_LOG_PACK_H
 
 #include "base/input.h"
 #include "base/tally.h"
