@@ -11,6 +11,10 @@ endif
 sbin_PROGRAMS = kticks
 kticks_SOURCES = $(cli_sources)
 kticks_LDADD = libkticks.a
+# What these define is then not taken from the library.
+if SMALL
+kticks_SOURCES += src/small/judge.c
+endif
 noinst_LIBRARIES = libkticks.a
 
 web_files = src/web/callers.js src/web/elements.js src/web/flame.js src/web/main.js src/web/page.css \
@@ -119,9 +123,11 @@ libkticks_a_SOURCES = \
 	src/log/folder.c src/log/folder.h \
 	src/log/pack.c src/log/pack.h \
 	src/log/reader.c src/log/reader.h \
-	src/log/room.c src/log/room.h \
 	src/log/span.c src/log/span.h \
+	src/logger/judge.c src/logger/judge.h \
+	src/logger/likeness.c src/logger/likeness.h \
 	src/logger/limits.c src/logger/limits.h \
+	src/logger/logger.c src/logger/logger.h \
 	src/logger/packing.c src/logger/packing.h \
 	src/pages/annotate.c \
 	src/pages/callers.c src/pages/callers.h \
@@ -142,7 +148,6 @@ libkticks_a_SOURCES = \
 	src/profile/alarms.c src/profile/alarms.h \
 	src/profile/assemble.c src/profile/assemble.h \
 	src/profile/attribute.c src/profile/attribute.h \
-	src/profile/bound.c src/profile/bound.h \
 	src/profile/delta.c src/profile/delta.h \
 	src/profile/drop_sites.c src/profile/drop_sites.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
@@ -199,7 +204,6 @@ libkticks_a_SOURCES = \
 	src/symbols/symtab.c src/symbols/symtab.h \
 	src/symbols/verify.c src/symbols/verify.h \
 	src/system/bpf_programs.c src/system/bpf_programs.h \
-	src/system/counter_bounds.c src/system/counter_bounds.h \
 	src/system/counter_files.c src/system/counter_files.h \
 	src/system/counters.c src/system/counters.h \
 	src/system/cpu_load.c src/system/cpu_load.h \
@@ -217,6 +221,7 @@ libkticks_a_SOURCES = \
 	src/system/qdiscs.c src/system/qdiscs.h \
 	src/system/stacking.c src/system/stacking.h \
 	src/system/tasks.c src/system/tasks.h \
+	src/system/thinning.c src/system/thinning.h \
 	src/triage/activities.c \
 	src/triage/checks.c src/triage/checks.h \
 	src/triage/cpus.c \

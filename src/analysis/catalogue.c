@@ -5,6 +5,7 @@
 #include "analysis/callers.h"
 #include "analysis/roles.h"
 #include "base/memory.h"
+#include "profile/thin.h"
 
 void catalogue_deinit(struct catalogue *catalogue)
 {
@@ -166,68 +167,16 @@ void portions_add(struct portions *sum, const struct portions *more)
 	join_equal_kinds(sum);
 }
 
-/* It is named as in a packed log. */
-static uint32_t list_joined_function(struct catalogue *catalogue, struct listed_function function)
+void thin_for_catalogue(struct catalogue *catalogue, struct profile *profile,
+			const struct view *view, size_t most_spots)
 {
-	char *title =
-		format_string("[other %s]", tally_string(&catalogue->strings, function.subsystem));
+	unsigned sacrifices = GIVES_UP_CALLERS | GIVES_UP_NAME;
 
-	function.title = list_string(catalogue, title);
-	function.entry = list_string(catalogue, "");
-	free(title);
-	return list_key(&catalogue->functions, &function, sizeof function);
-}
-
-static uint32_t list_coarser_kind(struct catalogue *catalogue, uint32_t number, bool keeps_name)
-{
-	struct listed_kind kind = *catalogue_kind(catalogue, number);
-	uint32_t unknown = list_string(catalogue, UNKNOWN_LABEL);
-
-	kind.stack.callers = 0;
-	for (size_t id = 0; id < DIMENSION_COUNT; id++)
-		if (dimensions[id].of_labels && kind.labels[id] != unknown)
-			kind.labels[id] = list_string(catalogue, OTHER_LABEL);
-	if (!keeps_name)
-		kind.stack.function =
-			list_joined_function(catalogue, *catalogue_function_of(catalogue, number));
-	return list_key(&catalogue->kinds, &kind, sizeof kind);
-}
-
-static uint64_t add_to_function(struct tally *ticks, const struct catalogue *catalogue,
-				uint32_t kind, uint64_t amount)
-{
-	uint32_t function = catalogue_kind(catalogue, kind)->stack.function;
-	size_t number = tally_add(ticks, &function, sizeof function, amount);
-
-	return ticks->entries[number].count;
-}
-
-static void coarsen_under(struct portions *portions, struct catalogue *catalogue, uint64_t least)
-{
-	struct portion *list = portions->list;
-	struct tally ticks = { 0 };
-
-	for (size_t i = 0; i < portions->count; i++)
-		add_to_function(&ticks, catalogue, list[i].kind, list[i].ticks);
-	for (size_t i = 0; i < portions->count; i++)
-		if (list[i].ticks < least)
-			list[i].kind = list_coarser_kind(
-				catalogue, list[i].kind,
-				add_to_function(&ticks, catalogue, list[i].kind, 0) >= least);
-	catalogue->has_coarsened = true;
-	tally_deinit(&ticks);
-	join_equal_kinds(portions);
-}
-
-void portions_coarsen(struct portions *portions, struct catalogue *catalogue, size_t most)
-{
-	uint64_t busy = 0;
-
-	for (size_t i = 0; i < portions->count; i++)
-		if (!catalogue_function_of(catalogue, portions->list[i].kind)->is_idle)
-			busy += portions->list[i].ticks;
-	/* What has a tenth of the busy ticks stays, whatever that costs. */
-	for (uint64_t least = busy / most / 8 + 2; portions->count > most && least <= busy / 10;
-	     least *= 2)
-		coarsen_under(portions, catalogue, least);
+	sacrifices |= view_uses(view, BY_PROCESS) ? 0 : GIVES_UP_PROCESS;
+	sacrifices |= view_uses(view, BY_CPU) ? 0 : GIVES_UP_CPU;
+	if (profile_thin(profile,
+			 (struct budget){ most_spots, .always = GIVES_UP_OFFSET,
+					  .in_turn = { (uint8_t)sacrifices }, .safe_part = 10 }) &
+	    sacrifices)
+		catalogue->has_coarsened = true;
 }

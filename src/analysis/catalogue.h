@@ -61,10 +61,8 @@ static inline const struct listed_function *catalogue_function_of(const struct c
 }
 
 void portions_add(struct portions *sum, const struct portions *more);
-/*
- * Brings their number down to `most` if it can. The smallest give up their callers and labels, and
- * then the smallest functions their names. Modules and subsystems keep their ticks.
- */
-void portions_coarsen(struct portions *portions, struct catalogue *catalogue, size_t most);
+/* Makes a profile small enough to be added, if it can. The labels that the view needs stay. */
+void thin_for_catalogue(struct catalogue *catalogue, struct profile *profile,
+			const struct view *view, size_t most_spots);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
+#include "profile/thin.h"
 #include "symbols/naming.h"
 
 /* The accepted chance of marking anything when nothing has changed. */
@@ -105,8 +106,74 @@ static void add_side(struct comparison *comparison, struct tally *keys,
 			};
 		}
 		comparison->changes[number].ticks[side] += row->ticks;
+		comparison->changes[number].own_ticks[side] += row->ticks;
 	}
 	ranking_deinit(&ranking);
+}
+
+/* The row into which packing would have joined this one, or NULL if neither side has it. */
+static struct change *joined_row(const struct comparison *comparison, const struct tally *joined,
+				 const struct change *change)
+{
+	const char *group[] = { change->module, change->subsystem };
+	size_t number = tally_find(joined, group, sizeof group);
+
+	return number == NOT_FOUND ? NULL : &comparison->changes[joined->entries[number].count];
+}
+
+/*
+ * Brings both sides to the detail that they share: a row that is small on both goes where packing
+ * may have put it. A larger one may still lack its smallest intervals, and gets that as its doubt.
+ */
+static void join_as_packed(struct comparison *comparison, const uint64_t *safe_ticks,
+			   enum dimension_id by)
+{
+	struct tally joined = { 0 };
+	size_t kept = 0;
+
+	for (size_t i = 0; i < comparison->count; i++) {
+		const struct change *change = &comparison->changes[i];
+		const char *group[] = { change->module, change->subsystem };
+
+		if (starts_with(change->label, JOINED_NAME) &&
+		    !joined_row(comparison, &joined, change))
+			tally_add(&joined, group, sizeof group, i);
+	}
+	for (struct change *row = comparison->changes;
+	     row < comparison->changes + comparison->count; row++) {
+		struct change *rest = joined_row(comparison, &joined, row);
+		bool is_small = by != BY_CPU && row->ticks[0] <= safe_ticks[0] &&
+				row->ticks[1] <= safe_ticks[1];
+
+		for (size_t side = 0; rest && rest != row && side < 2; side++) {
+			row->doubt[side] =
+				is_small ? 0
+					 : min_u64(rest->own_ticks[side],
+						   by == BY_CPU ? UINT64_MAX : safe_ticks[side]);
+			rest->doubt[!side] += row->doubt[side] ? scale(row->doubt[side],
+								       comparison->totals[!side],
+								       comparison->totals[side])
+							       : 0;
+			rest->ticks[side] += is_small ? row->ticks[side] : 0;
+			row->ticks[side] = is_small ? 0 : row->ticks[side];
+		}
+	}
+	for (size_t i = 0; i < comparison->count; i++)
+		if (comparison->changes[i].ticks[0] + comparison->changes[i].ticks[1] > 0)
+			comparison->changes[kept++] = comparison->changes[i];
+	comparison->count = kept;
+	tally_deinit(&joined);
+}
+
+/* The side with the lesser share gets the benefit of its doubt. */
+static bool is_significant(const struct change *change, const uint64_t *totals, long double needed)
+{
+	size_t lesser = change->change < 0;
+	uint64_t ticks[] = { change->ticks[0], change->ticks[1] };
+	uint64_t level = scale(ticks[!lesser], totals[lesser], totals[!lesser]);
+
+	ticks[lesser] += min_u64(change->doubt[lesser], less(level, ticks[lesser]));
+	return evidence_of_change(ticks, totals) > needed;
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -144,6 +211,10 @@ static void compare_views(struct comparison *comparison, const struct profile *a
 					   .totals = { view_base(whole, a), view_base(whole, b) } };
 	add_side(comparison, &keys, a, 0, view);
 	add_side(comparison, &keys, b, 1, view);
+	join_as_packed(
+		comparison,
+		(uint64_t[]){ busy_ticks(a) / PACK_SAFE_PART, busy_ticks(b) / PACK_SAFE_PART },
+		view->by);
 	/* By chance the evidence passes e with probability under exp(-e), for each row tested. */
 	needed = natural_log((long double)max_u64(comparison->count, 1) / FALSE_ALARM_CHANCE);
 	needed *= inflation(inflation(&a->facts) > inflation(&b->facts) ? &a->facts : &b->facts);
@@ -152,8 +223,8 @@ static void compare_views(struct comparison *comparison, const struct profile *a
 
 		change->change = (int64_t)scale(change->ticks[1], 1000000, totals[1]) -
 				 (int64_t)scale(change->ticks[0], 1000000, totals[0]);
-		change->significant = comparison->knows_noise &&
-				      evidence_of_change(change->ticks, totals) > needed;
+		change->significant =
+			comparison->knows_noise && is_significant(change, totals, needed);
 	}
 	sort(comparison->changes, comparison->count, sizeof(struct change), compare_changes);
 	tally_deinit(&keys);

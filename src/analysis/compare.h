@@ -8,9 +8,11 @@ struct change {
 	const char *label, *module; /* `module` is "" for a group and for [outside-text] */
 	const char *subsystem;      /* of a function; else NULL */
 	bool is_idle;
-	uint64_t ticks[2];
-	int64_t change;   /* B's share minus A's, in millionths of the total */
-	bool significant; /* larger than sampling noise */
+	uint64_t ticks[2],
+		own_ticks[2]; /* with and without the small rows that were joined with it here */
+	uint64_t doubt[2];    /* how many more each side may have had */
+	int64_t change;       /* B's share minus A's, in millionths of the total */
+	bool significant;     /* larger than sampling noise, and than what packing may have moved */
 };
 
 struct comparison {

@@ -5,6 +5,7 @@
  * "other" marks those that stand between. roles.c has the subsystems that are roles.
  */
 #include "analysis/rules.h"
+#include "profile/profile.h"
 
 const char *const builtin_rule_lines[] = {
 	/* A module is a driver if NAME_ matches one of these. */
@@ -202,6 +203,6 @@ const char *const builtin_rule_lines[] = {
 	"sprintf number put_dec* pointer widen_string string_nocheck *_string bstr_printf xa_* "
 	"radix_tree_* strto* strsep strstr string*",
 
-	LIKE_THE_KERNEL " [ipv6]",
+	LIKE_THE_KERNEL " [" MODULE_LIKE_THE_KERNEL "]",
 	NULL,
 };

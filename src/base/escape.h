@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+/* A shell takes a word of these as it is. */
+#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+
 /*
  * The length of the character at `string` if it is valid UTF-8 and safe to show,
  * else 0. Controls and the marks that reorder or break lines are not safe.

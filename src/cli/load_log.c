@@ -34,29 +34,35 @@ static bool prepare(const struct log_loader *loader, struct profile *profile)
 	return true;
 }
 
-static bool add_to_normal(void *context, struct profile *profile, const char *path,
-			  struct error *error)
+static bool add_to_normal(void *context, struct log_entry *entry, struct error *error)
 {
 	struct log_loader *loader = context;
 
-	(void)path, (void)error;
-	if (!prepare(loader, profile))
+	(void)error;
+	if (!prepare(loader, &entry->profile))
 		return false;
-	timeline_add_to_normal(loader->timeline, profile);
+	timeline_add_to_normal(loader->timeline, &entry->profile);
 	return true;
 }
 
-static bool add_interval(void *context, struct profile *profile, const char *path,
-			 struct error *error)
+static bool add_interval(void *context, struct log_entry *entry, struct error *error)
 {
 	struct log_loader *loader = context;
 
-	if (!prepare(loader, profile))
+	show_progress("intervals read", loader->sum.parts);
+	if (!prepare(loader, &entry->profile) ||
+	    !sum_add(&loader->sum, &entry->profile, entry->path, error))
 		return false;
 	if (loader->timeline)
-		timeline_add(loader->timeline, profile, &loader->run->options.view);
-	show_progress("intervals read", loader->sum.parts);
-	return sum_add(&loader->sum, profile, path, error);
+		timeline_add(loader->timeline, entry, &loader->run->options.view);
+	return true;
+}
+
+static bool count_interval(void *context, struct log_entry *entry, struct error *error)
+{
+	(void)entry, (void)error;
+	((struct log_loader *)context)->timeline->charted_count++;
+	return true;
 }
 
 static void add_gap(void *context, const char *problem)
@@ -86,19 +92,23 @@ bool load_log(struct run *run, const char *folder, bool takes_rest, struct profi
 	struct log_loader loader = { .run = run, .result = profile, .timeline = timeline };
 	struct log_visitor sampler = { &loader, .interval = add_to_normal };
 	struct log_visitor visitor = { &loader, add_interval, add_gap, start_afresh,
-				       &loader.doubts };
+				       &loader.doubts },
+			   counter = visitor;
 	struct log_span span = { run->options.text[OPTION_SINCE], run->options.text[OPTION_UNTIL],
 				 takes_rest };
 	bool ok;
 
+	/* A page shares its room out among the intervals, so it must know their number. */
+	counter.interval = count_interval;
+	if (timeline && run->format->medium == FOR_PAGE)
+		log_visit_span(folder, span, &counter, &run->error);
 	start_afresh(&loader);
 	run->classifier.roles_only &= !timeline;
-	if (timeline)
-		timeline->keeps_portions = run->format->medium == FOR_PAGE;
 	ok = (!timeline || log_visit_sample(folder, NORMAL_SAMPLE, &sampler, &run->error)) &&
 	     log_visit_span(folder, span, &visitor, &run->error) &&
 	     sum_finish(&loader.sum, profile, &run->error);
 	if (timeline) {
+		timeline->may_lack_same_dates = span_is_by_position(span);
 		normal_settle(&timeline->normal);
 		timeline_rescale(timeline, profile->facts.period_ns);
 	}

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/suggest.h"
 #include "formats/formats.h"
+#include "log/span.h"
 #include "sources/sources.h"
 
 #define HELP_COLUMN 26
@@ -227,7 +227,8 @@ static const char *take_value(struct options *options, enum option_id option, co
 			      "a size of 1K or more, such as 500K or 2M");
 	case OPTION_SINCE:
 	case OPTION_UNTIL:
-		return unless(!IS_FULL_BUILD || parse_time(value, 0, number),
+		return unless(!IS_FULL_BUILD || parse_time(value, 0, number) ||
+				      parse_interval(value, number),
 			      "a time such as '2026-01-31 03:10', 03:10 or 10m");
 	case OPTION_FAIL_ABOVE:
 		return add_limit(options, value) ? NULL : "METRIC=NUMBER";

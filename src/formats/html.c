@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "base/parse.h"
 #include "formats/writers.h"
+#include "profile/sum.h"
 
 /* With their call chains, these take about a megabyte. */
 #define MOST_PORTIONS 20000
@@ -139,17 +140,28 @@ static void add_body(struct text *out, const struct document *document,
 		add_explorer(out, document, exhibit);
 }
 
+/* The profile is only borrowed, so what is thinned is a copy. */
+static struct portions portions_of_whole(struct catalogue *catalogue,
+					 const struct document *document)
+{
+	struct profile copy = { .drops_offsets = true };
+	struct portions portions;
+
+	profile_add_ticks(&copy, document->profile);
+	thin_for_catalogue(catalogue, &copy, &document->view, MOST_PORTIONS);
+	portions = catalogue_add(catalogue, &copy, &document->view);
+	profile_deinit(&copy);
+	return portions;
+}
+
 void write_html(struct text *out, const struct document *document)
 {
 	struct catalogue own = { .strings = { 0 } };
 	struct exhibit exhibit = { .catalogue = document->timeline ? &document->timeline->catalogue
 								   : &own };
 
-	if (document->ranking) {
-		exhibit.whole =
-			catalogue_add(exhibit.catalogue, document->profile, &document->view);
-		portions_coarsen(&exhibit.whole, exhibit.catalogue, MOST_PORTIONS);
-	}
+	if (document->ranking)
+		exhibit.whole = portions_of_whole(exhibit.catalogue, document);
 	if (document->timeline)
 		find_periods(&exhibit.periods, document->timeline);
 	add_head(out, document);

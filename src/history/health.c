@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "analysis/roles.h"
+#include "base/memory.h"
 #include "base/parse.h"
 
 /* In tenths of a percent of a CPU. A lighter process would be blamed for what it did not do. */
-enum { NOTABLE_PROCESS = 250, LEAP_OF_LOAD = 300 };
+#define NOTABLE_PROCESS 250
 
 void health_names_deinit(struct health_names *names)
 {
@@ -18,9 +19,9 @@ void health_names_deinit(struct health_names *names)
 struct health no_health(void)
 {
 	static const struct alarm none;
-	struct health health = { .alarms = &none };
+	struct health health = { .alarms = &none, .other_flows = NOT_MEASURED };
 
-	for (size_t i = 0; i < MEASURE_COUNT; i++)
+	for (size_t i = 0; i < FIRST_FLOW; i++)
 		health.values[i] = NOT_MEASURED;
 	return health;
 }
@@ -32,65 +33,72 @@ static uint64_t per_second(uint64_t count, uint64_t duration_ms)
 
 static void measure_cpus(struct health *health, const struct grid *cpus)
 {
-	uint64_t *values = health->values;
+	struct cpu_load load = busiest_cpu_load(cpus);
 
-	for (size_t row = 0; row < cpus->labels.count; row++) {
-		struct cpu_load load = cpu_load_of(&cpus->rows[row]);
-
-		if (load.known && (values[MEASURE_CPU_BUSY] == NOT_MEASURED ||
-				   load.busy > values[MEASURE_CPU_BUSY])) {
-			values[MEASURE_CPU_BUSY] = load.busy;
-			values[MEASURE_CPU_USER] = load.user;
-		}
-	}
+	health->values[MEASURE_CPU_BUSY] = load.known ? load.busy : NOT_MEASURED;
+	health->values[MEASURE_CPU_USER] = load.known ? load.user : NOT_MEASURED;
 }
 
-static void measure_flow(struct health *health, struct tally *flows, char direction,
-			 const char *interface, uint64_t rate)
+uint64_t health_value(const struct health *health, size_t measure)
 {
-	char *key = format_string("%c%s", direction, interface);
-	size_t flow = tally_find_string(flows, key);
+	if (measure < FIRST_FLOW)
+		return health->values[measure];
+	return measure - FIRST_FLOW < health->flow_count ? health->flows[measure - FIRST_FLOW]
+							 : health->other_flows;
+}
 
-	if (flow == NOT_FOUND && rate >= NOTABLE_TRAFFIC &&
-	    FIRST_FLOW + flows->count < MEASURE_COUNT &&
-	    !matches_any("lo ifb* " OTHER_ROW " " STACKED_ROW, interface))
-		flow = tally_add_string(flows, key, 0);
-	if (flow != NOT_FOUND)
-		health->values[FIRST_FLOW + flow] = rate;
-	free(key);
+/* A flow gets its number when it is first notable. */
+static void measure_flows(struct health *health, const struct traffic *traffic,
+			  struct health_names *names)
+{
+	const struct grid *interfaces = traffic->interfaces;
+	uint64_t *rates =
+		allocate(names->flows.count + 2 * interfaces->labels.count, sizeof *rates);
+	size_t number;
+
+	/* Unless a row of sums may hide it, a missing interface (a PPP link, say) passed nothing.
+	 */
+	if (counters_row(traffic->counters, COUNTER_INTERFACES, OTHER_ROW) +
+		    counters_row(traffic->counters, COUNTER_INTERFACES, STACKED_ROW) ==
+	    0)
+		health->other_flows = 0;
+	for (size_t flow = 0; flow < names->flows.count; flow++)
+		rates[flow] = health->other_flows;
+	for (size_t i = 0; i < 2 * interfaces->labels.count; i++) {
+		const char *name = tally_string(&interfaces->labels, i / 2);
+		uint64_t rate =
+			per_second(grid_value(interfaces, i / 2, i % 2 ? TX_PACKETS : RX_PACKETS),
+				   traffic->duration_ms);
+		char *key = format_string("%c%s", i % 2 ? 't' : 'r', name);
+
+		number = rate >= NOTABLE_TRAFFIC && is_flow(name)
+				 ? tally_add_string(&names->flows, key, 0)
+				 : tally_find_string(&names->flows, key);
+		if (number != NOT_FOUND)
+			rates[number] = rate;
+		free(key);
+	}
+	health->flow_count = names->flows.count;
+	number = tally_add(&names->lists, rates, health->flow_count * sizeof *rates, 0);
+	health->flows = names->lists.entries[number].key;
+	free(rates);
 }
 
 static void measure_packets(struct health *health, const struct findings *findings,
-			    struct tally *flows)
+			    struct health_names *names)
 {
-	const struct grid *interfaces = findings->traffic.interfaces;
 	const struct ledger *ledger = &findings->ledger;
 	uint64_t duration_ms = findings->traffic.duration_ms;
-	/* Unless a row of sums may hide it, a missing interface (a PPP link, say) passed nothing.
-	 */
-	bool may_hide_some =
-		counters_row(findings->traffic.counters, COUNTER_INTERFACES, OTHER_ROW) +
-			counters_row(findings->traffic.counters, COUNTER_INTERFACES, STACKED_ROW) >
-		0;
 
-	if (interfaces->labels.count == 0 || duration_ms == 0)
+	if (findings->traffic.interfaces->labels.count == 0 || duration_ms == 0)
 		return;
 	health->values[MEASURE_PACKETS_IN] = per_second(ledger->in, duration_ms);
 	health->values[MEASURE_PACKETS_OUT] = per_second(ledger->out, duration_ms);
 	health->values[MEASURE_DROPS] = per_second(ledger->lost + ledger->unexplained, duration_ms);
-	for (size_t flow = FIRST_FLOW; flow < MEASURE_COUNT && !may_hide_some; flow++)
-		health->values[flow] = 0;
-	for (size_t row = 0; row < interfaces->labels.count; row++) {
-		const char *name = tally_string(&interfaces->labels, row);
-
-		measure_flow(health, flows, 'r', name,
-			     per_second(grid_value(interfaces, row, RX_PACKETS), duration_ms));
-		measure_flow(health, flows, 't', name,
-			     per_second(grid_value(interfaces, row, TX_PACKETS), duration_ms));
-	}
+	measure_flows(health, &findings->traffic, names);
 }
 
-static struct alarm alarm_of(const struct finding *finding)
+struct alarm alarm_of(const struct finding *finding)
 {
 	return (struct alarm){ finding->id, finding->title.bytes, finding->subject,
 			       class_names[finding->class], finding->magnitude };
@@ -133,7 +141,7 @@ struct health health_from(const struct findings *findings, const struct profile 
 	struct health health = no_health();
 
 	measure_cpus(&health, findings->traffic.cpu_times);
-	measure_packets(&health, findings, &names->flows);
+	measure_packets(&health, findings, names);
 	if (profile->facts.source)
 		health.values[MEASURE_BUSY_TICKS] =
 			per_second(busy_ticks(profile), profile->facts.duration_ms);
@@ -163,60 +171,7 @@ const struct alarm *health_find_alarm(const struct health *health, const struct 
 	return NULL;
 }
 
-bool alarm_is_far_worse(const struct alarm *alarm, const struct alarm *other)
-{
-	return !alarm_is_vague(alarm) && other->class[0] &&
-	       alarm->magnitude / 3 > other->magnitude + WHOLE / 30;
-}
-
 bool alarm_is_vague(const struct alarm *alarm)
 {
 	return equal(alarm->class, class_names[CLASS_SYMPTOM]) || is_sign_of_overload(alarm->id);
-}
-
-void record_alarms(struct profile *profile, const struct health *health)
-{
-	alarms_deinit(&profile->alarms);
-	profile->alarms.is_judged = true;
-	for (const struct alarm *alarm = health->alarms; alarm->id; alarm++)
-		alarms_add(&profile->alarms, *alarm);
-}
-
-/* Whether each of the first's alarms is the second's too, and not far worse. */
-static bool adds_no_alarm(const struct health *first, const struct health *second)
-{
-	for (const struct alarm *alarm = first->alarms; alarm->id; alarm++) {
-		const struct alarm *other = health_find_alarm(second, alarm);
-
-		if (other ? alarm_is_far_worse(alarm, other) : !alarm_is_vague(alarm))
-			return false;
-	}
-	return true;
-}
-
-static bool values_are_alike(enum measure measure, uint64_t a, uint64_t b)
-{
-	uint64_t low = min_u64(a, b), high = max_u64(a, b);
-
-	if (high == NOT_MEASURED)
-		return true;
-	if (measure == MEASURE_CPU_BUSY)
-		return high - low < LEAP_OF_LOAD;
-	return measure < FIRST_FLOW || high < NOTABLE_TRAFFIC || low > high / STOPPED_PART;
-}
-
-bool intervals_are_alike(const struct profile *a, const struct profile *b)
-{
-	struct health_names names = { 0 };
-	struct health first = health_of(a, &names), second = health_of(b, &names);
-	bool are_alike = first.alarms[0].id == second.alarms[0].id;
-
-	/* Again, to measure in `a` any flow that only `b` had enough of to add to `names`. */
-	first = health_of(a, &names);
-	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
-		are_alike &=
-			values_are_alike(measure, first.values[measure], second.values[measure]);
-	are_alike &= adds_no_alarm(&first, &second) && adds_no_alarm(&second, &first);
-	health_names_deinit(&names);
-	return are_alike;
 }

@@ -11,19 +11,20 @@ enum measure {
 	MEASURE_PACKETS_OUT,
 	MEASURE_DROPS,
 	MEASURE_BUSY_TICKS,
-	FIRST_FLOW, /* what one interface received or sent; struct flows says which */
-	MEASURE_COUNT = FIRST_FLOW + 12
+	FIRST_FLOW, /* from here on, what one interface received or sent; struct health_names says
+		       which */
 };
 
 #define NOT_MEASURED UINT64_MAX
 #define PER_SECOND 100
-/* Traffic below this may stop without anything being wrong. */
-#define NOTABLE_TRAFFIC (10 * PER_SECOND)
-/* Traffic that falls to this part has stopped. */
-#define STOPPED_PART 50
+#define NOTABLE_TRAFFIC (NOTABLE_PACKETS * PER_SECOND)
 
+/* It borrows from the names. */
 struct health {
-	uint64_t values[MEASURE_COUNT];
+	uint64_t values[FIRST_FLOW];
+	const uint64_t *flows;
+	size_t flow_count;
+	uint64_t other_flows;       /* the value of those that were numbered later */
 	const struct alarm *alarms; /* the most important first; ends with a NULL id */
 	const char *process;        /* the busiest, or NULL if none matters */
 };
@@ -31,8 +32,8 @@ struct health {
 /* What the intervals of one log share. A zeroed struct is empty. */
 struct health_names {
 	struct tally strings; /* so equal ids are equal pointers */
-	struct tally lists;   /* of alarms */
-	struct tally flows;   /* the first that were notable, as "r" or "t" and the interface */
+	struct tally lists;   /* of alarms, and of flows' rates */
+	struct tally flows;   /* those that were ever notable, as "r" or "t" and the interface */
 };
 
 /* One in which nothing was measured. */
@@ -45,13 +46,11 @@ struct health health_from(const struct findings *findings, const struct profile 
 void health_names_deinit(struct health_names *names);
 /* The one with the same id and subject, or NULL. */
 const struct alarm *health_find_alarm(const struct health *health, const struct alarm *alarm);
-/* Whether it is so much worse than another of its kind that it is news. */
-bool alarm_is_far_worse(const struct alarm *alarm, const struct alarm *other);
+/* Of any measure, flows included. */
+uint64_t health_value(const struct health *health, size_t measure);
+/* It borrows from the finding. */
+struct alarm alarm_of(const struct finding *finding);
 /* Whether it tells only that something is wrong, and not what. */
 bool alarm_is_vague(const struct alarm *alarm);
-/* Keeps the alarms in the profile, where they outlast the detail that raised them. */
-void record_alarms(struct profile *profile, const struct health *health);
-/* Whether a sum of the two would hide no alarm, leap of load or stop of traffic. */
-bool intervals_are_alike(const struct profile *a, const struct profile *b);
 
 #endif

@@ -4,19 +4,19 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "log/span.h"
 
 /* When a link fails, these come with it or after it. */
 #define OUTAGE "link-down no-route neighbour-silent unexplained-loss " INCIDENT_STOPPED
-/* In tenths of a percent above the normal, for a load that raised no alarm. */
-#define SPIKE 300
 /* A logger that is only restarted misses less. */
 #define SHORTEST_PAUSE_MS 10000
 /* A logger that is stopped leaves a last interval that may be mostly its own work. */
 #define LONGEST_SLIVER_MS 5000
-/* Of a reboot or a gap, the command shows this much before and after. */
-#define SURROUNDINGS_MS 300000
+/* Of a reboot or a gap, the command shows so many intervals before and after. */
+#define SURROUNDINGS 5
 
 /* What is wrong in one interval. The id is NULL if nothing is. */
 struct trouble {
@@ -46,25 +46,38 @@ static const struct health *health_at(const struct finder *finder, size_t index)
 	return &finder->timeline->intervals[index].health;
 }
 
-/* Traffic that only ebbs away, as at night, has not stopped. */
+/* Whether an outage begins there. Traffic that only ebbs away, as at night, has not stopped. */
+static bool stops_at(const struct finder *finder, size_t index, size_t flow)
+{
+	uint64_t before = 0;
+
+	if (!has_fallen(finder->normal, health_at(finder, index), flow) ||
+	    (index > 0 && has_fallen(finder->normal, health_at(finder, index - 1), flow)))
+		return false;
+	/* It may have stopped early in the interval before. */
+	for (size_t back = 1; back <= 2 && back <= index; back++)
+		before = max_u64(before, health_value(health_at(finder, index - back), flow));
+	return index == 0 || before >= finder->normal->usual[flow].middle / 4;
+}
+
+/* The flow whose outage goes on, or else one whose outage begins. */
 static size_t stopped_flow(const struct finder *finder, size_t index)
 {
-	const struct health *health = health_at(finder, index);
-	size_t flow = find_fallen_flow(finder->normal, health, STOPPED_PART);
-	uint64_t before;
+	size_t flow = index > 0 ? finder->troubles[index - 1].flow : NOT_FOUND;
 
-	if (flow == NOT_FOUND || index == 0 || finder->troubles[index - 1].flow != NOT_FOUND)
+	if (flow != NOT_FOUND && has_fallen(finder->normal, health_at(finder, index), flow))
 		return flow;
-	/* It may have stopped early in the interval before. */
-	before = max_u64(health_at(finder, index - 1)->values[flow],
-			 health_at(finder, index - (size_t)min_u64(index, 2))->values[flow]);
-	return before >= finder->normal->middle[flow] / 4 ? flow : NOT_FOUND;
+	for (flow = FIRST_FLOW; flow < finder->normal->measure_count; flow++)
+		if (stops_at(finder, index, flow))
+			return flow;
+	return NOT_FOUND;
 }
 
 static bool has_spike(const struct normal *normal, const struct health *health)
 {
 	return normal_departure(normal, health, MEASURE_CPU_BUSY) > 0 &&
-	       health->values[MEASURE_CPU_BUSY] >= normal->middle[MEASURE_CPU_BUSY] + SPIKE;
+	       health->values[MEASURE_CPU_BUSY] >=
+		       normal->usual[MEASURE_CPU_BUSY].middle + LEAP_OF_LOAD;
 }
 
 static uint64_t length_ms(const struct interval *interval)
@@ -114,7 +127,7 @@ static bool goes_on(const struct finder *finder, size_t index, size_t cause)
 		return true;
 	if (equal(id, INCIDENT_STOPPED) || equal(cause_id, INCIDENT_STOPPED))
 		return finder->troubles[index].flow != NOT_FOUND &&
-		       finder->troubles[cause].flow != NOT_FOUND;
+		       finder->troubles[index].flow == finder->troubles[cause].flow;
 	return is_vague(&finder->troubles[index]) || is_vague(&finder->troubles[cause]) ||
 	       health_find_alarm(health_at(finder, index), finder->troubles[cause].alarm) ||
 	       health_find_alarm(health_at(finder, cause), finder->troubles[index].alarm);
@@ -130,19 +143,18 @@ static unsigned rank_of(const struct trouble *trouble)
 	return is_vague(trouble) ? 1 : 3;
 }
 
-static void add_shell_word(struct text *out, const char *word)
+/* So that neither the shell nor kticks takes it for anything else, such as an option or a command.
+ */
+static void add_folder(struct text *out, const char *folder, bool is_first_word)
 {
-	bool is_plain =
-		word[strspn(
-			word,
-			"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-")] ==
-		'\0';
+	bool is_plain = folder[strspn(folder, PLAIN_CHARACTERS "/")] == '\0';
 
 	text_add(out, is_plain ? "" : "'");
-	for (; *word; word++) {
-		if (*word == '\'')
+	text_add(out, folder[0] == '-' || (is_first_word && !strchr(folder, '/')) ? "./" : "");
+	for (; *folder; folder++) {
+		if (*folder == '\'')
 			text_add(out, "'\\'");
-		text_add_char(out, *word);
+		text_add_char(out, *folder);
 	}
 	text_add(out, is_plain ? "" : "'");
 }
@@ -166,11 +178,30 @@ static void add_span(struct text *out, uint64_t start_ms, uint64_t end_ms)
 		    last.text + (until - since < half_day_ms ? date + 1 : 0));
 }
 
-static struct finding *add_incident(const struct finder *finder, const char *id, uint64_t start_ms,
-				    uint64_t end_ms)
+/* Whether those dates would choose just the intervals from `first` to `last`. A router's clock may
+ * repeat itself. */
+static bool dates_tell(const struct timeline *timeline, size_t first, size_t last,
+		       uint64_t start_ms, uint64_t end_ms)
 {
+	for (size_t i = 0; i < timeline->count; i++) {
+		const struct interval *interval = &timeline->intervals[i];
+		uint64_t middle_ms = interval->start_ms + length_ms(interval) / 2;
+
+		if (!interval_is_gap(interval) &&
+		    (start_ms <= middle_ms && middle_ms < end_ms) != (first <= i && i <= last))
+			return false;
+	}
+	return !timeline->may_lack_same_dates;
+}
+
+/* Its command shows the intervals from `first` to `last`. */
+static struct finding *add_incident(const struct finder *finder, const char *id, size_t first,
+				    size_t last)
+{
+	const struct interval *from = &finder->timeline->intervals[first],
+			      *to = &finder->timeline->intervals[last];
+	bool is_event = matches_any(INCIDENT_REBOOT " " INCIDENT_GAP, id);
 	struct incidents *incidents = finder->incidents;
-	uint64_t margin = matches_any(INCIDENT_REBOOT " " INCIDENT_GAP, id) ? SURROUNDINGS_MS : 0;
 	struct finding *incident;
 
 	incidents->list = grow(incidents->list, incidents->count, sizeof *incident);
@@ -179,12 +210,17 @@ static struct finding *add_incident(const struct finder *finder, const char *id,
 				      copy_string(""),
 				      CLASS_FACT,
 				      .is_alarm = true,
-				      .start_ms = start_ms,
-				      .end_ms = end_ms };
-	text_add(&incident->advice, margin ? "kticks --timeline " : "kticks triage ");
-	add_shell_word(&incident->advice, finder->folder);
-	add_span(&incident->advice, start_ms - min_u64(start_ms, margin),
-		 max_u64(start_ms, end_ms) + margin);
+				      .start_ms = from->start_ms,
+				      .end_ms = to->end_ms };
+	text_add(&incident->advice, is_event ? "kticks --timeline " : "kticks triage ");
+	add_folder(&incident->advice, finder->folder, is_event);
+	if (dates_tell(finder->timeline, first, last, from->start_ms, to->end_ms))
+		add_span(&incident->advice, from->start_ms, to->end_ms);
+	else
+		text_printf(&incident->advice,
+			    " --since " INTERVAL_PREFIX "%" PRIu64 " --until " INTERVAL_PREFIX
+			    "%" PRIu64,
+			    from->first, to->last);
 	return incident;
 }
 
@@ -225,8 +261,7 @@ static void add_trouble(const struct finder *finder, const struct trouble *troub
 			size_t first, size_t end)
 {
 	const struct interval *intervals = finder->timeline->intervals;
-	struct finding *incident = add_incident(finder, trouble->id, intervals[first].start_ms,
-						intervals[end - 1].end_ms);
+	struct finding *incident = add_incident(finder, trouble->id, first, end - 1);
 
 	if (trouble->alarm)
 		describe_alarm(incident, trouble->alarm);
@@ -239,7 +274,8 @@ static void add_trouble(const struct finder *finder, const struct trouble *troub
 				health_at(finder, first + (end - first - 1) / 2), false);
 	if (incident->evidence.length == 0 && trouble->flow != NOT_FOUND)
 		text_printf(&incident->evidence, "it normally passes %s packets/s",
-			    short_number(finder->normal->middle[trouble->flow] / PER_SECOND).text);
+			    short_number(finder->normal->usual[trouble->flow].middle / PER_SECOND)
+				    .text);
 	if (incident->evidence.length == 0)
 		text_add(&incident->evidence, "load and traffic are much as usual");
 }
@@ -279,6 +315,30 @@ static void add_overlapping(const struct finder *finder, const struct trouble *c
 	}
 }
 
+/* Flows that stop together, or with a link, are one outage. Any other is a fault of its own. */
+static void add_other_outages(const struct finder *finder, const struct trouble *cause,
+			      size_t first, size_t end)
+{
+	for (size_t i = matches_any(OUTAGE, cause->id) ? first + 2 : first; i < end; i++) {
+		size_t flow = FIRST_FLOW, after = i;
+
+		while (flow < finder->normal->measure_count && !stops_at(finder, i, flow))
+			flow++;
+		while (flow < finder->normal->measure_count && after < finder->timeline->count &&
+		       has_fallen(finder->normal, health_at(finder, after), flow))
+			after++;
+		if (after > i && !is_sliver(finder->timeline, i)) {
+			add_trouble(finder, &(struct trouble){ INCIDENT_STOPPED, NULL, flow }, i, i,
+				    after);
+			for (size_t told = end; told < after; told++)
+				if (finder->troubles[told].flow == flow &&
+				    !finder->troubles[told].alarm)
+					finder->troubles[told].id = NULL;
+			i++;
+		}
+	}
+}
+
 /* Returns the interval after the incident that starts at `first`. */
 static size_t add_run(const struct finder *finder, size_t first)
 {
@@ -289,7 +349,19 @@ static size_t add_run(const struct finder *finder, size_t first)
 			cause = end;
 	add_trouble(finder, &finder->troubles[cause], cause, first, end);
 	add_overlapping(finder, &finder->troubles[cause], first, end);
+	add_other_outages(finder, &finder->troubles[cause], first, end);
 	return end;
+}
+
+/* The readable interval that lies up to SURROUNDINGS from this one, in that direction. */
+static size_t reach_from(const struct timeline *timeline, size_t index, bool is_forwards)
+{
+	size_t reached = index;
+
+	for (size_t step = 1;
+	     step < SURROUNDINGS && (is_forwards ? ++index < timeline->count : index-- > 0); step++)
+		reached = interval_is_gap(&timeline->intervals[index]) ? reached : index;
+	return reached;
 }
 
 /* For a reboot, a pause or a gap, which lie between their neighbours. */
@@ -316,9 +388,14 @@ static void add_event(const struct finder *finder, size_t index)
 	if (interval->event == EVENT_PAUSE &&
 	    end_ms < start_ms + min_u64(SHORTEST_PAUSE_MS, length_ms(interval)))
 		return;
-	incident = add_incident(finder,
-				interval->event == EVENT_REBOOT ? INCIDENT_REBOOT : INCIDENT_GAP,
-				start_ms, end_ms);
+	incident = add_incident(
+		finder, interval->event == EVENT_REBOOT ? INCIDENT_REBOOT : INCIDENT_GAP,
+		reach_from(timeline, interval_is_gap(&timeline->intervals[before]) ? after : before,
+			   false),
+		reach_from(timeline, interval_is_gap(&timeline->intervals[after]) ? before : after,
+			   true));
+	incident->start_ms = start_ms;
+	incident->end_ms = end_ms;
 	text_add(&incident->title,
 		 interval->event == EVENT_REBOOT ? "The machine rebooted" : "A gap in the log");
 	text_add(&incident->evidence,
@@ -334,8 +411,7 @@ static void add_standing_alarm(const struct finder *finder, const struct alarm *
 
 	while (!health_find_alarm(health_at(finder, last), alarm))
 		last--;
-	incident = add_incident(finder, alarm->id, timeline->intervals[first].start_ms,
-				timeline->intervals[last].end_ms);
+	incident = add_incident(finder, alarm->id, first, last);
 	describe_alarm(incident, alarm);
 	text_add(&incident->evidence, "that is so for most of this log");
 }

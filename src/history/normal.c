@@ -41,13 +41,13 @@ struct stretch {
 };
 
 /* The longest silence of a flow that otherwise never rests. One that comes and goes has none. */
-static struct stretch find_outage(const struct normal *normal, enum measure flow)
+static struct stretch find_outage(const struct normal *normal, size_t flow)
 {
 	struct stretch longest = { 0 }, latest = { 0 };
 	size_t passing = 0, rest;
 
 	for (size_t i = 0; i < normal->count; i++) {
-		uint64_t rate = normal->sample[i].values[flow];
+		uint64_t rate = health_value(&normal->sample[i], flow);
 
 		if (rate != NOT_MEASURED && rate >= NOTABLE_TRAFFIC) {
 			latest.first = i + 1;
@@ -61,46 +61,52 @@ static struct stretch find_outage(const struct normal *normal, enum measure flow
 	return passing >= rest - rest / 10 ? longest : (struct stretch){ 0 };
 }
 
-static uint64_t median_distance(const struct normal *normal, enum measure measure, uint64_t from,
+static uint64_t median_distance(const struct normal *normal, size_t measure, uint64_t from,
 				struct stretch left_out)
 {
 	uint64_t distances[NORMAL_SAMPLE];
 	size_t count = 0;
 
 	for (size_t i = 0; i < normal->count; i++)
-		if (normal->sample[i].values[measure] != NOT_MEASURED &&
+		if (health_value(&normal->sample[i], measure) != NOT_MEASURED &&
 		    (i < left_out.first || i >= left_out.end))
-			distances[count++] = difference(normal->sample[i].values[measure], from);
+			distances[count++] =
+				difference(health_value(&normal->sample[i], measure), from);
 	sort(distances, count, sizeof *distances, compare_values);
 	return count < FEWEST_SAMPLED ? NOT_MEASURED : distances[(count - 1) / 2];
 }
 
 void normal_settle(struct normal *normal)
 {
-	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
+	normal->measure_count = FIRST_FLOW;
+	for (size_t i = 0; i < normal->count; i++)
+		normal->measure_count = (size_t)max_u64(normal->measure_count,
+							FIRST_FLOW + normal->sample[i].flow_count);
+	normal->usual = allocate(normal->measure_count, sizeof *normal->usual);
+	for (size_t measure = 0; measure < normal->measure_count; measure++) {
 		/* An outage is not the normal, however much of the log it fills. */
 		struct stretch outage =
 			measure < FIRST_FLOW ? (struct stretch){ 0 } : find_outage(normal, measure);
 
-		normal->middle[measure] = median_distance(normal, measure, 0, outage);
-		normal->spread[measure] =
-			median_distance(normal, measure, normal->middle[measure], outage);
+		normal->usual[measure].middle = median_distance(normal, measure, 0, outage);
+		normal->usual[measure].spread =
+			median_distance(normal, measure, normal->usual[measure].middle, outage);
 	}
 }
 
 static bool is_comparable(const struct normal *normal, const struct health *health, size_t measure)
 {
-	return normal->count > 0 && normal->middle[measure] != NOT_MEASURED &&
-	       health->values[measure] != NOT_MEASURED;
+	return normal->count > 0 && normal->usual[measure].middle != NOT_MEASURED &&
+	       health_value(health, measure) != NOT_MEASURED;
 }
 
 int normal_departure(const struct normal *normal, const struct health *health, enum measure measure)
 {
-	uint64_t value = health->values[measure], middle = normal->middle[measure];
+	uint64_t value = health->values[measure], middle = normal->usual[measure].middle;
 
 	if (!is_comparable(normal, health, measure) ||
-	    difference(value, middle) <
-		    max_u64(kinds[measure].least, scale(normal->spread[measure], SPREADS, 1)) ||
+	    difference(value, middle) < max_u64(kinds[measure].least,
+						scale(normal->usual[measure].spread, SPREADS, 1)) ||
 	    (kinds[measure].is_rate && difference(value, middle) < min_u64(value, middle)))
 		return 0;
 	return compare_u64(value, middle);
@@ -113,7 +119,7 @@ bool is_standing_alarm(const struct normal *normal, const struct alarm *alarm)
 	for (size_t i = 0; i < normal->count; i++) {
 		const struct alarm *usual = health_find_alarm(&normal->sample[i], alarm);
 
-		count += usual && !alarm_is_far_worse(alarm, usual);
+		count += usual && (alarm_is_vague(alarm) || !alarm_is_far_worse(alarm, usual));
 	}
 	return count >= FEWEST_SAMPLED && count > normal->count / 2;
 }
@@ -126,14 +132,11 @@ const struct alarm *new_alarm(const struct normal *normal, const struct health *
 	return NULL;
 }
 
-size_t find_fallen_flow(const struct normal *normal, const struct health *health, uint64_t part)
+bool has_fallen(const struct normal *normal, const struct health *health, size_t flow)
 {
-	for (size_t flow = FIRST_FLOW; flow < MEASURE_COUNT; flow++)
-		if (is_comparable(normal, health, flow) &&
-		    normal->middle[flow] >= NOTABLE_TRAFFIC &&
-		    health->values[flow] < normal->middle[flow] / part)
-			return flow;
-	return NOT_FOUND;
+	return is_comparable(normal, health, flow) &&
+	       normal->usual[flow].middle >= NOTABLE_TRAFFIC &&
+	       health_value(health, flow) < normal->usual[flow].middle / STOPPED_PART;
 }
 
 bool is_unusual(const struct normal *normal, const struct health *health)
@@ -141,8 +144,10 @@ bool is_unusual(const struct normal *normal, const struct health *health)
 	for (enum measure measure = 0; measure < FIRST_FLOW; measure++)
 		if (normal_departure(normal, health, measure))
 			return true;
-	return new_alarm(normal, health) ||
-	       find_fallen_flow(normal, health, STOPPED_PART) != NOT_FOUND;
+	for (size_t flow = FIRST_FLOW; flow < normal->measure_count; flow++)
+		if (has_fallen(normal, health, flow))
+			return true;
+	return new_alarm(normal, health);
 }
 
 static struct digits in_words(enum measure measure, uint64_t value)
@@ -160,6 +165,6 @@ void describe_against_normal(struct text *out, const struct normal *normal,
 		text_add(out, out->length ? "; " : "");
 		text_printf(out, kinds[measure].words,
 			    in_words(measure, health->values[measure]).text,
-			    in_words(measure, normal->middle[measure]).text);
+			    in_words(measure, normal->usual[measure].middle).text);
 	}
 }

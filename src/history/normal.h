@@ -9,9 +9,10 @@
 struct normal {
 	struct health sample[NORMAL_SAMPLE];
 	size_t count;
-	/* The median of each measure, and the median distance from that. normal_settle() sets them.
-	 */
-	uint64_t middle[MEASURE_COUNT], spread[MEASURE_COUNT];
+	struct usual {
+		uint64_t middle, spread; /* the median, and the median distance from that */
+	} * usual; /* for each measure; normal_settle() sets them, and the owner frees them */
+	size_t measure_count;
 };
 
 void normal_add(struct normal *normal, const struct health *health);
@@ -24,8 +25,8 @@ int normal_departure(const struct normal *normal, const struct health *health,
 bool is_standing_alarm(const struct normal *normal, const struct alarm *alarm);
 /* The first alarm that is not a standing one, or NULL. */
 const struct alarm *new_alarm(const struct normal *normal, const struct health *health);
-/* The first flow that normally is notable, and now is under that part of it. Else NOT_FOUND. */
-size_t find_fallen_flow(const struct normal *normal, const struct health *health, uint64_t part);
+/* Whether the flow normally is notable, and now has all but stopped. */
+bool has_fallen(const struct normal *normal, const struct health *health, size_t flow);
 bool is_unusual(const struct normal *normal, const struct health *health);
 /* Adds "the busiest CPU is 97% busy (normally 12%)" and the like: for all, or those that differ. */
 void describe_against_normal(struct text *out, const struct normal *normal,

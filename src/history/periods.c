@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 
-/* A bar for each pixel of a wide window, and portions that take about a megabyte of the page. */
-enum { MOST_PERIODS = 1500, MOST_PORTIONS = 160000 };
+/* A bar for each pixel of a wide window. */
+#define MOST_PERIODS 1500
 /* A router with no battery starts in 1970, and a clock is also nudged by a second or two. */
 #define LONGEST_TRUE_GAP_MS (UINT64_C(90) * 86400000)
 #define NUDGE_MS 2000
@@ -96,7 +96,7 @@ static void place_on_axis(struct periods *periods)
 	}
 }
 
-void find_periods(struct periods *periods, struct timeline *timeline)
+void find_periods(struct periods *periods, const struct timeline *timeline)
 {
 	struct joining joining = choose_joining(timeline);
 
@@ -108,9 +108,6 @@ void find_periods(struct periods *periods, struct timeline *timeline)
 		end = end_of_period(timeline, first, joining);
 		add_period(periods, &timeline->intervals[first], end - first);
 	}
-	for (size_t i = 0; i < periods->count; i++)
-		portions_coarsen(&periods->list[i].portions, &timeline->catalogue,
-				 MOST_PORTIONS / periods->count + 1);
 	place_on_axis(periods);
 }
 

@@ -21,8 +21,7 @@ struct periods {
 	bool has_clock_jump; /* at which the axis is not true to scale */
 };
 
-/* It adds to the timeline's catalogue. */
-void find_periods(struct periods *periods, struct timeline *timeline);
+void find_periods(struct periods *periods, const struct timeline *timeline);
 void periods_deinit(struct periods *periods);
 /* Sets the first and last that have a part in that time. False if none has. */
 bool find_periods_of(const struct periods *periods, uint64_t start_ms, uint64_t end_ms,

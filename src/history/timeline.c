@@ -13,8 +13,8 @@
 #include "profile/thin.h"
 
 #define TOP_ROWS 3
-/* The portions that a timeline keeps in all, and the fewest that an interval is brought down to. */
-enum { MOST_PORTIONS = 1 << 19, FEWEST_PORTIONS = 32 };
+/* What takes about a megabyte of a page, and the fewest that an interval is brought down to. */
+enum { MOST_PORTIONS = 160000, FEWEST_PORTIONS = 32 };
 
 const char *const event_names[EVENT_COUNT] = { [EVENT_NONE] = "",
 					       [EVENT_REBOOT] = "reboot",
@@ -39,6 +39,7 @@ void timeline_deinit(struct timeline *timeline)
 	timeline_clear(timeline);
 	catalogue_deinit(&timeline->catalogue);
 	health_names_deinit(&timeline->names);
+	free(timeline->normal.usual);
 }
 
 void timeline_add_to_normal(struct timeline *timeline, const struct profile *profile)
@@ -97,20 +98,6 @@ static void count_busy(struct timeline *timeline, struct interval *interval,
 	ranking_deinit(&ranking);
 }
 
-/* Each time that the intervals double in number, each may keep half as much. */
-static void bound_portions(struct timeline *timeline)
-{
-	size_t most = MOST_PORTIONS, first = timeline->count - 1;
-
-	while (most > FEWEST_PORTIONS && most > MOST_PORTIONS / timeline->count)
-		most /= 2;
-	if (most != timeline->most_portions)
-		first = 0;
-	timeline->most_portions = most;
-	for (size_t i = first; i < timeline->count; i++)
-		portions_coarsen(&timeline->intervals[i].portions, &timeline->catalogue, most);
-}
-
 static bool is_led_by_reading(const struct profile *profile)
 {
 	uint64_t own = ticks_of_reading(profile);
@@ -136,9 +123,12 @@ static enum event event_before(const struct timeline *timeline, const struct pro
 	return EVENT_NONE;
 }
 
-void timeline_add(struct timeline *timeline, const struct profile *profile, const struct view *view)
+void timeline_add(struct timeline *timeline, struct log_entry *entry, const struct view *view)
 {
-	struct interval interval = { .start_ms = interval_start_ms(profile),
+	struct profile *profile = &entry->profile;
+	struct interval interval = { entry->first,
+				     entry->last,
+				     .start_ms = interval_start_ms(profile),
 				     .end_ms = profile->end.wall_ms,
 				     .ticks = profile->total,
 				     .period_ns = profile->facts.period_ns,
@@ -148,11 +138,13 @@ void timeline_add(struct timeline *timeline, const struct profile *profile, cons
 				     .health = health_of(profile, &timeline->names) };
 
 	count_busy(timeline, &interval, profile, view);
-	if (timeline->keeps_portions)
+	if (timeline->charted_count > 0) {
+		thin_for_catalogue(
+			&timeline->catalogue, profile, view,
+			(size_t)max_u64(FEWEST_PORTIONS, MOST_PORTIONS / timeline->charted_count));
 		interval.portions = catalogue_add(&timeline->catalogue, profile, view);
+	}
 	append(timeline, interval);
-	if (timeline->keeps_portions)
-		bound_portions(timeline);
 	timeline->previous.facts = profile->facts;
 	timeline->previous.end = profile->end;
 	timeline->has_previous = true;

@@ -5,6 +5,7 @@
 #include "analysis/catalogue.h"
 #include "analysis/rank.h"
 #include "history/normal.h"
+#include "log/reader.h"
 
 /* What came before an interval, or stands in its place. */
 enum event { EVENT_NONE, EVENT_REBOOT, EVENT_RESET, EVENT_PAUSE, EVENT_GAP, EVENT_COUNT };
@@ -12,6 +13,7 @@ enum event { EVENT_NONE, EVENT_REBOOT, EVENT_RESET, EVENT_PAUSE, EVENT_GAP, EVEN
 extern const char *const event_names[EVENT_COUNT];
 
 struct interval {
+	uint64_t first, last; /* its numbers in the log */
 	uint64_t start_ms, end_ms;
 	uint64_t ticks, busy;
 	uint64_t period_ns;     /* 0 if unknown */
@@ -26,11 +28,13 @@ struct interval {
 struct timeline {
 	struct interval *intervals;
 	size_t count;
-	bool keeps_portions; /* set it first */
+	size_t charted_count; /* set it first, to those that a page will show; they then keep
+				 portions */
 	struct catalogue catalogue;
-	size_t most_portions;    /* that each may keep */
 	struct profile previous; /* only its identity and uptime */
 	bool has_previous;
+	bool may_lack_same_dates; /* it was not chosen by date, so the rest of the log may have its
+				     dates too */
 	struct health_names names;
 	struct normal normal; /* of the whole log, whatever the span */
 };
@@ -40,8 +44,8 @@ void timeline_deinit(struct timeline *timeline);
 void timeline_clear(struct timeline *timeline);
 /* For the normal. The profiles must be classified. */
 void timeline_add_to_normal(struct timeline *timeline, const struct profile *profile);
-void timeline_add(struct timeline *timeline, const struct profile *profile,
-		  const struct view *view);
+/* This may thin the profile. */
+void timeline_add(struct timeline *timeline, struct log_entry *entry, const struct view *view);
 void timeline_add_gap(struct timeline *timeline, const char *problem);
 /* Brings the counts to that period, as those of their sum were. */
 void timeline_rescale(struct timeline *timeline, uint64_t period_ns);

@@ -1,8 +1,10 @@
 #include "log/span.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "base/clock.h"
+#include "base/parse.h"
 #include "base/ratio.h"
 #include "log/reader.h"
 #include "profile/sum.h"
@@ -93,17 +95,38 @@ static void note_repeated_hour(const struct walk *walk, const char *word, uint64
 			    utc_time(time).text, utc_time(other_occurrence(time)).text);
 }
 
+bool parse_interval(const char *word, uint64_t *number)
+{
+	return starts_with(word, INTERVAL_PREFIX) &&
+	       parse_decimal(word + strlen(INTERVAL_PREFIX), number);
+}
+
+static bool is_position(const char *word)
+{
+	return word &&
+	       (parse_interval(word, &(uint64_t){ 0 }) || parse_age(word, &(uint64_t){ 0 }));
+}
+
+bool span_is_by_position(struct log_span span)
+{
+	return is_position(span.since) || is_position(span.until);
+}
+
 static void choose_span(struct walk *walk, const char *since, const char *until)
 {
-	uint64_t age, earlier;
+	uint64_t age, earlier, number;
 
 	walk->end = walk->reader.last + 1;
 	walk->until = UINT64_MAX;
-	if (since && parse_age(since, &age))
+	if (since && parse_interval(since, &number))
+		walk->first = number;
+	else if (since && parse_age(since, &age))
 		walk->first = first_younger_than(walk, age, true);
 	else if (since)
 		walk->since = time_in_log(walk, since);
-	if (until && parse_age(until, &age))
+	if (until && parse_interval(until, &number))
+		walk->end = min_u64(number, walk->reader.last) + 1;
+	else if (until && parse_age(until, &age))
 		walk->end = first_younger_than(walk, age, false);
 	/* "--since 03:00 --until 03:20" means the 03:20 that follows. */
 	else if (since && until && is_time_of_day(until))
@@ -197,8 +220,7 @@ static bool visit_entry(struct walk *walk, struct log_entry *entry, struct error
 	walk->previous_end = entry->profile.end.wall_ms;
 	if (is_wanted(walk, entry)) {
 		walk->visited++;
-		return walk->visitor->interval(walk->visitor->context, &entry->profile, entry->path,
-					       error);
+		return walk->visitor->interval(walk->visitor->context, entry, error);
 	}
 	if (walk->may_leap)
 		leap(walk, entry);
@@ -288,7 +310,7 @@ bool log_visit_sample(const char *folder, size_t count, const struct log_visitor
 	for (uint64_t number = reader.first; ok && number <= reader.last && count-- > 0 &&
 					     log_read_whole(&reader, number, FORWARDS, &entry);
 	     number = max_u64(number, entry.first) + stride)
-		ok = visitor->interval(visitor->context, &entry.profile, entry.path, error);
+		ok = visitor->interval(visitor->context, &entry, error);
 	log_entry_deinit(&entry);
 	log_reader_close(&reader);
 	return ok;

@@ -10,6 +10,8 @@
 /* As parts of the limit: what the newest snapshots, those kept for an alarm, and the coarse packs
  * may have. The fine packs get the rest. */
 enum { NEWEST_PART = 10, KEPT_PART = 10, COARSE_PART = 7 };
+/* The same for the coarse steps of WANTED_INTERVALS, which grow longer until they fit it. */
+enum { STEPS_PART = 4 };
 /* The same for one batch of snapshots, and for one pack. Each batch writes its pack anew. */
 enum { BATCH_PART = 20, PACK_PART = 32, SMALL_PACK_BYTES = 65536 };
 /* A snapshot of one block is never too large for its part. */
@@ -132,6 +134,15 @@ static const struct log_file *open_pack(const struct stock *stock, enum shelf sh
 	return coarse && coarse < stock->shelves[FINE].oldest ? coarse : NULL;
 }
 
+/* Until the log reaches back far enough without its oldest files, all is coarsened before any is
+ * deleted. */
+static bool can_spare(const struct stock *stock, size_t count)
+{
+	const struct log_file *files = stock->listing.files;
+
+	return files[stock->listing.count - 1].last - files[count - 1].last >= WANTED_INTERVALS;
+}
+
 /* One round, which leaves the log smaller or with less to pack. */
 static bool make_room(const struct stock *stock, const struct log_limits *limits,
 		      struct error *error)
@@ -142,22 +153,21 @@ static bool make_room(const struct stock *stock, const struct log_limits *limits
 	size_t coarse = batch_of(stock, COARSE, COARSE_PART), fine = batch_of(stock, FINE, 0);
 	const struct log_file *open = open_pack(stock, newest ? FINE : COARSE);
 	struct packing packing = { limits->folder, limits->judge, open ? *open : log_single(0),
-				   max_u64(most / PACK_PART, min_u64(most / 8, SMALL_PACK_BYTES)) };
-	enum shelf shelf = kept ? KEPT : FINE;
-	size_t left = kept ? kept : fine;
+				   max_u64(most / PACK_PART, min_u64(most / 8, SMALL_PACK_BYTES)),
+				   most / STEPS_PART / WANTED_INTERVALS };
 	bool ok = true;
 
 	if (newest)
 		return log_pack_singles(&packing, stock->shelves[NEWEST].oldest, newest, error);
-	/* The only coarse pack holds all of the oldest history, and so outlasts the fine ones. */
-	if (!kept && (!IS_FULL_BUILD || !fine || (coarse && stock->shelves[COARSE].count > 1)))
-		return delete_oldest(stock, limits, coarse ? coarse : fine + !fine, error);
-	for (const struct log_file *file = stock->shelves[shelf].oldest; ok && left > 0; file++) {
-		if (shelf_of(stock, file) != shelf)
-			continue;
-		left--;
-		ok = IS_FULL_BUILD && !kept ? log_coarsen(&packing, *file, error)
-					    : log_delete(limits->folder, *file, error);
+	if (!kept && fine && !(coarse && can_spare(stock, coarse)))
+		return log_coarsen(&packing, stock->shelves[FINE].oldest, fine, error);
+	if (!kept)
+		return delete_oldest(stock, limits, coarse ? coarse : 1, error);
+	for (const struct log_file *file = stock->shelves[KEPT].oldest; ok && kept > 0; file++) {
+		if (shelf_of(stock, file) == KEPT) {
+			ok = log_delete(limits->folder, *file, error);
+			kept--;
+		}
 	}
 	return ok;
 }
@@ -245,10 +255,16 @@ bool log_enforce(const struct log_limits *limits, struct log_space *space, struc
 	return ok;
 }
 
-struct log_reach log_estimate_reach(uint64_t max_bytes)
+struct log_reach log_estimate_reach(const struct log_limits *limits, uint64_t interval_ms)
 {
-	uint64_t coarse_bytes = IS_FULL_BUILD ? max_bytes / COARSE_PART : 0;
-	uint64_t apart = (max_bytes - max_bytes / NEWEST_PART - coarse_bytes) / USUAL_FINE_BYTES;
+	const uint64_t most = limits->max_bytes,
+		       age_ms = limits->max_age_ms ? limits->max_age_ms : UINT64_MAX;
+	uint64_t apart =
+		limits->keep + (most - most / NEWEST_PART - most / COARSE_PART) / USUAL_FINE_BYTES;
+	uint64_t in_all = apart + most / COARSE_PART / USUAL_COARSE_BYTES;
 
-	return (struct log_reach){ apart, apart + coarse_bytes / USUAL_COARSE_BYTES };
+	if (!limits->keep && !most)
+		return (struct log_reach){ age_ms, age_ms };
+	return (struct log_reach){ min_u64(scale(apart, interval_ms, 1), age_ms),
+				   min_u64(scale(in_all, interval_ms, 1), age_ms) };
 }

@@ -2,12 +2,13 @@
 #ifndef KTICKS_LOGGER_LIMITS_H
 #define KTICKS_LOGGER_LIMITS_H
 
+#include "logger/judge.h"
 #include "logger/packing.h"
 
 struct log_limits {
 	const char *folder;
 	uint64_t keep, max_bytes, max_age_ms; /* 0 for no limit */
-	const struct log_judge *judge;
+	struct judge *judge;
 };
 
 /* What the disk allows. */
@@ -22,11 +23,12 @@ struct log_space {
 /* It never deletes the newest interval. The caller must hold the folder's lock. */
 bool log_enforce(const struct log_limits *limits, struct log_space *space, struct error *error);
 
-/* In intervals, for a typical small router: those that are kept one by one, and all. */
+/* For a typical small router: the time that is kept interval by interval, and in all. UINT64_MAX
+ * for no end. */
 struct log_reach {
-	uint64_t apart, in_all;
+	uint64_t apart_ms, in_all_ms;
 };
 
-struct log_reach log_estimate_reach(uint64_t max_bytes);
+struct log_reach log_estimate_reach(const struct log_limits *limits, uint64_t interval_ms);
 
 #endif

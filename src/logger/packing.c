@@ -6,12 +6,24 @@
 
 #include "base/files.h"
 #include "log/reader.h"
+#include "logger/likeness.h"
 #include "profile/sum.h"
 #include "profile/thin.h"
 #include "snapshot/snapshot.h"
+#include "system/thinning.h"
 
-/* An hour, at the usual interval. It is also the longest coarse step. */
-#define MOST_ENTRIES 60
+/* An hour, at the usual interval. It is also the usual coarse step, and a day the longest. */
+enum { MOST_ENTRIES = 60, LONGEST_STEP = 1440 };
+/* As a pack writes one, near enough. */
+#define SPOT_BYTES 12
+
+/* A day of such intervals is to fit in 4 MiB, beside all else that a log holds. */
+static const struct budget budget = { .spots = 90,
+				      .counter_rows = 12,
+				      .always = GIVES_UP_OFFSET | GIVES_UP_CALLERS,
+				      .in_turn = { GIVES_UP_PROCESS | GIVES_UP_CPU |
+						   GIVES_UP_NAME },
+				      .safe_part = PACK_SAFE_PART };
 
 bool log_delete(const char *folder, struct log_file file, struct error *error)
 {
@@ -42,7 +54,11 @@ static void add_thinned(struct pack *pack, uint64_t first, uint64_t last, struct
 {
 	struct text records = { 0 };
 
-	profile_thin(profile);
+	profile_thin(profile, budget);
+	profile->facts.wants_chains = 0;
+	profile_drop_unused_modules(profile);
+	counters_keep_essentials(&profile->counters);
+	add_warning(&profile->warnings, WARNING_PACKED, NULL);
 	snapshot_format_records(&records, profile);
 	pack_add(pack, first, last, records.bytes);
 	text_deinit(&records);
@@ -74,9 +90,7 @@ static enum fate pack_single(const struct packing *packing, struct pack *pack,
 	enum fate fate = IS_DAMAGED;
 
 	if (log_load_single(&profile, path, error)) {
-		fate = IS_FULL_BUILD && packing->judge->judge(packing->judge->context, &profile)
-			       ? IS_PACKED_AND_KEPT
-			       : IS_PACKED;
+		fate = judge_interval(packing->judge, &profile) ? IS_PACKED_AND_KEPT : IS_PACKED;
 		add_thinned(pack, single.first, single.last, &profile);
 	}
 	profile_deinit(&profile);
@@ -157,7 +171,7 @@ static bool continues(const struct packing *packing, const struct step *step,
 	       whole->end.wall_ms < interval_start_ms(next) + CLOCK_SLACK_MS &&
 	       same_meaning(&whole->facts, &next->facts) &&
 	       whole->facts.source == next->facts.source &&
-	       packing->judge->are_alike(&step->opening, next);
+	       intervals_are_alike(&step->opening, next);
 }
 
 static bool end_step(struct step *step, struct pack *pack, struct error *error)
@@ -175,12 +189,16 @@ static bool end_step(struct step *step, struct pack *pack, struct error *error)
 static bool add_to_step(const struct packing *packing, struct step *step, struct pack *coarse,
 			const struct pack_entry *entry, const char *path, struct error *error)
 {
+	struct judge judge = { .classifier = packing->judge->classifier };
 	struct profile next = { 0 };
-	bool ok = log_unpack(&next, entry, path, error) &&
-		  (step->sum.parts == 0 || continues(packing, step, &next, entry->first) ||
-		   end_step(step, coarse, error)) &&
-		  sum_add(&step->sum, &next, path, error);
+	bool ok = log_unpack(&next, entry, path, error);
 
+	judge_interval(&judge, &next);
+	tally_deinit(&judge.earlier);
+	ok = ok &&
+	     (step->sum.parts == 0 || continues(packing, step, &next, entry->first) ||
+	      end_step(step, coarse, error)) &&
+	     sum_add(&step->sum, &next, path, error);
 	step->last = entry->last;
 	if (step->sum.parts == 1) {
 		profile_deinit(&step->opening);
@@ -192,26 +210,86 @@ static bool add_to_step(const struct packing *packing, struct step *step, struct
 	return ok;
 }
 
-/* A damaged one has nothing left to keep. */
-bool log_coarsen(struct packing *packing, struct log_file fine, struct error *error)
+/* What can be neither joined nor dropped, such as addresses, is added up over a longer time. */
+static bool is_long_enough(const struct packing *packing, const struct step *step)
 {
-	struct pack from = { .keeps_records = true }, to = { 0 };
-	char *path = log_file_path(packing->folder, fine);
-	struct step step = { 0 };
-	bool ok = log_load_pack(&from, packing->folder, fine, error);
+	uint64_t length = step->last - step->first + 1;
 
-	resume(packing, &to);
-	for (size_t i = 0; ok && i < from.count; i++)
-		ok = add_to_step(packing, &step, &to, &from.entries[i], path, error);
-	if (ok)
-		ok = end_step(&step, &to, error) && put_in_place(packing, &to, LOG_COARSE, error);
-	else
-		ok = !is_passing(error);
-	ok = ok && log_delete(packing->folder, fine, error);
-	sum_deinit(&step.sum);
-	profile_deinit(&step.opening);
+	if (step->sum.group_count > 0)
+		profile_tidy(step->sum.groups);
+	return length >= LONGEST_STEP ||
+	       (length >= MOST_ENTRIES &&
+		(step->sum.group_count == 0 ||
+		 step->sum.groups->spot_count * SPOT_BYTES <= length * packing->step_bytes));
+}
+
+/* All but its last `step_count` entries are copied as they are. */
+static bool take_in(const struct packing *packing, struct log_file file, size_t step_count,
+		    struct step *step, struct pack *to, struct error *error)
+{
+	struct pack from = { .keeps_records = true };
+	char *path = log_file_path(packing->folder, file);
+	bool ok = log_load_pack(&from, packing->folder, file, error);
+
+	for (size_t i = 0; ok && i < from.count; i++) {
+		if (from.count - i > step_count)
+			pack_add(to, from.entries[i].first, from.entries[i].last,
+				 from.entries[i].records);
+		else
+			ok = add_to_step(packing, step, to, &from.entries[i], path, error);
+	}
 	pack_deinit(&from);
-	pack_deinit(&to);
 	free(path);
 	return ok;
+}
+
+static void start_afresh(struct step *step, struct pack *pack)
+{
+	sum_deinit(&step->sum);
+	profile_deinit(&step->opening);
+	pack_deinit(pack);
+}
+
+/* The last step of the open pack goes on, unless the pack is damaged or is full. */
+static void resume_step(const struct packing *packing, struct step *step, struct pack *coarse)
+{
+	struct error ignored = { 0 };
+
+	if (packing->open.kind != LOG_SINGLE &&
+	    (!take_in(packing, packing->open, 1, step, coarse, &ignored) ||
+	     is_full(packing, coarse) ||
+	     (is_long_enough(packing, step) &&
+	      step->opening.spot_count * SPOT_BYTES >= packing->most_bytes / 2)))
+		start_afresh(step, coarse);
+	error_deinit(&ignored);
+}
+
+bool log_coarsen(struct packing *packing, const struct log_file *files, size_t fine_count,
+		 struct error *error)
+{
+	const struct log_file *file = files, *damaged = NULL;
+	struct step step = { 0 };
+	struct pack coarse = { 0 };
+	bool ok = true;
+
+	resume_step(packing, &step, &coarse);
+	for (; ok && fine_count > 0 && !is_full(packing, &coarse) && file->kind != LOG_COARSE;
+	     file++) {
+		if (file->kind == LOG_SINGLE)
+			continue;
+		fine_count--;
+		if (step.sum.parts > 0 && is_long_enough(packing, &step))
+			ok = end_step(&step, &coarse, error);
+		ok = ok && take_in(packing, *file, SIZE_MAX, &step, &coarse, error);
+	}
+	if (ok)
+		ok = end_step(&step, &coarse, error) &&
+		     put_in_place(packing, &coarse, LOG_COARSE, error);
+	else if (!is_passing(error))
+		damaged = file - 1;
+	for (; ok && files < file; files++)
+		ok = files->kind != LOG_FINE || log_delete(packing->folder, *files, error);
+	start_afresh(&step, &coarse);
+	/* A damaged one has nothing left to keep. Those before it are taken again next time. */
+	return damaged ? log_delete(packing->folder, *damaged, error) : ok;
 }

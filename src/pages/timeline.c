@@ -155,11 +155,12 @@ static bool are_alike(const struct normal *normal, const struct health *a, const
 {
 	const struct alarm *first = new_alarm(normal, a), *second = new_alarm(normal, b);
 
+	for (size_t flow = FIRST_FLOW; flow < normal->measure_count; flow++)
+		if (has_fallen(normal, a, flow) != has_fallen(normal, b, flow))
+			return false;
 	return is_unusual(normal, a) == is_unusual(normal, b) &&
 	       (first ? first->id : NULL) == (second ? second->id : NULL) &&
-	       (!first || !second || first->subject == second->subject) &&
-	       find_fallen_flow(normal, a, STOPPED_PART) ==
-		       find_fallen_flow(normal, b, STOPPED_PART);
+	       (!first || !second || first->subject == second->subject);
 }
 
 /* How many intervals from `first` on can be one row. The first of an unusual stretch keeps its own.

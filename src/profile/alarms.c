@@ -4,6 +4,13 @@
 
 #include "base/memory.h"
 
+/* What kticks 0.2.0 stored has a title, but no class and no magnitude. */
+bool alarm_is_far_worse(const struct alarm *alarm, const struct alarm *other)
+{
+	return (other->class[0] || !other->title[0]) &&
+	       alarm->magnitude > 3 * other->magnitude + 100;
+}
+
 void alarms_deinit(struct alarms *alarms)
 {
 	free(alarms->list);

@@ -8,6 +8,12 @@
 /* An interval with more has more wrong with it than a list could tell. */
 #define MOST_ALARMS 32
 
+/* Besides alarms, these set an interval apart. The load is in tenths of a percent of a CPU. */
+#define LEAP_OF_LOAD 300
+/* Traffic that falls to this part has stopped, unless it was under so many packets a second. */
+#define STOPPED_PART 50
+#define NOTABLE_PACKETS 10
+
 struct alarm {
 	const char *id, *title;
 	const char *subject, *class; /* "" in what kticks 0.2.0 stored */
@@ -22,6 +28,8 @@ struct alarms {
 	struct tally strings;
 };
 
+/* Whether it is so much worse than another of its kind that it is news. */
+bool alarm_is_far_worse(const struct alarm *alarm, const struct alarm *other);
 void alarms_deinit(struct alarms *alarms);
 /* The strings are copied. One with the same id and subject only raises the magnitude. */
 void alarms_add(struct alarms *alarms, struct alarm alarm);

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
-#include "profile/bound.h"
+#include "profile/thin.h"
 #include "symbols/map_damage.h"
 #include "symbols/naming.h"
 

@@ -115,8 +115,7 @@ void profile_add_spot(struct profile *profile, struct spot spot)
 	function->ticks += spot.count;
 	function->shared += spot.shared ? spot.count : 0;
 	profile->total += spot.count;
-	/* They are all that tells of ticks without a name. */
-	if (profile->drops_offsets && (function->size > 0 || !function_is_nameless(function))) {
+	if (profile->drops_offsets && !offsets_are_addresses(function)) {
 		spot.offset = 0;
 		spot.lost_offset = false;
 	}
@@ -258,6 +257,11 @@ const char *meaning_of_counts(const struct facts *facts)
 bool function_is_nameless(const struct function *function)
 {
 	return equal(function->name, UNKNOWN_FUNCTION) || equal(function->name, IDLE_FUNCTION);
+}
+
+bool offsets_are_addresses(const struct function *function)
+{
+	return function->size == 0 && function_is_nameless(function);
 }
 
 bool function_is_in_module(const struct function *function)

@@ -15,6 +15,8 @@
 #define OUTSIDE_TEXT "[outside-text]"
 #define UNKNOWN_FUNCTION "[unknown]"
 #define SUBSYSTEM_IDLE "idle"
+/* The one module whose functions belong to several subsystems, and so are classified by name. */
+#define MODULE_LIKE_THE_KERNEL "ipv6"
 /* The subsystem of what a listing has outside the kernel, and the name of what it leaves out. */
 #define USER_SPACE "user-space"
 #define UNLISTED_FUNCTION "[unlisted]"
@@ -193,8 +195,10 @@ static inline bool function_is_outside(const struct function *function)
 /* What one count is, in a sentence. */
 const char *meaning_of_counts(const struct facts *facts);
 
-/* With no size, the offsets of its spots are addresses. With one, it is a caller's address. */
+/* With a size, it stands for a caller's address. */
 bool function_is_nameless(const struct function *function);
+/* So they are all that can give its ticks a name later. */
+bool offsets_are_addresses(const struct function *function);
 bool function_is_in_module(const struct function *function);
 /* By name, then address, then module. */
 int compare_functions(const struct function *a, const struct function *b);

@@ -7,8 +7,8 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
-#include "profile/bound.h"
 #include "profile/rescale.h"
+#include "profile/thin.h"
 #include "sources/sources.h"
 #include "symbols/naming.h"
 
@@ -79,7 +79,7 @@ static void move_nameless(struct spot *spot, const struct profile *part,
 {
 	const struct function *function = &part->functions[spot->function];
 
-	if (function->size > 0 || !function_is_nameless(function))
+	if (!offsets_are_addresses(function))
 		return;
 	spot->lost_offset |= layout && !is_same_module(function->module, part, layout);
 	spot->offset =
@@ -149,6 +149,12 @@ static void transfer_ticks(struct profile *total, const struct profile *part,
 	}
 	free(labels);
 	free(numbers);
+}
+
+void profile_add_ticks(struct profile *total, const struct profile *part)
+{
+	transfer_ticks(total, part, part);
+	profile_tidy(total);
 }
 
 static struct profile *group_for(struct sum *sum, uint64_t period_ns)

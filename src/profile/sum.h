@@ -24,6 +24,9 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 /* Moves the result into `profile`, which must be empty. */
 bool sum_finish(struct sum *sum, struct profile *profile, struct error *error);
 
+/* Only the ticks, each at the address that it has. */
+void profile_add_ticks(struct profile *total, const struct profile *part);
+
 /* Whether two profiles count the same thing. An unknown mode passes for timer ticks. */
 bool same_meaning(const struct facts *a, const struct facts *b);
 bool same_boot(const struct profile *a, const struct profile *b);

@@ -113,7 +113,7 @@ static bool read_row(struct counter_reader *reader, char *rest)
 	struct grid_row row = { 0 };
 	uint64_t value;
 
-	if (IS_FULL_BUILD && label && reader->has_alarms && (rest = strchr(rest, '|')) &&
+	if (label && reader->has_alarms && (rest = strchr(rest, '|')) &&
 	    *(rest = skip_blanks(rest + 1)) && unescape(rest))
 		alarms_add(&reader->profile->alarms, (struct alarm){ label, rest, "", "", 0 });
 	if (!label || !reader->grid)

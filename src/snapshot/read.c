@@ -317,22 +317,16 @@ static bool read_record(struct reader *reader, const char *name, char *rest)
 		const char *name;
 		bool (*read)(struct reader *reader, char *rest);
 	} kinds[] = {
-		{ "fn", read_function },
-		{ "chain", read_chain },
-		{ "more", read_more },
-		{ "in", read_in },
-		{ "module", read_module },
-		{ "warning", read_warning },
-		{ "symbols", read_symbols },
-		{ "total", read_total },
-		{ "labels", read_labels },
-		{ "nameless", read_nameless },
-		{ "judged", FULL_BUILD_ONLY(read_judged) },
-		{ "alarm", FULL_BUILD_ONLY(read_alarm) },
+		{ "fn", read_function },     { "chain", read_chain },
+		{ "more", read_more },       { "in", read_in },
+		{ "module", read_module },   { "warning", read_warning },
+		{ "symbols", read_symbols }, { "total", read_total },
+		{ "labels", read_labels },   { "nameless", read_nameless },
+		{ "judged", read_judged },   { "alarm", read_alarm },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		if (kinds[i].read && equal(name, kinds[i].name))
+		if (equal(name, kinds[i].name))
 			return kinds[i].read(reader, rest);
 	return read_counter_record(&reader->counters, name, rest) && read_fact(reader, name, rest);
 }

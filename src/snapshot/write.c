@@ -5,7 +5,6 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/outfile.h"
-#include "base/parse.h"
 #include "snapshot/counter_records.h"
 #include "snapshot/envelope.h"
 #include "snapshot/fields.h"
@@ -68,7 +67,7 @@ static void write_facts(struct text *out, const struct profile *profile)
 	text_printf(out, "total %" PRIu64 "\n", profile->total);
 	add_text_record(out, "symbols", profile->symbols_origin);
 	write_warnings(out, &profile->warnings);
-	if (IS_FULL_BUILD && profile->alarms.is_judged)
+	if (profile->alarms.is_judged)
 		write_alarms(out, &profile->alarms);
 }
 

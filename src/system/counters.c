@@ -33,6 +33,7 @@ struct counter {
 	const char *name;
 	enum counter_kind kind;
 	enum counter_scope scope;
+	enum counter_rest rest;
 	counter_parser *parse; /* for text that has rows */
 	grid_gain *gain;       /* for those that grow; it knows their width */
 	/* Fills its rows, given the counters before it. */
@@ -49,17 +50,22 @@ static void gather_nothing(struct grid *grid, const char *root, const struct cou
 	{                                                                                \
 		path, SPARSE, SCOPE_TRIAGE, .parse = (parser), .gain = gain_of_statistic \
 	}
+#define SOCKETS(path)                                                       \
+	{                                                                   \
+		path, SPARSE, SCOPE_TRIAGE, REST_IS_DROPPED, parse_sockets, \
+			.gain = gain_of_statistic                           \
+	}
 
 static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_UPTIME] = { "proc/uptime", .kind = SETTING },
 	[COUNTER_CPU_TIMES] = { "proc/stat", GROWING, .parse = parse_cpu_times,
 				.gain = gain_of_cpu_time },
-	[COUNTER_INTERRUPTS] = { "proc/interrupts", GROWING, .parse = parse_per_cpu_counts,
-				 .gain = gain_of_counter },
+	[COUNTER_INTERRUPTS] = { "proc/interrupts", GROWING, .rest = REST_IS_ADDED_UP,
+				 .parse = parse_per_cpu_counts, .gain = gain_of_counter },
 	[COUNTER_SOFTIRQS] = { "proc/softirqs", GROWING, .parse = parse_per_cpu_counts,
 			       .gain = gain_of_counter },
-	[COUNTER_INTERFACES] = { "proc/net/dev", GROWING, .parse = parse_interfaces,
-				 .gain = gain_of_interface },
+	[COUNTER_INTERFACES] = { "proc/net/dev", GROWING, .rest = REST_IS_ADDED_UP,
+				 .parse = parse_interfaces, .gain = gain_of_interface },
 	[COUNTER_SOFTNET] = { "proc/net/softnet_stat", GROWING, .parse = parse_softnet,
 			      .gain = gain_of_counter },
 	[COUNTER_DEV_STAT] = { "proc/net/dev_stat", GROWING, .parse = parse_dev_stat,
@@ -85,11 +91,11 @@ static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_NDISC_CACHE] = STATISTICS("proc/net/stat/ndisc_cache", parse_cache_statistics),
 	[COUNTER_CONNTRACK] = STATISTICS("proc/net/stat/nf_conntrack", parse_cache_statistics),
 	[COUNTER_IP_CONNTRACK] = STATISTICS("proc/net/stat/ip_conntrack", parse_cache_statistics),
-	[COUNTER_QDISCS] = { "qdiscs", GROWING, SCOPE_TRIAGE, .gain = gain_of_counter,
-			     .gather = gather_qdiscs },
-	[COUNTER_UDP] = STATISTICS("proc/net/udp", parse_sockets),
-	[COUNTER_UDP6] = STATISTICS("proc/net/udp6", parse_sockets),
-	[COUNTER_RAW] = STATISTICS("proc/net/raw", parse_sockets),
+	[COUNTER_QDISCS] = { "qdiscs", GROWING, SCOPE_TRIAGE, REST_IS_DROPPED,
+			     .gain = gain_of_counter, .gather = gather_qdiscs },
+	[COUNTER_UDP] = SOCKETS("proc/net/udp"),
+	[COUNTER_UDP6] = SOCKETS("proc/net/udp6"),
+	[COUNTER_RAW] = SOCKETS("proc/net/raw"),
 	[COUNTER_PACKET_SOCKETS] = { "proc/net/packet", SETTING, SCOPE_TRIAGE,
 				     .parse = parse_packet_sockets },
 	[COUNTER_NFQUEUE] = STATISTICS("proc/net/netfilter/nfnetlink_queue", parse_nfqueue),
@@ -98,12 +104,18 @@ static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_LINKS] = { "links", GROWING, SCOPE_TRIAGE, .gain = gain_of_counter,
 			    .gather = gather_links },
 	[COUNTER_CIPHERS] = { "proc/crypto", SETTING, SCOPE_TRIAGE, .parse = parse_fast_ciphers },
-	[COUNTER_TASKS] = { "processes", SPARSE, SCOPE_TRIAGE, .gain = gain_of_task,
-			    .gather = gather_tasks },
+	[COUNTER_TASKS] = { "processes", SPARSE, SCOPE_TRIAGE, REST_IS_ADDED_UP,
+			    .gain = gain_of_task, .gather = gather_tasks },
 	[COUNTER_OWNERS] = { "owners", SETTING, SCOPE_TRIAGE, .gather = gather_owners },
 	[COUNTER_FORKS] = { "forks", GROWING, .gain = gain_of_counter, .gather = gather_nothing },
-	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .gather = gather_nothing },
+	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .rest = REST_IS_DROPPED,
+				 .gather = gather_nothing },
 };
+
+enum counter_rest counter_rest(enum counter_id id)
+{
+	return table[id].rest;
+}
 
 const char *counter_name(enum counter_id id)
 {
@@ -155,6 +167,11 @@ static uint64_t number_after(const char *text, const char *label)
 uint64_t counters_number(const struct counters *counters, enum counter_id id)
 {
 	return number_after(counters->texts[id], "") / 1000;
+}
+
+bool is_flow(const char *label)
+{
+	return !matches_any("lo ifb* " OTHER_ROW " " STACKED_ROW, label);
 }
 
 uint64_t counters_row(const struct counters *counters, enum counter_id id, const char *label)

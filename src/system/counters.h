@@ -5,6 +5,7 @@
 #ifndef KTICKS_SYSTEM_COUNTERS_H
 #define KTICKS_SYSTEM_COUNTERS_H
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/warnings.h"
 #include "system/counter_files.h"
@@ -86,6 +87,10 @@ struct counters {
 			     */
 };
 
+/* What becomes of a counter's smallest rows in a log. */
+enum counter_rest { REST_IS_KEPT, REST_IS_ADDED_UP, REST_IS_DROPPED };
+
+enum counter_rest counter_rest(enum counter_id id);
 /* As a snapshot stores it. For a file, that is its path. */
 const char *counter_name(enum counter_id id);
 bool find_counter(const char *name, enum counter_id *id);
@@ -116,6 +121,8 @@ static inline bool counter_was_seen(const struct counters *counters, enum counte
 	return counters->texts[id] || counters->grids[id].labels.count > 0;
 }
 
+/* Whether a row of /proc/net/dev is a way in or out, whose traffic may stop. */
+bool is_flow(const char *label);
 /* The first number in the row of that label, or 0. */
 uint64_t counters_row(const struct counters *counters, enum counter_id id, const char *label);
 /* A gauge or setting as a number; 0 if unknown. */

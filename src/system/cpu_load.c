@@ -49,6 +49,19 @@ struct cpu_load cpu_load_of(const struct grid_row *times)
 	};
 }
 
+struct cpu_load busiest_cpu_load(const struct grid *cpus)
+{
+	struct cpu_load busiest = { 0 };
+
+	for (size_t row = 0; row < cpus->labels.count; row++) {
+		struct cpu_load load = cpu_load_of(&cpus->rows[row]);
+
+		if (!busiest.known || load.busy > busiest.busy)
+			busiest = load;
+	}
+	return busiest;
+}
+
 uint64_t cpu_kernel_ms(const struct grid_row *times)
 {
 	return time_in(times, KERNEL_COLUMNS) * USER_HZ_MS;
@@ -83,15 +96,15 @@ static bool is_notable(uint64_t gap_ms, uint64_t elapsed_ms)
 /* Such work takes interrupts. UINT64_MAX if nothing counts them. */
 static uint64_t longest_uncounted_ms(const struct counters *window)
 {
-	static const uint8_t sources[] = { COUNTER_INTERRUPTS, COUNTER_SOFTIRQS };
+	static const uint8_t causes[] = { COUNTER_INTERRUPTS, COUNTER_SOFTIRQS };
 	const struct grid *interfaces = &window->grids[COUNTER_INTERFACES];
 	uint64_t events =
 		grid_column_sum(interfaces, RX_PACKETS) + grid_column_sum(interfaces, TX_PACKETS);
 	bool is_known = interfaces->labels.count > 0;
 
-	for (size_t i = 0; i < COUNT_OF(sources); i++) {
-		for (size_t row = 0; row < window->grids[sources[i]].labels.count; row++) {
-			events += grid_row_sum(&window->grids[sources[i]], row);
+	for (size_t i = 0; i < COUNT_OF(causes); i++) {
+		for (size_t row = 0; row < window->grids[causes[i]].labels.count; row++) {
+			events += grid_row_sum(&window->grids[causes[i]], row);
 			is_known = true;
 		}
 	}

@@ -17,6 +17,8 @@ struct cpu_load {
 
 /* `times` is a row of COUNTER_CPU_TIMES, or the sum of several. */
 struct cpu_load cpu_load_of(const struct grid_row *times);
+/* Not known if there is none. */
+struct cpu_load busiest_cpu_load(const struct grid *cpus);
 /* The time in the kernel, and in all the columns. */
 uint64_t cpu_kernel_ms(const struct grid_row *times);
 uint64_t cpu_total_ms(const struct grid_row *times);

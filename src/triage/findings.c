@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "triage/checks.h"
 #include "triage/measures.h"
 
-#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 /* Fewer ticks prove nothing. */
 #define FEWEST_TICKS 50
 /* Several CPUs that add up to this much in the kernel matter, though none is loaded. */

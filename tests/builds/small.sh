@@ -2,7 +2,7 @@
 # The small build: its size, that it agrees with the full one, and what it says it lacks.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
-need musl-gcc
+need musl-gcc python3 unshare
 : "${KTICKS_SHARED:=$top/../shared}"
 capture=$KTICKS_SHARED/corpus/captures/x86_64-6.1.tar.xz
 [ -f "$capture" ] || skip 'there is no corpus'
@@ -16,6 +16,7 @@ wait
 holds 'it is at most 168 KiB' [ "$(wc -c <small)" -le 172032 ]
 machine box 10 32:30 64:20
 
+holds 'the full log loses nothing that it promises' unshare -rm "$tests/builds/logger.py" "$full" "$full" box 1 2 3 4
 for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
 	for command in '--root x86_64-6.1/after' 'x86_64-6.1/before x86_64-6.1/after -n 0 --by module' \
 		'check --root x86_64-6.1/after' 'readprofile --root x86_64-6.1/after -v'; do
@@ -34,6 +35,8 @@ for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
 	refuse 127 'No such file' --root box -- no-such-program
 	holds 'the command tests of reset and enable' "$tests/cmd/control.sh"
 	holds 'and of readprofile' "$tests/cmd/readprofile.sh"
+
+	holds 'the log loses nothing that it promises' unshare -rm "$tests/builds/logger.py" "$KTICKS" "$full" box 1 2 3
 
 	for request in triage 'help watch' 'compare box box' 'box -f json' 'box -o page.html' journal \
 		'box --by subsystem' '--root box --callers' 'box.snap box.snap'; do

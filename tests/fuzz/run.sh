@@ -13,7 +13,7 @@ sh "$top/src/web/embed" >web.c
 # shellcheck disable=SC2046 # a list of files
 clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
 	-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -o fuzzer "$tests/fuzz/targets.c" web.c \
-	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
+	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/small/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
 
 seed() {
 	echo "$targets" | xargs mkdir

@@ -321,7 +321,14 @@ static void use_pack(const struct pack *pack, size_t choice)
 
 		if (log_unpack(&profile, &pack->entries[i], "pack", &error)) {
 			use_profile(&profile, NULL, choice);
-			profile_thin(&profile);
+			profile_thin(&profile,
+				     (struct budget){ 1,
+						      1,
+						      GIVES_UP_OFFSET,
+						      { GIVES_UP_NAME, GIVES_UP_CALLERS |
+									       GIVES_UP_PROCESS |
+									       GIVES_UP_CPU },
+						      2 });
 			use_profile(&profile, NULL, choice + 1);
 		}
 		profile_deinit(&profile);

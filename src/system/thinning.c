@@ -1,8 +1,7 @@
-#include "system/counter_bounds.h"
+#include "system/thinning.h"
 
 #include <stdlib.h>
 
-#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "system/qdiscs.h"
@@ -15,6 +14,8 @@
 		     "*Truncated* *Filter *Frag* *Reasm* Xfrm* *Protos *NoPorts *PassiveOpens "   \
 		     "*TimeExcds table_fulls res_failed new"
 
+/* An outage shows only in an interface's own row. Just an access concentrator has more. */
+#define MOST_INTERFACES 256
 /* Above any count of packets. */
 #define WEIGHT_OF_TROUBLE (UINT64_C(1) << 62)
 
@@ -48,7 +49,7 @@ static uint64_t find_cut(const struct counters *counters, enum counter_id id, si
 		weights[row] = weigh(counters, id, row);
 	sort(weights, count, sizeof *weights, compare_downwards);
 	/* No loss is left out, however many there are. */
-	cut = min_u64(weights[most_rows], WEIGHT_OF_TROUBLE - 1);
+	cut = count > most_rows ? min_u64(weights[most_rows], WEIGHT_OF_TROUBLE - 1) : 0;
 	free(weights);
 	return cut;
 }
@@ -75,21 +76,26 @@ static void relabel(struct counters *counters, enum counter_id id, const struct 
 	*grid = kept;
 }
 
+/* A sum of interfaces is right only if it is known which of them count the same packets. */
+static const char *label_for_sum(const struct network *network, size_t row, const char *label)
+{
+	if (!network->links || equal(label, "lo"))
+		return label;
+	return network->links[row].is_stacked ? STACKED_ROW : OTHER_ROW;
+}
+
 static const char *fate_by_weight(const struct counters *counters, enum counter_id id, size_t row,
 				  const struct cut *cut)
 {
 	const char *label = tally_string(&counters->grids[id].labels, row);
 
-	if (weigh(counters, id, row) > cut->weight || equal(label, PRESENCE_ROW))
+	uint64_t weight = weigh(counters, id, row);
+
+	if (weight > cut->weight)
 		return label;
-	/* A sum of interfaces is right only if it is known which of them count the same packets. */
-	if (id == COUNTER_INTERFACES && !IS_FULL_BUILD)
-		return weigh(counters, id, row) > 0 ? label : NULL;
-	if (id == COUNTER_INTERFACES && cut->network.links[row].is_stacked)
-		return equal(label, "lo") ? label : STACKED_ROW;
-	return id == COUNTER_INTERFACES || id == COUNTER_INTERRUPTS || id == COUNTER_TASKS
-		       ? OTHER_ROW
-		       : NULL;
+	if (weight == 0 || counter_rest(id) == REST_IS_DROPPED)
+		return NULL;
+	return id == COUNTER_INTERFACES ? label_for_sum(&cut->network, row, label) : OTHER_ROW;
 }
 
 static const char *fate_of_link(const struct counters *counters, enum counter_id id, size_t row,
@@ -114,26 +120,23 @@ static void describe_rest(struct grid *grid, const char *description)
 	}
 }
 
-void counters_bound(struct counters *counters, size_t most_rows)
+void counters_thin(struct counters *counters, size_t most_rows)
 {
-	static const uint8_t open_ended[] = { COUNTER_INTERRUPTS, COUNTER_INTERFACES,
-					      COUNTER_QDISCS,     COUNTER_TASKS,
-					      COUNTER_UDP,        COUNTER_UDP6,
-					      COUNTER_RAW,        COUNTER_DROP_SITES };
-	struct cut cut;
+	struct cut cut = { 0 };
 
 	if (IS_FULL_BUILD) {
 		network_parse(&cut.network, counters);
 		find_stacking(&cut.network, counters);
 	}
-	for (size_t i = 0; i < COUNT_OF(open_ended); i++) {
-		if (counters->grids[open_ended[i]].labels.count <= most_rows)
+	for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
+		if (counter_rest(id) == REST_IS_KEPT ||
+		    counters->grids[id].labels.count <= most_rows)
 			continue;
-		cut.weight = find_cut(counters, open_ended[i], most_rows);
-		relabel(counters, open_ended[i], &cut, fate_by_weight);
+		cut.weight = find_cut(counters, id,
+				      id == COUNTER_INTERFACES ? MOST_INTERFACES : most_rows);
+		relabel(counters, id, &cut, fate_by_weight);
 	}
-	if (IS_FULL_BUILD)
-		network_deinit(&cut.network);
+	network_deinit(&cut.network);
 	relabel(counters, COUNTER_LINKS, NULL, fate_of_link);
 	describe_rest(&counters->grids[COUNTER_INTERRUPTS], OTHER_ROW);
 	describe_rest(&counters->grids[COUNTER_TASKS], "0 - " TASK_OF_THE_KERNEL " " OTHER_ROW);
