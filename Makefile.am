@@ -239,7 +239,7 @@ libkticks_a_SOURCES = \
 	src/triage/work.c src/triage/work.h
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-findings.7 \
-	man/kticks-kmod.4
+	man/kticks-kmod.4 man/kticks-log.7 man/kticks-figures.7
 
 if READPROFILE_LINK
 install-exec-hook:

@@ -124,3 +124,14 @@ kticks night --since 22:24:20 --until 22:26:20 -o night.prom 2>err
 holds 'Prometheus gets the findings' grep -q '^kticks_finding{id="not-kernel"} 1$' night.prom
 kticks walled -o walled.prom 2>err
 holds 'and the losses' grep -q '^kticks_lost_packets_total{cause="interface-loss"} 7200$' walled.prom
+
+# Both boots start at one date, and the folder has the name of a command.
+minutes log 1 30
+minutes log 3 5 user=100
+minutes log 31 60 boot=two booted=30 shift=-1800
+kticks triage ./log -f tsv 2>err | columns advice >commands
+same 'dates that came twice give way to numbers' 'kticks triage ./log --since no.3 --until no.5, kticks --timeline ./log --since no.26 --until no.35' "$(joined <commands)"
+run triage log --since no.3 --until no.5
+says '1. transcoder fills a CPU in user space: 99%'
+kticks triage log -f tsv 2>err | columns advice | tail -n 1 >reboot
+same 'a folder is never taken for a command' 10 "$(eval "$(cat reboot) -f tsv" 2>err | columns ticks | wc -l | tr -d ' ')"

@@ -64,6 +64,22 @@ mv large "$(newest burst)"
 limit burst --max-size 20K
 same 'a large snapshot is packed, and costs no history' 755000 "$(kticks burst -f tsv 2>err | awk -F '\t' '$3 == "default_idle" { print $1 }')"
 
+same 'compare marks nothing that only packing changed' '' "$(kticks compare fine --since 3m -f tsv 2>err | columns function significant | grep yes)"
+cp -R fine changed
+minutes changed 151 153 rules=2000
+same 'but it marks a change' 'ipt_do_table yes' "$(kticks compare changed --since 3m -f tsv 2>err | columns function significant | sed 1q)"
+
+# Each minute has one tick at each of 200 addresses in ipt_do_table, and no names.
+minutes nameless 1 150
+for file in nameless/*.snap; do
+	awk '/^total/ { $2 = 200 } /^in vmlinux/ { print "nameless vmlinux -"; print; printf "fn - - other [unknown]"
+		for (i = 0; i < 200; i++) printf " c000%x:1", 4352 + 4 * i; print "" } !/^(fn|in) /' "$file" | seal >altered && mv altered "$file"
+done
+put nameless.map 'c0001000 T _stext' 'c0001100 t ipt_do_table' 'c0002000 T _etext'
+limit nameless --max-size 40K
+holds 'a log without names is coarsened' [ -n "$(find nameless -name '*.coarse')" ]
+same 'and can still be named' 'ipt_do_table 30000' "$(rows nameless --until no.150 -m nameless.map)"
+
 # Each of 20 shapers drops 600 packets a minute.
 minutes shaped 1 30
 for file in shaped/*.snap; do
