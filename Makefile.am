@@ -57,6 +57,7 @@ libkticks_a_SOURCES = \
 	src/analysis/annotate.c src/analysis/annotate.h \
 	src/analysis/callers.c src/analysis/callers.h \
 	src/analysis/catalogue.c src/analysis/catalogue.h \
+	src/analysis/charges.c src/analysis/charges.h \
 	src/analysis/compare.c src/analysis/compare.h \
 	src/analysis/contexts.c src/analysis/contexts.h \
 	src/analysis/dimensions.c src/analysis/dimensions.h \
@@ -117,8 +118,10 @@ libkticks_a_SOURCES = \
 	src/history/normal.c src/history/normal.h \
 	src/history/periods.c src/history/periods.h \
 	src/history/timeline.c src/history/timeline.h \
+	src/listings/graph.c src/listings/graph.h \
 	src/listings/lines.c src/listings/lines.h \
 	src/listings/listing.c src/listings/listing.h \
+	src/listings/stacks.c src/listings/stacks.h \
 	src/log/files.c src/log/files.h \
 	src/log/folder.c src/log/folder.h \
 	src/log/pack.c src/log/pack.h \
@@ -262,7 +265,7 @@ dist-hook:
 # Tests that need only a C compiler, sh and cmocka.
 
 command_tests = \
-	tests/cmd/bad-input.sh tests/cmd/causes.sh tests/cmd/collect.sh tests/cmd/compare.sh \
+	tests/cmd/bad-input.sh tests/cmd/causes.sh tests/cmd/charges.sh tests/cmd/collect.sh tests/cmd/compare.sh \
 	tests/cmd/compatibility.sh tests/cmd/control.sh tests/cmd/counters.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/files.sh tests/cmd/formats.sh \
 	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/listings.sh tests/cmd/losses.sh \

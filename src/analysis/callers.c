@@ -55,7 +55,6 @@ static void count_spot(struct call_analysis *analysis, const struct profile *pro
 		/* Once only, however often a recursive function is in the chain. */
 		if (counted_for[function] != number + 1) {
 			counted_for[function] = number + 1;
-			analysis->functions[function].total += spot->count;
 			analysis->functions[function].by_entry[entry] += spot->count;
 		}
 	}
@@ -122,57 +121,78 @@ static size_t depth_to_entry(const struct profile *profile, const uint32_t *call
 	return depth;
 }
 
-static bool is_heavier(const struct profile *profile, const struct call_path *a,
-		       const struct call_path *b)
+static void add_callee(struct neighbours *neighbours, const struct function *callee, uint64_t ticks)
 {
-	if (a->ticks != b->ticks)
-		return a->ticks > b->ticks;
-	for (size_t i = 0; i < a->depth && i < b->depth; i++)
-		if (a->callers[i] != b->callers[i])
-			return compare_functions(&profile->functions[a->callers[i]],
-						 &profile->functions[b->callers[i]]) < 0;
-	return a->depth < b->depth;
+	struct text title = { 0 };
+
+	add_function_label(&title, callee);
+	tally_add_string(&neighbours->callees, title.bytes, ticks);
+	text_deinit(&title);
 }
 
-static size_t insert_path(const struct profile *profile, struct call_path *paths, size_t count,
-			  size_t most, struct call_path path)
+/* A path's key is its names, which orders those of equal weight alike in every profile. */
+static void add_path(struct neighbours *neighbours, struct tally *keys,
+		     const struct profile *profile, struct call_path path)
 {
-	size_t at = count;
+	struct text key = { 0 };
+	size_t number;
 
-	for (; at > 0 && is_heavier(profile, &path, &paths[at - 1]); at--)
-		if (at < most)
-			paths[at] = paths[at - 1];
-	if (at < most)
-		paths[at] = path;
-	return count + (count < most);
+	for (size_t i = 0; i < path.depth; i++)
+		text_printf(&key, "%s\n", profile->functions[path.callers[i]].name);
+	number = tally_add_string(keys, text_string(&key), path.ticks);
+	neighbours->paths = grow(neighbours->paths, neighbours->path_count, sizeof path);
+	neighbours->paths[number] = path;
+	neighbours->path_count = keys->count;
+	text_deinit(&key);
 }
 
-size_t heaviest_paths(const struct profile *profile, const struct view *view, uint32_t function,
-		      struct call_path *paths, size_t most)
+static void order_paths(struct neighbours *neighbours, const struct tally *keys)
 {
-	struct call_path *all = NULL;
-	struct tally distinct = { 0 };
-	size_t count = 0;
+	struct call_path *paths = allocate(keys->count, sizeof *paths);
+	struct tally_entry *sorted = tally_sorted(keys);
 
+	sort(sorted, keys->count, sizeof *sorted, compare_tally_counts);
+	for (size_t i = 0; i < keys->count; i++) {
+		paths[i] = neighbours->paths[tally_find_string(keys, sorted[i].key)];
+		paths[i].ticks = sorted[i].count;
+	}
+	free(neighbours->paths);
+	neighbours->paths = paths;
+	free(sorted);
+}
+
+void find_neighbours(struct neighbours *neighbours, const struct profile *profile,
+		     const struct view *view, uint32_t function)
+{
+	struct tally keys = { 0 };
+
+	*neighbours = (struct neighbours){ 0 };
 	for (size_t i = 0; i < profile->spot_count; i++) {
-		struct call_path path = { 0 };
-		size_t known = distinct.count;
+		const struct spot *spot = &profile->spots[i];
+		struct call_path path = { .ticks = spot->count };
+		uint32_t frame = spot->function, callee = frame;
 
-		if (profile->spots[i].function != function || !profile->spots[i].chain ||
-		    !view_takes_sample(view, profile, &profile->spots[i]))
+		for (path.depth = profile_callers(profile, spot, &path.callers);
+		     frame != function && path.depth > 0; path.depth--) {
+			callee = frame;
+			frame = *path.callers++;
+		}
+		if (frame != function || !view_takes_sample(view, profile, spot))
 			continue;
-		path.depth = profile_callers(profile, &profile->spots[i], &path.callers);
+		neighbours->total += spot->count;
+		if (callee != function)
+			add_callee(neighbours, &profile->functions[callee], spot->count);
 		path.depth = depth_to_entry(profile, path.callers, path.depth);
 		path.entry = entry_of(profile, function, path.callers, path.depth);
-		all = grow(all, known, sizeof *all);
-		all[tally_add(&distinct, path.callers, path.depth * sizeof *path.callers,
-			      profile->spots[i].count)] = path;
+		if (path.depth > 0)
+			add_path(neighbours, &keys, profile, path);
 	}
-	for (size_t i = 0; all && i < distinct.count; i++) {
-		all[i].ticks = distinct.entries[i].count;
-		count = insert_path(profile, paths, count, most, all[i]);
-	}
-	tally_deinit(&distinct);
-	free(all);
-	return count;
+	order_paths(neighbours, &keys);
+	tally_deinit(&keys);
+}
+
+void neighbours_deinit(struct neighbours *neighbours)
+{
+	free(neighbours->paths);
+	tally_deinit(&neighbours->callees);
 }

@@ -13,9 +13,8 @@ extern const char *const entry_names[ENTRY_COUNT];
 enum entry entry_through(const struct function *function);
 
 struct inclusive {
-	uint64_t total; /* ticks in the function and in all that it called */
-	uint64_t by_entry[ENTRY_COUNT];
-	uint32_t main_caller; /* of its own ticks, if main_caller_ticks is not 0 */
+	uint64_t by_entry[ENTRY_COUNT]; /* ticks in the function and in all that it called */
+	uint32_t main_caller;           /* of its own ticks, if main_caller_ticks is not 0 */
 	uint64_t main_caller_ticks;
 };
 
@@ -29,7 +28,7 @@ void analyse_calls(struct call_analysis *analysis, const struct profile *profile
 		   const struct view *view);
 void call_analysis_deinit(struct call_analysis *analysis);
 
-/* A function's own ticks that came through one chain. */
+/* The ticks in a function and below it that came through one chain. */
 struct call_path {
 	const uint32_t *callers; /* borrowed; nearest first */
 	size_t depth;
@@ -37,8 +36,16 @@ struct call_path {
 	enum entry entry;
 };
 
-/* Fills in up to `most` paths, heaviest first, and returns how many. */
-size_t heaviest_paths(const struct profile *profile, const struct view *view, uint32_t function,
-		      struct call_path *paths, size_t most);
+/* Borrows from the profile. */
+struct neighbours {
+	struct call_path *paths; /* the heaviest first */
+	size_t path_count;
+	struct tally callees; /* their ticks, by title */
+	uint64_t total;
+};
+
+void find_neighbours(struct neighbours *neighbours, const struct profile *profile,
+		     const struct view *view, uint32_t function);
+void neighbours_deinit(struct neighbours *neighbours);
 
 #endif

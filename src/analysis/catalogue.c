@@ -172,6 +172,9 @@ void thin_for_catalogue(struct catalogue *catalogue, struct profile *profile,
 {
 	unsigned sacrifices = GIVES_UP_CALLERS | GIVES_UP_NAME;
 
+	if (profile->facts.has_only_charges)
+		profile_forget_chains(profile);
+
 	sacrifices |= view_uses(view, BY_PROCESS) ? 0 : GIVES_UP_PROCESS;
 	sacrifices |= view_uses(view, BY_CPU) ? 0 : GIVES_UP_CPU;
 	if (profile_thin(profile,

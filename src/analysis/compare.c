@@ -86,7 +86,7 @@ static void add_side(struct comparison *comparison, struct tally *keys,
 				      : (struct bare_name){ row->label, strlen(row->label) };
 		size_t key[2], number;
 
-		if (row->ticks == 0)
+		if (row->ticks == 0 && !comparison->knows_callees)
 			continue;
 		key[0] = tally_add(&comparison->names, name.text, name.length, 0);
 		key[1] = tally_add_string(&comparison->names,
@@ -101,12 +101,15 @@ static void add_side(struct comparison *comparison, struct tally *keys,
 				.subsystem = row->function ? tally_intern(&comparison->names,
 									  row->function->subsystem)
 							   : NULL,
+				.is_paging = row->function && row->function->roles & ROLE_PAGES,
 				.is_idle = row->function ? function_is_idle(row->function)
 							 : is_idle_label(view->by, row->label),
 			};
 		}
 		comparison->changes[number].ticks[side] += row->ticks;
 		comparison->changes[number].own_ticks[side] += row->ticks;
+		comparison->changes[number].totals[side] +=
+			comparison->knows_callees ? row->total : 0;
 	}
 	ranking_deinit(&ranking);
 }
@@ -159,7 +162,8 @@ static void join_as_packed(struct comparison *comparison, const uint64_t *safe_t
 		}
 	}
 	for (size_t i = 0; i < comparison->count; i++)
-		if (comparison->changes[i].ticks[0] + comparison->changes[i].ticks[1] > 0)
+		if (comparison->changes[i].ticks[0] + comparison->changes[i].ticks[1] > 0 ||
+		    by != BY_FUNCTION)
 			comparison->changes[kept++] = comparison->changes[i];
 	comparison->count = kept;
 	tally_deinit(&joined);
@@ -206,7 +210,10 @@ static void compare_views(struct comparison *comparison, const struct profile *a
 	struct tally keys = { 0 };
 	long double needed;
 
-	*comparison = (struct comparison){ .knows_noise = !a->facts.has_only_shares &&
+	*comparison = (struct comparison){ .knows_callees = shows_calls(a) && shows_calls(b) &&
+							    dimensions[view->by].of_function &&
+							    view->by != BY_FUNCTION,
+					   .knows_noise = !a->facts.has_only_shares &&
 							  !b->facts.has_only_shares,
 					   .totals = { view_base(whole, a), view_base(whole, b) } };
 	add_side(comparison, &keys, a, 0, view);

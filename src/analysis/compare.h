@@ -7,9 +7,10 @@
 struct change {
 	const char *label, *module; /* `module` is "" for a group and for [outside-text] */
 	const char *subsystem;      /* of a function; else NULL */
-	bool is_idle;
+	bool is_idle, is_paging;
 	uint64_t ticks[2],
 		own_ticks[2]; /* with and without the small rows that were joined with it here */
+	uint64_t totals[2];   /* with its callees */
 	uint64_t doubt[2];    /* how many more each side may have had */
 	int64_t change;       /* B's share minus A's, in millionths of the total */
 	bool significant;     /* larger than sampling noise, and than what packing may have moved */
@@ -19,6 +20,7 @@ struct comparison {
 	struct change *changes; /* largest first, but idle last */
 	size_t count;
 	uint64_t totals[2];
+	bool knows_callees;
 	bool knows_noise; /* without which no change is significant */
 	struct tally names;
 };

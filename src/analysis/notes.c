@@ -3,7 +3,7 @@
 #include "analysis/missing_time.h"
 #include "analysis/nameless.h"
 #include "analysis/register_callers.h"
-#include "analysis/subsystems.h"
+#include "analysis/roles.h"
 #include "base/parse.h"
 #include "base/ratio.h"
 
@@ -236,7 +236,8 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 	note_own_ticks(notes, profile);
 	if (IS_FULL_BUILD)
 		note_hypercalls(notes, profile);
-	if (facts->wants_chains && !has_register_callers(profile) &&
+	if (facts->wants_chains && !source_can(facts->source, IS_LISTING) &&
+	    !has_register_callers(profile) &&
 	    !warnings_have(&profile->warnings, WARNING_NO_CALLERS))
 		note_chains(notes, profile);
 	if (facts->kernel.mode == MODE_KVM)

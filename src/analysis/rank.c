@@ -19,20 +19,6 @@ static struct row *append_row(struct ranking *ranking, const char *label,
 	return &ranking->rows[ranking->count++];
 }
 
-/* By number and not by name, so that static functions of one name stay apart. */
-static struct row *function_row(struct aggregator *aggregator, const struct profile *profile,
-				uint32_t function)
-{
-	struct ranking *ranking = aggregator->ranking;
-	uint32_t *number = &aggregator->row_of_function[function];
-
-	if (*number > 0)
-		return &ranking->rows[*number - 1];
-	*number = (uint32_t)ranking->count + 1;
-	return append_row(ranking, profile->functions[function].name,
-			  &profile->functions[function]);
-}
-
 static struct row *label_row(struct aggregator *aggregator, const char *label)
 {
 	struct ranking *ranking = aggregator->ranking;
@@ -41,27 +27,55 @@ static struct row *label_row(struct aggregator *aggregator, const char *label)
 	return number < ranking->count ? &ranking->rows[number] : append_row(ranking, label, NULL);
 }
 
+static struct row *row_of(struct aggregator *aggregator, const struct profile *profile,
+			  enum dimension_id by, uint32_t function)
+{
+	uint32_t *number = &aggregator->row_of_function[function];
+	struct ranking *ranking = aggregator->ranking;
+	const struct function *own = &profile->functions[function];
+	struct row *row;
+
+	if (*number > 0)
+		return &ranking->rows[*number - 1];
+	/* Functions go by number and not by name, so that static ones of one name stay apart. */
+	row = by == BY_FUNCTION ? append_row(ranking, own->name, own)
+				: label_row(aggregator, dimensions[by].of_function(own));
+	*number = (uint32_t)(row - ranking->rows) + 1;
+	return row;
+}
+
 static void add_spot(struct aggregator *aggregator, const struct profile *profile,
 		     enum dimension_id by, const struct spot *spot)
 {
-	struct row *row = by == BY_FUNCTION ? function_row(aggregator, profile, spot->function)
-					    : label_row(aggregator, label_of(by, profile, spot));
+	struct row *row = dimensions[by].of_function
+				  ? row_of(aggregator, profile, by, spot->function)
+				  : label_row(aggregator, label_of(by, profile, spot));
 
 	row->ticks += spot->count;
 	row->shared += spot->shared ? spot->count : 0;
 	aggregator->ranking->ticks += spot->count;
 }
 
-static void add_callers(struct aggregator *aggregator, const struct profile *profile,
-			const struct view *view, const struct spot *spot)
+/* Once for each row, however often it is in the chain. */
+static void add_to_totals(struct aggregator *aggregator, const struct profile *profile,
+			  const struct view *view, size_t number)
 {
+	const struct spot *spot = &profile->spots[number];
 	const uint32_t *callers;
+	size_t depth = profile_callers(profile, spot, &callers);
 
-	for (size_t depth = profile_callers(profile, spot, &callers); depth-- > 0;)
-		if (!aggregator->row_of_function[callers[depth]] &&
-		    !function_is_nameless(&profile->functions[callers[depth]]) &&
-		    view_shows_function(view, &profile->functions[callers[depth]]))
-			function_row(aggregator, profile, callers[depth]);
+	for (size_t i = 0; i <= depth; i++) {
+		uint32_t function = i < depth ? callers[i] : spot->function;
+		const struct function *frame = &profile->functions[function];
+		struct row *row;
+
+		if (!view_shows_function(view, frame) ||
+		    (view->by == BY_FUNCTION && frame->ticks == 0 && function_is_nameless(frame)))
+			continue;
+		row = row_of(aggregator, profile, view->by, function);
+		row->total += row->counted_spot == number + 1 ? 0 : spot->count;
+		row->counted_spot = number + 1;
+	}
 }
 
 static int compare_titles(const void *left, const void *right)
@@ -90,8 +104,17 @@ void rank(struct ranking *ranking, const struct profile *profile, const struct v
 
 		if (view_shows(view, profile, spot))
 			add_spot(&aggregator, profile, view->by, spot);
-		if (view->by == BY_FUNCTION && view_takes_sample(view, profile, spot))
-			add_callers(&aggregator, profile, view, spot);
+		if (dimensions[view->by].of_function && shows_calls(profile) &&
+		    view_takes_sample(view, profile, spot))
+			add_to_totals(&aggregator, profile, view, i);
+	}
+	for (size_t i = 0;
+	     view->by == BY_FUNCTION && !view_needs(view) && i < profile->function_count; i++) {
+		const struct function *function = &profile->functions[i];
+
+		if (function->listed_total && view_shows_function(view, function))
+			row_of(&aggregator, profile, BY_FUNCTION, (uint32_t)i)->total =
+				function->listed_total;
 	}
 	sort(ranking->rows, ranking->count, sizeof *ranking->rows,
 	     view->order == BY_LABEL ? compare_titles : compare_ticks);

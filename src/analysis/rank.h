@@ -8,6 +8,8 @@ struct row {
 	const char *label;
 	const struct function *function; /* NULL unless the rows are functions */
 	uint64_t ticks, shared;
+	uint64_t total;      /* with its callees, where the rows follow from functions */
+	size_t counted_spot; /* the last that went into that, plus one */
 };
 
 /* Borrows from the profile. */
@@ -18,7 +20,7 @@ struct ranking {
 	uint64_t base;  /* what their percentages are of */
 };
 
-/* With call chains, functions that only called others get a row too. The height is not applied. */
+/* With call chains, what only called others gets a row too. The height is not applied. */
 void rank(struct ranking *ranking, const struct profile *profile, const struct view *view);
 void ranking_deinit(struct ranking *ranking);
 

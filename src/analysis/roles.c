@@ -21,7 +21,10 @@ const struct role_rule role_rules[] = {
 	  "check_and_cede_processor r3081_wait r39xx_wait au1k_wait rm7k_wait_irqoff "
 	  "psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle ppc44x_idle e500_idle "
 	  "power4_idle power7_idle idled snooze_loop pseries_lpar_idle shared_cede_loop "
-	  "dedicated_cede_loop sh_idle idle_exit " IDLE_FUNCTION },
+	  "dedicated_cede_loop sh_idle idle_exit ia64_pal_call_static  "
+	  "rt305x_wait brcm_wait cpu_wait "
+	  "loongson*_wait arch_cpu_idle_* cpu_suspend cpu_resume* psci_enter_* qcom_cpu_spc* "
+	  "mvebu_*_cpu_suspend " IDLE_FUNCTION },
 	/* The tick is held back while interrupts are off, and lands in these. */
 	{ ROLE_ENABLES_INTERRUPTS, NULL,
 	  "*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch "
@@ -45,12 +48,21 @@ const struct role_rule role_rules[] = {
 	  "preempt_schedule_irq" },
 	{ ROLE_ENTERS_FAULT, NULL,
 	  "asm_exc_* page_fault do_page_fault el0_da el0_ia el0t_*_sync* dabt_usr pabt_usr "
-	  "do_pgm_check" },
+	  "do_pgm_check tlb_do_page_fault_*" },
 	{ ROLE_READS_HISTOGRAM, NULL,
 	  "smp_call_function* on_each_cpu* read_profile profile_flip_buffers" },
 	{ ROLE_PRINTS_SYMBOLS, NULL,
 	  "*kallsym* s_show s_next update_iter* get_symbol_offset seq_* vsnprintf format_decode "
 	  "number string* widen_string pointer* *strscpy strlcpy" },
+	{ ROLE_HANDS_ON, NULL,
+	  "nf_hook_slow* nf_iterate *t_do_table nft_do_chain netif_r* napi_gro_* napi_complete* "
+	  "gro_normal_* dev_gro_receive *napi_poll "
+	  "napi_threaded_poll* process_backlog dev_queue_xmit dev_hard_start_xmit sch_direct_xmit "
+	  "qdisc_run dev_forward_skb tcf_classify "
+	  "ip_rcv* ip_*list_rcv* ip_forward* ip_local_* ip_output ip_finish_output* ip_queue_xmit "
+	  "ipv6_*rcv ip6_*output* ip6_forward ip6_input* "
+	  "ip6_xmit br_handle_frame* call_timer_fn hrtimer_run_queues tasklet_action* "
+	  "process_one_work irq_thread*" },
 #if IS_FULL_BUILD
 	/* A Xen PV guest makes every hypercall here, the one that halts it included. */
 	{ ROLE_MAY_IDLE, NULL, "hypercall_page xen_hypercall_pv" },
@@ -86,9 +98,17 @@ const struct role_rule role_rules[] = {
 	  "nf_ct_gc_expired *_conntrack_free destroy_conntrack nf_ct_destroy "
 	  "nf_nat_cleanup_conntrack nf_ct_*_ext_add nf_ct_find_expectation nf_ct_try_assign_helper "
 	  "nf_nat_alloc_null_binding nf_conntrack_double_lock early_drop" },
-	{ ROLE_FRAGMENTS, NULL,
-	  "ip_do_fragment ip_fragment ip6_fragment ip_frag* ip6_frag* ip_defrag ip_copy_metadata "
-	  "ip6_copy_metadata inet_frag_* ipv6_frag_rcv nf_ct_frag6_*" },
+	{ ROLE_PAGES, NULL,
+	  "handle_mm_fault handle_pte_fault do_*_fault do_fault do_anonymous_page do_swap_page "
+	  "do_wp_page *page_fault filemap_fault "
+	  "filemap_map_pages *try_to_free_*pages shrink_* *kswapd* balance_pgdat compact_zone* "
+	  "out_of_memory squashfs_read* "
+	  "squashfs_decompress squashfs_xz_* lzma_main xz_dec_* jffs2_*read*" },
+	{ ROLE_SAVES_FPU, NULL,
+	  "kernel_fpu_* irq_fpu_usable math_state_restore fpu_save* *fpregs_* *_fpstate* "
+	  "unlazy_fpu kernel_neon_* fpsimd_*_state fpsimd_save* vfp_save_state" },
+	{ ROLE_CLASSIFIES, NULL,
+	  "*_classify tc_classify_compat fl_lookup* fl_mask_lookup tcf_em_*" },
 	{ ROLE_TAPS_PACKETS, NULL,
 	  "packet_rcv* tpacket_* dev_queue_xmit_nit packet_recvmsg packet_poll packet_*_frame "
 	  "prb_*_block* prb_fill_* run_filter" },
@@ -101,9 +121,10 @@ const struct role_rule role_rules[] = {
 	  "aesni_* aes_gcm_* *_avx* *_ssse3* *_sse2* *_neon* *_ce_* ce_* *_vaes* *_ni_* clmul_* "
 	  "*_mips *_arm *_x86_64* octeon_*" },
 	{ ROLE_WAITS_FOR_LOCK, NULL,
-	  "*queued_*_lock_slowpath *_spin_on_owner osq_lock text.lock* stext_lock *_lock_failed "
+	  "*queued_*_lock* ia64_spinlock_contention* *_spin_on_owner osq_lock text.lock* "
+	  "stext_lock *_lock_failed "
 	  "*spin_lock *spin_lock_bh *spin_lock_irq *spin_lock_irqsave *spin_lock_wait "
-	  "*raw_read_lock* *raw_write_lock* pv_wait_* kvm_wait" },
+	  "*raw_read_lock* *raw_write_lock* read_lock* write_lock* pv_wait_* kvm_wait" },
 	{ ROLE_UNLOCKS, NULL, "*spin_unlock* *raw_read_unlock* *raw_write_unlock*" },
 	{ ROLE_READS_SLOW_CLOCK, NULL,
 	  "read_hpet hpet_readl acpi_pm_read* pit_read do_slow_gettimeoffset get_offset_pit" },

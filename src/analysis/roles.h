@@ -27,13 +27,17 @@ enum role {
 	ROLE_LOGS = 1 << 15,
 	ROLE_FILTERS_BRIDGE = 1 << 16,
 	ROLE_STARTS_FLOW = 1 << 17,
-	ROLE_FRAGMENTS = 1 << 18,
+	ROLE_HANDS_ON =
+		1 << 18, /* a packet, or the CPU: what runs below it is not its callers' work */
 	ROLE_TAPS_PACKETS = 1 << 19,
 	ROLE_DOES_OFFLOADS_WORK = 1 << 20,
 	ROLE_IS_HOUSEKEEPING = 1 << 21, /* it runs in a kernel thread, and not for each packet */
 	ROLE_IS_FAST_CIPHER = 1 << 22,
 	ROLE_IS_GUESSED = 1 << 23,     /* no rule gives its subsystem, which is its neighbours' */
 	ROLE_PRINTS_SYMBOLS = 1 << 24, /* a read of /proc/kallsyms spends its time here */
+	ROLE_PAGES = 1 << 25,          /* page faults, reclaim, and reading pages back */
+	ROLE_SAVES_FPU = 1 << 26,
+	ROLE_CLASSIFIES = 1 << 27,
 };
 
 struct role_rule {

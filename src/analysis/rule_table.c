@@ -33,8 +33,8 @@ const char *const builtin_rule_lines[] = {
 	"flow_dissect* flow_hash_* flow_get_* skb_get_hash* skb_network_protocol "
 	"skb_checksum_help skb_gso_segment skb_mac_gso_segment skb_csum_hwoffload_help "
 	"skb_defer_free_flush get_rps_cpu rps_* get_xps_queue xps_* deliver_skb "
-	"*register_netdev* call_netdevice_* vlan_do_receive xdp_do_* do_xdp_generic "
-	"generic_xdp_tx is_skb_forwardable passthru_features_check tc_run sch_handle_* [8021q] "
+	"*register_netdev* call_netdevice_* vlan_do_receive "
+	"is_skb_forwardable passthru_features_check tc_run sch_handle_* [8021q] "
 	"[bonding] [macvlan] [ipvlan]",
 
 	"skb skb_* pskb_* kfree_skb* consume_skb consume_stateless_skb *alloc_skb* *build_skb* "
@@ -60,7 +60,7 @@ const char *const builtin_rule_lines[] = {
 	"bridge br_* nbp_* fdb_* [bridge] [stp] [llc] [openvswitch] [dsa_core]",
 
 	"qdisc qdisc_* sch_* pfifo_* bfifo_* fifo_* htb_* hfsc_* tbf_* sfq_* fq_* codel_* cake_* "
-	"cbq_* prio_enqueue prio_dequeue netem_* red_enqueue mq_* tc_* tcf_* u32_classify "
+	"cbq_* prio_enqueue prio_dequeue netem_* red_enqueue mq_* tc_* tcf_* *_classify "
 	"psched_* dev_watchdog* dev_activate dev_deactivate* dequeue_skb noop_enqueue "
 	"netif_carrier_* netif_tx_lock netif_tx_unlock [sch_*] [cls_*] [act_*] [em_*]",
 
@@ -121,7 +121,7 @@ const char *const builtin_rule_lines[] = {
 	"write_unlock* *queued_spin_* queued_read_* queued_write_* arch_spin_* arch_read_lock* "
 	"arch_write_lock* mutex_* ww_mutex_* rt_mutex_* rwsem_* osq_* down down_* up up_read "
 	"up_write downgrade_write percpu_down_* percpu_up_* percpu_rwsem_* text.lock.* "
-	"stext_lock lock_kernel unlock_kernel lock_acquire lock_release do_raw_spin_* lockref_* "
+	"stext_lock lock_kernel unlock_kernel do_raw_spin_* lockref_* "
 	"pv_wait_*",
 
 	"rcu rcu_* *_rcu_* srcu_* *_srcu call_rcu* synchronize_rcu* k*free_rcu* kvfree_call_rcu "
@@ -189,12 +189,26 @@ const char *const builtin_rule_lines[] = {
 	"unaligned do_ade handle_adel* handle_ades* emulate_load_store_* do_alignment* "
 	"*_unaligned_trap handle_misaligned_* fix_alignment alignment_exception alignment_get_*",
 
+	"bpf bpf_* sk_filter_trim_cap sk_run_filter htab_* array_map_lookup_elem trie_lookup_elem "
+	"xdp_* do_xdp_* xsk_* "
+	"generic_xdp_tx dev_map_* cpu_map_* [bpf]",
+
+	"debug lock_acquire* lock_release lock_contended lock_is_held* lockdep_* mark_lock* "
+	"mark_held_locks hlock_class check_flags "
+	"check_chain_key check_prev* validate_chain *_held_lock* register_lock_class "
+	"trace_hardirqs_* debug_lockdep_* "
+	"rcu_read_lock_*held rcu_lockdep_* debug_smp_processor_id check_preemption_disabled "
+	"debug_check_no_* debug_object_* "
+	"debug_dma_* kasan_* asan_* hwasan_* check_memory_region kcsan_* tsan_* msan_* kmsan_* "
+	"ubsan_* sanitizer_cov_* kmemleak_* "
+	"check_bytes_and_report check_object *_debug_processing stack_depot_* depot_save_stack",
+
 	"irqs-off *_unlock_irq *_unlock_irqrestore raw_spin_unlock_irq* raw_read_unlock_irq* "
 	"raw_write_unlock_irq* spin_unlock_irq* *_local_irq_restore *_local_irq_enable "
 	"native_restore_fl",
 
 	"other kobject_* security_* selinux_* apparmor_* tomoyo_* audit_* acpi_* pci_* tty_* "
-	"device_* pm_* bpf_* btf_* ftrace_* trace_* perf_* kprobe_* cgroup_* futex_* ptrace_* "
+	"device_* pm_* btf_* ftrace_* trace_* perf_* kprobe_* cgroup_* futex_* ptrace_* "
 	"*signal* kallsyms_* module_* kthread* *workqueue* *_work_on key_* io_uring_* netlink_* "
 	"rtnl_* ethtool_* ethnl_* x86_* xen_* intel_* zlib_* ZSTD_* nla_* system_call *syscall* "
 	"entry_* rt_sig* ip_compute_csum *siphash* mas_* xas_* rb_* idr_* list_*_valid* "

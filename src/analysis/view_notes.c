@@ -75,6 +75,8 @@ static void note_missing_labels(struct tally *notes, const struct profile *profi
 			     profile->facts.source->title, dimension->name, giver);
 		return;
 	}
+	if (source_can(profile->facts.source, IS_LISTING))
+		return;
 	if (gaps.unlabelled > 0 && !is_inferred)
 		tally_printf(notes,
 			     "%s%% of the ticks were recorded without their %s, by /proc/profile "

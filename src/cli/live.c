@@ -8,7 +8,6 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/outfile.h"
-#include "base/parse.h"
 #include "cli/machine.h"
 #include "profile/assemble.h"
 #include "sources/histogram.h"
@@ -36,8 +35,7 @@ static uint64_t rate_for(const struct run *run, bool is_series)
 
 	if (has_option(run, OPTION(RATE)))
 		return run->options.number[OPTION_RATE];
-	if (IS_FULL_BUILD && run->command->likes_chains &&
-	    interval_ms >= LONG_INTERVAL_WITH_CHAINS_MS)
+	if (run->command->gives_up_ticks && interval_ms >= LONG_INTERVAL_WITH_CHAINS_MS)
 		return LONG_INTERVAL_WITH_CHAINS_RATE_HZ;
 	return interval_ms >= LONG_INTERVAL_MS ? LONG_INTERVAL_RATE_HZ : DEFAULT_RATE_HZ;
 }

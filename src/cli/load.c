@@ -215,8 +215,13 @@ static bool load_inputs(struct run *run, const struct what *what, enum detail de
 }
 
 /* Options that choose how to measure can only be held against what was stored. */
-static bool check_stored(struct run *run, const char *path, const struct facts *facts)
+static bool check_stored(struct run *run, const char *path, struct profile *profile)
 {
+	const struct facts *facts = &profile->facts;
+
+	/* Only findings can use them. */
+	if (facts->has_only_charges && run->command->scope != SCOPE_TRIAGE && !run->shows_findings)
+		profile_forget_chains(profile);
 	if (run->options.source && run->options.source != facts->source)
 		return misuse(run, "%s brings its own source, which is not the %s", path,
 			      run->options.source->name);
@@ -237,11 +242,11 @@ bool load_what(struct run *run, const struct what *what, enum detail detail, str
 		if (!IS_FULL_BUILD)
 			return lacks(run, "a reader for", "logs");
 		return load_log(run, what->path, what->takes_rest, profile, loaded->timeline) &&
-		       check_stored(run, what->path, &profile->facts);
+		       check_stored(run, what->path, profile);
 	case WHAT_INPUT:
 	case WHAT_DIFFERENCE:
 		return load_inputs(run, what, detail, loaded) &&
-		       check_stored(run, what->path, &profile->facts);
+		       check_stored(run, what->path, profile);
 	default:
 		return measure_live(run, what, detail, profile, &loaded->symbols);
 	}

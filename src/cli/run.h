@@ -63,7 +63,7 @@ static inline enum counter_scope scope_of(const struct run *run)
 
 static inline bool likes_chains(const struct run *run)
 {
-	return IS_FULL_BUILD && (run->command->likes_chains || run->is_explored);
+	return run->command->likes_chains || run->is_explored;
 }
 
 static inline bool has_option(const struct run *run, uint64_t options)

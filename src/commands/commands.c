@@ -46,6 +46,7 @@ const struct command commands[] = {
 	  .options = WHAT | OPTION(OUTPUT) | OPTION(NET_PROFILE),
 	  .counters_suffice = true,
 	  .keeps_snapshots_whole = true,
+	  .likes_chains = true,
 	  .most_words = 2,
 	  .takes_what = true },
 	{ .name = "compare",
@@ -84,6 +85,7 @@ const struct command commands[] = {
 	  .perform = command_log,
 	  .scope = SCOPE_TRIAGE,
 	  .usual_ms = 60000,
+	  .likes_chains = true,
 	  .counters_suffice = true,
 	  .options = SYMBOLS | LIVE | PERIODIC | OPTION(KEEP) | OPTION(MAX_SIZE) | OPTION(MAX_AGE) |
 		     OPTION(NET_PROFILE),

@@ -13,7 +13,11 @@ static enum verdict log_interval(struct run *run, void *context, struct profile 
 {
 	struct logging *logging = context;
 	struct error trouble = { 0 };
-	bool written = logger_add(&logging->logger, profile, &run->error), trimmed;
+	bool written, trimmed;
+
+	if (!has_option(run, OPTION(CALLERS)))
+		keep_only_charges(profile);
+	written = logger_add(&logging->logger, profile, &run->error);
 
 	if (!written && !logging->cannot_write)
 		say("%s. The ticks are kept for the next snapshot.",

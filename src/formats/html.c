@@ -144,7 +144,7 @@ static void add_body(struct text *out, const struct document *document,
 static struct portions portions_of_whole(struct catalogue *catalogue,
 					 const struct document *document)
 {
-	struct profile copy = { .drops_offsets = true };
+	struct profile copy = { .facts = document->profile->facts, .drops_offsets = true };
 	struct portions portions;
 
 	profile_add_ticks(&copy, document->profile);

@@ -206,7 +206,8 @@ void add_sample_data(struct text *out, const struct document *document,
 		"id=samples>{\"unit\":\"%s\",\"hidesIdle\":%s,\"hasCallers\":%s,\"height\":%zu,",
 		unit_of(document->profile->facts.kernel.mode),
 		view->leaves_out_idle ? "true" : "false",
-		document->profile->chains.count ? "true" : "false",
+		document->profile->chains.count && shows_calls(document->profile) ? "true"
+										  : "false",
 		view->height == ALL_ROWS ? 0 : view->height);
 	add_portions(out, &writer, &exhibit->whole);
 	add_separator(out);

@@ -21,7 +21,7 @@ size_t frames_of(struct frame *frames, const struct profile *profile, const stru
 
 	if (dimensions[view->by].of_labels)
 		frames[count++] = (struct frame){ .name = label_of(view->by, profile, spot) };
-	if (profile->chains.count == 0) {
+	if (profile->chains.count == 0 || !shows_calls(profile)) {
 		frames[count++] = (struct frame){ subsystem, NULL, subsystem };
 		frames[count++] = (struct frame){ module_label(function), NULL, subsystem };
 		frames[count++] = (struct frame){ function->name, NULL, subsystem };

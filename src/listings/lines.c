@@ -1,15 +1,18 @@
 #include "listings/lines.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/files.h"
+#include "base/memory.h"
 #include "base/parse.h"
+#include "symbols/naming.h"
 
 #define MOST_WORDS 16
-#define ALL_SHARES 100000
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"
 
 struct words {
-	char *list[MOST_WORDS + 1]; /* ends with NULL */
+	char *list[MOST_WORDS + 3]; /* ends with NULLs */
 	size_t count;
 };
 
@@ -32,6 +35,47 @@ static bool parse_percent(char *word, uint64_t *share)
 		return false;
 	*share = value;
 	return true;
+}
+
+uint64_t share_at(const char *text)
+{
+	char *word = copy_bytes(text, strcspn(text, "%") + 1);
+	uint64_t share = 0;
+
+	parse_percent(word, &share);
+	free(word);
+	return share;
+}
+
+bool is_outermost(const char *name)
+{
+	return matches_any("entry_SYS* *do_syscall* system_call* sys_* *_sys_* el0* ret_from_* "
+			   "kthread child_rip *start_kernel *startup* "
+			   "start_secondary cpu_idle do_idle smpboot_thread_fn *do_softirq* "
+			   "*softirqentry* handle_softirqs net_rx_action *libc_start* asm_*",
+			   name);
+}
+
+uint32_t add_listed_function(struct profile *profile, const char *name, const char *object,
+			     bool is_user)
+{
+	struct function function = { name && *name ? name : UNKNOWN_FUNCTION,
+				     is_user ? USER_SPACE : KERNEL_MODULE,
+				     .subsystem = is_user ? USER_SPACE : NULL };
+	char *module = NULL;
+	uint32_t number;
+
+	if (object && (is_user || !matches_any("[*kernel*] *vmlinu* [unknown]", object)))
+		module = object[0] == '[' ? copy_bytes(object + 1, strcspn(object + 1, "]"))
+			 : is_user        ? copy_string(base_name(object))
+					  : module_name_of_file(object);
+	if (module && module[0])
+		function.module = module;
+	if (equal(function.name, "*unknown*"))
+		function = (struct function){ .name = OUTSIDE_TEXT, .module = "" };
+	number = profile_add_function(profile, &function);
+	free(module);
+	return number;
 }
 
 static bool is_address(const char *word)
@@ -59,27 +103,76 @@ static bool is_in_user_space(const char *object)
 			   object);
 }
 
-/* PERCENT [SELF] [SAMPLES] [COMMAND] [OBJECT] [k] NAME */
-static bool parse_perf(struct listing_line *row, char **words, size_t mark)
+bool parse_perf_heading(struct perf_heading *heading, const char *line)
 {
-	size_t at = 1;
+	const char *cpu = strstr(line, " CPU"), *samples = strstr(line, " Samples");
 
-	if (!parse_percent(words[0], &row->order) || !words[mark + 1])
+	line += strspn(line, "#> \t");
+	if (!matches_any("Overhead* Children*Self*", line))
+		return false;
+	*heading = (struct perf_heading){ !cpu                       ? 0
+					  : samples && samples < cpu ? 2
+								     : 1,
+					  samples, strstr(line, "Command"), strstr(line, "Object"),
+					  !strstr(line, "Symbol") };
+	return true;
+}
+
+/* A command may have spaces, and follows its process id where that is shown. */
+static const char *join_command(char **words, size_t count)
+{
+	for (size_t i = 0; i + 1 < count; i++)
+		words[i][strlen(words[i])] = ' ';
+	return words[0] +
+	       (words[0][strspn(words[0], "0123456789")] == ':' ? strcspn(words[0], ":") + 1 : 0);
+}
+
+/* Returns where the words after the numbers start. Without a heading, only a CPU has leading zeros.
+ */
+static size_t parse_perf_numbers(struct listing_line *row, char **words, size_t at, size_t end,
+				 const struct perf_heading *heading)
+{
+	for (size_t place = 1; at < end && parse_decimal(words[at], &(uint64_t){ 0 });
+	     at++, place++) {
+		if (place == heading->cpu_place || (words[at][0] == '0' && words[at][1]))
+			row->cpu =
+				words[at] + min_u64(strspn(words[at], "0"), strlen(words[at]) - 1);
+		else if (!row->has_count)
+			row->has_count = parse_decimal(words[at], &row->count);
+	}
+	return at;
+}
+
+/* PERCENT [SELF] [SAMPLES] [CPU] [COMMAND] [OBJECT] [[k] NAME [OBJECT]] */
+static bool parse_perf(struct listing_line *row, char **words, size_t mark,
+		       const struct perf_heading *heading)
+{
+	const char *name = words[mark] ? words[mark + 1] : NULL;
+	size_t at = 1, end = mark;
+
+	if (!parse_percent(words[0], &row->order) || (words[mark] && !name))
 		return false;
 	row->share = row->order;
 	/* With two, the first includes the callees. More are a split of the first. */
-	if (parse_percent(words[1], &row->share) && parse_percent(words[2], &(uint64_t){ 0 }))
-		row->share = row->order;
+	row->has_children =
+		parse_percent(words[1], &row->share) && !parse_percent(words[2], &(uint64_t){ 0 });
+	row->share = row->has_children ? row->share : row->order;
 	while (at < mark && ends_with(words[at], "%"))
 		at++;
-	row->has_count = at < mark && (words[at][0] != '0' || !words[at][1]) &&
-			 parse_decimal(words[at], &row->count);
-	row->object = mark > at + row->has_count ? words[mark - 1] : NULL;
-	row->is_user = matches_any("[.] [u]", words[mark]);
-	row->name = is_address(words[mark + 1]) || starts_with(words[mark + 1], "0x")
-			    ? NULL
-			    : words[mark + 1];
-	/* Sorted by command and symbol, a row has no object. */
+	at = parse_perf_numbers(row, words, at, mark, heading);
+	/* A program is its own object, and so is a BPF program. */
+	if (at < end && (end - at > 1 ? !heading->has_command || heading->has_object
+				      : heading->has_object || (!heading->has_command &&
+								(is_object(words[at]) || !name ||
+								 !equal(words[mark], "[k]") ||
+								 equal(words[at], name)))))
+		row->object = words[--end];
+	else if (name && is_object(words[mark + 2]))
+		row->object = words[mark + 2];
+	row->command = at < end ? join_command(words + at, end - at) : NULL;
+	row->is_user = name ? matches_any("[.] [u]", words[mark])
+			    : row->object && !matches_any("[*] *.ko* vmlinu*", row->object);
+	row->name = !name || is_address(name) || starts_with(name, "0x") ? NULL : name;
 	if (!row->is_user && !is_object(row->object))
 		row->object = NULL;
 	return true;
@@ -164,7 +257,7 @@ bool starts_like_a_row(const char *line)
 	return is_digit(line[0]) && line[strspn(line, "0123456789.,")] == '%';
 }
 
-struct listing_line parse_listing_line(char *line)
+struct listing_line parse_listing_line(char *line, const struct perf_heading *heading)
 {
 	struct listing_line row = { .kind = LISTING_PERF };
 	struct words words = { 0 };
@@ -176,7 +269,11 @@ struct listing_line parse_listing_line(char *line)
 		return (struct listing_line){ 0 };
 	for (size_t i = 1; i < words.count; i++)
 		if (matches_any("[k] [.] [g] [u] [H]", words.list[i]))
-			return parse_perf(&row, words.list, i) ? row : (struct listing_line){ 0 };
+			return parse_perf(&row, words.list, i, heading)
+				       ? row
+				       : (struct listing_line){ 0 };
+	if (heading->lacks_symbol && parse_perf(&row, words.list, words.count, heading))
+		return row;
 	if (parse_old_perf(&row, words.list)) {
 		row.kind = LISTING_PERF;
 		return row;

@@ -3,22 +3,43 @@
 #define KTICKS_LISTINGS_LINES_H
 
 #include "base/common.h"
+#include "profile/profile.h"
+
+/* Shares are read in thousandths of a percent. */
+#define ALL_SHARES 100000
 
 enum listing_kind { LISTING_NONE, LISTING_PERF, LISTING_OPREPORT, LISTING_READPROFILE };
 
 /* The strings point into the line. */
 struct listing_line {
 	enum listing_kind kind;
-	const char *name;   /* NULL if it has only an address */
-	const char *object; /* the file or module, as the tool wrote it; may be NULL */
-	bool is_user, has_count;
+	const char *name;          /* NULL if it has only an address */
+	const char *object;        /* the file or module, as the tool wrote it; may be NULL */
+	const char *command, *cpu; /* may be NULL */
+	bool is_user, has_count, has_children;
 	uint64_t count;
 	uint64_t share, order; /* in thousandths of a percent: its own, and the one that the table
 				  is sorted by */
 };
 
+/* What the heading of perf's table says of its columns. A zeroed struct has seen none. */
+struct perf_heading {
+	uint8_t cpu_place; /* among the whole numbers of a row, from 1; 0 if there is no such column
+			    */
+	bool has_count, has_command, has_object, lacks_symbol;
+};
+
+/* False, and changes nothing, if the line is no such heading. */
+bool parse_perf_heading(struct perf_heading *heading, const char *line);
 /* LISTING_NONE if it is no row. The line is changed in the process. */
-struct listing_line parse_listing_line(char *line);
+struct listing_line parse_listing_line(char *line, const struct perf_heading *heading);
+/* The percentage that a text starts with. */
+uint64_t share_at(const char *text);
+/* Whether the kernel's call chains begin with that function. */
+bool is_outermost(const char *name);
+/* The name and the object may be NULL. */
+uint32_t add_listed_function(struct profile *profile, const char *name, const char *object,
+			     bool is_user);
 /* Whether it could be the first half of a row that a mail program has broken. */
 bool starts_like_a_row(const char *line);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "analysis/charges.h"
 #include "base/files.h"
 #include "log/reader.h"
 #include "logger/likeness.h"
@@ -20,7 +21,7 @@ enum { MOST_ENTRIES = 60, LONGEST_STEP = 1440 };
 /* A day of such intervals is to fit in 4 MiB, beside all else that a log holds. */
 static const struct budget budget = { .spots = 90,
 				      .counter_rows = 12,
-				      .always = GIVES_UP_OFFSET | GIVES_UP_CALLERS,
+				      .always = GIVES_UP_OFFSET,
 				      .in_turn = { GIVES_UP_PROCESS | GIVES_UP_CPU |
 						   GIVES_UP_NAME },
 				      .safe_part = PACK_SAFE_PART };
@@ -55,7 +56,6 @@ static void add_thinned(struct pack *pack, uint64_t first, uint64_t last, struct
 	struct text records = { 0 };
 
 	profile_thin(profile, budget);
-	profile->facts.wants_chains = 0;
 	profile_drop_unused_modules(profile);
 	counters_keep_essentials(&profile->counters);
 	add_warning(&profile->warnings, WARNING_PACKED, NULL);
@@ -91,6 +91,9 @@ static enum fate pack_single(const struct packing *packing, struct pack *pack,
 
 	if (log_load_single(&profile, path, error)) {
 		fate = judge_interval(packing->judge, &profile) ? IS_PACKED_AND_KEPT : IS_PACKED;
+		classify(packing->judge->classifier, &profile, NULL, NULL);
+		keep_only_charges(&profile);
+		profile.facts.wants_chains = 0;
 		add_thinned(pack, single.first, single.last, &profile);
 	}
 	profile_deinit(&profile);

@@ -6,7 +6,13 @@
 #include "analysis/roles.h"
 #include "base/memory.h"
 
-enum { HOT_FUNCTIONS = 5, PATHS_EACH = 2, FRAMES_SHOWN = 9, SMALLEST_PATH_PERCENT = 10 };
+enum {
+	HOT_FUNCTIONS = 5,
+	PATHS_EACH = 2,
+	CALLEES_SHOWN = 5,
+	FRAMES_SHOWN = 9,
+	SMALLEST_PATH_PERCENT = 10
+};
 
 static void add_contexts(struct screen *screen, const struct call_analysis *calls, uint64_t base)
 {
@@ -45,7 +51,7 @@ struct cells {
 
 static const struct column columns[] = {
 	{ .words = "Function", .unit = UNIT_TEXT, .offset = AT(function) },
-	{ .words = "Share of its own count", .unit = UNIT_PERCENT, .offset = AT(share) },
+	{ .words = "Share of its total", .unit = UNIT_PERCENT, .offset = AT(share) },
 	{ .words = "Called from", .unit = UNIT_TEXT, .offset = AT(path) },
 	{ 0 },
 };
@@ -68,25 +74,41 @@ static void show_path(struct document *document, const char *title, const struct
 	text_deinit(&line);
 }
 
-void show_paths(struct document *document, const struct function *function, uint64_t ticks,
-		size_t most)
+static void show_callees(struct screen *screen, const struct neighbours *neighbours)
 {
-	const struct profile *profile = document->profile;
-	struct call_path *paths = allocate(most, sizeof *paths);
-	size_t count = heaviest_paths(profile, &document->view,
-				      (uint32_t)(function - profile->functions), paths, most);
+	struct tally_entry *sorted = tally_sorted(&neighbours->callees);
+	struct text line = { 0 };
+
+	sort(sorted, neighbours->callees.count, sizeof *sorted, compare_tally_counts);
+	for (size_t i = 0; i < neighbours->callees.count && i < CALLEES_SHOWN; i++)
+		text_printf(&line, "%s%s %u%%", i ? ", " : "It calls ", (const char *)sorted[i].key,
+			    percent_of(sorted[i].count, neighbours->total));
+	if (line.length > 0)
+		screen_paragraph(screen, line.bytes, 2, 2, PLAIN);
+	text_deinit(&line);
+	free(sorted);
+}
+
+void show_neighbours(struct document *document, const struct function *function, size_t most_paths)
+{
+	struct neighbours found;
 	struct text title = { 0 };
 
+	find_neighbours(&found, document->profile, &document->view,
+			(uint32_t)(function - document->profile->functions));
 	if (document_is_for_screen(document))
 		text_add(&title, "Callers of ");
 	add_function_label(&title, function);
-	if (count > 0 && document_is_for_screen(document))
+	if (found.path_count > 0 && document_is_for_screen(document))
 		screen_paragraph(&document->screen, title.bytes, 0, 2, BOLD);
-	for (size_t i = 0; i < count; i++)
-		if (i == 0 || percent_of(paths[i].ticks, ticks) >= SMALLEST_PATH_PERCENT)
-			show_path(document, title.bytes, &paths[i], ticks);
+	for (size_t i = 0; i < found.path_count && i < most_paths; i++)
+		if (i == 0 ||
+		    percent_of(found.paths[i].ticks, found.total) >= SMALLEST_PATH_PERCENT)
+			show_path(document, title.bytes, &found.paths[i], found.total);
+	if (document->is_periodic && document_is_for_screen(document))
+		show_callees(&document->screen, &found);
 	text_deinit(&title);
-	free(paths);
+	neighbours_deinit(&found);
 }
 
 static void show_hottest(struct document *document, const struct ranking *ranking)
@@ -98,7 +120,7 @@ static void show_hottest(struct document *document, const struct ranking *rankin
 		    (document->profile->nameless_count > 0 && function_is_nameless(row->function)))
 			continue;
 		shown++;
-		show_paths(document, row->function, row->ticks, PATHS_EACH);
+		show_neighbours(document, row->function, PATHS_EACH);
 	}
 }
 

@@ -11,8 +11,8 @@ void screen_callers(struct document *document, const struct ranking *ranking,
 
 /* The paths of that, for a page. */
 void add_caller_table(struct document *document, const struct ranking *ranking);
-/* The `most` heaviest ways to a function of the document's profile, which has that many ticks. */
-void show_paths(struct document *document, const struct function *function, uint64_t ticks,
-		size_t most);
+/* The main ways to a function and, on the live screen, what it calls: both as shares of its total.
+ */
+void show_neighbours(struct document *document, const struct function *function, size_t most_paths);
 
 #endif

@@ -7,11 +7,11 @@
 #include "pages/pages.h"
 #include "pages/throughput.h"
 
-enum { WITH_COSTS = 1, OF_FUNCTIONS = 2 };
+enum { WITH_COSTS = 1, OF_FUNCTIONS = 2, WITH_TOTALS = 4 };
 
 struct cells {
 	struct value ticks_a, ticks_b, percent_a, percent_b, change, significant, status, note;
-	struct value function, module, subsystem, title, cost[2];
+	struct value function, module, subsystem, title, cost[2], total[2], total_percent[2];
 };
 
 #define AT(member) offsetof(struct cells, member)
@@ -40,6 +40,12 @@ static const struct column columns[] = {
 	  .conditions = WITH_COSTS, .words = "ns per packet in A" },
 	{ "ns_per_packet_b", "B-NS/PKT", UNIT_NANOSECONDS, .offset = AT(cost[1]),
 	  .conditions = WITH_COSTS, .words = "ns per packet in B" },
+	{ "total_a", NULL, UNIT_COUNT, .offset = AT(total[0]), .conditions = WITH_TOTALS },
+	{ "total_b", NULL, UNIT_COUNT, .offset = AT(total[1]), .conditions = WITH_TOTALS },
+	{ NULL, "A-TOTAL%", UNIT_PERCENT, .offset = AT(total_percent[0]), .conditions = WITH_TOTALS,
+	  .words = "Share in A with what it calls" },
+	{ NULL, "B-TOTAL%", UNIT_PERCENT, .offset = AT(total_percent[1]), .conditions = WITH_TOTALS,
+	  .words = "Share in B with what it calls" },
 	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title), .words = "Function", .lateness = -1 },
 	{ 0 },
 };
@@ -48,7 +54,9 @@ static void add_row(struct table *table, const struct side *sides, const struct 
 		    const struct comparison *comparison, enum dimension_id by)
 {
 	const uint64_t *totals = comparison->totals;
-	const char *status = change->ticks[0] == 0 ? "new" : change->ticks[1] == 0 ? "gone" : "";
+	const char *status = change->ticks[0] + change->totals[0] == 0   ? "new"
+			     : change->ticks[1] + change->totals[1] == 0 ? "gone"
+									 : "";
 	bool in_module = change->module[0] && !equal(change->module, KERNEL_MODULE) &&
 			 change->module != change->label;
 	char *note = format_string("%c %s", change->significant ? '*' : ' ', status);
@@ -68,8 +76,12 @@ static void add_row(struct table *table, const struct side *sides, const struct 
 		.title = text_value(title),
 	};
 
-	for (size_t side = 0; side < 2 && !change->is_idle; side++)
-		cells.cost[side] = cost_of(&sides[side], change->ticks[side]);
+	for (size_t side = 0; side < 2; side++) {
+		cells.total[side] = number_value(change->totals[side]);
+		cells.total_percent[side] = share_value(change->totals[side], totals[side]);
+		if (!change->is_idle && !change->is_paging)
+			cells.cost[side] = cost_of(&sides[side], change->ticks[side]);
+	}
 	cells.change.stands_out = change->significant;
 	table_add_row(table, &cells);
 	free(title);
@@ -100,6 +112,7 @@ static void add_changes(struct document *document, const struct side *sides,
 	struct table *table = document_start_table(
 		document, "rows", columns,
 		(has_costs(sides) ? WITH_COSTS : 0U) |
+			(comparison->knows_callees ? WITH_TOTALS : 0U) |
 			(document->view.by == BY_FUNCTION ? OF_FUNCTIONS : 0U));
 
 	document_add_label_column(document, table, AT(title));

@@ -9,7 +9,14 @@
 #include "pages/heading.h"
 #include "pages/pages.h"
 
-enum { WITH_CALLS = 1, WITHOUT_CALLS = 2, WITH_CHANGES = 4, WITH_PLACES = 8, WITH_SUBSYSTEMS = 16 };
+enum {
+	WITH_CALLS = 1,
+	WITHOUT_TOTALS = 2,
+	WITH_CHANGES = 4,
+	WITH_PLACES = 8,
+	WITH_SUBSYSTEMS = 16,
+	WITH_TOTALS = 32
+};
 
 struct cells {
 	struct value ticks, percent, running, address, size, shared;
@@ -24,7 +31,7 @@ static const struct column columns[] = {
 	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH,
 	  .words = FULL_BUILD_ONLY("Ticks") },
 	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .words = FULL_BUILD_ONLY("Share") },
-	{ NULL, "CUM%", UNIT_PERCENT, .offset = AT(running), .conditions = WITHOUT_CALLS },
+	{ NULL, "CUM%", UNIT_PERCENT, .offset = AT(running), .conditions = WITHOUT_TOTALS },
 	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
 	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
 	{ "address", NULL, UNIT_ADDRESS, .offset = AT(address) },
@@ -32,8 +39,8 @@ static const struct column columns[] = {
 	{ "shared", NULL, UNIT_COUNT, .offset = AT(shared) },
 	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem), .conditions = WITH_SUBSYSTEMS,
 	  .words = FULL_BUILD_ONLY("Subsystem"), .lateness = 1 },
-	{ "total", NULL, UNIT_COUNT, .offset = AT(total), .conditions = WITH_CALLS },
-	{ NULL, "TOTAL%", UNIT_PERCENT, .offset = AT(total_percent), .conditions = WITH_CALLS,
+	{ "total", NULL, UNIT_COUNT, .offset = AT(total), .conditions = WITH_TOTALS },
+	{ NULL, "TOTAL%", UNIT_PERCENT, .offset = AT(total_percent), .conditions = WITH_TOTALS,
 	  .words = FULL_BUILD_ONLY("Share with what it calls") },
 	{ "softirq", NULL, UNIT_COUNT, .offset = AT(softirq), .conditions = WITH_CALLS },
 	{ "syscall", NULL, UNIT_COUNT, .offset = AT(syscall), .conditions = WITH_CALLS },
@@ -61,6 +68,7 @@ struct page {
 	struct ranking ranking;
 	const struct call_analysis *calls; /* may be NULL */
 	const struct profile *previous;    /* may be NULL */
+	bool has_totals;
 };
 
 static void fill_function(struct cells *cells, const struct page *page,
@@ -78,8 +86,6 @@ static void fill_function(struct cells *cells, const struct page *page,
 	if (!page->calls)
 		return;
 	inclusive = &page->calls->functions[function - profile->functions];
-	cells->total = number_value(inclusive->total);
-	cells->total_percent = share_value(inclusive->total, page->ranking.base);
 	cells->softirq = number_value(inclusive->by_entry[ENTRY_SOFTIRQ]);
 	cells->syscall = number_value(inclusive->by_entry[ENTRY_SYSCALL]);
 	if (inclusive->main_caller_ticks)
@@ -147,6 +153,8 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t fi
 			.percent = share_value(row->ticks, ranking->base),
 			.running = share_value(running += row->ticks, ranking->base),
 			.shared = number_value(row->shared),
+			.total = number_value(row->total),
+			.total_percent = share_value(row->total, ranking->base),
 			.module = text_value(page->view->by == BY_MODULE ? title : NULL),
 			.subsystem = text_value(page->view->by == BY_SUBSYSTEM ? title : NULL),
 			.title = text_value(title),
@@ -190,7 +198,7 @@ static unsigned conditions_of(const struct document *document, const struct page
 						 : page->profile->nameless_count > 0;
 	bool lacks_subsystems = document_is_for_page(document) && page->view->by != BY_FUNCTION;
 
-	return (page->calls ? WITH_CALLS : WITHOUT_CALLS) |
+	return (page->calls ? WITH_CALLS : 0U) | (page->has_totals ? WITH_TOTALS : WITHOUT_TOTALS) |
 	       (lacks_subsystems ? 0U : WITH_SUBSYSTEMS) | (page->previous ? WITH_CHANGES : 0U) |
 	       (lacks_names && page->view->by == BY_FUNCTION ? WITH_PLACES : 0U);
 }
@@ -226,7 +234,7 @@ static struct table *start_table(struct document *document, const struct page *p
 	document_add_label_column(document, table, AT(title));
 	if (count_heading)
 		table_set_heading(table, AT(ticks), count_heading);
-	if (page->calls)
+	if (page->has_totals)
 		table_set_heading(table, AT(percent), "SELF%");
 	table_set_heading(table, AT(title), dimensions[page->view->by].heading);
 	if (document_is_for_page(document))
@@ -252,18 +260,13 @@ void screen_excerpt(struct document *document, const struct excerpt *excerpt)
 {
 	struct page page = { excerpt->profile, &document->view, *excerpt->ranking,
 			     .previous = excerpt->previous };
-	struct call_analysis calls = { 0 };
 	struct table *table;
 
-	if (excerpt->shows_totals && page.view->by == BY_FUNCTION) {
-		analyse_calls(&calls, page.profile, page.view);
-		page.calls = &calls;
-	}
+	page.has_totals = excerpt->shows_totals && dimensions[page.view->by].of_function;
 	table = start_table(document, &page);
 	add_rows(table, &page, excerpt->first, excerpt->first + excerpt->count);
 	screen_table_with_cursor(&document->screen, table, excerpt->cursor - excerpt->first);
 	document_drop_table(document);
-	call_analysis_deinit(&calls);
 }
 
 static void add_calls(struct document *document, const struct page *page)
@@ -297,9 +300,8 @@ void add_ranked_table(struct document *document)
 	struct call_analysis calls = { 0 };
 
 	rank(&page.ranking, profile, page.view);
-	/* The columns follow the request, not the luck of one interval. */
-	if (IS_FULL_BUILD && (profile->chains.count > 0 || profile->facts.wants_chains) &&
-	    page.view->by == BY_FUNCTION) {
+	page.has_totals = shows_calls(profile) && dimensions[page.view->by].of_function;
+	if (IS_FULL_BUILD && page.has_totals && page.view->by == BY_FUNCTION) {
 		analyse_calls(&calls, profile, page.view);
 		page.calls = &calls;
 	}

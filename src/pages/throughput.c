@@ -16,6 +16,7 @@ struct side measure_side(const struct profile *profile)
 	diagnose(&findings, profile);
 	side.health = health_from(&findings, profile, &names);
 	side.packets = findings.ledger.in;
+	side.paging_ticks = findings.paging_ticks;
 	side.duration_ms = findings.traffic.duration_ms;
 	for (size_t row = 0; row < cpus->labels.count; row++) {
 		kernel_ms += cpu_kernel_ms(&cpus->rows[row]);
@@ -87,7 +88,8 @@ void add_throughput(struct document *document, const struct side *sides)
 	}
 	add_figure(document, "cpu_time", UNIT_LOAD, values, "CPU time, in percent of one CPU");
 	for (size_t side = 0; side < 2; side++)
-		values[side] = cost_of(&sides[side], sides[side].busy_ticks);
+		values[side] =
+			cost_of(&sides[side], sides[side].busy_ticks - sides[side].paging_ticks);
 	add_figure(document, "ns_per_packet", UNIT_NANOSECONDS, values,
 		   "kernel time per packet, in ns");
 }

@@ -2,6 +2,7 @@
 #ifndef KTICKS_PAGES_THROUGHPUT_H
 #define KTICKS_PAGES_THROUGHPUT_H
 
+#include "analysis/roles.h"
 #include "document/document.h"
 
 /* What one side's counters say. */
@@ -9,7 +10,7 @@ struct side {
 	struct health health;
 	uint64_t packets;   /* that came in; 0 if not known */
 	uint64_t kernel_ns; /* the time that its busy ticks stand for; 0 if not known */
-	uint64_t busy_ticks, cpu_ms, duration_ms;
+	uint64_t paging_ticks, busy_ticks, cpu_ms, duration_ms;
 };
 
 struct side measure_side(const struct profile *profile);

@@ -169,17 +169,16 @@ static void add_function(struct document *document, const struct function *wante
 	text_printf(&line, "Inside %s", wanted->name);
 	add_filters(&line, &document->view);
 	screen_paragraph(&document->screen, line.bytes, 0, 2, BOLD);
-	if (annotation.ticks == 0) {
+	if (annotation.ticks > 0 && profile->chains.count == 0)
+		screen_line(&document->screen,
+			    "Its callers are not known; start watch with --callers.", PLAIN);
+	if (number != NOT_FOUND)
+		show_neighbours(document, annotation.function, PATHS_SHOWN);
+	if (annotation.ticks > 0)
+		show_annotation(document, profile, &annotation);
+	else
 		screen_line(&document->screen, "It has no ticks of its own in this interval.",
 			    PLAIN);
-	} else {
-		if (profile->chains.count == 0)
-			screen_line(&document->screen,
-				    "Its callers are not known; start watch with --callers.",
-				    PLAIN);
-		show_paths(document, annotation.function, annotation.ticks, PATHS_SHOWN);
-		show_annotation(document, profile, &annotation);
-	}
 	annotation_deinit(&annotation);
 	text_deinit(&line);
 }

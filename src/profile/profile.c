@@ -148,7 +148,7 @@ void profile_forget_chains(struct profile *profile)
 	for (size_t i = 0; i < profile->spot_count; i++)
 		profile->spots[i].chain = 0;
 	tally_deinit(&profile->chains);
-	profile->facts.wants_chains = 0;
+	profile->facts.wants_chains = profile->facts.has_only_charges = 0;
 	profile_tidy(profile);
 }
 

@@ -62,12 +62,13 @@ struct facts {
 	uint64_t lost, throttled;
 	uint64_t own_ms; /* that kticks spent in the kernel during a live window */
 	uint64_t late_ms,
-		overrun_ms;       /* by which a live window opened and closed later than asked */
-	uint64_t inputs;          /* of a sum */
-	uint64_t forced;          /* 1 if the symbols did not fit */
-	uint64_t has_only_shares; /* 1 if the counts were made from percentages, and so say nothing
-				     about noise */
-	uint64_t wants_chains;    /* 1 if the sampler was asked for callers */
+		overrun_ms;        /* by which a live window opened and closed later than asked */
+	uint64_t inputs;           /* of a sum */
+	uint64_t forced;           /* 1 if the symbols did not fit */
+	uint64_t has_only_shares;  /* 1 if the counts were made from percentages, and so say nothing
+				      about noise */
+	uint64_t wants_chains;     /* 1 if the sampler was asked for callers */
+	uint64_t has_only_charges; /* 1 if the chains have only the callers that findings need */
 };
 
 /* The strings are the profile's, so equal ones are equal pointers. */
@@ -79,6 +80,7 @@ struct function {
 	uint64_t address, size; /* both 0 where there is no place */
 	uint64_t padding;       /* bytes before `address` that count as its own */
 	uint64_t ticks, shared;
+	uint64_t listed_total; /* with its callees, where a listing states that */
 };
 
 /* Ticks at one place, reached by one path, with one set of labels. */
@@ -180,6 +182,14 @@ const struct module_range *profile_find_module(const struct profile *profile, co
 /* NULL if the module, or the image, has its names. */
 const struct nameless_part *profile_find_nameless_part(const struct profile *profile,
 						       const char *module);
+
+/* Whether it is meant to have chains that can be shown. The luck of one interval does not change
+ * that. */
+static inline bool shows_calls(const struct profile *profile)
+{
+	return (profile->chains.count > 0 || profile->facts.wants_chains) &&
+	       !profile->facts.has_only_charges;
+}
 
 static inline bool sees_into_modules(const struct facts *facts)
 {

@@ -209,6 +209,7 @@ static void add_facts(struct sum *sum, const struct facts *part)
 	whole->forced |= part->forced;
 	whole->has_only_shares |= part->has_only_shares;
 	whole->wants_chains |= part->wants_chains;
+	whole->has_only_charges |= part->has_only_charges;
 }
 
 static void add_nameless_parts(struct profile *whole, const struct profile *part)

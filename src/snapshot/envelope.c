@@ -1,12 +1,10 @@
 #include "snapshot/envelope.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/crc32.h"
 #include "base/limits.h"
 #include "base/lines.h"
-#include "base/memory.h"
 #include "base/parse.h"
 #include "snapshot/encodings.h"
 #include "symbols/map.h"
@@ -99,7 +97,9 @@ static bool find_start(struct input *input, const struct other_text *other, stru
 	bool saw_end = false;
 	char *line;
 
-	while (input->line_number < MOST_LINES_BEFORE && (line = input_line(input))) {
+	while ((input->line_number < MOST_LINES_BEFORE ||
+		(other && other->is_understood(other->context))) &&
+	       (line = input_line(input))) {
 		uint64_t version;
 		const char *word = find_first_word(line, &version);
 

@@ -1,7 +1,6 @@
 #include "snapshot/fields.h"
 
 #include "base/clock.h"
-#include "base/limits.h"
 
 #define AT(member) offsetof(struct profile, member)
 #define SIZE(member) sizeof(((struct profile *)NULL)->member)
@@ -35,5 +34,6 @@ const struct fact_field fact_fields[] = {
 	{ "forced", FIELD_DECIMAL, AT(facts.forced), 1 },
 	{ "only-shares", FIELD_DECIMAL, AT(facts.has_only_shares), 1 },
 	{ "callers", FIELD_DECIMAL, AT(facts.wants_chains), 1 },
+	{ "only-charges", FIELD_DECIMAL, AT(facts.has_only_charges), 1 },
 	{ NULL, FIELD_STRING, 0, 0 },
 };

@@ -1,6 +1,8 @@
 #include "sources/sources.h"
 
 #include "base/parse.h"
+#include "sources/histogram.h"
+#include "sources/kmod.h"
 
 extern const struct source histogram_source, sampler_source, kmod_source, drops_source;
 
@@ -12,7 +14,9 @@ const struct source mixed_source = { .name = "mixed", .title = "several sources"
 const struct source listing_source = { .name = "listing",
 				       .title = "a listing",
 				       .meaning = "samples, as another profiler listed them",
-				       .abilities = IS_LISTING };
+				       .abilities = IS_LISTING | GIVES_LABEL(LABEL_CPU) |
+						    GIVES_LABEL(LABEL_PROCESS) |
+						    GIVES_LABEL(LABEL_CONTEXT) };
 
 const struct source *find_source(const char *name)
 {

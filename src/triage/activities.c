@@ -1,8 +1,6 @@
 /* The findings that know a costly activity by its ticks. */
 #include <inttypes.h>
-#include <string.h>
 
-#include "analysis/register_callers.h"
 #include "analysis/roles.h"
 #include "base/parse.h"
 #include "system/links.h"
@@ -18,6 +16,9 @@ enum {
 	SLOW_CLOCK = 10,
 	OFFLOADS_WORK = 10,
 	UNALIGNED = 5,
+	DEBUGGING = 15,
+	PAGING = 20,
+	CLASSIFYING = 20,
 };
 /* Percent in the few functions that mark a larger activity: alone, and with their callees. */
 enum {
@@ -32,7 +33,7 @@ enum { LARGE_PACKET_BYTES = 600 };
 
 static bool has_chains(const struct diagnosis *diagnosis)
 {
-	return diagnosis->profile->chains.count > 0 && !has_register_callers(diagnosis->profile);
+	return has_whole_chains(diagnosis->profile);
 }
 
 static bool tell_if_heavy(const struct work *work, struct finding *finding, struct share share,
@@ -50,10 +51,10 @@ bool measure_console(const struct diagnosis *diagnosis, struct finding *finding)
 bool measure_bridge_filter(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	struct share own = of_role(diagnosis->work, OWN, ROLE_FILTERS_BRIDGE),
-		     firewall = of_label(diagnosis->work, BY_SUBSYSTEM, "netfilter");
+		     firewall = of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, "netfilter");
 
 	if (own.ticks == 0)
-		own = of_label(diagnosis->work, BY_MODULE, "br_netfilter");
+		own = of_label(diagnosis->work, BILLED, BY_MODULE, "br_netfilter");
 	firewall.top = NULL;
 	if (own.percent < BRIDGE_FILTER ||
 	    !tell_if_heavy(diagnosis->work, finding, firewall, BRIDGED_FIREWALL))
@@ -71,7 +72,7 @@ bool measure_new_flows(const struct diagnosis *diagnosis, struct finding *findin
 
 	/* Only old kernels count them. There, a flow for every other packet is proof enough. */
 	if (flows > traffic->packets / 2 && share.percent < NEW_FLOWS)
-		share = of_label(diagnosis->work, BY_SUBSYSTEM, "netfilter");
+		share = of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, "netfilter");
 	if (!tell_if_heavy(diagnosis->work, finding, share,
 			   has_chains(diagnosis) ? NEW_FLOWS_WITH_CALLEES : NEW_FLOWS))
 		return false;
@@ -140,16 +141,28 @@ static size_t faster_cipher(const struct grid *ciphers, const struct function *f
 bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct grid *ciphers = &diagnosis->traffic->counters->grids[COUNTER_CIPHERS];
-	struct share share = of_label(diagnosis->work, BY_SUBSYSTEM, "crypto");
+	struct share share = of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, "crypto");
+	struct share fpu = of_role(diagnosis->work, OWN, ROLE_SAVES_FPU);
 	size_t faster;
 
+	/* A switch of tasks saves it too, but seldom. */
+	if (share.percent >= CIPHERS / 4 && fpu.percent >= CIPHERS / 4) {
+		share.ticks += fpu.ticks;
+		share.percent += fpu.percent;
+	} else {
+		fpu.percent = 0;
+	}
 	if (!tell_if_heavy(diagnosis->work, finding, share, CIPHERS))
 		return false;
+	if (fpu.percent > 0)
+		text_printf(&finding->evidence, " and %u%% in saving the FPU for it", fpu.percent);
 	if (!(share.top->roles & ROLE_IS_FAST_CIPHER) &&
 	    matches_any("*aes* *ghash* gf128*", share.top->name))
 		finding->variant = "plain-aes";
 	faster = faster_cipher(ciphers, share.top);
-	if (faster != NOT_FOUND) {
+	if (fpu.percent > share.percent / 3) {
+		finding->variant = "fpu";
+	} else if (faster != NOT_FOUND) {
 		finding->variant = "faster";
 		set_detail(finding, 0, tally_string(&ciphers->labels, faster));
 		text_printf(&finding->evidence, "; /proc/crypto offers %s",
@@ -220,7 +233,36 @@ bool measure_offloads(const struct diagnosis *diagnosis, struct finding *finding
 bool measure_unaligned(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	return tell_if_heavy(diagnosis->work, finding,
-			     of_label(diagnosis->work, BY_SUBSYSTEM, "unaligned"), UNALIGNED);
+			     of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, "unaligned"),
+			     UNALIGNED);
+}
+
+bool measure_debugging(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	struct share share = of_label(diagnosis->work, OWN, BY_SUBSYSTEM, "debug");
+
+	share.asker = NULL;
+	return tell_if_heavy(diagnosis->work, finding, share, DEBUGGING);
+}
+
+bool measure_classifiers(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	return tell_if_heavy(diagnosis->work, finding,
+			     of_role(diagnosis->work, OWN, ROLE_CLASSIFIES), CLASSIFYING);
+}
+
+bool measure_paging(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const char *process = main_process(diagnosis->work, ROLE_PAGES);
+	struct share share = of_role(diagnosis->work, INCLUSIVE, ROLE_PAGES);
+
+	if (!tell_if_heavy(diagnosis->work, finding, share, PAGING))
+		return false;
+	if (process) {
+		set_subject(finding, process);
+		text_printf(&finding->evidence, "; %s causes most of it", process);
+	}
+	return true;
 }
 
 /* One CPU has nobody to contend with. */
@@ -233,7 +275,17 @@ bool measure_locks(const struct diagnosis *diagnosis, struct finding *finding)
 	    share.percent < (diagnosis->work->load < MOSTLY_IDLE ? CONTENDED_THINLY : CONTENDED))
 		return false;
 	tell_share(diagnosis->work, finding, share);
-	tell_payer(finding, share);
+	if (!names_payer(share)) {
+		finding->variant = "unasked";
+	} else {
+		text_printf(&finding->title, "Lock contention in %s", share.payer->name);
+		set_detail(finding, 0, share.payer->name);
+		finding->variant =
+			matches_any("*dev_queue_xmit sch_direct_xmit *qdisc_run net_tx_action",
+				    share.payer->name)
+				? "queue"
+				: NULL;
+	}
 	process = main_process(diagnosis->work, ROLE_WAITS_FOR_LOCK);
 	if (process)
 		text_printf(&finding->evidence, "; %s does most of the waiting", process);

@@ -4,10 +4,12 @@
 
 #define SINCE_PERF .since = { 2, 6, 32 }
 #define READ_TABLE "read the full table: kticks -d 5"
-#define SEE_CALLERS                                                    \
-	{ "see what leads there: kticks -d 5 --callers", SINCE_PERF }, \
-	{                                                              \
-		.text = READ_TABLE                                     \
+#define SEE_CALLERS                                                       \
+	{                                                                 \
+		"see what leads there: kticks -d 5 --callers", "unasked", \
+		{                                                         \
+			2, 6, 32                                          \
+		}                                                         \
 	}
 #define ADVICE(words) .advice = { { .text = (words) } }
 
@@ -174,6 +176,17 @@ const struct check checks[] = {
 			.variant = "traffic" },
 		      { .text = READ_TABLE } } },
 
+	{ "debug-kernel", COST(measure_debugging, "The kernel is a debug build"), "debug",
+	  LOADS(0, ALL_SHARES),
+	  ADVICE("measure again on a kernel without lockdep, KASAN and the other debugging "
+		 "options") },
+	{ "paging", COST(measure_paging, "Page faults and reclaim take the CPU"), "memory",
+	  LOADS(USER_FILLS, HOG | ALL_SHARES),
+	  ADVICE("stop or shrink the largest programs, and empty /tmp, which is RAM on a router") },
+	{ "tc-classifier", COST(measure_classifiers, "tc filters are tried one by one"), "tc",
+	  LOADS(0, ALL_SHARES),
+	  ADVICE("put the commonest filters first, or hash them: u32's divisor and link, or "
+		 "flower") },
 	{ "console", COST(measure_console, "Logging to the console"), "console",
 	  LOADS(0, ALL_SHARES),
 	  ADVICE("see what it is with dmesg, and limit that rule; dmesg -n 1 keeps it off the "
@@ -191,8 +204,11 @@ const struct check checks[] = {
 	  "packet", LOADS(0, WAITING | BROAD_SHARES),
 	  ADVICE("stop the captures that are not needed, or give them a filter") },
 	{ "crypto", COST(measure_crypto, "Ciphers run in software"), "crypto",
-	  LOADS(0, BROAD_SHARES),
-	  .advice = { { "set the tunnel up again, so that it can pick %1", .variant = "faster" },
+	  LOADS(0, A_MODULE | BROAD_SHARES),
+	  .advice = { { "it pays for the FPU at each small block; let the hardware encrypt, or use "
+			"a newer kernel",
+			.variant = "fpu" },
+		      { "set the tunnel up again, so that it can pick %1", .variant = "faster" },
 		      { "load this hardware's crypto driver, if any; without one, ChaCha20 is "
 			"faster than AES",
 			"plain-aes",
@@ -208,10 +224,19 @@ const struct check checks[] = {
 	  ADVICE("look for a driver or tunnel that leaves IP headers unaligned; a newer one may "
 		 "not") },
 	{ "locks", COST(measure_locks, "Lock contention"), "locks", WAITING, LOADS(0, BROAD_SHARES),
-	  .advice = { SEE_CALLERS } },
+	  .advice = { SEE_CALLERS,
+		      { "the CPUs share one transmit queue; give the device more, with mq as its "
+			"root qdisc",
+			.variant = "queue" },
+		      { READ_TABLE, .variant = "unasked" },
+		      { .text = "keep the work that reaches %1 on fewer CPUs, or do less of "
+				"it" } } },
 	{ "irqs-off",
 	  COST(measure_irqs_off, "Code runs with interrupts off, where no tick can see it"),
-	  "irqs-off", WAITING, LOADS(0, A_MODULE | BROAD_SHARES), .advice = { SEE_CALLERS } },
+	  "irqs-off", WAITING, LOADS(0, A_MODULE | BROAD_SHARES),
+	  .advice = { SEE_CALLERS,
+		      { READ_TABLE, .variant = "unasked" },
+		      { .text = "look at what that code does while it holds its lock" } } },
 	{ "clocksource", COST(measure_clock, NULL), "clock", WAITING, LOADS(0, 0),
 	  .advice = { { "pick tsc or kvm-clock, if "
 			"/sys/devices/system/clocksource/*/available_clocksource has it",
@@ -227,13 +252,23 @@ const struct check checks[] = {
 			{ 4, 16, 0 } },
 		      { "check that the conntrack hash has a bucket for each few entries",
 			.variant = "conntrack" },
+		      { "the time is in a set, so look it up less often: accept established flows "
+			"first",
+			.variant = "set" },
 		      { .text = "accept established flows first, and turn long rule lists into "
 				"sets" } } },
-	{ "module", COST(measure_module, "Module %0 dominates"), .group = A_MODULE,
+	{ "module", EACH_RANK, CLASS_COST, measure_module, "Module %0 dominates", .group = A_MODULE,
 	  LOADS(BROAD_SHARES, 0),
-	  .advice = { { "do without its feature, or tell its maker; --callers may show more",
-			SINCE_PERF },
-		      { .text = "do without its feature, or tell its maker" } } },
+	  .advice = { { "unless it drives a network card, measure again without it: rmmod %0; then "
+			"tell "
+			"its maker",
+			.variant = "unknown" },
+		      { "shape at a lower rate or with a simpler qdisc, or use a faster CPU",
+			.variant = "qdisc" },
+		      { "look at what its programs do for each packet: kticks -d 5 --module %0",
+			.variant = "bpf" },
+		      { .text = "it takes less traffic through it, offload, or a faster CPU; see "
+				"kticks -d 5 --module %0" } } },
 	{ "outside-text", COST(measure_outside_text, "Code outside the kernel image dominates"),
 	  OUTSIDE_TEXT, A_MODULE, LOADS(BROAD_SHARES, 0),
 	  .advice = { { "name the module with --source sampler, or with kticks.ko", SINCE_PERF },
@@ -246,9 +281,12 @@ const struct check checks[] = {
 			"iommu", SINCE_PERF },
 		      { "it costs by the byte, so it takes hardware offload or a faster CPU",
 			.variant = "dma" },
+		      { "unload each module that looks at packets in turn, and compare",
+			.variant = "unasked" },
 		      { .text = "see its functions: kticks -d 5 --subsystem %0" } } },
 	{ "function", COST(measure_function, NULL), .group = A_FUNCTION, LOADS(0, 0),
-	  .advice = { SEE_CALLERS } },
+	  .advice = { SEE_CALLERS,
+		      { .text = "see its callers and its neighbours in the full table" } } },
 
 	{ "saturated", EACH_CPU, CLASS_LIMIT, measure_saturated, "The kernel fills a CPU",
 	  .group = KERNEL_FILLS, .explains = OVERFLOW,

@@ -23,7 +23,7 @@ struct check {
 	/* Sets of groups. Related findings in the first are left out, and those in the second are
 	 * symptoms. */
 	unsigned replaces, explains;
-	struct advice advice[4]; /* the first that fits is given; the last always does */
+	struct advice advice[5]; /* the first that fits is given; the last always does */
 };
 
 /* Ends with a NULL id. An id has a row for each kind of subject. */

@@ -87,7 +87,7 @@ bool measure_softirq_without_traffic(const struct diagnosis *diagnosis, struct f
 		    whole_percent(cpu->load.softirq), rate_of(diagnosis, packets).text);
 	if (kind)
 		text_printf(&finding->evidence, "; %s runs most often", kind);
-	add_hottest(&finding->evidence, diagnosis->profile,
+	add_hottest(&finding->evidence, diagnosis,
 		    (struct view){ .filters[BY_CPU] = diagnosis->profile->label_sets.sets.count
 							      ? cpu->label
 							      : NULL });

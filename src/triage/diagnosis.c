@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/register_callers.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "profile/thin.h"
@@ -86,33 +87,42 @@ bool tell_share(const struct work *work, struct finding *finding, struct share s
 		work->cpu && work->profile->counters.grids[COUNTER_CPU_TIMES].labels.count > 1;
 
 	finding->magnitude = share_of(share.ticks, work->ticks);
-	text_printf(&finding->evidence, "%u%% of %s%sbusy time", share.percent,
-		    names_cpu ? work->cpu->name.text : "", names_cpu ? "'s " : "");
+	text_printf(&finding->evidence, "%u%% of %s%s%s time", share.percent,
+		    names_cpu ? work->cpu->name.text : "", names_cpu ? "'s " : "",
+		    work->is_excerpt ? "the listed" : "busy");
 	if (function_has_name(share.top))
 		text_printf(&finding->evidence, ", most in %s", share.top->name);
+	if (share.top && share.asker && function_is_in_module(share.asker) &&
+	    share.asker->subsystem != share.top->subsystem) {
+		text_add(&finding->evidence, ", for ");
+		add_function_label(&finding->evidence, share.asker);
+	}
 	return true;
 }
 
-void tell_payer(struct finding *finding, struct share share)
+bool names_payer(struct share share)
 {
-	if (function_has_name(share.payer) && !function_is_helper(share.payer) &&
-	    share.payer != share.top) {
-		text_add(&finding->evidence, ", for ");
-		add_function_label(&finding->evidence, share.payer);
-	}
+	return function_has_name(share.payer) && !function_is_helper(share.payer) &&
+	       share.payer != share.top;
 }
 
-void add_hottest(struct text *evidence, const struct profile *profile, struct view view)
+bool has_whole_chains(const struct profile *profile)
 {
+	return profile->chains.count > 0 && !has_register_callers(profile);
+}
+
+void add_hottest(struct text *evidence, const struct diagnosis *diagnosis, struct view view)
+{
+	const struct profile *profile = diagnosis->profile;
 	const uint64_t fewest_ticks = 20;
-	struct work work = work_of(profile, view);
+	struct work work = work_of(&diagnosis->charger, view);
 
 	if (work.ticks >= fewest_ticks && profile->facts.kernel.mode <= MODE_TIMER) {
-		const char *subsystem = heaviest_label(&work, BY_SUBSYSTEM, tells_subsystem);
+		const char *subsystem = heaviest_label(&work, BY_SUBSYSTEM, 0, tells_subsystem);
 		struct share share;
 
-		subsystem = subsystem ? subsystem : heaviest_label(&work, BY_SUBSYSTEM, NULL);
-		share = of_label(&work, BY_SUBSYSTEM, subsystem);
+		subsystem = subsystem ? subsystem : heaviest_label(&work, BY_SUBSYSTEM, 0, NULL);
+		share = of_label(&work, ASKED, BY_SUBSYSTEM, subsystem);
 		text_printf(evidence, "; %u%% of its ticks are in %s", share.percent, subsystem);
 		if (!function_is_nameless(share.top) && !function_is_outside(share.top))
 			text_printf(evidence, ", most in %s", share.top->name);

@@ -2,6 +2,7 @@
 #ifndef KTICKS_TRIAGE_DIAGNOSIS_H
 #define KTICKS_TRIAGE_DIAGNOSIS_H
 
+#include "analysis/charges.h"
 #include "triage/culprits.h"
 #include "triage/ledger.h"
 #include "triage/work.h"
@@ -44,6 +45,7 @@ enum subject_kind {
 	EACH_LINE,
 	EACH_PROCESS,
 	EACH_WORK,
+	EACH_RANK, /* the first few in each work */
 	EACH_LINK,
 	EACH_LOSS
 };
@@ -53,12 +55,14 @@ struct diagnosis {
 	const struct traffic *traffic;
 	const struct ledger *ledger;
 	const struct culprits *culprits;
+	struct charger charger;
 
 	/* The subject. Only the member for its kind is valid. */
 	const struct cpu *cpu;
 	size_t line; /* a row of /proc/interrupts */
 	const struct culprit *process;
 	const struct work *work; /* the ticks of a loaded CPU, or of all together */
+	size_t rank;
 	const struct link *link;
 	const struct loss *loss; /* whose cause is the finding's id */
 };
@@ -91,9 +95,11 @@ bool function_has_name(const struct function *function);
 bool is_heavy(const struct work *work, struct share share, unsigned threshold);
 /* Makes it the finding's magnitude and evidence. Always true, so that a measure can end with it. */
 bool tell_share(const struct work *work, struct finding *finding, struct share share);
-/* Adds for which function the work was done, if that is known. */
-void tell_payer(struct finding *finding, struct share share);
+/* Whether it is known for which function a helper worked. */
+bool names_payer(struct share share);
+/* Whether every caller of the ticks was seen, though a log may keep only some. */
+bool has_whole_chains(const struct profile *profile);
 /* Adds where the ticks of a view went, if they are enough to tell. */
-void add_hottest(struct text *evidence, const struct profile *profile, struct view view);
+void add_hottest(struct text *evidence, const struct diagnosis *diagnosis, struct view view);
 
 #endif

@@ -1,19 +1,23 @@
 /* The findings that one part of the kernel takes most of the ticks. */
 #include <inttypes.h>
+#include <string.h>
 
+#include "analysis/register_callers.h"
 #include "analysis/roles.h"
 #include "base/parse.h"
-#include "profile/thin.h"
 #include "triage/measures.h"
 
 /* Percent of the busy ticks. */
 enum {
 	DOMINANT = 30,
-	DOMINANT_WITH_ROOM = 40,    /* on a CPU that is loaded but not full */
+	DOMINANT_WITH_ROOM = 40, /* on a CPU that is loaded but not full */
+	DOMINANT_AS_DRIVER = 60,
 	DOMINANT_WITH_HELPERS = 20, /* if the helpers that are nobody's would make up the rest */
 };
 /* Percent of one CPU, for work that a kernel thread does. */
 enum { HOUSEKEEPING = 25 };
+/* Per second. With fewer, the time is not theirs. */
+enum { FEWEST_PACKETS = 100 };
 
 static unsigned dominant_percent(const struct work *work)
 {
@@ -25,7 +29,12 @@ bool measure_irqs_off(const struct diagnosis *diagnosis, struct finding *finding
 	struct share share = of_role(diagnosis->work, OWN, ROLE_ENABLES_INTERRUPTS);
 
 	tell_share(diagnosis->work, finding, share);
-	tell_payer(finding, share);
+	if (!names_payer(share)) {
+		finding->variant = "unasked";
+	} else if (share.payer != share.asker || !function_is_in_module(share.payer)) {
+		text_add(&finding->evidence, ", for ");
+		add_function_label(&finding->evidence, share.payer);
+	}
 	return is_heavy(diagnosis->work, share, dominant_percent(diagnosis->work));
 }
 
@@ -47,12 +56,16 @@ static bool dominates(const struct work *work, struct finding *finding, struct s
 
 bool measure_netfilter(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	struct share share = of_label(diagnosis->work, BY_SUBSYSTEM, "netfilter");
+	struct share share = of_label(diagnosis->work, ASKED, BY_SUBSYSTEM, "netfilter");
 
 	if (!dominates(diagnosis->work, finding, share))
 		return false;
 	if (share.top->roles & ROLE_IS_HOUSEKEEPING)
 		finding->variant = "housekeeping";
+	else if (matches_any("ip_set_* hash_*_kadt hash_*_test nft_*hash_lookup* nft_*lookup* "
+			     "nft_pipapo_* nft_rbtree_*",
+			     share.top->name + strspn(share.top->name, "_")))
+		finding->variant = "set";
 	else if (share.top->roles & ROLE_TRACKS_CONNECTIONS ||
 		 (!function_has_name(share.top) &&
 		  matches_any("nf_conntrack nf_nat*", share.top->module)))
@@ -66,7 +79,7 @@ static bool is_told_elsewhere(const struct function *function)
 	return function_is_outside(function) ||
 	       function->roles &
 		       (ROLE_READS_SLOW_CLOCK | ROLE_ENABLES_INTERRUPTS | ROLE_WAITS_FOR_LOCK) ||
-	       matches_any("netfilter crypto console packet unaligned " USER_SPACE
+	       matches_any("netfilter crypto console packet unaligned debug " USER_SPACE
 			   " " UNLISTED_FUNCTION,
 			   function->subsystem);
 }
@@ -88,13 +101,30 @@ static bool label_dominates(const struct work *work, struct finding *finding, en
 {
 	set_subject(finding, label ? label : "");
 	finding->variant = label;
-	return dominates(work, finding, of_label(work, by, label));
+	return dominates(work, finding, of_label(work, ASKED, by, label));
 }
 
+/* A driver has a good part of each packet's work to do. */
 bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return label_dominates(diagnosis->work, finding, BY_MODULE,
-			       heaviest_label(diagnosis->work, BY_MODULE, may_lead_as_module));
+	const struct work *work = diagnosis->work;
+	const char *module = heaviest_label(work, BY_MODULE, diagnosis->rank, may_lead_as_module);
+	struct share share = of_label(work, ASKED, BY_MODULE, module);
+	uint64_t packets = diagnosis->traffic->packets, period_ns = work->profile->facts.period_ns;
+
+	if (!module ||
+	    (equal(share.top->subsystem, "driver") && share.percent < DOMINANT_AS_DRIVER))
+		return false;
+	set_subject(finding, module);
+	finding->variant = share.top->subsystem == module ? "unknown" : share.top->subsystem;
+	share.top = share.spent_on;
+	share.asker = NULL;
+	if (!dominates(work, finding, share))
+		return false;
+	if (period_ns && is_at_least_per_second(diagnosis, packets, FEWEST_PACKETS))
+		text_printf(&finding->evidence, "; %s us for each packet",
+			    fixed_point(scale(share.ticks, period_ns / 100, packets), 1).text);
+	return true;
 }
 
 bool measure_outside_text(const struct diagnosis *diagnosis, struct finding *finding)
@@ -104,9 +134,20 @@ bool measure_outside_text(const struct diagnosis *diagnosis, struct finding *fin
 
 bool measure_subsystem(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return label_dominates(
-		diagnosis->work, finding, BY_SUBSYSTEM,
-		heaviest_label(diagnosis->work, BY_SUBSYSTEM, may_lead_as_subsystem));
+	const char *subsystem =
+		heaviest_label(diagnosis->work, BY_SUBSYSTEM, 0, may_lead_as_subsystem);
+
+	if (!label_dominates(diagnosis->work, finding, BY_SUBSYSTEM, subsystem))
+		return false;
+	if (matches_any("skb memory", subsystem) && !has_whole_chains(diagnosis->profile)) {
+		finding->variant = "unasked";
+		text_printf(&finding->evidence,
+			    "; %s, so a hook that asks for this would be hidden",
+			    has_register_callers(diagnosis->profile)
+				    ? "only the nearest caller is known"
+				    : "no callers are known");
+	}
+	return !equal(subsystem, "driver") || finding->magnitude >= DOMINANT_AS_DRIVER * 10;
 }
 
 static bool may_lead_alone(const struct function *function)
@@ -136,6 +177,7 @@ static bool finds_housekeeping(const struct traffic *traffic, const struct work 
 	    busiest->load.system < system / 2 || busiest->load.system < HOUSEKEEPING * 10)
 		return false;
 	set_subject(finding, top->name);
+	finding->variant = has_whole_chains(work->profile) ? NULL : "unasked";
 	finding->magnitude = share_of(percent, 100);
 	add_function_label(&finding->title, top);
 	text_printf(&finding->title, " most likely fills %s", busiest->name.text);
@@ -148,14 +190,15 @@ static bool finds_housekeeping(const struct traffic *traffic, const struct work 
 bool measure_function(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct work *work = diagnosis->work;
-	struct share share =
-		of_label(work, BY_FUNCTION, heaviest_label(work, BY_FUNCTION, may_lead_alone));
+	struct share share = of_label(work, ASKED, BY_FUNCTION,
+				      heaviest_label(work, BY_FUNCTION, 0, may_lead_alone));
 
 	if (share.percent < DOMINANT)
 		return finds_housekeeping(diagnosis->traffic, work, finding);
 	set_subject(finding, share.top->name);
 	add_function_label(&finding->title, share.top);
 	text_add(&finding->title, " dominates");
+	finding->variant = has_whole_chains(work->profile) ? NULL : "unasked";
 	share.top = NULL;
 	return tell_share(work, finding, share);
 }

@@ -12,6 +12,9 @@
 
 /* Fewer ticks prove nothing. */
 #define FEWEST_TICKS 50
+#define LEAST_LISTED_PERCENT 20
+/* So many can each dominate one CPU. */
+#define RANKS 3
 /* Several CPUs that add up to this much in the kernel matter, though none is loaded. */
 #define LOADED_TOGETHER 1500
 /* A cost explains no other that is more than this many times as large. */
@@ -26,14 +29,26 @@ struct engine {
 	struct tally replacers, explainers;
 };
 
+/* The top of a call graph may show only a hundredth of the ticks. */
+static void leave_out_unlisted(struct work *work)
+{
+	uint64_t unlisted = of_label(work, OWN, BY_SUBSYSTEM, UNLISTED_FUNCTION).ticks;
+
+	work->is_excerpt = work->profile->chains.count > 0 &&
+			   percent_of(unlisted, work->ticks) > 100 - LEAST_LISTED_PERCENT;
+	work->ticks -= work->is_excerpt ? unlisted : 0;
+}
+
 /* The ticks of each loaded CPU, where the samples tell their CPU. Else those of all together. */
 static void find_works(struct engine *engine)
 {
 	const struct profile *profile = engine->diagnosis.profile;
 	const struct traffic *traffic = engine->diagnosis.traffic;
-	struct work *works = engine->works = works_by_cpu(profile), all;
+	struct work *works = engine->works = works_by_cpu(&engine->diagnosis.charger), all;
 	uint64_t together = 0;
 
+	all = work_of(&engine->diagnosis.charger, (struct view){ 0 });
+	engine->findings->paging_ticks = of_role(&all, INCLUSIVE, ROLE_PAGES).ticks;
 	for (size_t i = 0; i < traffic->cpu_count; i++) {
 		struct work work = works[i];
 
@@ -45,15 +60,16 @@ static void find_works(struct engine *engine)
 		else
 			work_deinit(&work);
 	}
-	if (engine->work_count > 0)
-		return;
-	all = work_of(profile, (struct view){ 0 });
 	all.load = traffic->busiest->load.known ? traffic->most_kernel
 						: share_of(all.ticks, profile->total);
-	/* Nobody posts a listing of a machine that is not busy. */
-	if (source_can(profile->facts.source, IS_LISTING))
+	/* Nobody posts a listing of a machine that is not busy, unless it shows nearly all idle. */
+	if (source_can(profile->facts.source, IS_LISTING) &&
+	    all.load >= LEAST_LISTED_PERCENT * 10) {
 		all.load = (unsigned)max_u64(all.load, SATURATED);
-	if ((all.load >= LOADED || together >= LOADED_TOGETHER) && all.ticks >= FEWEST_TICKS)
+		leave_out_unlisted(&all);
+	}
+	if (engine->work_count == 0 && (all.load >= LOADED || together >= LOADED_TOGETHER) &&
+	    all.ticks >= FEWEST_TICKS)
 		works[engine->work_count++] = all;
 	else
 		work_deinit(&all);
@@ -72,7 +88,11 @@ static const char *find_subject(struct engine *engine, enum subject_kind kind, s
 		finding->place = diagnosis->cpu->name;
 		return diagnosis->cpu->name.text;
 	}
-	if (kind == EACH_WORK && index < engine->work_count) {
+	if (kind == EACH_RANK) {
+		diagnosis->rank = index % RANKS;
+		index /= RANKS;
+	}
+	if ((kind == EACH_WORK || kind == EACH_RANK) && index < engine->work_count) {
 		diagnosis->work = &engine->works[index];
 		finding->place = diagnosis->work->cpu ? diagnosis->work->cpu->name : finding->place;
 		return diagnosis->work->cpu ? diagnosis->work->cpu->name.text : "CPU";
@@ -232,6 +252,7 @@ void diagnose(struct findings *findings, const struct profile *profile)
 						&findings->culprits } };
 
 	*findings = (struct findings){ 0 };
+	charger_init(&engine.diagnosis.charger, profile);
 	traffic_measure(&findings->traffic, profile);
 	ledger_draw_up(&findings->ledger, &findings->traffic);
 	find_culprits(&findings->culprits, &findings->traffic, profile);
@@ -244,6 +265,7 @@ void diagnose(struct findings *findings, const struct profile *profile)
 	while (engine.work_count > 0)
 		work_deinit(&engine.works[--engine.work_count]);
 	free(engine.works);
+	charger_deinit(&engine.diagnosis.charger);
 	tally_deinit(&engine.replacers);
 	tally_deinit(&engine.explainers);
 }

@@ -9,6 +9,7 @@ struct findings {
 	struct traffic traffic;
 	struct ledger ledger;
 	struct culprits culprits;
+	uint64_t paging_ticks; /* which are no part of the cost of packets */
 	bool kernel_is_loaded; /* enough for its ticks to matter */
 	struct finding *list;  /* most important first; never empty */
 	size_t count;

@@ -37,7 +37,8 @@ finding_measure measure_starved, measure_short_lived, measure_process_in_kernel,
 	measure_listed_user_space;
 /* activities.c */
 finding_measure measure_console, measure_bridge_filter, measure_new_flows, measure_packet_sockets,
-	measure_crypto, measure_offloads, measure_unaligned, measure_locks, measure_clock;
+	measure_crypto, measure_offloads, measure_unaligned, measure_debugging, measure_classifiers,
+	measure_paging, measure_locks, measure_clock;
 /* dominance.c */
 finding_measure measure_irqs_off, measure_netfilter, measure_module, measure_outside_text,
 	measure_subsystem, measure_function;

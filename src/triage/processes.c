@@ -110,7 +110,10 @@ bool measure_process_in_kernel(const struct diagnosis *diagnosis, struct finding
 		return false;
 	finding->magnitude = share_of(culprit_ms(culprit), diagnosis->traffic->busy_ms);
 	tell_culprit(diagnosis, finding, culprit);
-	add_hottest(&finding->evidence, diagnosis->profile,
+	/* Other costs are shares of their own CPU too. */
+	if (finding->place.text[0])
+		finding->magnitude = share_of(culprit_ms(culprit), diagnosis->traffic->duration_ms);
+	add_hottest(&finding->evidence, diagnosis,
 		    (struct view){ .filters[BY_PROCESS] = culprit->name });
 	return true;
 }
@@ -138,7 +141,7 @@ bool measure_hog(const struct diagnosis *diagnosis, struct finding *finding)
 /* Only a listing has ticks in user space. */
 bool measure_listed_user_space(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	struct share share = of_label(diagnosis->work, BY_SUBSYSTEM, USER_SPACE);
+	struct share share = of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, USER_SPACE);
 
 	if (diagnosis->traffic->busiest->load.known || share.percent < HOG_PERCENT)
 		return false;

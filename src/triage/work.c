@@ -8,11 +8,6 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 
-#define HELPER_ROLES                                                            \
-	(ROLE_SERVES_CALLER | ROLE_HELPS | ROLE_WAITS_FOR_LOCK | ROLE_UNLOCKS | \
-	 ROLE_ENABLES_INTERRUPTS)
-#define ENTRY_ROLES (ROLE_ENTERS_SOFTIRQ | ROLE_ENTERS_IRQ | ROLE_ENTERS_SYSCALL)
-
 /* A function is meant if it has one of the roles, or else the label in that dimension. */
 struct selection {
 	enum reach reach;
@@ -28,9 +23,10 @@ static void add_spot(struct work *work, const struct spot *spot)
 	work->ticks += spot->count;
 }
 
-struct work work_of(const struct profile *profile, struct view view)
+struct work work_of(const struct charger *charger, struct view view)
 {
-	struct work work = { .profile = profile };
+	const struct profile *profile = charger->profile;
+	struct work work = { .profile = profile, .charger = charger };
 
 	view.leaves_out_idle = true;
 	for (size_t i = 0; i < profile->spot_count; i++)
@@ -39,13 +35,14 @@ struct work work_of(const struct profile *profile, struct view view)
 	return work;
 }
 
-struct work *works_by_cpu(const struct profile *profile)
+struct work *works_by_cpu(const struct charger *charger)
 {
+	const struct profile *profile = charger->profile;
 	const struct tally *cpus = &profile->counters.grids[COUNTER_CPU_TIMES].labels;
 	struct work *works = allocate(cpus->count + 1, sizeof *works);
 
 	for (size_t row = 0; row < cpus->count; row++)
-		works[row].profile = profile;
+		works[row] = (struct work){ .profile = profile, .charger = charger };
 	for (size_t i = 0; i < profile->spot_count; i++) {
 		const struct spot *spot = &profile->spots[i];
 		size_t row = tally_find_string(cpus, label_of(BY_CPU, profile, spot));
@@ -62,38 +59,10 @@ void work_deinit(struct work *work)
 	work->spots = NULL;
 }
 
-bool function_is_helper(const struct function *function)
-{
-	return function->roles & HELPER_ROLES && !(function->roles & ENTRY_ROLES);
-}
-
 bool tells_subsystem(const struct function *function)
 {
 	return !function_is_outside(function) && !function_is_helper(function) &&
 	       !(function->roles & ROLE_IS_GUESSED) && !equal(function->subsystem, SUBSYSTEM_OTHER);
-}
-
-/* An allocator has callees of its own, so all of its subsystem is passed over on the way out. */
-static const struct function *payer_of(const struct profile *profile, const struct spot *spot)
-{
-	const struct function *payer = &profile->functions[spot->function];
-	const uint32_t *callers;
-	size_t depth = profile_callers(profile, spot, &callers);
-	bool is_passed_on = function_is_helper(payer);
-
-	for (size_t i = 0;
-	     i < depth &&
-	     (is_passed_on ||
-	      equal(profile->functions[i ? callers[i - 1] : spot->function].subsystem, "memory"));
-	     i++) {
-		const struct function *caller = &profile->functions[callers[i]];
-
-		if (function_is_helper(caller))
-			is_passed_on = true;
-		else if (is_passed_on)
-			return caller;
-	}
-	return payer;
 }
 
 static bool is_meant(const struct function *function, const struct selection *selection)
@@ -103,20 +72,12 @@ static bool is_meant(const struct function *function, const struct selection *se
 		       : equal(dimensions[selection->by].of_function(function), selection->label);
 }
 
-/* The selected function that the spot's ticks count for, or NULL. */
-static const struct function *meant_in(const struct profile *profile, const struct spot *spot,
-				       const struct selection *selection)
+static const struct function *charged_function(const struct work *work, const struct spot *spot,
+					       struct charge charge, enum reach reach)
 {
-	const struct function *function = selection->reach == BILLED
-						  ? payer_of(profile, spot)
-						  : &profile->functions[spot->function];
-	const uint32_t *callers;
-	size_t depth = selection->reach == INCLUSIVE ? profile_callers(profile, spot, &callers) : 0;
-
-	for (size_t i = 0;
-	     i < depth && !is_meant(function, selection) && !(function->roles & ENTRY_ROLES); i++)
-		function = &profile->functions[callers[i]];
-	return is_meant(function, selection) ? function : NULL;
+	if (reach == OWN)
+		return &work->profile->functions[spot->function];
+	return reach == BILLED ? charge.payer : reach == ASKED ? charge.asker : charge.bearer;
 }
 
 static const struct function *hottest(const struct profile *profile, const uint64_t *ticks)
@@ -134,25 +95,38 @@ static const struct function *hottest(const struct profile *profile, const uint6
 static struct share work_share(const struct work *work, struct selection selection)
 {
 	const struct profile *profile = work->profile;
-	uint64_t *meant = allocate(profile->function_count, sizeof *meant),
-		 *billed = allocate(profile->function_count, sizeof *billed);
+	const struct function *functions = profile->functions;
+	size_t count = profile->function_count;
+	uint64_t *meant = allocate(4 * count, sizeof *meant), *paid = meant + count,
+		 *asked = paid + count, *spent = asked + count;
 	struct share share = { 0 };
 
 	for (size_t i = 0; i < work->spot_count; i++) {
 		const struct spot *spot = work->spots[i];
-		const struct function *function = meant_in(profile, spot, &selection);
+		struct charge charge = charge_of(work->charger, spot, selection.roles);
+		const struct function *function =
+			charged_function(work, spot, charge, selection.reach);
 
-		if (function) {
+		if (function && is_meant(function, &selection)) {
 			share.ticks += spot->count;
-			meant[function - profile->functions] += spot->count;
-			billed[payer_of(profile, spot) - profile->functions] += spot->count;
+			meant[(selection.reach == ASKED &&
+					       charge.payer->subsystem == function->subsystem
+				       ? charge.payer
+				       : function) -
+			      functions] += spot->count;
+			paid[charge.payer - functions] += spot->count;
+			asked[charge.asker - functions] += spot->count;
+			spent[charge.spent_on - functions] += spot->count;
 		}
 	}
 	share.percent = percent_of(share.ticks, work->ticks);
 	share.top = hottest(profile, meant);
-	share.payer = hottest(profile, billed);
+	share.payer = hottest(profile, paid);
+	share.asker = hottest(profile, asked);
+	share.spent_on = hottest(profile, spent);
+	if (share.asker && asked[share.asker - functions] < share.ticks / 3)
+		share.asker = NULL;
 	free(meant);
-	free(billed);
 	return share;
 }
 
@@ -161,9 +135,10 @@ struct share of_role(const struct work *work, enum reach reach, unsigned roles)
 	return work_share(work, (struct selection){ reach, .roles = roles });
 }
 
-struct share of_label(const struct work *work, enum dimension_id by, const char *label)
+struct share of_label(const struct work *work, enum reach reach, enum dimension_id by,
+		      const char *label)
 {
-	return label ? work_share(work, (struct selection){ BILLED, .by = by, .label = label })
+	return label ? work_share(work, (struct selection){ reach, .by = by, .label = label })
 		     : (struct share){ 0 };
 }
 
@@ -180,18 +155,20 @@ static const char *take_heaviest(struct tally *ticks, uint64_t fewest)
 	return label;
 }
 
-const char *heaviest_label(const struct work *work, enum dimension_id by,
+const char *heaviest_label(const struct work *work, enum dimension_id by, size_t rank,
 			   bool (*is_eligible)(const struct function *function))
 {
 	struct tally ticks = { 0 };
 
 	for (size_t i = 0; i < work->spot_count; i++) {
-		const struct function *payer = payer_of(work->profile, work->spots[i]);
-		const char *label = dimensions[by].of_function(payer);
+		const struct function *asker = charge_of(work->charger, work->spots[i], 0).asker;
+		const char *label = dimensions[by].of_function(asker);
 
-		if (!is_eligible || is_eligible(payer))
+		if (!is_eligible || is_eligible(asker))
 			tally_add(&ticks, &label, sizeof label, work->spots[i]->count);
 	}
+	while (rank-- > 0 && tally_largest(&ticks) != NOT_FOUND)
+		ticks.entries[tally_largest(&ticks)].count = 0;
 	return take_heaviest(&ticks, 0);
 }
 
@@ -204,10 +181,9 @@ const char *main_process(const struct work *work, unsigned roles)
 		const char *name = label_of(BY_PROCESS, work->profile, spot);
 
 		/* In any other context, known or not, the process may be a bystander. */
-		if (work->profile->functions[spot->function].roles & roles &&
-		    !equal(name, UNKNOWN_LABEL) &&
+		if (charge_of(work->charger, spot, roles).bearer && !equal(name, UNKNOWN_LABEL) &&
 		    equal(label_of(BY_CONTEXT, work->profile, spot), CONTEXT_TASK))
 			tally_add(&ticks, &name, sizeof name, spot->count);
 	}
-	return take_heaviest(&ticks, of_role(work, OWN, roles).ticks / 2);
+	return take_heaviest(&ticks, of_role(work, INCLUSIVE, roles).ticks / 2);
 }

@@ -2,14 +2,18 @@
 #ifndef KTICKS_TRIAGE_WORK_H
 #define KTICKS_TRIAGE_WORK_H
 
+#include "analysis/charges.h"
 #include "analysis/view.h"
 #include "triage/traffic.h"
 
 struct work {
 	const struct profile *profile;
+	const struct charger *charger;
 	const struct spot **spots; /* the array is its own */
 	size_t spot_count;
 	uint64_t ticks;
+	bool is_excerpt;       /* of a listing that shows too little for shares of the whole to mean
+				  anything */
 	const struct cpu *cpu; /* NULL for several */
 	unsigned
 		load; /* in tenths of a percent: the kernel's share of the CPU, or of the busiest */
@@ -18,35 +22,36 @@ struct work {
 /* Whose a tick is. */
 enum reach {
 	OWN,       /* the function's in which it fell */
-	BILLED,    /* the same, but a helper's is its caller's, where that is known */
-	INCLUSIVE, /* every caller's too, up to where the interrupt or system call began */
+	BILLED,    /* its payer's; see analysis/charges.h */
+	ASKED,     /* its asker's */
+	INCLUSIVE, /* that of any caller with the role */
 };
 
 struct share {
 	uint64_t ticks;
-	unsigned percent;             /* of the work */
-	const struct function *top;   /* the hottest of those that are meant; NULL without ticks */
-	const struct function *payer; /* whom most of the ticks are billed to */
+	unsigned percent;           /* of the work */
+	const struct function *top; /* the hottest of those that are meant; NULL without ticks */
+	/* As in a charge, for most of the ticks. The asker is NULL if there is no clear one. */
+	const struct function *payer, *asker, *spent_on;
 };
 
 /* The busy ticks that the view's filters keep. */
-struct work work_of(const struct profile *profile, struct view view);
+struct work work_of(const struct charger *charger, struct view view);
 /* One for each row of the CPU times, and room for one more. The caller frees them and the array. */
-struct work *works_by_cpu(const struct profile *profile);
+struct work *works_by_cpu(const struct charger *charger);
 void work_deinit(struct work *work);
 
 struct share of_role(const struct work *work, enum reach reach, unsigned roles);
-/* With its helpers. Empty if `label` is NULL. */
-struct share of_label(const struct work *work, enum dimension_id by, const char *label);
-/* The label of the most billed ticks, among those of functions that `is_eligible` if that is given.
- * May be NULL. */
-const char *heaviest_label(const struct work *work, enum dimension_id by,
+/* Empty if `label` is NULL. */
+struct share of_label(const struct work *work, enum reach reach, enum dimension_id by,
+		      const char *label);
+/* The label of that rank, from 0, among the askers that `is_eligible` if that is given. May be
+ * NULL. */
+const char *heaviest_label(const struct work *work, enum dimension_id by, size_t rank,
 			   bool (*is_eligible)(const struct function *function));
 /* The process whose own work is known to be over half of the ticks in those roles, or NULL. */
 const char *main_process(const struct work *work, unsigned roles);
 
-/* One that works for whoever calls it. */
-bool function_is_helper(const struct function *function);
 /* Whether a verdict on a subsystem can rest on it. */
 bool tells_subsystem(const struct function *function);
 

@@ -1,4 +1,4 @@
-// The panel with the ways that lead to one function.
+// The panel with the ways that lead to one function, and what it calls.
 import { addTo, button, element, percent, ranked } from "./elements.js";
 import { CHOICES, chooseSamples } from "./samples.js";
 import { change, follow, setting } from "./settings.js";
@@ -12,26 +12,36 @@ function pathOf(callers) {
 	return `< ${names.join(" < ") || "[not known]"}${entry < 0 ? "" : ` (${callers[entry].entry})`}`;
 }
 
+function listOf(heading, ticksByLine, total) {
+	const lines = ranked(ticksByLine).map(([line, ticks]) =>
+		element("p", {}, element("b", {}, percent(ticks, total)), ` ${line}`),
+	);
+	const rest = lines.splice(MOST_PATHS);
+	if (rest.length) lines.push(element("p", {}, `[${rest.length} more]`));
+	return [element("h3", {}, heading), ...lines];
+}
+
 function drawCallers(panel, data) {
 	const title = setting("callers");
 	const paths = new Map();
-	let own = 0;
+	const callees = new Map();
+	let total = 0;
 
 	panel.hidden = !title;
 	if (!title) return;
 	for (const [kind, ticks] of chooseSamples(data).taken) {
-		if (kind.labels.function !== title) continue;
-		addTo(paths, pathOf(kind.callers), ticks);
-		own += ticks;
+		const frames = [kind, ...kind.callers];
+		const place = frames.findIndex((frame) => frame.labels.function === title);
+		if (place < 0) continue;
+		addTo(paths, pathOf(frames.slice(place + 1)), ticks);
+		addTo(callees, place ? `> ${frames[place - 1].labels.function}` : "itself", ticks);
+		total += ticks;
 	}
 	panel.replaceChildren(
 		button("Close", () => change({ callers: "" })),
-		element("h3", {}, `Callers of ${title}, as shares of its own ${own} ${data.unit}`),
-		...ranked(paths)
-			.slice(0, MOST_PATHS)
-			.map(([path, ticks]) => element("p", {}, element("b", {}, percent(ticks, own)), ` ${path}`)),
+		...listOf(`Callers of ${title}, as shares of its total of ${total} ${data.unit}`, paths, total),
+		...listOf("Where that goes", callees, total),
 	);
-	if (paths.size > MOST_PATHS) panel.append(element("p", {}, `[${paths.size - MOST_PATHS} more]`));
 }
 
 export function addCallers(data) {

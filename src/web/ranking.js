@@ -8,13 +8,15 @@ function capitalised(words) {
 	return words === "cpu" ? "CPU" : words[0].toUpperCase() + words.slice(1);
 }
 
-// For each function, the ticks in it and below it, and those of its own by their nearest caller.
-function studyCalls(chosen) {
+const FOLLOWS_FROM_FUNCTION = ["function", "module", "subsystem"];
+
+// For each row, the ticks in it and below it, and those of its own by their nearest caller.
+function studyCalls(chosen, by) {
 	const calls = { totals: new Map(), nearest: new Map() };
 
 	for (const [kind, ticks] of chosen.taken) {
 		const title = kind.labels.function;
-		for (const name of new Set([kind, ...kind.callers].map((frame) => frame.labels.function)))
+		for (const name of new Set([kind, ...kind.callers].map((frame) => frame.labels[by])))
 			addTo(calls.totals, name, ticks);
 		if (!calls.nearest.has(title)) calls.nearest.set(title, new Map());
 		if (kind.callers[0]) addTo(calls.nearest.get(title), kind.callers[0].labels.function, ticks);
@@ -31,7 +33,7 @@ function countRows(chosen, by) {
 	};
 
 	for (const [kind, amount] of chosen.shown) count(kind, amount);
-	for (const [kind] of by === "function" ? chosen.taken : [])
+	for (const [kind] of FOLLOWS_FROM_FUNCTION.includes(by) ? chosen.taken : [])
 		for (const caller of kind.callers) if (caller.isShown) count(caller, 0);
 	return ranked(ticks).map(([title, own]) => ({ title, own, subsystem: subsystems.get(title) }));
 }
@@ -43,12 +45,12 @@ function chooseColumns(data, chosen, by) {
 		{ words: capitalised(data.unit), text: (row) => `${row.own}`, isNumber: true },
 		{ words: `Share of ${chosen.of}`, text: (row) => share(row.own), isNumber: true },
 	];
-	if (by === "function" && data.hasCallers) {
-		const { totals, nearest } = studyCalls(chosen);
+	if (FOLLOWS_FROM_FUNCTION.includes(by) && data.hasCallers) {
+		const { totals, nearest } = studyCalls(chosen, by);
 		const total = (row) => (totals.has(row.title) ? share(totals.get(row.title)) : "-");
 		const caller = (row) => ranked(nearest.get(row.title) || [])[0]?.[0] || "-";
 		columns.push({ words: "Share with what it calls", text: total, isNumber: true });
-		columns.push({ words: "Main caller", text: caller });
+		if (by === "function") columns.push({ words: "Main caller", text: caller });
 	}
 	if (by === "function") columns.push({ words: "Subsystem", text: (row) => row.subsystem || "-" });
 	return columns;
@@ -90,7 +92,7 @@ function makeNamesOpen(table, data) {
 				? { callers: title }
 				: { by: "function", within: `${by}:${title}`, zoom: "", "filter-ranking": "" };
 		const opener = button(title, () => change(changes, by !== "function"));
-		opener.title = by === "function" ? "Show its callers" : "Show its functions";
+		opener.title = by === "function" ? "Show its callers and callees" : "Show its functions";
 		cells[0].replaceChildren(opener);
 	}
 }

@@ -86,10 +86,10 @@ waiting() {
 		/^chain 1 c:/ { print "chain 1 c:" own "@4 4"; $3 = "c:" 70 - own "@5" } 1' "$fixtures/version-2.snap" |
 		sed "${2:-}" | seal >lock.snap
 	run triage lock.snap
-	says "Lock contention: 88% of CPU1's busy time"
+	says ": 88% of CPU1's busy time"
 }
 waiting 36
-says 'for sys_stat; confd does most of the waiting'
+says 'in sys_stat: 88% of CPU1'"'"'s busy time, most in queued_spin_lock_slowpath; confd does most of the waiting'
 waiting 35
 omits waiting
 # With no context in the labels or the chain, a softirq may merely have come upon confd.

@@ -54,6 +54,9 @@ seed() {
 	put counters/cache 'entries drop table_fulls' '01 02 03' 'entries drop table_fulls' '01 f2 f3'
 	put counters/sockets '1: 00000000:0035 0:0 07 0:0 0:0 0 0 0 77 2 0 5' '1: 00000000:0035 0:0 07 0:0 0:0 0 0 0 77 2 0 999'
 	put listing/perf '> 60.00%  40.00% 300 softirq [e1000e] [k] e1000_clean' '20,00% 100 ip_rcv' '7.00 5.0% - f /lib/m.ko'
+	put listing/graph '# Children Self CPU Command Shared Object Symbol' '40.00% 1.00% 001 a b [kernel] [k] f' ' ---f' '  |--30.00%--g' '  |  h' \
+		'   --9.00%--kthread' '- 30.00% 30.00% 002 a [e1000] [k] h' '  - 99.00% g'
+	put listing/stacks 'a b 1/2 [003] 1.5: 9 cpu-clock:' ' ffffffff81000000 f+0x1 ([kernel.kallsyms])' ' 7f00 g (/lib/c.so)' 'a;f_[k];g [m] 30'
 	put listing/opreport '500 50.0000 vmlinux vmlinux _spin_lock' '100 7.6e-04 oprofiled oprofiled (no symbols)'
 	put listing/readprofile '30 memset 0.4688' '5 *unknown*' '50 total 0.0488'
 	put stream/samples 'kticks-samples 1' 'period-ns 1000' 'return-address stale' 'anchor f c0001000' \

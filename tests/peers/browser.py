@@ -1,19 +1,23 @@
 """A reader at the pages that browser.sh has made, in the current folder."""
+import os
 import pathlib
 import unittest
 
 from chromium import SHIFT, Browser
+from firefox import Firefox
 
 LONG_NAME = "nf_hook_slow_with_a_name_that_goes_on_and_on"
 FILTER, SEARCH = "[placeholder='Filter the rows']", "[placeholder='Search the graph']"
 BOX = ".flame > button"
 # The night's axis has 480 minutes. The flood is in its 30th and 31st.
 MINUTE = 1 / 480
+IS_FIREFOX = os.environ.get("KTICKS_BROWSER") == "firefox"
+emulates = unittest.skipIf(IS_FIREFOX, "only Chromium can pass for a phone or a printer")
 
 
 def setUpModule():
     global browser
-    browser = Browser("America/Los_Angeles")
+    browser = (Firefox if IS_FIREFOX else Browser)("America/Los_Angeles")
 
 
 def tearDownModule():
@@ -116,7 +120,8 @@ class Table(Reader):
     def test_callers(self):
         browser.open("callers.html")
         browser.click("td button", "ip_rcv")
-        self.assertEqual(browser.each("aside p"), ["66.7% < __do_softirq (softirq)", f"33.3% < {LONG_NAME}"])
+        self.assertEqual(browser.each("aside p"), ["40.0% < [not known]", "40.0% < __do_softirq (softirq)", f"20.0% < {LONG_NAME}",
+                                                   "60.0% itself", "30.0% > ip_forward", f"10.0% > {LONG_NAME}"])
         browser.press("Escape")
         self.assertEqual(browser.each("aside"), [])
 
@@ -142,6 +147,7 @@ class Flame(Reader):
             go_back()
             self.assertEqual(box_widths()["ip_rcv"], 30)
 
+    @emulates
     def test_touch(self):
         browser.resize(390, 800)
         browser.tap(BOX, "routing")
@@ -204,6 +210,7 @@ class Timeline(Reader):
         browser.click("button", "Show the whole log")
         self.assertNotIn("Span:", text())
 
+    @emulates
     def test_touch_and_keyboard(self):
         browser.tap(".lanes", part=0.999)
         browser.wait_for("location.hash.includes('span')")
@@ -240,6 +247,7 @@ class Pages(Reader):
         browser.click("th", "Offset")
         self.assertEqual(rows("rows", 1), ["+0x4", "+0x10"])
 
+    @emulates
     def test_every_page_on_a_phone_and_without_scripts(self):
         browser.resize(390, 800)
         for page in sorted(pathlib.Path().glob("*.html")):
@@ -252,6 +260,7 @@ class Pages(Reader):
         self.sees("ip_rcv\t66.7%\t< __do_softirq (softirq)")
         self.assertIn("ip_rcv", browser.each("svg.flame text", "e.textContent"))
 
+    @emulates
     def test_names_and_headings_stay_in_view(self):
         browser.resize(390, 800)
         browser.open("compare.html")
@@ -266,6 +275,7 @@ class Pages(Reader):
         self.assertIn("Main caller", browser.each("#ranking th"))
         self.assertEqual(set(browser.each(".scroll", "e.scrollWidth <= e.clientWidth")), {True})
 
+    @emulates
     def test_print(self):
         browser.resize(720, 1000)
         browser.emulate("print", "dark")

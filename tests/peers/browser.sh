@@ -1,10 +1,10 @@
 #!/bin/sh
-# Makes the HTML pages that browser.py then uses in Chromium.
+# Makes the HTML pages that browser.py then uses in Chromium and Firefox.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=tests/logs.sh
 . "$tests/logs.sh"
-need chromium python3
+need chromium firefox-esr python3
 
 # 1000 ticks: 400 idle, 500 of packets under softirqs, and 100 of a daemon.
 put box/start/proc/uptime '10.00 0.00'
@@ -45,3 +45,4 @@ kticks night --timeline -o timeline.html
 kticks triage night -o incidents.html
 
 holds 'in Chromium' python3 -B "$tests/peers/browser.py"
+holds 'in Firefox' env KTICKS_BROWSER=firefox python3 -B "$tests/peers/browser.py"
