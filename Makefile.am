@@ -212,19 +212,24 @@ libkticks_a_SOURCES = \
 	src/system/cpu_load.c src/system/cpu_load.h \
 	src/system/cpus.c src/system/cpus.h \
 	src/system/drivers.c src/system/drivers.h \
+	src/system/ethtool.c src/system/ethtool.h \
 	src/system/gains.c src/system/gains.h \
 	src/system/grid.c src/system/grid.h \
 	src/system/identity.c src/system/identity.h \
 	src/system/interrupts.c src/system/interrupts.h \
 	src/system/kernel_files.c src/system/kernel_files.h \
 	src/system/links.c src/system/links.h \
+	src/system/machine_files.c src/system/machine_files.h \
 	src/system/net_files.c src/system/net_files.h \
+	src/system/netlink.c src/system/netlink.h \
 	src/system/network.c src/system/network.h \
+	src/system/pipes.c src/system/pipes.h \
 	src/system/privileges.c src/system/privileges.h \
 	src/system/qdiscs.c src/system/qdiscs.h \
 	src/system/stacking.c src/system/stacking.h \
 	src/system/tasks.c src/system/tasks.h \
 	src/system/thinning.c src/system/thinning.h \
+	src/system/wifi.c src/system/wifi.h \
 	src/triage/activities.c \
 	src/triage/checks.c src/triage/checks.h \
 	src/triage/cpus.c \
@@ -235,10 +240,15 @@ libkticks_a_SOURCES = \
 	src/triage/ledger.c src/triage/ledger.h \
 	src/triage/links.c \
 	src/triage/losses.c \
+	src/triage/machine.c \
 	src/triage/measures.h \
 	src/triage/metrics.c src/triage/metrics.h \
 	src/triage/processes.c \
+	src/triage/queues.c \
+	src/triage/radios.c \
+	src/triage/speed.c src/triage/speed.h \
 	src/triage/traffic.c src/triage/traffic.h \
+	src/triage/wording.c src/triage/wording.h \
 	src/triage/work.c src/triage/work.h
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-findings.7 \
@@ -268,7 +278,8 @@ command_tests = \
 	tests/cmd/bad-input.sh tests/cmd/causes.sh tests/cmd/charges.sh tests/cmd/collect.sh tests/cmd/compare.sh \
 	tests/cmd/compatibility.sh tests/cmd/control.sh tests/cmd/counters.sh \
 	tests/cmd/delta.sh tests/cmd/examples.sh tests/cmd/faults.sh tests/cmd/files.sh tests/cmd/formats.sh \
-	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/listings.sh tests/cmd/losses.sh \
+	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/limits.sh tests/cmd/listings.sh \
+	tests/cmd/losses.sh \
 	tests/cmd/morning.sh tests/cmd/outputs.sh tests/cmd/packing.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \

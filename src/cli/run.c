@@ -3,13 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/missing_time.h"
-#include "base/escape.h"
 #include "base/files.h"
 #include "base/input.h"
 #include "base/outfile.h"
@@ -169,8 +167,9 @@ bool check_output_is_no_input(struct run *run)
 /* What a stored input's kernel would have hidden is not known. */
 static bool must_be_private(const struct run *run, const struct document *document)
 {
-	return (document->shows_addresses || run->format->needs_offsets) &&
-	       !(IS_FULL_BUILD && run->is_live && addresses_are_public(run->root));
+	return document->names_hosts ||
+	       ((document->shows_addresses || run->format->needs_offsets) &&
+		!(IS_FULL_BUILD && run->is_live && addresses_are_public(run->root)));
 }
 
 /* Sets whether the document continues others. A file that was rotated away starts again with its

@@ -41,7 +41,7 @@ struct document {
 	 * names the host and the time; and the span of all its times. */
 	const char *filter, *origin;
 	uint64_t earliest_ms, latest_ms;
-	bool shows_addresses;
+	bool shows_addresses, names_hosts;
 	struct tally heading, notes;
 	const char *summary;   /* the line of the heading that says what was measured */
 	struct table facts;    /* one row */

@@ -196,6 +196,32 @@ static void write_by_label(struct text *out, const char *name, const char *label
 	free(sorted);
 }
 
+/* A station's address is private, so each interface has only the fullest of each kind. */
+static void write_capacities(struct text *out, const struct pipes *pipes)
+{
+	struct tally used = { 0 };
+	struct text labels = { 0 };
+
+	for (size_t i = 0; i < pipes->count; i++) {
+		size_t number;
+
+		text_truncate(&labels, 0);
+		add_label(&labels, "", "kind", pipe_kinds[pipes->list[i].kind]);
+		add_label(&labels, ",", "interface", pipes->list[i].link->name);
+		number = tally_add_string(&used, labels.bytes, 0);
+		used.entries[number].count =
+			max_u64(used.entries[number].count, pipes->list[i].percent);
+	}
+	if (used.count > 0)
+		add_family(out, "capacity_used_ratio", "gauge",
+			   "How much of its rate a shaper, policer, link or station used.");
+	for (size_t i = 0; i < used.count; i++)
+		text_printf(out, "kticks_capacity_used_ratio{%s} %s\n", tally_string(&used, i),
+			    fixed_point(used.entries[i].count, 2).text);
+	text_deinit(&labels);
+	tally_deinit(&used);
+}
+
 static void write_triage(struct text *out, struct exporter *exporter, const struct profile *profile)
 {
 	struct findings findings;
@@ -228,6 +254,7 @@ static void write_triage(struct text *out, struct exporter *exporter, const stru
 	add_family(out, "lost_packets_total", "counter",
 		   "Packets that were lost, by the finding that tells of it.");
 	write_by_label(out, "lost_packets_total", "cause", &exporter->losses);
+	write_capacities(out, &findings.traffic.pipes);
 	findings_deinit(&findings);
 }
 

@@ -1,5 +1,6 @@
 #include "pages/throughput.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/roles.h"
@@ -18,6 +19,14 @@ struct side measure_side(const struct profile *profile)
 	side.packets = findings.ledger.in;
 	side.paging_ticks = findings.paging_ticks;
 	side.duration_ms = findings.traffic.duration_ms;
+	side.bytes = findings.traffic.bytes;
+	side.limit = findings.list[0].id;
+	snprintf(side.subject.text, sizeof side.subject.text, "%s", findings.list[0].subject);
+	side.delay.applies = counter_was_seen(&profile->counters, COUNTER_QDISCS);
+	for (size_t i = 0; i < findings.traffic.network.qdisc_count; i++)
+		side.delay.amount = max_u64(
+			side.delay.amount,
+			queue_delay_ms(&findings.traffic.network.qdiscs[i], side.duration_ms));
 	for (size_t row = 0; row < cpus->labels.count; row++) {
 		kernel_ms += cpu_kernel_ms(&cpus->rows[row]);
 		side.cpu_ms += scale(cpu_total_ms(&cpus->rows[row]),
@@ -56,11 +65,32 @@ static void add_figure(struct document *document, const char *name, enum unit un
 		add_value(&shown[side], &values[side], unit, true);
 		free(key);
 	}
-	if (values[0].applies && values[1].applies && (values[0].amount || values[1].amount))
+	if (values[0].applies && values[1].applies &&
+	    (values[0].amount || values[1].amount || values[0].text))
 		tally_printf(&document->heading, "%s: %s in A, %s in B", words, shown[0].bytes,
 			     shown[1].bytes);
 	text_deinit(&shown[0]);
 	text_deinit(&shown[1]);
+}
+
+/* What a cure was meant to change. */
+static void add_outcome(struct document *document, const struct side *sides)
+{
+	struct value speeds[2], limits[2];
+	char *words[2];
+
+	for (size_t side = 0; side < 2; side++) {
+		speeds[side] = rate_value(8 * sides[side].bytes,
+					  sides[side].packets ? sides[side].duration_ms : 0);
+		words[side] = format_string("%s (%s)", sides[side].limit, sides[side].subject.text);
+		limits[side] = text_value(sides[side].packets ? words[side] : NULL);
+	}
+	add_figure(document, "bits", UNIT_PER_SECOND, speeds, "speed, in bit/s");
+	add_figure(document, "delay_ms", UNIT_COUNT,
+		   (struct value[]){ sides[0].delay, sides[1].delay }, "delay in queues, in ms");
+	add_figure(document, "limit", UNIT_TEXT, limits, "first finding");
+	free(words[0]);
+	free(words[1]);
 }
 
 /* Shares alone do not show that the work done, or the time that it took, has changed. */
@@ -75,6 +105,7 @@ void add_throughput(struct document *document, const struct side *sides)
 			{ "cpu_busy", "the busiest CPU, in percent", MEASURE_CPU_BUSY } };
 	struct value values[2];
 
+	add_outcome(document, sides);
 	for (size_t i = 0; i < COUNT_OF(figures); i++) {
 		for (size_t side = 0; side < 2; side++)
 			values[side] = measured_value(&sides[side].health, figures[i].measure);

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "analysis/missing_time.h"
 #include "analysis/notes.h"
 #include "base/clock.h"
@@ -15,7 +13,7 @@ enum {
 	SCREEN_LINES = 24,
 	MOST_ROWS = 8,
 	FEWEST_ROWS = 2,
-	TABLES_ON_SCREEN = 6,
+	TABLES_ON_SCREEN = 7,
 	FEW_PACKETS = 100,
 	MOST_FINDINGS = 4,
 	WELL_COUNTED_PERCENT = 80
@@ -129,6 +127,8 @@ static void add_facts(struct document *document, const struct ledger *ledger,
 	} facts[] = {
 		{ "packets_per_second", "Packets handled per second", UNIT_PER_SECOND,
 		  rate_value(traffic->packets, duration_ms) },
+		{ "bits_per_second", "Speed, in bits per second", UNIT_PER_SECOND,
+		  rate_value(8 * traffic->bytes, duration_ms) },
 		{ "kernel_ns_per_packet", "Kernel time per packet, in ns", UNIT_NANOSECONDS,
 		  number_if(traffic->packets && traffic->cpu_count,
 			    scale(traffic->packet_ms, 1000000, traffic->packets)) },
@@ -173,7 +173,7 @@ static void add_data(struct document *document, struct material *material)
 	static const struct triage_table *const tables[] = {
 		&subsystem_table, &cpu_table,     &interface_table,   &interrupt_table,
 		&softirq_table,   &softnet_table, &net_profile_table, &loss_table,
-		&process_table,   &qdisc_table,   &drop_site_table
+		&process_table,   &qdisc_table,   &drop_site_table,   &capacity_table
 	};
 
 	add_facts(document, &document->findings->ledger, &document->findings->traffic);
@@ -242,7 +242,8 @@ static void add_findings(struct screen *screen, const struct findings *findings,
 			    finding->evidence.bytes);
 		screen_paragraph(screen, line.bytes, 0, 3, finding->is_alarm ? ALARM : CALM);
 		text_truncate(&line, 0);
-		if (finding->is_alarm) {
+		if (finding->is_alarm ||
+		    (i == 0 && (finding->class == CLASS_LIMIT || finding->variant))) {
 			text_printf(&line, "Try: %s.", finding->advice.bytes);
 			screen_paragraph(screen, line.bytes, 3, 0, PLAIN);
 			text_truncate(&line, 0);
@@ -270,9 +271,10 @@ struct room {
 static void fill_screen(struct document *document, struct material *material, struct room room)
 {
 	/* Those that say least come last. */
-	static const struct triage_table *const tables[] = { &cpu_table,       &interface_table,
-							     &subsystem_table, &process_table,
-							     &loss_table,      &interrupt_table };
+	static const struct triage_table *const tables[] = { &cpu_table,      &interface_table,
+							     &capacity_table, &subsystem_table,
+							     &process_table,  &loss_table,
+							     &interrupt_table };
 	const struct findings *findings = document->findings;
 
 	text_truncate(&document->screen.text, 0);
@@ -408,6 +410,8 @@ void page_triage(struct document *document, const struct profile *profile,
 	document->title = "Router triage";
 	document->profile = profile;
 	document->findings = findings;
+	document->names_hosts = counter_was_seen(traffic->counters, COUNTER_STATIONS) ||
+				counter_was_seen(traffic->counters, COUNTER_FLOWS);
 	document->is_told_by_incidents = is_told_by_incidents(document);
 	describe_briefly(document, profile);
 	if (document->incidents)

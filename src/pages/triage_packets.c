@@ -1,6 +1,5 @@
 /* The tables of triage that show where packets go, and where they are lost. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/parse.h"
@@ -219,6 +218,52 @@ static size_t count_qdiscs(const struct material *material)
 
 const struct triage_table qdisc_table = { "qdiscs", qdisc_columns, .count = count_qdiscs,
 					  .add_row = add_qdisc, .title = "Queueing disciplines" };
+
+static const struct column capacity_columns[] = {
+	{ "name", "CEILING", UNIT_TEXT, .offset = AT(label), .words = "What" },
+	{ "kind", NULL, UNIT_TEXT, .offset = AT(kind) },
+	{ "interface", NULL, UNIT_TEXT, .offset = AT(where) },
+	{ "bits", "BIT/S", UNIT_PER_SECOND, .offset = AT(rate), .words = "Bits per second" },
+	{ "capacity", "OF", UNIT_PER_SECOND, .offset = AT(capacity),
+	  .words = "Its rate, in bits per second" },
+	{ "percent", "USED%", UNIT_LOAD, .offset = AT(percent), .words = "Share used" },
+	{ "delay_ms", "WAIT-MS", UNIT_COUNT, .offset = AT(delay), .words = "Queue, in ms" },
+	{ "drops", "DROP/S", UNIT_PER_SECOND, .offset = AT(drops), .words = "Drops per second" },
+	{ 0 },
+};
+
+static void add_capacity(struct table *table, const struct material *material, size_t row)
+{
+	const struct pipe *pipe = &material->traffic->pipes.list[row];
+
+	table_add_row(table, &(struct cells){
+				     .label = text_value(pipe->name),
+				     .kind = text_value(pipe_kinds[pipe->kind]),
+				     .where = text_value(pipe->link->name),
+				     .rate = rate_in_span(material, 8 * pipe->bytes),
+				     .capacity = rate_value(pipe->capacity_bits, 1000),
+				     .percent = share_value(pipe->percent, 100),
+				     .delay = number_if(pipe->kind == PIPE_SHAPER || pipe->station,
+							pipe->delay_ms),
+				     .drops = rate_in_span(material, pipe->drops) });
+}
+
+static uint64_t weigh_capacity(const struct material *material, size_t row)
+{
+	return material->traffic->pipes.list[row].percent;
+}
+
+static size_t count_capacities(const struct material *material)
+{
+	return material->traffic->pipes.count;
+}
+
+const struct triage_table capacity_table = { "capacities",
+					     capacity_columns,
+					     .add_row = add_capacity,
+					     .weigh = weigh_capacity,
+					     .count = count_capacities,
+					     .title = "Shapers, links and stations" };
 
 static const struct column drop_site_columns[] = {
 	{ "function", NULL, UNIT_TEXT, .offset = AT(label), .words = "Function" },

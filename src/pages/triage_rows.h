@@ -25,6 +25,7 @@ struct cells {
 	struct value rate, spread, devices, shared;
 	struct value where, count, children, kind, parent, overlimits, backlog, state, mbits, mtu,
 		changes, qdisc_drops;
+	struct value capacity, delay;
 	struct value hits, high, low, irq_high, irq_low;
 };
 

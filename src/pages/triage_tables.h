@@ -19,7 +19,7 @@ struct triage_table;
 
 extern const struct triage_table subsystem_table, cpu_table, interface_table, interrupt_table,
 	softirq_table, softnet_table, net_profile_table, loss_table, process_table, qdisc_table,
-	drop_site_table;
+	drop_site_table, capacity_table;
 
 /* From the document's findings. */
 void material_init(struct material *material, const struct document *document);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/parse.h"
 #include "profile/attribute.h"
 #include "sources/sources.h"
 
@@ -11,6 +12,7 @@
  * off. So a flood gets only glimpses, and in between it is closed.
  */
 enum { FLOOD_PER_SECOND = 2000, GLIMPSE_MS = 50, REST_MS = 15000, TEND_MS = 500 };
+#define NEAREST_CALLERS 5
 
 static const struct source *source(void)
 {
@@ -22,8 +24,10 @@ static void watch(struct drop_sites *sites)
 	struct error ignored = { 0 };
 
 	if (sites->root && !sites->state &&
-	    (sites->state =
-		     source()->open(&(struct source_options){ .root = sites->root }, &ignored)))
+	    (sites->state = source()->open(
+		     &(struct source_options){ .root = sites->root,
+					       .cheap_callers = !sites->has_met_flood },
+		     &ignored)))
 		source()->start(sites->state);
 	error_deinit(&ignored);
 	sites->tended_ms = steady_ms();
@@ -92,6 +96,20 @@ void drop_sites_tend(struct drop_sites *sites, const bool *online)
 		rest(sites);
 }
 
+/* The same function drops what a rule refuses to forward, and the scans that are turned away. */
+static bool was_being_forwarded(struct profile *places, const struct symbols *symbols,
+				const struct sample *sample)
+{
+	struct spot spot;
+
+	for (size_t i = 0; i < sample->depth && i < NEAREST_CALLERS; i++)
+		if (profile_place(places, symbols, sample->callers[i] - 1, 1, &spot) &&
+		    matches_any("ip_forward* ip6_forward* *br_forward*",
+				places->functions[spot.function].name))
+			return true;
+	return false;
+}
+
 void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, struct grid *grid)
 {
 	const struct area *area = samples_find_area(&sites->samples, NULL);
@@ -107,7 +125,9 @@ void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, s
 		const char *name = profile_place(&places, symbols, sample.address, 1, &spot)
 					   ? places.functions[spot.function].name
 					   : UNKNOWN_FUNCTION;
-		char *label = format_string(reason ? "%s %s" : "%s", name, reason);
+		char *label = format_string(
+			"%s%s%s%s", name, reason ? " " : "", reason ? reason : "",
+			was_being_forwarded(&places, symbols, &sample) ? WHILE_FORWARDING : "");
 
 		tally_add_string(&counts, label, sample.count);
 		named += sample.count;

@@ -8,6 +8,9 @@
 #include "sources/source.h"
 #include "symbols/symbols.h"
 
+/* Ends the label of drops that are known to be of packets for other hosts. */
+#define WHILE_FORWARDING " (forwarding)"
+
 /* A zeroed struct watches nothing, and so does one whose kernel lacks the tracepoint. */
 struct drop_sites {
 	const char *root;               /* NULL unless the kernel has the tracepoint */

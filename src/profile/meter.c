@@ -85,6 +85,7 @@ static bool take_reading(struct meter *meter, struct window_end *end, struct err
 	end->all = own_time();
 	end->names = live_symbols_time(&meter->names);
 	end->reading.counters.is_only_start = end == &meter->start;
+	end->reading.counters.is_series = meter->options.is_series;
 	return reading_describe_live(&end->reading, meter->options.search.root, scope, error);
 }
 

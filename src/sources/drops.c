@@ -1,11 +1,7 @@
 /* Where packets are dropped, from the kfree_skb tracepoint through perf events. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/lines.h"
-#include "base/parse.h"
 #include "sources/perf_events.h"
 #include "system/kernel_files.h"
 
@@ -42,6 +38,7 @@ static void *open_drops(const struct source_options *options, struct error *erro
 {
 	struct event_kind kind = { .type = TYPE_TRACEPOINT,
 				   .period = 1,
+				   .wants_chains = options->cheap_callers && UNWINDS_CHEAPLY,
 				   .bytes_per_second =
 					   RECORD_BYTES * MOST_RECORDS_PER_SECOND / 20 };
 

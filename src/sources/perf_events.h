@@ -7,6 +7,14 @@
 #include "sources/ring.h"
 #include "sources/source.h"
 
+/* Other architectures unwind by reading tables or instructions, which their slow CPUs feel. */
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) || defined(__powerpc__) || \
+	defined(__s390__) || defined(__riscv)
+#define UNWINDS_CHEAPLY true
+#else
+#define UNWINDS_CHEAPLY false
+#endif
+
 /* What is to be sampled. */
 struct event_kind {
 	uint32_t type;

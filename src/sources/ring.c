@@ -6,7 +6,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "system/netlink.h"
 
 enum {
 	RECORD_LOST = 2,
@@ -18,6 +18,7 @@ enum {
 	RECORD_SAMPLE = 9
 };
 enum { MODE_MASK = 7, MODE_KERNEL = 1 };
+#define MOST_COUNTS 4
 
 #define MARK_KERNEL ((uint64_t)-128)
 #define FIRST_MARK ((uint64_t)-4095)
@@ -32,7 +33,9 @@ union body {
 	struct {
 		uint64_t address;
 		uint32_t pid, thread;
-		uint64_t time, depth, chain[MAX_CHAIN_DEPTH + 2];
+		/* Each is there only if it was asked for: the counts of the group, the chain, and a
+		 * tracepoint's record. */
+		uint64_t time, more[MOST_COUNTS + MAX_CHAIN_DEPTH + 4 + LONGEST_DROP_RECORD / 8];
 	} sample;
 	struct {
 		uint32_t pid, parent, thread, parent_thread;
@@ -42,13 +45,6 @@ union body {
 		uint32_t pid, thread;
 		char text[PROCESS_NAME_BYTES];
 	} name;
-	struct {
-		uint64_t address;
-		uint32_t pid, thread;
-		uint64_t time;
-		uint32_t size;
-		unsigned char fields[LONGEST_DROP_RECORD];
-	} drop;
 	struct {
 		uint64_t id, count;
 	} lost;
@@ -83,67 +79,85 @@ static size_t read_record(const struct ring *ring, uint32_t position, struct rec
 
 	copy_out(ring, position, header, sizeof *header);
 	length = (size_t)min_u64(header->size - sizeof *header, sizeof *body);
-	memset(body, 0, offsetof(union body, sample.chain));
+	memset(body, 0, offsetof(union body, sample.more) + sizeof(uint64_t));
 	copy_out(ring, position + (uint32_t)sizeof *header, body, length);
 	return length;
 }
 
-static size_t find_callers(const union body *body, size_t length, uint64_t *callers)
+/* What is left of a sample's record. */
+struct words {
+	const uint64_t *next, *end;
+};
+
+/* Takes a number of words, and then those. */
+static struct words take_list(struct words *rest)
 {
-	size_t room = (length - (size_t)min_u64(length, offsetof(union body, sample.chain))) / 8;
-	const uint64_t *entry = body->sample.chain, *end;
+	const uint64_t *first = rest->next + (rest->next < rest->end);
+	struct words list = { first, first + min_u64(first > rest->next ? *rest->next : 0,
+						     (size_t)(rest->end - first)) };
+
+	rest->next = list.end;
+	return list;
+}
+
+static size_t find_callers(struct words chain, uint64_t address, uint64_t *callers)
+{
 	size_t depth = 0;
 
-	end = entry + min_u64(room, body->sample.depth);
-	entry += entry < end && *entry == MARK_KERNEL;
+	chain.next += chain.next < chain.end && *chain.next == MARK_KERNEL;
 	/* Most architectures start the chain with the program counter again. */
-	entry += entry < end && *entry == body->sample.address;
-	end = entry + min_u64((size_t)(end - entry), MAX_CHAIN_DEPTH - 1);
-	for (; entry < end && *entry < FIRST_MARK; entry++) {
-		callers[depth] = *entry;
-		depth += *entry != 0;
+	chain.next += chain.next < chain.end && *chain.next == address;
+	for (; chain.next < chain.end && *chain.next < FIRST_MARK && depth < MAX_CHAIN_DEPTH - 1;
+	     chain.next++) {
+		callers[depth] = *chain.next;
+		depth += *chain.next != 0;
 	}
 	return depth;
 }
 
-static void count_sample(const struct ring *ring, const union body *body, size_t length,
-			 struct processes *processes, struct samples *samples)
+static void count_drop(const struct ring *ring, struct words rest, struct sample *sample,
+		       struct samples *samples)
 {
+	const struct drop_format *format = ring->drops;
+	/* The record follows its size. */
+	struct bytes record =
+		bytes_after((struct bytes){ (const void *)rest.next,
+					    (size_t)(rest.end - rest.next) * sizeof *rest.next },
+			    sizeof(uint32_t));
+	struct bytes location = bytes_after(record, format->location_at);
+	char *reason = format->reason_at
+			       ? name_of_reason(format, word_at(record, format->reason_at))
+			       : NULL;
+
+	location.length = (size_t)min_u64(location.length, format->location_bytes);
+	/* It is where the call returns to, and a call may be a function's last instruction. */
+	sample->address = number_of(location) - 1;
+	sample->count = (uint32_t)ring->period;
+	sample->labels.values[LABEL_REASON] = reason;
+	samples_add(samples, sample);
+	free(reason);
+}
+
+static void count_sample(struct ring *ring, const union body *body, size_t length,
+			 bool is_in_kernel, struct processes *processes, struct samples *samples)
+{
+	struct words rest = { body->sample.more,
+			      body->sample.more +
+				      (size_t)less(length, offsetof(union body, sample.more)) /
+					      sizeof(uint64_t) };
 	uint64_t callers[MAX_CHAIN_DEPTH];
 	struct sample sample = { .address = body->sample.address, .count = 1, .callers = callers };
 
 	sample.labels.values[LABEL_CPU] = ring->cpu.text;
-	sample.labels.values[LABEL_PROCESS] = process_name(processes, body->sample.pid);
 	if (ring->has_chains)
-		sample.depth = find_callers(body, length, callers);
-	samples_add(samples, &sample);
-}
-
-static uint32_t word_in(const union body *body, uint32_t offset)
-{
-	uint32_t word;
-
-	memcpy(&word, body->drop.fields + offset, sizeof word);
-	return word;
-}
-
-static void count_drop(const struct ring *ring, const union body *body, struct samples *samples)
-{
-	const struct drop_format *format = ring->drops;
-	char *reason =
-		format->reason_at ? name_of_reason(format, word_in(body, format->reason_at)) : NULL;
-	struct sample sample = { .address = word_in(body, format->location_at),
-				 .count = (uint32_t)ring->period };
-
-	if (format->location_bytes == sizeof sample.address)
-		memcpy(&sample.address, body->drop.fields + format->location_at,
-		       sizeof sample.address);
-	/* It is where the call returns to, and a call may be a function's last instruction. */
-	sample.address--;
-	sample.labels.values[LABEL_CPU] = ring->cpu.text;
-	sample.labels.values[LABEL_REASON] = reason;
-	samples_add(samples, &sample);
-	free(reason);
+		sample.depth = find_callers(take_list(&rest), sample.address, callers);
+	if (ring->drops) {
+		count_drop(ring, rest, &sample, samples);
+		return;
+	}
+	sample.labels.values[LABEL_PROCESS] = process_name(processes, body->sample.pid);
+	if (is_in_kernel)
+		samples_add(samples, &sample);
 }
 
 /* A process goes by the name of its first thread. */
@@ -170,11 +184,8 @@ static void count_record(const struct entry *entry, struct processes *processes,
 	switch (header.type) {
 	case RECORD_SAMPLE:
 		ring->records++;
-		if (ring->drops)
-			count_drop(ring, &body, samples);
-		/* The CPU clock of 2.6.32 ignores exclude_user. */
-		else if ((header.misc & MODE_MASK) == MODE_KERNEL)
-			count_sample(ring, &body, length, processes, samples);
+		count_sample(ring, &body, length, (header.misc & MODE_MASK) == MODE_KERNEL,
+			     processes, samples);
 		break;
 	case RECORD_LOST:
 		ring->records += (uint32_t)body.lost.count;

@@ -7,14 +7,6 @@
 enum { TYPE_SOFTWARE = 1, CONFIG_CPU_CLOCK = 0 };
 enum { SAMPLE_BYTES = 32, CHAIN_SAMPLE_BYTES = 256 };
 
-/* Other architectures unwind by reading tables or instructions, which their slow CPUs feel. */
-#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) || defined(__powerpc__) || \
-	defined(__s390__) || defined(__riscv)
-#define UNWINDS_CHEAPLY true
-#else
-#define UNWINDS_CHEAPLY false
-#endif
-
 static void *open_sampler(const struct source_options *options, struct error *error)
 {
 	bool wants_chains = options->callers || options->contexts ||

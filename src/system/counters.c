@@ -9,16 +9,21 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 #include "system/cpu_load.h"
+#include "system/ethtool.h"
 #include "system/gains.h"
 #include "system/kernel_files.h"
 #include "system/links.h"
+#include "system/machine_files.h"
 #include "system/net_files.h"
 #include "system/qdiscs.h"
 #include "system/tasks.h"
+#include "system/wifi.h"
 
 /* A reading takes less than this unless the machine is overloaded, and its counts then stay exact.
  */
 #define NOTABLE_SKEW_MS 50
+/* A series leaves out a reading that took this long, for so many times as long again. */
+enum { SLOW_READING_MS = 100, SLOW_READING_REST = 3000 };
 
 enum counter_kind {
 	GROWING,  /* a window has its gain, and a span the sum */
@@ -36,8 +41,7 @@ struct counter {
 	enum counter_rest rest;
 	counter_parser *parse; /* for text that has rows */
 	grid_gain *gain;       /* for those that grow; it knows their width */
-	/* Fills its rows, given the counters before it. */
-	void (*gather)(struct grid *grid, const char *root, const struct counters *before);
+	counter_gatherer *gather;
 };
 
 /* These are filled in by those who read /proc/stat, and who watch the drops. */
@@ -71,7 +75,7 @@ static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_DEV_STAT] = { "proc/net/dev_stat", GROWING, .parse = parse_dev_stat,
 			       .gain = gain_of_counter },
 	[COUNTER_MODULES] = { "proc/modules", .kind = SETTING },
-	[COUNTER_CONNTRACK_COUNT] = { "proc/sys/net/netfilter/nf_conntrack_count", .kind = GAUGE },
+	[COUNTER_CONNTRACK_COUNT] = { CONNTRACK_COUNT_PATH, .kind = GAUGE },
 	[COUNTER_CONNTRACK_MAX] = { "proc/sys/net/netfilter/nf_conntrack_max", .kind = SETTING },
 	[COUNTER_IP_CONNTRACK_COUNT] = { "proc/sys/net/ipv4/netfilter/ip_conntrack_count",
 					 .kind = GAUGE },
@@ -110,6 +114,22 @@ static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_FORKS] = { "forks", GROWING, .gain = gain_of_counter, .gather = gather_nothing },
 	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .rest = REST_IS_DROPPED,
 				 .gather = gather_nothing },
+	[COUNTER_CARDS] = { "cards", SPARSE, SCOPE_TRIAGE, REST_IS_DROPPED,
+			    .gain = gain_of_statistic, .gather = gather_card_statistics },
+	[COUNTER_STATIONS] = { "stations", GROWING, SCOPE_TRIAGE, REST_IS_DROPPED,
+			       .gain = gain_of_counter, .gather = gather_stations },
+	[COUNTER_WIRELESS] = STATISTICS("proc/net/wireless", parse_wireless),
+	[COUNTER_ROUTES] = { "proc/net/route", SETTING, SCOPE_TRIAGE, .gather = gather_routes },
+	[COUNTER_FLOWS] = { "flows", SPARSE, SCOPE_TRIAGE, REST_IS_DROPPED,
+			    .gain = gain_of_statistic, .gather = gather_flows },
+	[COUNTER_CLOCKS] = { "clocks", GROWING, SCOPE_TRIAGE, .gain = gain_of_statistic,
+			     .gather = gather_clocks },
+	[COUNTER_COOLING] = { "cooling", SETTING, SCOPE_TRIAGE, .gather = gather_cooling },
+	[COUNTER_VMSTAT] = STATISTICS("proc/vmstat", parse_memory),
+	[COUNTER_MEMINFO] = { "proc/meminfo", SETTING, SCOPE_TRIAGE, .parse = parse_memory },
+	[COUNTER_KERNEL_LOG] = { "kernel-log", CLEARING, SCOPE_TRIAGE,
+				 .gather = gather_kernel_log },
+	[COUNTER_FIRMWARE] = { "firmware", SETTING, SCOPE_TRIAGE, .gather = gather_firmware },
 };
 
 enum counter_rest counter_rest(enum counter_id id)
@@ -223,15 +243,22 @@ bool counter_fetch(enum counter_id id, const char *root, char **text, struct err
 
 static void read_one(struct counters *counters, enum counter_id id, const char *root)
 {
+	static uint64_t resting_until_ms[COUNTER_COUNT];
 	uint64_t began_ms = steady_ms();
 	struct error error = { 0 };
 
+	if (counters->is_series && began_ms < resting_until_ms[id])
+		return;
 	if (table[id].gather)
 		table[id].gather(&counters->grids[id], root, counters);
 	else if (!counter_fetch(id, root, &counters->texts[id], &error))
 		add_warning(&counters->warnings, WARNING_UNREAD_COUNTER,
 			    text_string(&error.message));
 	counters->read_ms[id] = (began_ms + steady_ms()) / 2;
+	/* These hold the network's lock while they wait for the hardware. */
+	if ((id == COUNTER_CARDS || id == COUNTER_STATIONS) &&
+	    steady_ms() - began_ms >= SLOW_READING_MS)
+		resting_until_ms[id] = began_ms + (steady_ms() - began_ms) * SLOW_READING_REST;
 	error_deinit(&error);
 }
 
@@ -251,11 +278,12 @@ static bool is_needed_at_start(enum counter_id id)
 void counters_read(struct counters *counters, struct instant *when, const char *root,
 		   enum counter_scope scope)
 {
-	bool is_only_start = counters->is_only_start;
+	bool is_only_start = counters->is_only_start, is_series = counters->is_series;
 	uint64_t began_ms = steady_ms();
 
 	counters_deinit(counters);
 	counters->is_only_start = is_only_start;
+	counters->is_series = is_series;
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++)
 		if (table[id].scope <= scope && is_urgent(id))
 			read_one(counters, id, root);
@@ -346,6 +374,8 @@ void counters_carry_interfaces(struct grid *gains, struct counters *start, const
 void counters_add(struct counters *sum, const struct counters *part)
 {
 	for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
+		if (id == COUNTER_MEMINFO && part->grids[id].labels.count > 0)
+			grid_deinit(&sum->grids[id]);
 		/* A pid alone does not tell which process a row is about. */
 		(id == COUNTER_TASKS ? tasks_add : grid_add)(&sum->grids[id], &part->grids[id]);
 		if (part->texts[id] && (table[id].kind != GAUGE ||

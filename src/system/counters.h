@@ -48,6 +48,17 @@ enum counter_id {
 	COUNTER_OWNERS,
 	COUNTER_FORKS,
 	COUNTER_DROP_SITES,
+	COUNTER_CARDS,
+	COUNTER_STATIONS,
+	COUNTER_WIRELESS,
+	COUNTER_ROUTES,
+	COUNTER_FLOWS,
+	COUNTER_CLOCKS,
+	COUNTER_COOLING,
+	COUNTER_VMSTAT,
+	COUNTER_MEMINFO,
+	COUNTER_KERNEL_LOG,
+	COUNTER_FIRMWARE,
 	COUNTER_COUNT
 };
 
@@ -62,6 +73,7 @@ enum counter_scope {
  */
 #define PRESENCE_ROW "."
 
+#define CONNTRACK_COUNT_PATH "proc/sys/net/netfilter/nf_conntrack_count"
 /* The rows that stand for the rest. The second is for interfaces whose packets pass another too. */
 #define OTHER_ROW "[other]"
 #define STACKED_ROW "[stacked]"
@@ -83,9 +95,13 @@ struct counters {
 	uint64_t skew_ms;
 	uint64_t read_ms[COUNTER_COUNT]; /* of the running kernel: when each was, on the steady
 					    clock */
-	bool is_only_start; /* set it before a reading whose gauges and settings will not be needed
-			     */
+	/* Set these before a reading: if its gauges and settings will not be needed, and if many
+	 * will follow. */
+	bool is_only_start, is_series;
 };
+
+/* Fills a counter's rows, given the counters before it. */
+typedef void counter_gatherer(struct grid *grid, const char *root, const struct counters *before);
 
 /* What becomes of a counter's smallest rows in a log. */
 enum counter_rest { REST_IS_KEPT, REST_IS_ADDED_UP, REST_IS_DROPPED };

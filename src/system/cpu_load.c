@@ -42,6 +42,7 @@ struct cpu_load cpu_load_of(const struct grid_row *times)
 		.softirq = share_of(times, SOFTIRQ_COLUMNS),
 		.uncounted = share_of(times, 1U << CPU_UNCOUNTED),
 		.idle = share_of(times, 1U << CPU_IDLE | 1U << CPU_IOWAIT),
+		.iowait = share_of(times, 1U << CPU_IOWAIT),
 		.steal = share_of(times, 1U << CPU_STEAL),
 		.kernel = share_of(times, KERNEL_COLUMNS),
 		.busy = share_of(times, user | KERNEL_COLUMNS | 1U << CPU_STEAL),

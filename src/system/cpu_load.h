@@ -10,6 +10,7 @@
 /* In tenths of a percent of the time. */
 struct cpu_load {
 	unsigned user, system, irq, softirq, idle, steal;
+	unsigned iowait;    /* it is part of `idle` too */
 	unsigned uncounted; /* it is part of `softirq` too */
 	unsigned kernel, busy;
 	bool known;

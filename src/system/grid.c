@@ -1,7 +1,6 @@
 #include "system/grid.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/parse.h"
@@ -46,12 +45,26 @@ void grid_add_row(struct grid *grid, const char *label, struct grid_row row, siz
 	}
 }
 
+void grid_add_numbers(struct grid *grid, const char *label, const uint64_t *values, size_t count,
+		      char *description)
+{
+	struct grid_row row = { 0 };
+
+	row.description = description;
+	for (size_t i = 0; i < count; i++)
+		grid_row_append(&row, values[i]);
+	grid_add_row(grid, label, row, 1);
+}
+
 void grid_add_number(struct grid *grid, const char *label, uint64_t value, const char *description)
 {
-	struct grid_row row = { .description = description ? copy_string(description) : NULL };
+	grid_add_numbers(grid, label, &value, 1, description ? copy_string(description) : NULL);
+}
 
-	grid_row_append(&row, value);
-	grid_add_row(grid, label, row, 1);
+void grid_count(struct grid *grid, const char *label)
+{
+	grid_add_number(grid, label, 0, NULL);
+	row_called(grid, label)->values[0]++;
 }
 
 /* Where another grid has the same column, or NOT_FOUND. */
@@ -144,6 +157,22 @@ char *grid_row_words(const struct grid_row *row, const char **words, size_t coun
 		words[i] = word && !equal(word, "-") ? word : "";
 	}
 	return copy;
+}
+
+uint64_t grid_sum_matching(const struct grid *grid, const char *patterns, const char **largest)
+{
+	uint64_t sum = 0, most = 0;
+
+	for (size_t row = 0; row < grid->labels.count; row++) {
+		const char *label = tally_string(&grid->labels, row);
+		uint64_t count = matches_any(patterns, label) ? grid_value(grid, row, 0) : 0;
+
+		if (largest && count > most)
+			*largest = label;
+		most = max_u64(most, count);
+		sum += count;
+	}
+	return sum;
 }
 
 uint64_t grid_row_sum(const struct grid *grid, size_t row)

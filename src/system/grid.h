@@ -25,6 +25,12 @@ void grid_add_row(struct grid *grid, const char *label, struct grid_row row, siz
 /* A row of one number. The description is copied, and may be NULL. */
 void grid_add_number(struct grid *grid, const char *label, uint64_t value, const char *description);
 
+/* It takes over the description, which may be NULL. */
+void grid_add_numbers(struct grid *grid, const char *label, const uint64_t *values, size_t count,
+		      char *description);
+/* Adds 1 to the row's one number. */
+void grid_count(struct grid *grid, const char *label);
+
 /* One value, with its row at both ends of a window. */
 struct movement {
 	const struct grid_row *now, *then;
@@ -69,6 +75,9 @@ static inline const char *grid_description(const struct grid *grid, size_t row)
 /* Cuts a copy of the description, which the caller frees, into words. A "-", or none, gives "". */
 char *grid_row_words(const struct grid_row *row, const char **words, size_t count);
 
+/* Of the first number of each row whose label matches. Sets the label of the largest, if any is
+ * over 0. */
+uint64_t grid_sum_matching(const struct grid *grid, const char *patterns, const char **largest);
 uint64_t grid_row_sum(const struct grid *grid, size_t row);
 uint64_t grid_column_sum(const struct grid *grid, size_t column);
 

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/lines.h"
+#include "base/parse.h"
 
 #define PROC_MAGIC 0x9fa0
 #define SYSFS_MAGIC 0x62656572
@@ -35,6 +37,24 @@ bool is_kernel_file(const char *path)
 	long type = file_system_type(path);
 
 	return type == PROC_MAGIC || type == SYSFS_MAGIC;
+}
+
+void add_first_word(struct text *words, const char *folder, const char *file)
+{
+	char *content = read_if_there(folder, file), *cursor = content;
+	const char *word = content ? next_word(&cursor) : NULL;
+
+	text_printf(words, "%s ", word ? word : "-");
+	free(content);
+}
+
+bool link_has(const char *root, const char *interface, const char *entry)
+{
+	char *path = format_string("%s/sys/class/net/%s/%s", root, interface, entry);
+	bool exists = path_exists(path);
+
+	free(path);
+	return exists;
 }
 
 bool is_live_root(const char *root)

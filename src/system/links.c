@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <net/if.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -12,60 +11,13 @@
 #include "base/files.h"
 #include "base/lines.h"
 #include "base/parse.h"
+#include "system/ethtool.h"
 #include "system/kernel_files.h"
 #include "system/network.h"
 
-#define ETHTOOL_REQUEST 0x8946
-enum { GET_DRIVER = 3, GET_FEATURES = 0x3a, DRIVER_INFO_BYTES = 196 };
 /* An access concentrator has thousands, and each takes ten files. Beyond these, only hardware is
  * read. */
 #define MOST_VIRTUAL_LINKS 64
-
-/* A mirror has no socket, and the answer then stays as it was. */
-static void ask_ethtool(int any_socket, const char *name, void *question)
-{
-	struct ifreq request = { .ifr_data = question };
-
-	snprintf(request.ifr_name, sizeof request.ifr_name, "%s", name);
-	ioctl(any_socket, ETHTOOL_REQUEST, &request);
-}
-
-static uint32_t offloads_off(int any_socket, const char *name)
-{
-	struct {
-		uint32_t command, blocks, available, requested, active, fixed;
-	} features = { .command = GET_FEATURES, .blocks = 1 };
-
-	ask_ethtool(any_socket, name, &features);
-	return features.available & ~features.requested &
-	       (OFFLOAD_GATHER | OFFLOAD_CHECKSUM | OFFLOAD_GSO | OFFLOAD_GRO | OFFLOAD_TSO);
-}
-
-/* Virtual interfaces that have no DEVTYPE, such as ifb and macvlan, tell their kind this way. */
-static void add_driver(struct text *words, int any_socket, const char *name)
-{
-	struct {
-		uint32_t command;
-		char driver[DRIVER_INFO_BYTES - sizeof(uint32_t)];
-	} info = { GET_DRIVER, "" };
-
-	ask_ethtool(any_socket, name, &info);
-	text_printf(words, info.driver[0] ? "DRIVER=%.*s " : "- ", (int)strcspn(info.driver, " "),
-		    info.driver);
-}
-
-/* False, and adds nothing, if the file has none. */
-static bool add_first_word(struct text *words, const char *folder, const char *file)
-{
-	char *content = read_if_there(folder, file), *cursor = content;
-	const char *word = content ? next_word(&cursor) : NULL;
-	bool has_word = word && !starts_with(word, "INTERFACE=");
-
-	if (has_word)
-		text_printf(words, "%s ", word);
-	free(content);
-	return has_word;
-}
 
 /* Before Linux 3.13 only a bond lists them, as its slaves. */
 static bool add_lower(void *lowers, const char *entry)
@@ -101,16 +53,24 @@ static void describe_link(struct text *words, const char *name, const char *fold
 		"uevent",    "tun_flags", "device/uevent", "queues/rx-0/rps_cpus"
 	};
 
+	struct card card = ask_card(any_socket, name);
+
 	for (size_t i = 0; i < COUNT_OF(files); i++) {
-		if (add_first_word(words, folder, files[i]))
+		size_t before = words->length;
+
+		add_first_word(words, folder, files[i]);
+		if (i != LINK_TYPE || starts_with(words->bytes + before, "DEVTYPE="))
 			continue;
-		if (i == LINK_TYPE && !exists_under(folder, "device"))
-			add_driver(words, any_socket, name);
-		else
-			text_add(words, "- ");
+		/* Virtual interfaces that have no DEVTYPE, such as ifb and macvlan, tell their kind
+		 * by ethtool. */
+		text_truncate(words, before);
+		text_printf(words,
+			    card.driver[0] && !exists_under(folder, "device") ? "DRIVER=%s " : "- ",
+			    card.driver);
 	}
-	text_printf(words, "%" PRIx32, offloads_off(any_socket, name));
+	text_printf(words, "%" PRIx32, card.offloads_off);
 	add_neighbours(words, folder);
+	text_printf(words, " %" PRIu32 " %" PRIu32, card.ring, card.largest_ring);
 }
 
 static void add_link(struct grid *grid, const char *name, const char *folder, int any_socket,
@@ -129,7 +89,7 @@ static void add_link(struct grid *grid, const char *name, const char *folder, in
 void gather_links(struct grid *grid, const char *root, const struct counters *before)
 {
 	const struct tally *names = &before->grids[COUNTER_INTERFACES].labels;
-	int any_socket = is_live_root(root) ? socket(AF_INET, SOCK_DGRAM, 0) : -1;
+	int any_socket = open_ethtool(root);
 
 	for (size_t i = 0; i < names->count; i++) {
 		char *folder = format_string("%s/sys/class/net/%s", root, tally_string(names, i));

@@ -17,18 +17,11 @@ enum link_word {
 	LINK_OFFLOADS_OFF, /* in hex: those that it has, but that are switched off */
 	LINK_LOWERS,       /* the interfaces that it runs over, with slashes between them */
 	LINK_MASTER,
+	LINK_RING,
+	LINK_LARGEST_RING,
 	LINK_WORDS
 };
 
-/* The kernel's bits for the offloads that matter most. They have never moved. */
-enum {
-	OFFLOAD_GATHER = 1 << 0,
-	OFFLOAD_CHECKSUM = 1 << 1 | 1 << 3,
-	OFFLOAD_GSO = 1 << 11,
-	OFFLOAD_GRO = 1 << 14,
-	OFFLOAD_TSO = 1 << 16
-};
-
-void gather_links(struct grid *grid, const char *root, const struct counters *before);
+counter_gatherer gather_links;
 
 #endif

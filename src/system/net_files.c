@@ -1,8 +1,14 @@
 #include "system/net_files.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/crc32.h"
+#include "base/files.h"
+#include "base/lines.h"
+#include "base/memory.h"
 #include "base/parse.h"
 #include "base/text.h"
 
@@ -10,6 +16,9 @@
 
 /* Where the words are in each file's lines. */
 enum { SOCKET_ADDRESS = 1, SOCKET_INODE = 9, SOCKET_DROPS = 12 };
+enum { WIRELESS_GIVEN_UP = 8, ROUTE_MASK = 7 };
+/* A slow router takes a tenth of a millisecond to print each. */
+enum { MOST_FLOWS = 4096, SMALLEST_FLOW_BYTES = 50000 };
 enum { PACKET_PROTOCOL = 3, PACKET_INODE = 8 };
 enum { QUEUE_NUMBER = 0, QUEUE_FULL = 5, QUEUE_UNDELIVERED = 6 };
 
@@ -102,6 +111,79 @@ void parse_packet_sockets(struct grid *grid, char *text, const struct tally *onl
 	while (next_words(&text, words))
 		if (words[PACKET_INODE] && equal(words[PACKET_PROTOCOL], "0003"))
 			grid_add_number(grid, words[PACKET_INODE], 0, NULL);
+}
+
+void parse_wireless(struct grid *grid, char *text, const struct tally *online)
+{
+	const char *words[MOST_WORDS];
+	uint64_t given_up;
+
+	(void)online;
+	while (next_words(&text, words)) {
+		if (parse_decimal(words[WIRELESS_GIVEN_UP], &given_up)) {
+			char *name = copy_bytes(words[0], strcspn(words[0], ":"));
+
+			grid_add_number(grid, name, given_up, NULL);
+			free(name);
+		}
+	}
+}
+
+/* It is the first route, if there is one. A border router has a million after it. */
+void gather_routes(struct grid *grid, const char *root, const struct counters *before)
+{
+	char *path = path_under(root, "proc/net/route"), start[1024] = "", *text = start;
+	int descriptor = is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	const char *words[MOST_WORDS];
+
+	(void)before;
+	read_some(descriptor, start, sizeof start - 1);
+	while (next_words(&text, words))
+		if (words[ROUTE_MASK] && equal(words[ROUTE_MASK], "00000000"))
+			grid_add_number(grid, words[0], 0, NULL);
+	close(descriptor);
+	free(path);
+}
+
+/* The host is the one that began it, or for a forwarded port the one that answers. The far end is
+ * not kept. */
+static void add_flow(struct grid *grid, char *line)
+{
+	const char *senders[2] = { "", "" }, *destination = "", *word;
+	size_t way = 0;
+	uint64_t bytes = 0;
+	uint32_t key = 0;
+
+	while ((word = next_word(&line))) {
+		if (starts_with(word, "src=") && way < COUNT_OF(senders))
+			senders[way++] = word + strlen("src=");
+		else if (starts_with(word, "dst=") && way == 1)
+			destination = word + strlen("dst=");
+		else if (starts_with(word, "bytes="))
+			bytes += decimal_or_zero(word + strlen("bytes="));
+		if (matches_any("src=* dst=* *port=*", word))
+			key = crc32_add(key, word, strlen(word));
+	}
+	if (bytes >= SMALLEST_FLOW_BYTES)
+		grid_add_number(grid, fixed_point(key, 0).text, bytes,
+				senders[!equal(destination, senders[1])]);
+}
+
+void gather_flows(struct grid *grid, const char *root, const struct counters *before)
+{
+	char *accounting = read_if_there(root, "proc/sys/net/netfilter/nf_conntrack_acct");
+	char *count = read_if_there(root, CONNTRACK_COUNT_PATH), *text = NULL, *line;
+
+	if (!before->is_series && decimal_or_zero(accounting) &&
+	    decimal_or_zero(count) <= MOST_FLOWS)
+		text = read_if_there(root, "proc/net/nf_conntrack");
+	if (text)
+		grid_add_number(grid, PRESENCE_ROW, 0, NULL);
+	for (char *cursor = text; cursor && (line = next_line(&cursor));)
+		add_flow(grid, line);
+	free(text);
+	free(count);
+	free(accounting);
 }
 
 void parse_nfqueue(struct grid *grid, char *text, const struct tally *online)

@@ -6,8 +6,10 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
+#include "system/ethtool.h"
 #include "system/links.h"
 #include "system/qdiscs.h"
+#include "system/wifi.h"
 
 void network_deinit(struct network *network)
 {
@@ -22,6 +24,13 @@ const struct link *network_link(const struct network *network, const char *name)
 	size_t number = tally_find_string(&network->names, name);
 
 	return number == NOT_FOUND ? NULL : &network->links[number];
+}
+
+const struct link *link_of_label(const struct network *network, const char *label)
+{
+	size_t length = strcspn(label, "/"), number = tally_find(&network->names, label, length);
+
+	return number == NOT_FOUND || !label[length] ? NULL : &network->links[number];
 }
 
 /* Adds it if need be, which may move the others. */
@@ -74,6 +83,8 @@ static void describe_link(struct network *network, struct link *link, const stru
 	link->carrier_changes = grid_row_value(row, 0);
 	link->mbits = decimal_or_zero(words[LINK_MBITS]);
 	link->mtu = decimal_or_zero(words[LINK_MTU]);
+	link->ring = decimal_or_zero(words[LINK_RING]);
+	link->largest_ring = decimal_or_zero(words[LINK_LARGEST_RING]);
 	if (!parse_hex(words[LINK_OFFLOADS_OFF], &link->offloads_off))
 		link->offloads_off = 0;
 	link->is_described = link->mtu > 0;
@@ -99,7 +110,11 @@ static void add_qdisc(struct network *network, const char *label, const struct g
 				 .packets = grid_row_value(row, QDISC_PACKETS),
 				 .drops = grid_row_value(row, QDISC_DROPS),
 				 .overlimits = grid_row_value(row, QDISC_OVERLIMITS),
-				 .queued = decimal_or_zero(words[QDISC_BACKLOG]) };
+				 .bytes = grid_row_value(row, QDISC_BYTES),
+				 .queued = decimal_or_zero(words[QDISC_BACKLOG]),
+				 .queued_bytes = decimal_or_zero(words[QDISC_BACKLOG_BYTES]),
+				 .rate = decimal_or_zero(words[QDISC_RATE]) };
+	snprintf(qdisc->handle.text, sizeof qdisc->handle.text, "%s:", words[QDISC_HANDLE]);
 	snprintf(qdisc->kind, sizeof qdisc->kind, "%s", words[QDISC_KIND]);
 	if (equal(qdisc->parent, QDISC_AT_ROOT)) {
 		qdisc->place = QDISC_ROOT;
@@ -108,10 +123,48 @@ static void add_qdisc(struct network *network, const char *label, const struct g
 	} else if (equal(qdisc->parent, QDISC_AT_INGRESS)) {
 		qdisc->place = QDISC_INGRESS;
 		link->ingress = qdisc;
+	} else if (strchr(qdisc->parent, ':')) {
+		qdisc->place = QDISC_CLASS;
 	} else if (qdisc->drops > (link->dropper == link->root ? 0 : link->dropper->drops)) {
 		link->dropper = qdisc;
 	}
+	link->has_aqm |= matches_any("cake *codel* *pie* *red sfq sfb fq choke", qdisc->kind);
+	if (qdisc->rate && qdisc->place != QDISC_INGRESS &&
+	    (!link->shaper ||
+	     scale(qdisc->bytes, link->shaper->rate, qdisc->rate) > link->shaper->bytes))
+		link->shaper = qdisc;
 	free(copy);
+}
+
+static void add_card_statistic(struct link *link, const char *name, uint64_t count)
+{
+	bool is_pause = matches_any(PAUSE_STATISTICS, name);
+
+	if (is_pause && count > link->pauses && !matches_any("*xon* *duration* *time*", name)) {
+		link->pauses = count;
+		link->pause = name;
+	} else if (!is_pause && count > link->card_losses) {
+		link->card_losses = count;
+		link->card_loss = name;
+	}
+}
+
+static void add_parts(struct network *network, const struct counters *counters, enum counter_id id)
+{
+	const struct grid *grid = &counters->grids[id];
+
+	for (size_t row = 0; row < grid->labels.count; row++) {
+		const char *label = tally_string(&grid->labels, row), *slash = strchr(label, '/');
+
+		if (slash && id == COUNTER_QDISCS)
+			add_qdisc(network, label, &grid->rows[row]);
+		else if (slash && id == COUNTER_CARDS)
+			add_card_statistic(link_called(network, label, (size_t)(slash - label)),
+					   slash + 1, grid_value(grid, row, 0));
+		else if (slash && equal(slash, CHANNEL_ROW))
+			link_called(network, label, (size_t)(slash - label))->channel =
+				&grid->rows[row];
+	}
 }
 
 void network_parse(struct network *network, const struct counters *counters)
@@ -129,9 +182,9 @@ void network_parse(struct network *network, const struct counters *counters)
 	for (size_t row = 0; row < links->labels.count; row++)
 		link_called(network, tally_string(&links->labels, row),
 			    links->labels.entries[row].length);
-	for (size_t row = 0; row < qdiscs->labels.count; row++)
-		if (strchr(tally_string(&qdiscs->labels, row), '/'))
-			add_qdisc(network, tally_string(&qdiscs->labels, row), &qdiscs->rows[row]);
+	add_parts(network, counters, COUNTER_QDISCS);
+	add_parts(network, counters, COUNTER_CARDS);
+	add_parts(network, counters, COUNTER_STATIONS);
 	/* Last, since they point to each other, and so must no longer move. */
 	for (size_t row = 0; row < links->labels.count; row++)
 		describe_link(network,

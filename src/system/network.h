@@ -9,15 +9,17 @@
 /* A bridge may have more ports, but for a bridge it matters only that it has any. */
 #define MOST_LOWERS 16
 
-enum qdisc_place { QDISC_INNER, QDISC_ROOT, QDISC_INGRESS };
+enum qdisc_place { QDISC_INNER, QDISC_ROOT, QDISC_INGRESS, QDISC_CLASS };
 
 struct qdisc {
 	const char *interface;
-	const char *parent; /* its handle, in hex */
+	const char *parent; /* its handle, in hex; of a class, its own */
 	enum qdisc_place place;
 	char kind[KIND_BYTES];
-	uint64_t packets, drops, overlimits;
-	uint64_t queued; /* packets, at the end */
+	uint64_t packets, drops, overlimits, bytes;
+	uint64_t queued, queued_bytes; /* at the end */
+	uint64_t rate;                 /* that it is set to, in bytes a second, or 0 */
+	struct digits handle;
 };
 
 struct link_losses {
@@ -32,7 +34,7 @@ struct link {
 	bool is_described;             /* by sysfs */
 	char state[KIND_BYTES];
 	char kind[KIND_BYTES]; /* such as bridge, vlan or ifb */
-	uint64_t carrier_changes, mbits, mtu, offloads_off;
+	uint64_t carrier_changes, mbits, mtu, offloads_off, ring, largest_ring;
 	bool is_hardware, is_tun, is_half_duplex;
 	bool could_use_rps; /* it is not known to be on, or to be missing */
 
@@ -44,6 +46,12 @@ struct link {
 
 	const struct qdisc *root, *ingress; /* may be NULL */
 	const struct qdisc *dropper;        /* the inner one with most drops, or else the root */
+	bool has_aqm;                       /* a qdisc that keeps its queue short */
+	uint64_t card_losses,
+		pauses; /* the largest of each kind among the card's own statistics, */
+	const char *card_loss, *pause;  /* and their names, or NULL */
+	const struct grid_row *channel; /* of a radio; may be NULL */
+	const struct qdisc *shaper; /* the qdisc or class that uses most of its rate; may be NULL */
 };
 
 /* Borrows from the counters. */
@@ -60,6 +68,9 @@ void network_parse(struct network *network, const struct counters *counters);
 void network_deinit(struct network *network);
 /* NULL if there is none. */
 const struct link *network_link(const struct network *network, const char *name);
+
+/* The same for the label of a row, INTERFACE/PART. */
+const struct link *link_of_label(const struct network *network, const char *label);
 
 static inline uint64_t link_count(const struct link *link, size_t column)
 {

@@ -1,115 +1,137 @@
 #include "system/qdiscs.h"
 
-#include <inttypes.h>
 #include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
-#include "base/files.h"
-#include "base/memory.h"
 #include "base/parse.h"
 #include "system/kernel_files.h"
 
-enum { ROUTE_PROTOCOL = 0, NEW_QDISC = 36, GET_QDISC = 38, DUMP_REQUEST = 0x301 };
-/* The oldest form of the statistics, which every kernel still gives. */
-enum { ATTRIBUTE_KIND = 1, ATTRIBUTE_STATISTICS = 3 };
-enum { REPLY_BYTES = 32768 };
+enum { GET_QDISC = 38, GET_CLASS = 42, GET_FILTER = 46 };
+/* TCA_KIND and so on. These statistics are the oldest form, which every kernel still gives. */
+enum { KIND = 1, OPTIONS = 2, STATISTICS = 3 };
+enum { PACKETS_AT = 8, DROPS_AT = 12, OVERLIMITS_AT = 16, QUEUED_AT = 28, QUEUED_BYTES_AT = 32 };
+enum { ACTION_KIND = 1, ACTION_OPTIONS = 2 };
 
-/* nlmsghdr, and then tcmsg. */
-struct message {
-	uint32_t length;
-	uint16_t type, flags;
-	uint32_t sequence, port;
-	uint32_t family_and_padding;
-	int32_t interface;
-	uint32_t handle, parent, info;
+#define INGRESS_PARENT 0xfffffff1U
+#define INGRESS_FILTERS 0xfffffff2U
+#define EGRESS_FILTERS 0xfffffff3U
+
+/* tcmsg. */
+struct place {
+	uint32_t family, interface, handle, parent, info;
 };
 
-struct attribute {
-	uint16_t length, type;
+/* Where the options of each kind have its rate. Above 32 bits, an attribute of its own has it. */
+static const struct {
+	char kind[7];
+	uint8_t skipped, attribute, offset, wide_attribute;
+} rates[] = {
+	{ "tbf", 0, 1, 8, 4 },     /* TCA_TBF_PARMS */
+	{ "htb", 0, 1, 20, 7 },    /* the ceiling in TCA_HTB_PARMS */
+	{ "hfsc", 0, 3, 8, 0 },    /* m2 in TCA_HFSC_USC */
+	{ "cake", 0, 0, 0, 2 },    /* TCA_CAKE_BASE_RATE64 */
+	{ "fq", 0, 7, 0, 0 },      /* TCA_FQ_FLOW_MAX_RATE */
+	{ "netem", 24, 6, 0, 8 },  /* TCA_NETEM_RATE, after a struct */
+	{ "police", 0, 1, 28, 8 }, /* TCA_POLICE_TBF */
 };
 
-struct statistics {
-	uint32_t bytes[2], packets, drops, overlimits, rates[2], queued;
-};
-
-static size_t aligned(size_t length)
+static uint64_t rate_in(struct bytes options, const char *kind)
 {
-	return (length + 3) / 4 * 4;
+	for (size_t i = 0; i < COUNT_OF(rates); i++) {
+		struct bytes run = bytes_after(options, rates[i].skipped);
+		uint64_t rate = word_at(attribute_in(run, rates[i].attribute), rates[i].offset);
+
+		if (equal(kind, rates[i].kind))
+			return rate % UINT32_MAX
+				       ? rate
+				       : number_in_attribute(run, rates[i].wide_attribute);
+	}
+	return 0;
 }
 
-/* Copies as much of its value as there is, and as fits. */
-static void copy_attribute(const struct message *message, uint16_t type, void *value, size_t room)
+static void take_lower(uint64_t *lowest, uint64_t rate)
 {
-	const struct attribute *attribute;
+	*lowest = rate && (!*lowest || rate < *lowest) ? rate : *lowest;
+}
 
-	for (size_t at = sizeof *message; at + sizeof *attribute <= message->length;
-	     at += aligned(attribute->length)) {
-		attribute = (const void *)((const char *)message + at);
-		if (attribute->length < sizeof *attribute ||
-		    at + attribute->length > message->length)
-			return;
-		if (attribute->type == type)
-			memcpy(value, attribute + 1,
-			       (size_t)min_u64(attribute->length - sizeof *attribute, room));
+/* Each classifier numbers its options in its own way, so all are searched for a list of actions. */
+void read_filter(void *lowest, struct bytes message)
+{
+	const size_t policer_bytes = 56;
+	struct bytes options = attribute_in(bytes_after(message, sizeof(struct place)), OPTIONS),
+		     option, action;
+
+	while (next_attribute(&options, &option) >= 0) {
+		bool has_actions = false;
+
+		for (struct bytes run = option; next_attribute(&run, &action) >= 0;) {
+			struct bytes kind = attribute_in(action, ACTION_KIND);
+
+			has_actions |= kind.length > 0;
+			if (kind.length == sizeof "police" &&
+			    memcmp(kind.start, "police", kind.length) == 0)
+				take_lower(lowest,
+					   rate_in(attribute_in(action, ACTION_OPTIONS), "police"));
+		}
+		/* The old syntax makes a policer that is no action. */
+		if (!has_actions && attribute_in(option, 1).length == policer_bytes)
+			take_lower(lowest, rate_in(option, "police"));
 	}
 }
 
-static void add_qdisc(struct grid *grid, const struct message *message, int link)
+static void dump(uint16_t type, struct place place, netlink_reader *read, void *context)
 {
-	struct ifreq interface = { .ifr_ifindex = message->interface };
-	struct statistics statistics = { 0 };
-	struct grid_row row = { 0 };
-	char kind[IFNAMSIZ] = "", *label;
+	netlink_ask(&(struct netlink_request){ ROUTING, type, true, &place, sizeof place }, read,
+		    context);
+}
 
-	copy_attribute(message, ATTRIBUTE_KIND, kind, sizeof kind - 1);
-	copy_attribute(message, ATTRIBUTE_STATISTICS, &statistics, sizeof statistics);
-	if (equal(kind, "noqueue") || ioctl(link, SIOCGIFNAME, &interface) != 0)
+void read_qdisc(void *grid, struct bytes message)
+{
+	struct place place = { 0, word_at(message, 4), word_at(message, 8), word_at(message, 12),
+			       0 };
+	struct bytes run = bytes_after(message, sizeof place), name = attribute_in(run, KIND),
+		     statistics = attribute_in(run, STATISTICS);
+	char kind[IF_NAMESIZE] = "", interface[IF_NAMESIZE], *label;
+	uint32_t major = place.handle >> 16, minor = place.handle & 0xffff;
+	uint64_t rate;
+
+	memcpy(kind, name.start ? name.start : (const void *)"",
+	       (size_t)min_u64(name.length, sizeof kind - 1));
+	if (equal(kind, "noqueue") || !if_indextoname(place.interface, interface))
 		return;
-	label = format_string("%s/%" PRIx32, interface.ifr_name, message->parent);
-	row.description = format_string("%s %" PRIu32, kind, statistics.queued);
-	grid_row_append(&row, statistics.packets);
-	grid_row_append(&row, statistics.drops);
-	grid_row_append(&row, statistics.overlimits);
-	grid_add_row(grid, label, row, 1);
-	free(label);
-}
-
-bool qdiscs_parse(struct grid *grid, int link, const char *reply, size_t length)
-{
-	const struct message *message;
-
-	for (size_t at = 0; at < length; at += aligned(message->length)) {
-		message = (const void *)(reply + at);
-		if (at + sizeof *message > length || message->type != NEW_QDISC ||
-		    message->length < sizeof *message || message->length > length - at)
-			return false;
-		add_qdisc(grid, message, link);
+	rate = rate_in(attribute_in(run, OPTIONS), kind);
+	if (place.parent == INGRESS_PARENT) {
+		dump(GET_FILTER,
+		     (struct place){ .interface = place.interface, .parent = INGRESS_FILTERS },
+		     read_filter, &rate);
+		dump(GET_FILTER,
+		     (struct place){ .interface = place.interface, .parent = EGRESS_FILTERS },
+		     read_filter, &rate);
 	}
-	return true;
+	label = minor ? format_string("%s/%" PRIx32 ":%" PRIx32, interface, major, minor)
+		      : format_string("%s/%" PRIx32, interface, place.parent);
+	grid_add_numbers(grid, label,
+			 (uint64_t[]){ word_at(statistics, PACKETS_AT),
+				       word_at(statistics, DROPS_AT),
+				       word_at(statistics, OVERLIMITS_AT), number_of(statistics) },
+			 QDISC_BYTES + 1,
+			 format_string("%s %" PRIu32 " %" PRIu32 " %" PRIu64 " %" PRIx32, kind,
+				       word_at(statistics, QUEUED_AT),
+				       word_at(statistics, QUEUED_BYTES_AT), rate, major));
+	free(label);
+	/* The classes of other kinds have no rates, and may be a thousand flows. */
+	if (major && !minor && matches_any("htb hfsc", kind))
+		dump(GET_CLASS,
+		     (struct place){ .interface = place.interface, .parent = place.handle },
+		     read_qdisc, grid);
 }
 
 void gather_qdiscs(struct grid *grid, const char *root, const struct counters *before)
 {
-	static const struct message request = { .length = sizeof request,
-						.type = GET_QDISC,
-						.flags = DUMP_REQUEST };
-	int link = is_live_root(root) ? socket(AF_NETLINK, SOCK_RAW, ROUTE_PROTOCOL) : -1;
-	ssize_t length;
-	char *reply;
-
 	(void)before;
-	if (link < 0)
+	if (!is_live_root(root))
 		return;
-	reply = allocate(REPLY_BYTES, 1);
-	if (write_all(link, &request, sizeof request))
-		grid_add_number(grid, PRESENCE_ROW, 0, NULL);
-	while (grid->labels.count > 0 && (length = read_some(link, reply, REPLY_BYTES)) > 0 &&
-	       qdiscs_parse(grid, link, reply, (size_t)length))
-		continue;
-	free(reply);
-	close(link);
+	grid_add_number(grid, PRESENCE_ROW, 0, NULL);
+	dump(GET_QDISC, (struct place){ 0 }, read_qdisc, grid);
 }

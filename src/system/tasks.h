@@ -32,11 +32,11 @@ bool have_same_start(const struct grid_row *a, const struct grid_row *b);
 /* The same as grid_add(), but a process whose id an earlier one had gets a row of its own. */
 void tasks_add(struct grid *sum, const struct grid *part);
 
-void gather_tasks(struct grid *grid, const char *root, const struct counters *before);
+counter_gatherer gather_tasks;
 /*
  * A row for each tun device, by its name, and for each socket in the counters before it, by its
  * inode. The description is the name of a process that has it open.
  */
-void gather_owners(struct grid *grid, const char *root, const struct counters *before);
+counter_gatherer gather_owners;
 
 #endif

@@ -12,7 +12,7 @@
 #define ESSENTIAL_STATISTICS                                                                      \
 	PRESENCE_ROW " *InReceives *InDelivers *Datagrams *Err* *Drop* *drop *iscards *NoRoutes " \
 		     "*Truncated* *Filter *Frag* *Reasm* Xfrm* *Protos *NoPorts *PassiveOpens "   \
-		     "*TimeExcds table_fulls res_failed new"
+		     "*TimeExcds *Transmits *Requests *InOctets table_fulls res_failed new"
 
 /* An outage shows only in an interface's own row. Just an access concentrator has more. */
 #define MOST_INTERFACES 256

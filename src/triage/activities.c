@@ -3,7 +3,7 @@
 
 #include "analysis/roles.h"
 #include "base/parse.h"
-#include "system/links.h"
+#include "system/ethtool.h"
 #include "triage/measures.h"
 
 /* Percent of the busy ticks. */

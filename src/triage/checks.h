@@ -4,10 +4,13 @@
 
 #include "triage/diagnosis.h"
 
+#define CPUFREQ "/sys/devices/system/cpu/cpufreq/"
+
 struct advice {
 	const char *text;
 	const char *variant; /* that the finding must have, or NULL */
 	uint8_t since[3];    /* the first kernel that has what it names */
+	bool is_for_openwrt;
 };
 
 struct check {
@@ -23,7 +26,7 @@ struct check {
 	/* Sets of groups. Related findings in the first are left out, and those in the second are
 	 * symptoms. */
 	unsigned replaces, explains;
-	struct advice advice[5]; /* the first that fits is given; the last always does */
+	const struct advice *advice; /* the first that fits is given; the last always does */
 };
 
 /* Ends with a NULL id. An id has a row for each kind of subject. */

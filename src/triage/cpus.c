@@ -51,6 +51,15 @@ bool measure_storm(const struct diagnosis *diagnosis, struct finding *finding)
 	return true;
 }
 
+static void add_hottest_on(struct text *evidence, const struct diagnosis *diagnosis,
+			   const struct cpu *cpu)
+{
+	bool has_labels = diagnosis->profile->label_sets.sets.count > 0;
+
+	add_hottest(evidence, diagnosis,
+		    (struct view){ .filters[BY_CPU] = has_labels ? cpu->label : NULL });
+}
+
 /* Those that come with every tick count only if there is no other. NULL if none ran. */
 static const char *commonest_softirq(const struct grid *softirqs, const char *cpu)
 {
@@ -87,10 +96,7 @@ bool measure_softirq_without_traffic(const struct diagnosis *diagnosis, struct f
 		    whole_percent(cpu->load.softirq), rate_of(diagnosis, packets).text);
 	if (kind)
 		text_printf(&finding->evidence, "; %s runs most often", kind);
-	add_hottest(&finding->evidence, diagnosis,
-		    (struct view){ .filters[BY_CPU] = diagnosis->profile->label_sets.sets.count
-							      ? cpu->label
-							      : NULL });
+	add_hottest_on(&finding->evidence, diagnosis, cpu);
 	return true;
 }
 
@@ -215,8 +221,32 @@ bool measure_balance(const struct diagnosis *diagnosis, struct finding *finding)
 	return true;
 }
 
+/* IP does not count what a flowtable forwards. Receive offload may have joined some packets. */
+bool measure_forwarding(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct traffic *traffic = diagnosis->traffic;
+	const struct link *in = busiest_link(traffic, RX_BYTES),
+			  *out = busiest_link(traffic, TX_BYTES);
+	uint64_t forwarded = statistic(traffic, IP_FORWARDED);
+
+	if (!is_full_of_packets(traffic) || !traffic->has_transfers || !in || !out ||
+	    !is_at_least_per_second(diagnosis, forwarded, BUSY_LINE) ||
+	    (forwarded < traffic->packets / 4 &&
+	     statistic(traffic, "IpExtInOctets Ip6InOctets") < traffic->bytes / 2) ||
+	    release_before(traffic->release, 4, traffic->is_openwrt ? 14 : 16, 0))
+		return false;
+	finding->magnitude = WHOLE;
+	set_detail(finding, 0, in->name);
+	set_detail(finding, 1, out->name);
+	text_printf(&finding->evidence,
+		    "flow offload would spare the CPU most of that for %s packets/s",
+		    rate_of(diagnosis, forwarded).text);
+	return true;
+}
+
 bool measure_budget(const struct diagnosis *diagnosis, struct finding *finding)
 {
+	finding->variant = diagnosis->cpu->load.busy < SATURATED ? "room" : NULL;
 	text_printf(&finding->evidence, "%s squeezes/s left packets waiting",
 		    rate_of(diagnosis, diagnosis->cpu->squeezes).text);
 	return is_at_least_per_second(diagnosis, diagnosis->cpu->squeezes, MANY_SQUEEZES);
@@ -238,8 +268,11 @@ bool measure_saturated(const struct diagnosis *diagnosis, struct finding *findin
 	    !profile_find_nameless_part(diagnosis->profile, KERNEL_MODULE))
 		finding->variant = "named";
 	finding->magnitude = overload_of(cpu);
+	if (cpu->load.busy < SATURATED || cpu->load.kernel < cpu->load.busy / 2)
+		return false;
 	tell_load(diagnosis->traffic, cpu, finding);
-	return cpu->load.busy >= SATURATED && cpu->load.kernel >= cpu->load.busy / 2;
+	add_hottest_on(&finding->evidence, diagnosis, cpu);
+	return true;
 }
 
 bool measure_user_space(const struct diagnosis *diagnosis, struct finding *finding)

@@ -1,5 +1,6 @@
 #include "triage/diagnosis.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/register_callers.h"
@@ -25,6 +26,11 @@ void set_subject(struct finding *finding, const char *name)
 {
 	free(finding->subject);
 	finding->subject = copy_string(name);
+}
+
+void set_place(struct finding *finding, const char *name)
+{
+	snprintf(finding->place.text, sizeof finding->place.text, "%s", name);
 }
 
 void set_detail(struct finding *finding, size_t index, const char *word)

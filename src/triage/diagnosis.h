@@ -3,6 +3,7 @@
 #define KTICKS_TRIAGE_DIAGNOSIS_H
 
 #include "analysis/charges.h"
+#include "system/pipes.h"
 #include "triage/culprits.h"
 #include "triage/ledger.h"
 #include "triage/work.h"
@@ -19,6 +20,8 @@ enum finding_class {
 
 extern const char *const class_names[CLASS_COUNT];
 
+struct check;
+
 #define FINDING_DETAILS 2
 
 /* A claim about one subject. A measure gets it filled in from its row, and may change any of it. */
@@ -31,7 +34,8 @@ struct finding {
 	bool is_alarm;
 	struct text title, evidence, advice;
 
-	unsigned group;      /* by which others explain it; see checks.h */
+	const struct check *check; /* its row; NULL for an incident */
+	unsigned group;            /* by which others explain it; see checks.h */
 	struct digits place; /* the CPU or interface that relates it to others; empty for any */
 	const char *variant; /* chooses among its row's advice; may be NULL */
 	char *details[FINDING_DETAILS]; /* that the advice names; may be NULL */
@@ -47,6 +51,7 @@ enum subject_kind {
 	EACH_WORK,
 	EACH_RANK, /* the first few in each work */
 	EACH_LINK,
+	EACH_PIPE,
 	EACH_LOSS
 };
 
@@ -64,6 +69,7 @@ struct diagnosis {
 	const struct work *work; /* the ticks of a loaded CPU, or of all together */
 	size_t rank;
 	const struct link *link;
+	const struct pipe *pipe;
 	const struct loss *loss; /* whose cause is the finding's id */
 };
 
@@ -73,6 +79,7 @@ typedef bool finding_measure(const struct diagnosis *diagnosis, struct finding *
 void finding_deinit(struct finding *finding);
 /* These copy the name. */
 void set_subject(struct finding *finding, const char *name);
+void set_place(struct finding *finding, const char *name);
 void set_detail(struct finding *finding, size_t index, const char *word);
 /* It is worth knowing, and no alarm. */
 void make_fact(struct finding *finding);

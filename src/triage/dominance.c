@@ -104,7 +104,15 @@ static bool label_dominates(const struct work *work, struct finding *finding, en
 	return dominates(work, finding, of_label(work, ASKED, by, label));
 }
 
-/* A driver has a good part of each packet's work to do. */
+/* A driver has a good part of each packet's work to do, and a virtual card's kick is the host's. */
+static bool is_only_a_driver(struct share share)
+{
+	return share.top && equal(share.top->subsystem, "driver") &&
+	       (share.percent < DOMINANT_AS_DRIVER ||
+		matches_any("vp_notify* vm_notify* virtqueue_notify virtqueue_kick*",
+			    share.spent_on->name));
+}
+
 bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct work *work = diagnosis->work;
@@ -112,8 +120,7 @@ bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
 	struct share share = of_label(work, ASKED, BY_MODULE, module);
 	uint64_t packets = diagnosis->traffic->packets, period_ns = work->profile->facts.period_ns;
 
-	if (!module ||
-	    (equal(share.top->subsystem, "driver") && share.percent < DOMINANT_AS_DRIVER))
+	if (!module || is_only_a_driver(share))
 		return false;
 	set_subject(finding, module);
 	finding->variant = share.top->subsystem == module ? "unknown" : share.top->subsystem;
@@ -147,7 +154,7 @@ bool measure_subsystem(const struct diagnosis *diagnosis, struct finding *findin
 				    ? "only the nearest caller is known"
 				    : "no callers are known");
 	}
-	return !equal(subsystem, "driver") || finding->magnitude >= DOMINANT_AS_DRIVER * 10;
+	return !is_only_a_driver(of_label(diagnosis->work, ASKED, BY_SUBSYSTEM, subsystem));
 }
 
 static bool may_lead_alone(const struct function *function)
@@ -193,7 +200,7 @@ bool measure_function(const struct diagnosis *diagnosis, struct finding *finding
 	struct share share = of_label(work, ASKED, BY_FUNCTION,
 				      heaviest_label(work, BY_FUNCTION, 0, may_lead_alone));
 
-	if (share.percent < DOMINANT)
+	if (share.percent < DOMINANT || is_only_a_driver(share))
 		return finds_housekeeping(diagnosis->traffic, work, finding);
 	set_subject(finding, share.top->name);
 	add_function_label(&finding->title, share.top);

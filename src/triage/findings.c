@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/escape.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "triage/checks.h"
 #include "triage/measures.h"
+#include "triage/speed.h"
+#include "triage/wording.h"
 
 /* Fewer ticks prove nothing. */
 #define FEWEST_TICKS 50
@@ -103,34 +104,11 @@ static const char *find_subject(struct engine *engine, enum subject_kind kind, s
 		return (diagnosis->process = &diagnosis->culprits->list[index])->name;
 	if (kind == EACH_LINK && index < traffic->network.names.count)
 		return (diagnosis->link = &traffic->network.links[index])->name;
+	if (kind == EACH_PIPE && index < traffic->pipes.count)
+		return (diagnosis->pipe = &traffic->pipes.list[index])->link->name;
 	if (kind == EACH_LOSS && index < diagnosis->ledger->loss_count)
 		return (diagnosis->loss = &diagnosis->ledger->losses[index])->where;
 	return kind == EACH_MACHINE && index == 0 ? "CPU" : NULL;
-}
-
-/* Advice is pasted into shells, so there a name with any but the plainest characters becomes NAME.
- */
-static void fill_in(struct text *out, const char *pattern, const struct finding *finding)
-{
-	for (; *pattern; pattern++) {
-		const char *name = *pattern != '%'     ? NULL
-				   : *++pattern == '0' ? finding->subject
-						       : finding->details[*pattern - '1'];
-
-		if (!name)
-			text_add_char(out, *pattern);
-		else if (out == &finding->advice &&
-			 (name[0] == '-' || name[strspn(name, PLAIN_CHARACTERS)]))
-			text_add(out, "NAME");
-		else
-			text_add(out, name);
-	}
-}
-
-static bool fits(const struct advice *advice, const struct finding *finding, const char *release)
-{
-	return !release_before(release, advice->since[0], advice->since[1], advice->since[2]) &&
-	       (!advice->variant || (finding->variant && equal(advice->variant, finding->variant)));
 }
 
 /* The count of a group at a place, or with "*" at any. It may move when another is asked for. */
@@ -169,13 +147,6 @@ static bool is_claimed(struct tally *claims, const struct finding *finding)
 static void add_finding(struct engine *engine, const struct check *check, struct finding *finding)
 {
 	struct findings *findings = engine->findings;
-	const struct advice *advice = check->advice;
-
-	while (!fits(advice, finding, findings->traffic.release))
-		advice++;
-	fill_in(&finding->advice, advice->text, finding);
-	if (finding->title.length == 0)
-		fill_in(&finding->title, check->title, finding);
 	stake_claims(&engine->replacers, check->replaces, finding);
 	stake_claims(&engine->explainers, finding->is_alarm ? check->explains : 0, finding);
 	findings->list = grow(findings->list, findings->count, sizeof *finding);
@@ -186,7 +157,7 @@ static void run_check(struct engine *engine, const struct check *check)
 {
 	for (size_t index = 0;; index++) {
 		struct finding finding = { check->id, .class = check->class,
-					   .is_alarm = check->class != CLASS_FACT,
+					   .is_alarm = check->class != CLASS_FACT, .check = check,
 					   .group = check->group };
 		const char *name = find_subject(engine, check->kind, index, &finding);
 		const struct loss *loss = check->kind == EACH_LOSS ? engine->diagnosis.loss : NULL;
@@ -245,6 +216,24 @@ static void explain_and_order(struct engine *engine)
 	tally_deinit(&told);
 }
 
+/* What is said once, about the whole, goes with the finding that leads. */
+static void put_in_words(struct findings *findings)
+{
+	bool has_told_speed = false;
+
+	if (equal(findings->list[0].id, "not-cpu"))
+		tell_room(&findings->traffic, findings->list);
+	for (size_t i = 0; i < findings->count; i++) {
+		struct finding *finding = &findings->list[i];
+
+		if (!has_told_speed && finding->check->explains & OVERFLOW) {
+			tell_speed_of_full_cpu(&findings->traffic, finding);
+			has_told_speed = true;
+		}
+		word_finding(finding, &findings->traffic);
+	}
+}
+
 void diagnose(struct findings *findings, const struct profile *profile)
 {
 	struct engine engine = { findings,
@@ -262,6 +251,7 @@ void diagnose(struct findings *findings, const struct profile *profile)
 	for (const struct check *check = checks; check->id; check++)
 		run_check(&engine, check);
 	explain_and_order(&engine);
+	put_in_words(findings);
 	while (engine.work_count > 0)
 		work_deinit(&engine.works[--engine.work_count]);
 	free(engine.works);

@@ -6,10 +6,10 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
+#include "profile/drop_sites.h"
 
 #define IP_RECEIVED "IpInReceives Ip6InReceives"
 #define IP_DELIVERED "IpInDelivers Ip6InDelivers"
-#define IP_FORWARDED "IpForwDatagrams Ip6OutForwDatagrams"
 
 /* Per second. Discovery protocols are never this busy, nor the scans that a house gets. */
 enum { MOST_CHATTER = 200, MOST_SCANS = 2000 };
@@ -198,8 +198,9 @@ static void add_device_losses(struct ledger *ledger, const struct traffic *traff
 		bool is_chatter = may_be_chatter(traffic, link, own[i].received, went_nowhere,
 						 ledger->knows_delivered);
 		uint64_t chatter = is_chatter ? own[i].received : 0;
-		uint64_t lost =
-			own[i].received - chatter + own[i].sent + own[i].overruns + own[i].errors;
+		uint64_t lost = max_u64(own[i].received - chatter + own[i].sent + own[i].overruns +
+						own[i].errors,
+					link->card_losses);
 		struct loss loss = { "interface-loss",
 				     .owner = owner_of(traffic, link->name),
 				     link,
@@ -261,7 +262,7 @@ static void add_statistics(struct ledger *ledger, const struct traffic *traffic,
 		grid_column_sum(traffic->interfaces, TX_DROPS) + lost_at(ledger, IN_QUEUE);
 
 	for (size_t i = 0; i < COUNT_OF(statistics); i++) {
-		const char *largest = "";
+		const char *largest = NULL;
 		struct loss loss = { statistics[i].cause, .stage = statistics[i].stage,
 				     .count = sum_statistics(traffic, statistics[i].patterns,
 							     &largest),
@@ -367,19 +368,32 @@ static uint64_t still_queued(const struct traffic *traffic)
 
 bool is_filter_site(const char *label)
 {
-	return matches_any("nf_hook* *NETFILTER* nft_* nf_queue* *TC_INGRESS *TC_EGRESS *XDP",
-			   label);
+	return matches_any(FIREWALL_SITES " nft_* nf_queue* *TC_INGRESS* *TC_EGRESS* *XDP*", label);
 }
 
-static uint64_t seen_in_filters(const struct traffic *traffic)
+static uint64_t seen_in_filters(const struct traffic *traffic, const char *ending)
 {
 	const struct grid *sites = &traffic->counters->grids[COUNTER_DROP_SITES];
 	uint64_t sum = 0;
 
 	for (size_t row = 0; row < sites->labels.count; row++)
-		sum += is_filter_site(tally_string(&sites->labels, row)) ? grid_value(sites, row, 0)
-									 : 0;
+		if (is_filter_site(tally_string(&sites->labels, row)) &&
+		    ends_with(tally_string(&sites->labels, row), ending))
+			sum += grid_value(sites, row, 0);
 	return sum;
+}
+
+/* From Linux 6.6, IP counts a forwarded packet both before the firewall and after it. */
+static uint64_t stopped_while_forwarded(const struct traffic *traffic)
+{
+	uint64_t passed = statistic(traffic, "Ip*OutTransmits");
+
+	return max_u64(
+		seen_in_filters(traffic, WHILE_FORWARDING),
+		passed ? less(statistic(traffic, IP_FORWARDED),
+			      passed + statistic(traffic,
+						 "Ip*FragFails Ip*InHdrErrors Ip*OutDiscards"))
+		       : 0);
 }
 
 /*
@@ -402,7 +416,7 @@ static uint64_t unexplained(const struct ledger *ledger, const struct traffic *t
 							lost_at(ledger, IN_DEVICE)));
 
 	return min_u64(by_interfaces,
-		       max_u64(ledger->knows_delivered ? by_ip : 0, seen_in_filters(traffic)));
+		       max_u64(ledger->knows_delivered ? by_ip : 0, seen_in_filters(traffic, "")));
 }
 
 static int compare_losses(const void *left, const void *right)
@@ -439,6 +453,7 @@ void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic)
 		*(ledger->losses[i].is_harmless ? &ledger->ignored : &ledger->lost) +=
 			ledger->losses[i].count;
 	ledger->delivered = less(ledger->delivered, lost_at(ledger, AT_SOCKET));
+	ledger->stopped = stopped_while_forwarded(traffic);
 	ledger->unexplained = unexplained(ledger, traffic);
 	sort(ledger->losses, ledger->loss_count, sizeof *ledger->losses, compare_losses);
 }

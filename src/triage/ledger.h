@@ -4,6 +4,8 @@
 
 #include "triage/traffic.h"
 
+#define IP_FORWARDED "IpForwDatagrams Ip6OutForwDatagrams"
+
 /* How far a packet had got, which says what a loss is a share of, and where else it was counted. */
 enum stage {
 	IN_DEVICE,
@@ -28,6 +30,7 @@ struct loss {
 struct ledger {
 	uint64_t in, delivered, out, lost, unexplained; /* `lost` has no harmless losses */
 	uint64_t ignored;                               /* those instead */
+	uint64_t stopped;       /* by the firewall, while they were being forwarded */
 	uint64_t missing_bytes; /* more in than out; UINT64_MAX if not known */
 	bool knows_delivered;   /* without which nothing can be called unexplained */
 	struct loss *losses;    /* the largest first */
@@ -42,6 +45,7 @@ void ledger_deinit(struct ledger *ledger);
 bool look_like_scans(const struct ledger *ledger, const struct traffic *traffic, uint64_t count);
 /* The function and reason that best explain what is unexplained, or NULL. */
 const char *likeliest_drop_site(const struct ledger *ledger, const struct traffic *traffic);
+#define FIREWALL_SITES "nf_hook* *NETFILTER*"
 bool is_filter_site(const char *label);
 
 #endif

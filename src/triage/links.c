@@ -1,11 +1,11 @@
-/* The findings about the state, speed and queue of links. */
+/* The findings about the state and speed of links. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/parse.h"
 #include "triage/measures.h"
+#include "triage/speed.h"
 
-enum { LINK_FULL_PERCENT = 90, FLAP_PERIOD_MS = 300000, LONG_DELAY_MS = 250, SHORT_QUEUE = 20 };
+enum { LINK_FULL_PERCENT = 90, FLAP_PERIOD_MS = 300000, MANY_PAUSES = 20 };
 /* Sent per second. A link that carries fewer slows nobody down. */
 #define FEWEST_PACKETS 10
 
@@ -33,22 +33,33 @@ bool measure_carrier(const struct diagnosis *diagnosis, struct finding *finding)
 
 bool measure_link_full(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	/* Each frame also has a preamble, a checksum and a gap. */
-	const uint64_t framing_bytes = 24;
-	const struct link *link = diagnosis->link;
-	uint64_t in = link_count(link, RX_BYTES) + framing_bytes * link_count(link, RX_PACKETS);
-	uint64_t out = link_count(link, TX_BYTES) + framing_bytes * link_count(link, TX_PACKETS);
-	uint64_t percent = scale(traffic_rate(diagnosis->traffic, max_u64(in, out)), 800,
-				 scale(link->mbits, 1000000, 1));
+	const struct pipe *pipe = diagnosis->pipe;
 
 	/* An emulated card passes more than its stated speed, which then means nothing. */
-	if (!link->is_hardware || percent < LINK_FULL_PERCENT || percent > 110)
+	if (pipe->kind != PIPE_LINK || pipe->percent < LINK_FULL_PERCENT || pipe->percent > 110)
 		return false;
-	finding->magnitude = share_of(percent, 100);
-	snprintf(finding->place.text, sizeof finding->place.text, "%s", link->name);
+	finding->magnitude = share_of(pipe->percent, 100);
+	set_place(finding, pipe->link->name);
+	add_speed(&finding->title, diagnosis->traffic, pipe->link, pipe->is_sending, pipe->bytes);
+	text_printf(&finding->title, " because %s is full", pipe->name);
 	text_printf(&finding->evidence, "it %s at %" PRIu64 "%% of its %" PRIu64 " Mbit/s",
-		    in > out ? "receives" : "sends", min_u64(percent, 100), link->mbits);
+		    pipe->is_sending ? "sends" : "receives", min_u64(pipe->percent, 100),
+		    pipe->link->mbits);
+	add_top_host(&finding->evidence, diagnosis->traffic);
 	return true;
+}
+
+/* At a gigabit, each may stop the link for 33 ms. How long it did, no card tells. */
+bool measure_pauses(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct link *link = diagnosis->link;
+
+	finding->magnitude =
+		(unsigned)min_u64(traffic_rate(diagnosis->traffic, link->pauses), WHOLE / 2);
+	text_printf(&finding->evidence, "%s a second (%s)", rate_of(diagnosis, link->pauses).text,
+		    link->pause ? link->pause : "");
+	return is_at_least_per_second(diagnosis, link->pauses, MANY_PAUSES) &&
+	       is_at_least_per_second(diagnosis, link_packets(link), FEWEST_PACKETS);
 }
 
 bool measure_half_duplex(const struct diagnosis *diagnosis, struct finding *finding)
@@ -63,27 +74,5 @@ bool measure_half_duplex(const struct diagnosis *diagnosis, struct finding *find
 			     2;
 	text_printf(&finding->evidence, "%" PRIu64 " Mbit/s, with %s collisions/s", link->mbits,
 		    rate_of(diagnosis, link_count(link, TX_COLLISIONS)).text);
-	return true;
-}
-
-/* Over a long span, the queue at its end says little of the mean. One that drops has its own
- * finding. */
-bool measure_qdisc_delay(const struct diagnosis *diagnosis, struct finding *finding)
-{
-	const struct qdisc *root = diagnosis->link->root;
-	uint64_t delay_ms = root ? scale(root->queued, diagnosis->traffic->duration_ms,
-					 max_u64(root->packets, 1))
-				 : 0;
-
-	if (!root || delay_ms < LONG_DELAY_MS || root->queued < SHORT_QUEUE ||
-	    !diagnosis->traffic->is_window || diagnosis->profile->facts.inputs > 1 ||
-	    root->drops > root->packets / 10)
-		return false;
-	/* A second's wait is as bad as a loss. */
-	finding->magnitude = share_of(delay_ms, 1000);
-	set_detail(finding, 0, root->kind);
-	text_printf(&finding->evidence,
-		    "%" PRIu64 " are queued, which is %" PRIu64 " ms at its rate", root->queued,
-		    delay_ms);
 	return true;
 }

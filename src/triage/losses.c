@@ -1,18 +1,19 @@
 /* The findings about packets that are lost. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/parse.h"
 #include "triage/measures.h"
+#include "triage/speed.h"
 
 /* Per second. */
-enum { FEWEST_DROPS = 10, FEWEST_COMMON_DROPS = 25, MANY_FRAGMENTS = 100 };
-/* Of the packets. TCP needs a shaper or an AQM to drop a few. */
-enum { NOTABLE_PERCENT = 1, COMMON_PERCENT = 10, MODEST_PERCENT = 10, FRAGMENTED_PERCENT = 20 };
+enum { FEWEST_COMMON_DROPS = 25, MANY_FRAGMENTS = 100 };
+/* Of the packets. */
+enum { NOTABLE_PERCENT = 1, COMMON_PERCENT = 10, FRAGMENTED_PERCENT = 20 };
+/* A loss is steady from so many packets, and from one in so many. */
+enum { FEWEST_STEADY_DROPS = 5, RAREST_STEADY_LOSS = 1000 };
+/* What a transfer loses is larger than this, and what a blocked device sends is not. */
+enum { DATA_BYTES = 500, HEADER_BYTES = 90 };
 enum { FULL_PERCENT = 95, SMALL_BACKLOG = 300 };
-
-#define SHAPERS "htb hfsc tbf cbq cake drr qfq ets"
-#define AQMS "*codel* *pie* *red sfq sfb fq choke"
 
 /* If it reaches both limits, it is the finding's magnitude and evidence. */
 static bool tell_loss(const struct diagnosis *diagnosis, struct finding *finding,
@@ -25,6 +26,35 @@ static bool tell_loss(const struct diagnosis *diagnosis, struct finding *finding
 	text_printf(&finding->evidence, "%s drops/s, %s%% of packets",
 		    rate_of(diagnosis, loss->count).text,
 		    percent_digits(loss->count, loss->of, 1).text);
+	return true;
+}
+
+unsigned harm_of_loss(uint64_t lost, uint64_t of)
+{
+	/* One loss in 1,000 comes to a tenth, and one in 10 to nearly all. */
+	uint64_t square = scale(lost, 9 * WHOLE * WHOLE, of);
+	unsigned root = 0;
+
+	while (root < WHOLE && (root + 1) * (root + 1) <= square)
+		root++;
+	return root;
+}
+
+static bool holds_tcp_back(const struct diagnosis *diagnosis, uint64_t lost, uint64_t of)
+{
+	return diagnosis->traffic->has_transfers && lost >= FEWEST_STEADY_DROPS &&
+	       lost >= of / RAREST_STEADY_LOSS && is_at_least_per_second(diagnosis, lost, 1);
+}
+
+bool tell_steady_loss(const struct diagnosis *diagnosis, struct finding *finding,
+		      const struct loss *loss)
+{
+	if (!holds_tcp_back(diagnosis, loss->count, loss->of))
+		return tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT);
+	tell_loss(diagnosis, finding, loss, 0, 0);
+	finding->magnitude = harm_of_loss(loss->count, loss->of);
+	text_printf(&finding->evidence, ", at %s",
+		    speed_of(diagnosis->traffic, diagnosis->traffic->bytes).text);
 	return true;
 }
 
@@ -128,34 +158,6 @@ bool measure_conntrack_drops(const struct diagnosis *diagnosis, struct finding *
 	return !conntrack_is_full(diagnosis->traffic) && measure_loss(diagnosis, finding);
 }
 
-bool measure_qdisc(const struct diagnosis *diagnosis, struct finding *finding)
-{
-	const struct loss *loss = diagnosis->loss;
-	const char *root = loss->link->root->kind, *leaf = loss->link->dropper->kind;
-
-	if (!tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT))
-		return false;
-	snprintf(finding->place.text, sizeof finding->place.text, "%s", loss->where);
-	if (matches_any(SHAPERS " netem", root) || equal(leaf, "netem"))
-		finding->variant = "shaped";
-	if (percent_of(loss->count, loss->of) < MODEST_PERCENT && !equal(leaf, "netem") &&
-	    (matches_any(SHAPERS, root) || matches_any(SHAPERS " " AQMS, leaf))) {
-		finding->class = CLASS_LIMIT;
-		finding->is_alarm = false;
-	}
-	text_printf(&finding->title, equal(root, leaf) ? "The %s qdisc" : "The %s qdisc, with %s,",
-		    root, leaf);
-	text_printf(&finding->title, " on %s %s", loss->where,
-		    finding->is_alarm ? "drops packets" : "is doing its job");
-	return true;
-}
-
-bool measure_filter(const struct diagnosis *diagnosis, struct finding *finding)
-{
-	finding->variant = diagnosis->loss->link->ingress->kind;
-	return tell_loss(diagnosis, finding, diagnosis->loss, FEWEST_DROPS, NOTABLE_PERCENT);
-}
-
 bool measure_socket_buffer(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct loss *loss = diagnosis->loss;
@@ -166,7 +168,7 @@ bool measure_socket_buffer(const struct diagnosis *diagnosis, struct finding *fi
 }
 
 /* Adds the interface that is up and has the smallest, if they differ. */
-static void add_smallest_mtu(struct text *evidence, const struct network *network)
+static void add_smallest_mtu(struct finding *finding, const struct network *network)
 {
 	const struct link *narrowest = NULL;
 	uint64_t largest = 0;
@@ -179,16 +181,24 @@ static void add_smallest_mtu(struct text *evidence, const struct network *networ
 		narrowest = !narrowest || link->mtu < narrowest->mtu ? link : narrowest;
 		largest = max_u64(largest, link->mtu);
 	}
-	if (narrowest && narrowest->mtu < largest)
-		text_printf(evidence, "; the smallest MTU is %" PRIu64 ", on %s", narrowest->mtu,
-			    narrowest->name);
+	if (!narrowest || narrowest->mtu == largest)
+		return;
+	text_printf(&finding->evidence, "; the smallest MTU is %" PRIu64 ", on %s", narrowest->mtu,
+		    narrowest->name);
+	finding->variant = "narrow";
+	set_detail(finding, 0, narrowest->name);
 }
 
+/* A sender that is told why tries only once. One that is not hangs, and so sends very little. */
 bool measure_mtu(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	if (!tell_loss(diagnosis, finding, diagnosis->loss, FEWEST_DROPS, NOTABLE_PERCENT))
+	const struct loss *loss = diagnosis->loss;
+
+	if (loss->count < FEWEST_STEADY_DROPS ||
+	    !tell_loss(diagnosis, finding, loss, 1, NOTABLE_PERCENT))
 		return false;
-	add_smallest_mtu(&finding->evidence, &diagnosis->traffic->network);
+	finding->magnitude = harm_of_loss(loss->count, loss->of);
+	add_smallest_mtu(finding, &diagnosis->traffic->network);
 	return true;
 }
 
@@ -224,16 +234,36 @@ bool measure_fragmentation(const struct diagnosis *diagnosis, struct finding *fi
 	text_printf(&finding->evidence, "%s fragments/s are %s, %u%% of packets",
 		    rate_of(diagnosis, fragments).text, made >= joined ? "made" : "put together",
 		    percent_of(fragments, packets));
-	add_smallest_mtu(&finding->evidence, &traffic->network);
+	add_smallest_mtu(finding, &traffic->network);
 	return true;
+}
+
+static bool tell_stopped_transfers(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct ledger *ledger = diagnosis->ledger;
+	struct loss loss = { .count = ledger->stopped,
+			     .of = statistic(diagnosis->traffic, IP_FORWARDED) };
+
+	loss.of = max_u64(loss.of ? loss.of : ledger->in, loss.count);
+	/* Receive offload takes the headers off the packets that it joins. */
+	if (!holds_tcp_back(diagnosis, loss.count, loss.of) ||
+	    less(ledger->missing_bytes, HEADER_BYTES * less(ledger->in, ledger->out)) / DATA_BYTES <
+		    loss.count)
+		return false;
+	set_subject(finding, "firewall");
+	finding->variant = "firewall";
+	text_add(&finding->title, "The firewall drops some of the packets of transfers");
+	return tell_steady_loss(diagnosis, finding, &loss);
 }
 
 bool measure_unexplained(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct ledger *ledger = diagnosis->ledger;
 	const char *site = likeliest_drop_site(ledger, diagnosis->traffic);
-	bool is_firewall = site && matches_any("nf_hook* *NETFILTER*", site);
+	bool is_firewall = site && matches_any(FIREWALL_SITES, site);
 
+	if (tell_stopped_transfers(diagnosis, finding))
+		return true;
 	if (!tell_loss(diagnosis, finding,
 		       &(struct loss){ .count = ledger->unexplained, .of = ledger->in },
 		       FEWEST_COMMON_DROPS, COMMON_PERCENT))
@@ -258,9 +288,13 @@ bool measure_interface_loss(const struct diagnosis *diagnosis, struct finding *f
 {
 	const struct loss *loss = diagnosis->loss;
 	const struct link *link = loss->link;
-	bool is_errors = link->own.errors > loss->count / 2;
+	bool is_errors = link->own.errors > loss->count / 2 ||
+			 (link->card_loss && matches_any("*crc* *fcs*", link->card_loss));
 
-	if (!tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT))
+	/* A radio, and what a queue stands in for, always drop a few. */
+	if (link->is_hardware && !equal(link->kind, "wlan") && link->own.sent < loss->count / 2
+		    ? !tell_steady_loss(diagnosis, finding, loss)
+		    : !tell_loss(diagnosis, finding, loss, FEWEST_DROPS, NOTABLE_PERCENT))
 		return false;
 	if (link->is_tun || matches_any("tun* tap*", link->name))
 		finding->variant = "tun";
@@ -270,6 +304,11 @@ bool measure_interface_loss(const struct diagnosis *diagnosis, struct finding *f
 		finding->variant = "virtual";
 	else if (is_errors)
 		finding->variant = "errors";
+	else if (link->ring < link->largest_ring && diagnosis->traffic->most_busy < SATURATED)
+		finding->variant = "ring";
+	set_detail(finding, 0, fixed_point(min_u64(4 * link->ring, link->largest_ring), 0).text);
+	if (link->card_loss)
+		text_printf(&finding->evidence, " (%s)", link->card_loss);
 	if (loss->owner)
 		text_printf(&finding->title, "%s does not keep up with %s", loss->owner,
 			    link->name);

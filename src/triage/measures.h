@@ -19,19 +19,39 @@ enum {
 	A_FUNCTION = 1 << 10,
 	QUEUE = 1 << 11,
 	VANISHING = 1 << 12,
+	FORWARDING = 1 << 13,
 };
+
+/* Per second. Fewer are no fault, as a rule. */
+#define FEWEST_DROPS 10
+
+/* As a magnitude. TCP's speed falls with the square root of its loss. */
+unsigned harm_of_loss(uint64_t lost, uint64_t of);
+/* Tells a loss on the way of the traffic, of which a little is enough to hold TCP back. */
+bool tell_steady_loss(const struct diagnosis *diagnosis, struct finding *finding,
+		      const struct loss *loss);
 
 /* losses.c */
 finding_measure measure_loss, measure_common_loss, measure_no_listener, measure_conntrack_full,
-	measure_conntrack_drops, measure_neighbour_table, measure_silent_neighbours, measure_qdisc,
-	measure_socket_buffer, measure_listen_queue, measure_mtu, measure_filter,
-	measure_unexplained, measure_interface_loss, measure_backlog, measure_fragmentation;
+	measure_conntrack_drops, measure_neighbour_table, measure_silent_neighbours,
+	measure_socket_buffer, measure_listen_queue, measure_mtu, measure_unexplained,
+	measure_interface_loss, measure_backlog, measure_fragmentation;
 /* links.c */
-finding_measure measure_carrier, measure_link_full, measure_half_duplex, measure_qdisc_delay;
+finding_measure measure_carrier, measure_link_full, measure_half_duplex, measure_pauses;
+
+/* queues.c */
+finding_measure measure_shaper, measure_qdisc, measure_qdisc_delay, measure_filter;
+
+/* radios.c */
+finding_measure measure_airtime, measure_station_retries, measure_radio_retries, measure_channel;
+
+/* machine.c */
+finding_measure measure_oom, measure_thrashing, measure_failed_allocations, measure_storage_wait,
+	measure_cpu_clock;
 /* cpus.c */
 finding_measure measure_storm, measure_softirq_without_traffic, measure_poller, measure_balance,
-	measure_budget, measure_saturated, measure_user_space, measure_no_time, measure_not_cpu,
-	measure_unknown_load;
+	measure_budget, measure_forwarding, measure_saturated, measure_user_space, measure_no_time,
+	measure_not_cpu, measure_unknown_load;
 /* processes.c */
 finding_measure measure_starved, measure_short_lived, measure_process_in_kernel, measure_hog,
 	measure_listed_user_space;

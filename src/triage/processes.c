@@ -2,7 +2,7 @@
 #include "triage/measures.h"
 
 /* Per second. */
-enum { FEWEST_DROPS = 10, MANY_FORKS = 3 };
+enum { MANY_FORKS = 3 };
 /* Of one CPU. The processes are read a moment after the clock, so one that spins may seem to have
  * more than all. */
 enum { HOG_PERCENT = 50, CHURN_PERCENT = 40, ONE_CPU_PERCENT = 105 };

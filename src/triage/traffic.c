@@ -7,10 +7,11 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
-#include "base/text.h"
-#include "system/qdiscs.h"
 #include "system/stacking.h"
 #include "system/tasks.h"
+
+/* Receive offload lets TCP answer a whole burst at once. */
+enum { FULL_PACKET_BYTES = 600, PACKETS_PER_REPLY = 200, NOTABLE_BITS = 500000 };
 
 static void read_settings(struct traffic *traffic, const struct counters *counters)
 {
@@ -23,6 +24,7 @@ static void read_settings(struct traffic *traffic, const struct counters *counte
 	traffic->max_backlog = counters_number(counters, COUNTER_MAX_BACKLOG);
 	traffic->budget = counters_number(counters, COUNTER_BUDGET);
 	traffic->clocksource = counters->texts[COUNTER_CLOCKSOURCE];
+	traffic->is_openwrt = counter_was_seen(counters, COUNTER_FIRMWARE);
 }
 
 static uint64_t time_for_packets(const struct traffic *traffic)
@@ -112,6 +114,28 @@ static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 	traffic->packet_ms = time_for_packets(traffic) * USER_HZ_MS;
 }
 
+static void find_speed(struct traffic *traffic)
+{
+	const struct tally *routes = &traffic->counters->grids[COUNTER_ROUTES].labels;
+	size_t way = RX_BYTES;
+	uint64_t packets;
+
+	if (routes->count > 0)
+		traffic->uplink = network_link(&traffic->network, tally_string(routes, 0));
+	for (size_t column = RX_BYTES; column <= TX_BYTES; column += TX_BYTES) {
+		const struct link *link = busiest_link(traffic, column);
+
+		if (link && link_count(link, column) > traffic->bytes) {
+			traffic->fastest = link;
+			traffic->bytes = link_count(link, way = column);
+		}
+	}
+	packets = traffic->fastest ? link_count(traffic->fastest, way + 1) : 0;
+	traffic->has_transfers =
+		packets > 0 && traffic->bytes / packets >= FULL_PACKET_BYTES &&
+		link_count(traffic->fastest, TX_BYTES - way + 1) > packets / PACKETS_PER_REPLY;
+}
+
 void traffic_measure(struct traffic *traffic, const struct profile *profile)
 {
 	const struct counters *counters = &profile->counters;
@@ -135,6 +159,8 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 	network_parse(&traffic->network, counters);
 	find_stacking(&traffic->network, counters);
 	traffic->tasks = tasks_parse(&counters->grids[COUNTER_TASKS], &traffic->task_count);
+	find_pipes(&traffic->pipes, &traffic->network, counters, traffic->duration_ms);
+	find_speed(traffic);
 	list_cpus(traffic);
 	find_pollers(traffic);
 	add_up(traffic, &counters->grids[COUNTER_DEV_STAT]);
@@ -142,6 +168,7 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 
 void traffic_deinit(struct traffic *traffic)
 {
+	pipes_deinit(&traffic->pipes);
 	network_deinit(&traffic->network);
 	free(traffic->tasks);
 	free(traffic->cpus);
@@ -153,28 +180,35 @@ uint64_t traffic_rate(const struct traffic *traffic, uint64_t count)
 	return scale(count, 1000, traffic->duration_ms);
 }
 
+bool has_notable_speed(const struct traffic *traffic)
+{
+	return traffic->is_window && traffic_rate(traffic, traffic->bytes) >= NOTABLE_BITS / 8;
+}
+
+bool is_full_of_packets(const struct traffic *traffic)
+{
+	return traffic->most_kernel >= SATURATED && traffic->packet_ms >= traffic->duration_ms / 2;
+}
+
 uint64_t sum_statistics(const struct traffic *traffic, const char *patterns, const char **largest)
 {
 	uint64_t sum = 0, most = 0;
 
 	for (enum counter_id id = COUNTER_SNMP; id <= COUNTER_XFRM; id++) {
-		const struct grid *grid = &traffic->counters->grids[id];
+		const char *label = NULL;
+		uint64_t count = grid_sum_matching(&traffic->counters->grids[id], patterns, &label);
 
-		for (size_t row = 0; row < grid->labels.count; row++) {
-			const char *name = tally_string(&grid->labels, row);
-			uint64_t count = matches_any(patterns, name) ? grid_value(grid, row, 0) : 0;
-
-			*largest = count > most ? name : *largest;
-			most = max_u64(most, count);
-			sum += count;
-		}
+		if (largest && count > most)
+			*largest = label;
+		most = max_u64(most, count);
+		sum += count;
 	}
 	return sum;
 }
 
 uint64_t statistic(const struct traffic *traffic, const char *patterns)
 {
-	return sum_statistics(traffic, patterns, &(const char *){ NULL });
+	return sum_statistics(traffic, patterns, NULL);
 }
 
 const char *owner_of(const struct traffic *traffic, const char *label)

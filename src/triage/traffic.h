@@ -5,6 +5,7 @@
 #include "profile/profile.h"
 #include "system/cpu_load.h"
 #include "system/network.h"
+#include "system/pipes.h"
 #include "system/tasks.h"
 
 /* In tenths of a percent. */
@@ -26,6 +27,11 @@ struct traffic {
 	const struct grid *cpu_times, *interfaces, *interrupts, *softirqs, *softnet, *net_profile;
 
 	struct network network;
+	struct pipes pipes;
+	const struct link *uplink;  /* that has the default route; may be NULL */
+	const struct link *fastest; /* that passed most bytes one way; may be NULL */
+	uint64_t bytes;             /* those */
+	bool has_transfers;         /* full packets go one way and replies the other, as with TCP */
 	struct task *tasks;
 	struct cpu *cpus; /* numbered as `cpu_times` */
 	size_t task_count, cpu_count;
@@ -36,7 +42,7 @@ struct traffic {
 	uint64_t conntrack_count, conntrack_max, max_backlog, budget; /* 0 if unknown */
 	const char *clocksource;                                      /* may be NULL */
 
-	bool is_window, has_softnet;
+	bool is_window, has_softnet, is_openwrt;
 	uint64_t backlog_drops, squeezes;
 	uint64_t packets,
 		sent; /* received and sent, each once, however many interfaces they passed */
@@ -54,11 +60,15 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile);
 void traffic_deinit(struct traffic *traffic);
 uint64_t traffic_rate(const struct traffic *traffic, uint64_t count);
 
+/* Whether anyone could be waiting for the traffic. */
+bool has_notable_speed(const struct traffic *traffic);
+bool is_full_of_packets(const struct traffic *traffic);
+
 /* NULL if there is none. */
 struct cpu *cpu_labelled(const struct traffic *traffic, const char *label);
 /* A statistic by the name that nstat(8) gives it, or the sum of those that match the patterns. */
 uint64_t statistic(const struct traffic *traffic, const char *patterns);
-/* The same, and sets the name of the largest unless all are 0. */
+/* The same, and sets the name of the largest unless all are 0. That may be NULL. */
 uint64_t sum_statistics(const struct traffic *traffic, const char *patterns, const char **largest);
 /* The process that has a tun device or a socket's inode open, or NULL. */
 const char *owner_of(const struct traffic *traffic, const char *label);

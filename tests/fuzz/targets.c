@@ -26,7 +26,9 @@
 #include "sources/ring.h"
 #include "sources/sources.h"
 #include "symbols/map.h"
+#include "system/machine_files.h"
 #include "system/qdiscs.h"
+#include "system/wifi.h"
 
 static struct error error;
 static struct classifier classifier;
@@ -355,12 +357,15 @@ static void fuzz_pack(const uint8_t *data, size_t size)
 
 static void fuzz_netlink(const uint8_t *data, size_t size)
 {
-	static int link = -1;
 	char *reply = copy_bytes(data, size);
+	struct bytes bytes = { (const void *)reply, size };
 	struct profile profile = { .facts.duration_ms = 1000, .counters.duration_ms = 1000 };
+	struct grid *grids = profile.counters.grids;
 
-	link = link < 0 ? socket(AF_UNIX, SOCK_DGRAM, 0) : link;
-	qdiscs_parse(&profile.counters.grids[COUNTER_QDISCS], link, reply, size);
+	netlink_parse(bytes, read_qdisc, &grids[COUNTER_QDISCS]);
+	netlink_parse(bytes, read_filter, &(uint64_t){ 0 });
+	netlink_parse(bytes, read_radio, &(struct radio_reading){ &grids[COUNTER_STATIONS], "lo" });
+	parse_kernel_message(&grids[COUNTER_KERNEL_LOG], reply);
 	show(&profile, size % TABLE_FORMATS, TRIAGE);
 	profile_deinit(&profile);
 	free(reply);

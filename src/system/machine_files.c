@@ -1,0 +1,159 @@
+#include "system/machine_files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/lines.h"
+#include "base/parse.h"
+#include "system/kernel_files.h"
+
+/* An OOM kill takes about a hundred. The rest of a flood waits for the next reading. */
+enum { MOST_MESSAGES = 2000, LONGEST_MESSAGE = 8192 };
+
+struct walk {
+	struct grid *grid;
+	char *folder;
+};
+
+static void walk_folder(struct grid *grid, const char *root, const char *relative,
+			bool (*visit)(void *walk, const char *name))
+{
+	struct walk walk = { grid, path_under(root, relative) };
+	struct error ignored = { 0 };
+
+	visit_folder(walk.folder, visit, &walk, &ignored);
+	error_deinit(&ignored);
+	free(walk.folder);
+}
+
+/* The clock at one instant may be high only because we are running, so the mean is better where it
+ * is kept. */
+static bool add_clock(void *context, const char *name)
+{
+	static const char *const files[CLOCK_WORDS] = { "scaling_cur_freq", "scaling_max_freq",
+							"cpuinfo_max_freq", "scaling_governor" };
+	struct walk *walk = context;
+	char *folder = path_under(walk->folder, name),
+	     *times = read_if_there(folder, "stats/time_in_state"), *cursor = times;
+	uint64_t sums[2] = { 0 }, khz, time;
+	struct text words = { 0 };
+
+	while (cursor && parse_decimal(next_word(&cursor), &khz) &&
+	       parse_decimal(next_word(&cursor), &time)) {
+		sums[0] += time;
+		sums[1] += khz / 1000 * time;
+	}
+	for (size_t i = 0; starts_with(name, "policy") && i < CLOCK_WORDS; i++)
+		add_first_word(&words, folder, files[i]);
+	if (words.bytes)
+		grid_add_numbers(walk->grid, name, sums, COUNT_OF(sums), words.bytes);
+	free(times);
+	free(folder);
+	return true;
+}
+
+void gather_clocks(struct grid *grid, const char *root, const struct counters *before)
+{
+	(void)before;
+	walk_folder(grid, root, "sys/devices/system/cpu/cpufreq", add_clock);
+}
+
+static bool add_cooling(void *context, const char *name)
+{
+	struct walk *walk = context;
+	char *folder = path_under(walk->folder, name);
+	struct text words = { 0 };
+
+	if (starts_with(name, "cooling")) {
+		add_first_word(&words, folder, "type");
+		/* A fan's state may come over a slow bus. */
+		if (matches_any("*cpufreq* Processor*", words.bytes))
+			add_first_word(&words, folder, "cur_state");
+		if (is_digit(strchr(words.bytes, ' ')[1]) && !ends_with(words.bytes, " 0 "))
+			grid_add_number(walk->grid, name, 1, NULL);
+	}
+	text_deinit(&words);
+	free(folder);
+	return true;
+}
+
+void gather_cooling(struct grid *grid, const char *root, const struct counters *before)
+{
+	if (counter_was_seen(before, COUNTER_CLOCKS))
+		walk_folder(grid, root, "sys/class/thermal", add_cooling);
+}
+
+void parse_memory(struct grid *grid, char *text, const struct tally *online)
+{
+	char *line;
+
+	(void)online;
+	while ((line = next_line(&text))) {
+		const char *name = next_word(&line);
+
+		if (name &&
+		    matches_any("oom_kill pgmajfault pswpin workingset_refault* pgscan_kswapd* "
+				"pgscan_direct* MemTotal: MemFree: MemAvailable:",
+				name))
+			grid_add_number(grid, name, decimal_or_zero(next_word(&line)), NULL);
+	}
+}
+
+void parse_kernel_message(struct grid *grid, const char *record)
+{
+	const char *killed = strstr(record, "Killed process "),
+		   *name = killed ? strchr(killed, '(') : NULL;
+	char *label =
+		name ? format_string(KILLED_ROW "%.*s", (int)strcspn(name + 1, ")\n"), name + 1)
+		     : NULL;
+
+	if (label || strstr(record, "page allocation failure"))
+		grid_count(grid, label ? label : FAILED_ALLOCATIONS_ROW);
+	free(label);
+}
+
+/* Its place in the log is kept by the descriptor, so that stays open. Reading takes nothing from
+ * others. */
+void gather_kernel_log(struct grid *grid, const char *root, const struct counters *before)
+{
+	static int messages = -1;
+	char record[LONGEST_MESSAGE + 1];
+	ssize_t length;
+
+	(void)before;
+	if (messages < 0 && !root[0] &&
+	    (messages = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC)) >= 0)
+		lseek(messages, 0, SEEK_END);
+	/* EPIPE only says that some were overwritten. */
+	for (size_t i = 0;
+	     i < MOST_MESSAGES && ((length = read(messages, record, LONGEST_MESSAGE)) > 0 ||
+				   (length < 0 && errno == EPIPE));
+	     i++) {
+		record[length < 0 ? 0 : length] = '\0';
+		parse_kernel_message(grid, record);
+	}
+}
+
+void gather_firmware(struct grid *grid, const char *root, const struct counters *before)
+{
+	char *release = read_if_there(root, "etc/openwrt_release"),
+	     *board = read_if_there(root, "tmp/sysinfo/model");
+	char *name = release ? strstr(release, "DESCRIPTION=") : NULL;
+
+	(void)before;
+	if (name) {
+		name += strlen("DESCRIPTION=");
+		name += strspn(name, "'\"");
+		name[strcspn(name, "'\"\n")] = '\0';
+	}
+	if (release)
+		grid_add_number(grid, "firmware", 0, name ? name : "OpenWrt");
+	if (release && board)
+		grid_add_number(grid, "board", 0, board);
+	free(release);
+	free(board);
+}

@@ -1,0 +1,102 @@
+#include "triage/speed.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct digits in_bits(uint64_t per_second)
+{
+	const char *prefix = "kMG";
+	uint64_t tenths = scale(per_second, 1, 100);
+	struct digits words;
+
+	for (; tenths >= 9995 && prefix[1]; prefix++)
+		tenths = scale(tenths, 1, 1000);
+	words = tenths >= 1000 || tenths % 10 == 0 ? fixed_point(scale(tenths, 1, 10), 0)
+						   : fixed_point(tenths, 1);
+	snprintf(words.text + strlen(words.text), sizeof " kbit/s", " %cbit/s", *prefix);
+	return words;
+}
+
+struct digits speed_of(const struct traffic *traffic, uint64_t bytes)
+{
+	return in_bits(scale(bytes, 8000, traffic->duration_ms));
+}
+
+/* What leaves by the uplink or comes in elsewhere is an upload, if the uplink carried as much. */
+void add_speed(struct text *text, const struct traffic *traffic, const struct link *link,
+	       bool is_sending, uint64_t bytes)
+{
+	const struct link *uplink = traffic->uplink;
+	bool is_outer =
+		link == uplink || (uplink && uplink->lower_count == 1 && link == uplink->lowers[0]);
+	bool is_upload = is_outer == is_sending;
+
+	text_printf(text, "%s at %s",
+		    !uplink || link_count(uplink, is_upload ? TX_BYTES : RX_BYTES) <
+					    bytes - bytes / 4
+			    ? "Traffic runs"
+		    : is_upload ? "Uploads run"
+				: "Downloads run",
+		    speed_of(traffic, bytes).text);
+}
+
+void add_top_host(struct text *evidence, const struct traffic *traffic)
+{
+	const struct grid *flows = &traffic->counters->grids[COUNTER_FLOWS];
+	struct tally hosts = { 0 };
+	size_t top;
+
+	for (size_t row = 0; row < flows->labels.count; row++)
+		tally_add_string(&hosts, grid_description(flows, row), grid_value(flows, row, 0));
+	top = tally_largest(&hosts);
+	/* Conntrack misses what is offloaded, bridged, or over before the window is. */
+	if (top != NOT_FOUND && hosts.entries[top].count >= traffic->bytes / 3)
+		text_printf(evidence, "; %s takes %u%% of the bytes", tally_string(&hosts, top),
+			    percent_of(hosts.entries[top].count,
+				       max_u64(grid_column_sum(flows, 0), traffic->bytes)));
+	tally_deinit(&hosts);
+}
+
+void tell_speed_of_full_cpu(const struct traffic *traffic, struct finding *finding)
+{
+	if (is_full_of_packets(traffic) && has_notable_speed(traffic))
+		text_printf(&finding->evidence, "; the CPU is full at %s",
+			    speed_of(traffic, traffic->bytes).text);
+}
+
+static void add_unseen(struct text *evidence, const struct traffic *traffic)
+{
+	text_add(evidence, ". That leaves out ");
+	if (!counter_was_seen(traffic->counters, COUNTER_QDISCS))
+		text_add(evidence, "shapers, ");
+	if (!counter_was_seen(traffic->counters, COUNTER_STATIONS))
+		text_add(evidence, "Wi-Fi, ");
+	text_add(evidence, "hardware offload, the modem and all beyond it");
+}
+
+void tell_room(const struct traffic *traffic, struct finding *finding)
+{
+	const struct link *out = busiest_link(traffic, TX_BYTES);
+	const struct pipe *fullest = NULL;
+	struct text *evidence = &finding->evidence;
+
+	if (!has_notable_speed(traffic))
+		return;
+	for (size_t i = 0; i < traffic->pipes.count; i++)
+		if (traffic->pipes.list[i].percent <= 100 &&
+		    traffic->pipes.list[i].percent > (fullest ? fullest->percent : 0))
+			fullest = &traffic->pipes.list[i];
+	if (fullest)
+		text_printf(evidence, ", and %s is %" PRIu64 "%% full", fullest->name,
+			    fullest->percent);
+	text_add(evidence, ". ");
+	add_speed(evidence, traffic, traffic->fastest,
+		  link_count(traffic->fastest, TX_BYTES) == traffic->bytes, traffic->bytes);
+	text_add(evidence, ", with room to spare here");
+	add_unseen(evidence, traffic);
+	finding->variant = out ? "traffic" : NULL;
+	set_detail(finding, 0, out ? out->name : "");
+	/* Nine tenths of it, in kbit/s. */
+	set_detail(finding, 1,
+		   fixed_point(scale(traffic->bytes, 72, 10 * traffic->duration_ms), 0).text);
+}
