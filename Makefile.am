@@ -151,6 +151,7 @@ libkticks_a_SOURCES = \
 	src/profile/alarms.c src/profile/alarms.h \
 	src/profile/assemble.c src/profile/assemble.h \
 	src/profile/attribute.c src/profile/attribute.h \
+	src/profile/blame.c src/profile/blame.h \
 	src/profile/delta.c src/profile/delta.h \
 	src/profile/drop_sites.c src/profile/drop_sites.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
@@ -178,6 +179,7 @@ libkticks_a_SOURCES = \
 	src/sources/drop_format.c src/sources/drop_format.h \
 	src/sources/drops.c \
 	src/sources/histogram.c src/sources/histogram.h \
+	src/sources/holdups.c src/sources/holdups.h \
 	src/sources/kmod.c src/sources/kmod.h \
 	src/sources/kmod_stream.c src/sources/kmod_stream.h \
 	src/sources/labels.c src/sources/labels.h \
@@ -227,6 +229,7 @@ libkticks_a_SOURCES = \
 	src/system/privileges.c src/system/privileges.h \
 	src/system/qdiscs.c src/system/qdiscs.h \
 	src/system/stacking.c src/system/stacking.h \
+	src/system/stalls.c src/system/stalls.h \
 	src/system/tasks.c src/system/tasks.h \
 	src/system/thinning.c src/system/thinning.h \
 	src/system/wifi.c src/system/wifi.h \
@@ -247,6 +250,7 @@ libkticks_a_SOURCES = \
 	src/triage/queues.c \
 	src/triage/radios.c \
 	src/triage/speed.c src/triage/speed.h \
+	src/triage/stalls.c \
 	src/triage/traffic.c src/triage/traffic.h \
 	src/triage/wording.c src/triage/wording.h \
 	src/triage/work.c src/triage/work.h
@@ -283,7 +287,7 @@ command_tests = \
 	tests/cmd/morning.sh tests/cmd/outputs.sh tests/cmd/packing.sh \
 	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
-	tests/cmd/starved.sh tests/cmd/time.sh tests/cmd/triage.sh tests/cmd/windows.sh
+	tests/cmd/stalls.sh tests/cmd/starved.sh tests/cmd/time.sh tests/cmd/triage.sh tests/cmd/windows.sh
 
 if HAVE_CMOCKA
 unit_tests = tests/bin/base tests/bin/elf tests/bin/ledger tests/bin/properties tests/bin/sampling tests/bin/tiny

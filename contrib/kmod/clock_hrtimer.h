@@ -96,6 +96,7 @@ static int clock_start(unsigned long *period)
 
 static void start_own_timer(void *unused)
 {
+	forget_own_cpu();
 	hrtimer_start(&timers[smp_processor_id()], ns_to_ktime(period_ns), TIMER_MODE);
 }
 

@@ -18,12 +18,13 @@
 /* So that one reader cannot keep the others waiting for long. */
 #define LARGEST_READ 65536
 /* Of a sample, on 64 bits and with every byte of the process's name escaped. */
-#define LONGEST_LINE 120
+#define LONGEST_LINE 160
 
 struct sample {
 	unsigned long address, return_address;
 	const char *context;
 	char process[PROCESS_NAME_BYTES];
+	u32 start_ms, length_ms; /* of a holdup, whose kind is the context; 0 for a tick */
 };
 
 struct ring {
@@ -56,22 +57,43 @@ static const char *interrupted_context(void)
 	return current->pid == 0 ? "idle" : "task";
 }
 
-/* Runs in the clock's interrupt. */
-static void take_sample(struct pt_regs *registers)
+static void put_in_ring(const struct sample *sample)
 {
 	struct ring *ring = rings[smp_processor_id()];
-	struct sample *sample = &ring->samples[ring->written % RING_SLOTS];
 
-	if (!registers || user_mode(registers))
-		return;
-	sample->address = instruction_pointer(registers);
-	sample->return_address = return_address_in(registers);
-	sample->context = interrupted_context();
-	memcpy(sample->process, current->comm, PROCESS_NAME_BYTES);
+	ring->samples[ring->written % RING_SLOTS] = *sample;
 	/* Readers must see this sample before the count, and the count before the next sample. */
 	smp_wmb();
 	LIVE_VALUE(ring->written)++;
 	smp_wmb();
+}
+
+/* Older kernels do not count softirqs, or lack a clock for this. */
+#define SEEKS_HOLDUPS KERNEL_FROM(2, 6, 35)
+#if SEEKS_HOLDUPS
+#include "holdups.h"
+#else
+#define track(sample) ((void)0)
+#define forget_own_cpu() ((void)0)
+#define holdups_init() 1
+#define holdups_deinit() ((void)0)
+#endif
+
+/* Runs in the clock's interrupt. A sample in user mode has no address, and is no tick. */
+static void take_sample(struct pt_regs *registers)
+{
+	struct sample sample = { 0 };
+
+	if (!registers)
+		return;
+	memcpy(sample.process, current->comm, PROCESS_NAME_BYTES);
+	if (!user_mode(registers)) {
+		sample.address = instruction_pointer(registers);
+		sample.return_address = return_address_in(registers);
+		sample.context = interrupted_context();
+		put_in_ring(&sample);
+	}
+	track(&sample);
 }
 
 /* Each has clock_init(), clock_deinit(), clock_start(), clock_follow_cpus() and clock_stop(). */
@@ -107,6 +129,8 @@ static void add_heading(struct reader *reader)
 {
 	add_text(reader, "kticks-samples 1\nperiod-ns %lu\nreturn-address %s\n", period_ns,
 		 RETURN_ADDRESS_KIND);
+	if (SEEKS_HOLDUPS)
+		add_text(reader, "seeks-holdups yes\n");
 	if (!KNOWS_CODE_ADDRESSES)
 		return;
 	ADD_ANCHOR(reader, panic);
@@ -140,13 +164,18 @@ static void add_sample(struct reader *reader, const struct sample *sample)
 	char *out = reader->text + reader->length;
 	int i;
 
-	if (reader->cpu < 10)
-		*out++ = '0' + reader->cpu;
-	else
-		out += sprintf(out, "%u", reader->cpu);
-	*out++ = ' ';
-	while (*context)
-		*out++ = *context++;
+	if (sample->length_ms) {
+		out += sprintf(out, "holdup %s %u %u %u", context, reader->cpu, sample->start_ms,
+			       sample->length_ms);
+	} else {
+		if (reader->cpu < 10)
+			*out++ = '0' + reader->cpu;
+		else
+			out += sprintf(out, "%u", reader->cpu);
+		*out++ = ' ';
+		while (*context)
+			*out++ = *context++;
+	}
 	*out++ = ' ';
 	out = put_hex(out, sample->address);
 	*out++ = ' ';
@@ -364,12 +393,13 @@ static int allocate_rings(void)
 static int __init kticks_init(void)
 {
 	sema_init(&lock, 1);
-	if (allocate_rings() && clock_init() && add_module_list()) {
+	if (allocate_rings() && holdups_init() && clock_init() && add_module_list()) {
 		if (proc_create("kticks", 0600, NULL, &sample_operations))
 			return 0;
 		remove_module_list();
 	}
 	clock_deinit();
+	holdups_deinit();
 	free_rings();
 	return -ENOMEM;
 }
@@ -379,6 +409,7 @@ static void __exit kticks_exit(void)
 	remove_proc_entry("kticks", NULL);
 	remove_module_list();
 	clock_deinit();
+	holdups_deinit();
 	free_rings();
 }
 

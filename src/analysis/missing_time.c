@@ -137,6 +137,17 @@ static struct account worst_account(const struct profile *profile, uint64_t rate
 	return worst;
 }
 
+static bool has_gaps(const struct profile *profile)
+{
+	const struct grid *stalls = &profile->counters.grids[COUNTER_STALLS];
+
+	for (size_t row = 0; row < stalls->labels.count; row++)
+		if (starts_with(grid_description(stalls, row), holdup_names[HOLDS_INTERRUPTS]))
+			return true;
+	return false;
+}
+
+/* NULL if nothing shows one. */
 static const char *likely_reason(const struct account *account, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
@@ -144,15 +155,15 @@ static const char *likely_reason(const struct account *account, const struct pro
 	if (!source_can(facts->source, IS_CUMULATIVE))
 		return account->all == 0 || warnings_have(&profile->warnings, WARNING_CPU_CHANGED)
 			       ? "a CPU was not sampled after it came online"
-			       : "interrupts were off, a hypervisor held them up, or the timers "
-				 "are slower than the rate";
+		       : has_gaps(profile) ? "interrupts were off, or a hypervisor held them up"
+					   : NULL;
 	if (account->uncounted > shortfall(account, facts) / 2)
 		return "it is that uncounted time, which the histogram misses too";
 	if (facts->outside_ticks == OUTSIDE_DROPPED || facts->outside_ticks == OUTSIDE_UNKNOWN)
 		return "the kernel dropped them, as being in modules or BPF programs";
 	if (!release_at_least(facts->kernel.release, 2, 6, 0))
 		return "this kernel does not count work that interrupts the idle task";
-	return "interrupts were off, or a hypervisor held them up";
+	return NULL;
 }
 
 static void note_shortfall(struct tally *notes, const struct profile *profile)
@@ -160,6 +171,7 @@ static void note_shortfall(struct tally *notes, const struct profile *profile)
 	uint64_t rate_hz = rate_of(profile);
 	struct account account = worst_account(profile, rate_hz);
 	uint64_t missing = shortfall(&account, &profile->facts);
+	const char *reason = likely_reason(&account, profile);
 
 	if (missing > 0)
 		tally_printf(notes,
@@ -169,8 +181,7 @@ static void note_shortfall(struct tally *notes, const struct profile *profile)
 			     percent_of(missing, account.due), account.cpu ? "CPU" : "the machine",
 			     account.cpu ? account.cpu : "",
 			     profile->facts.period_ns ? "" : "an assumed ", rate_hz, account.due,
-			     account.busy, IS_FULL_BUILD ? ". Most likely " : "",
-			     IS_FULL_BUILD ? likely_reason(&account, profile) : "");
+			     account.busy, reason ? ". Most likely " : "", reason ? reason : "");
 }
 
 static void note_uncounted(struct tally *notes, const struct profile *profile)

@@ -106,6 +106,15 @@ char *next_word(char **cursor)
 	return cut(cursor, start, end);
 }
 
+const char *after_words(const char *string, size_t count)
+{
+	while (count-- > 0) {
+		string += strcspn(string, " ");
+		string += *string == ' ';
+	}
+	return string;
+}
+
 char *next_line(char **cursor)
 {
 	return cut(cursor, *cursor, *cursor + strcspn(*cursor, "\n"));

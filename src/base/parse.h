@@ -29,7 +29,9 @@ size_t find_word(const char *const *words, size_t count, const char *word);
 
 /* Cuts the next word off *cursor, in place. NULL when there is none. */
 char *next_word(char **cursor);
-/* The same for lines. */
+/* What follows so many words, each of which has one space after it. */
+const char *after_words(const char *string, size_t count);
+/* Cuts the next line off *cursor, in place. NULL when there is none. */
 char *next_line(char **cursor);
 char *skip_blanks(char *string);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/parse.h"
 #include "cli/display.h"
 #include "cli/load.h"
 #include "cli/terminal.h"
@@ -43,6 +44,8 @@ static bool check_limits(struct run *run, const struct traffic *traffic)
 				limit->metric,
 				strchr(limit->metric, ':')
 					? "names are those in /proc/interrupts and /proc/net/dev"
+				: equal(limit->metric, "stall")
+					? "it takes a live window, or a snapshot or log of one"
 					: "its file is missing, or shows no time passing");
 		if (value > limit->thousandths) {
 			terminal_leave();

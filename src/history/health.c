@@ -19,7 +19,9 @@ void health_names_deinit(struct health_names *names)
 struct health no_health(void)
 {
 	static const struct alarm none;
-	struct health health = { .alarms = &none, .other_flows = NOT_MEASURED };
+	struct health health = { .alarms = &none,
+				 .stall_ms = NOT_MEASURED,
+				 .other_flows = NOT_MEASURED };
 
 	for (size_t i = 0; i < FIRST_FLOW; i++)
 		health.values[i] = NOT_MEASURED;
@@ -142,6 +144,7 @@ struct health health_from(const struct findings *findings, const struct profile 
 
 	measure_cpus(&health, findings->traffic.cpu_times);
 	measure_packets(&health, findings, names);
+	health.stall_ms = findings->traffic.stall_ms;
 	if (profile->facts.source)
 		health.values[MEASURE_BUSY_TICKS] =
 			per_second(busy_ticks(profile), profile->facts.duration_ms);

@@ -22,6 +22,7 @@ enum measure {
 /* It borrows from the names. */
 struct health {
 	uint64_t values[FIRST_FLOW];
+	uint64_t stall_ms; /* the longest, or NOT_MEASURED */
 	const uint64_t *flows;
 	size_t flow_count;
 	uint64_t other_flows;       /* the value of those that were numbered later */

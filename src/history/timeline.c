@@ -200,6 +200,8 @@ struct health mean_health(const struct interval *intervals, size_t count)
 		if (duration_ms > 0)
 			mean.values[measure] = scale(sum, 1, duration_ms);
 	}
+	for (size_t i = 0; i < count; i++)
+		mean.stall_ms = max_u64(mean.stall_ms + 1, intervals[i].health.stall_ms + 1) - 1;
 	return mean;
 }
 

@@ -49,7 +49,8 @@ void timeline_add(struct timeline *timeline, struct log_entry *entry, const stru
 void timeline_add_gap(struct timeline *timeline, const char *problem);
 /* Brings the counts to that period, as those of their sum were. */
 void timeline_rescale(struct timeline *timeline, uint64_t period_ns);
-/* Of each measure before FIRST_FLOW, by time. The rest is the first interval's. */
+/* Of each measure before FIRST_FLOW, by time, with the longest stall. The rest is the first
+ * interval's. */
 struct health mean_health(const struct interval *intervals, size_t count);
 bool interval_is_gap(const struct interval *interval);
 

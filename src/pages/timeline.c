@@ -11,11 +11,12 @@
 /* A timeline of more rows is folded, wherever so many in a row are alike. */
 enum { FITS_ON_SCREEN = 24, FITS_ON_PAGE = 200, SHORTEST_FOLD = 4 };
 /* Without counters, a screen has only the ticks to show, and room for the date. */
-enum { WITH_HEALTH = 1, WITHOUT_HEALTH = 2, WITH_TICKS = 4 };
+enum { WITH_HEALTH = 1, WITHOUT_HEALTH = 2, WITH_TICKS = 4, WITH_STALLS = 8 };
 
 struct cells {
 	struct value start, clock, end, duration, ticks, busy, event, top, summary;
-	struct value cpu_busy, cpu_user, rx_packets, tx_packets, drops, finding, process, unusual;
+	struct value cpu_busy, cpu_user, rx_packets, tx_packets, drops, finding, process, unusual,
+		stall;
 };
 
 #define AT(member) offsetof(struct cells, member)
@@ -44,6 +45,8 @@ static const struct column columns[] = {
 	{ "finding", NULL, UNIT_TEXT, .offset = AT(finding) },
 	{ "process", NULL, UNIT_TEXT, .offset = AT(process) },
 	{ "unusual", NULL, UNIT_BOOLEAN, .offset = AT(unusual) },
+	{ "stall_ms", "STALL-MS", UNIT_COUNT, .offset = AT(stall), .conditions = WITH_STALLS,
+	  .words = "Longest stall, in ms" },
 	{ NULL, "TOP", UNIT_TEXT, .offset = AT(summary), .words = "Alarm, process and hottest rows",
 	  .lateness = 2 },
 	{ 0 },
@@ -73,6 +76,7 @@ static void add_date(struct sheet *sheet, const struct interval *interval)
 						     .cpu_user = text_value(" "),
 						     .rx_packets = text_value(" "),
 						     .tx_packets = text_value(" "),
+						     .stall = text_value(" "),
 						     .drops = text_value(" ") });
 }
 
@@ -101,6 +105,7 @@ static void add_row(struct sheet *sheet, const struct interval *interval, const 
 			.drops = measured_value(health, MEASURE_DROPS),
 			.finding = text_value(health->alarms[0].id),
 			.process = text_value(health->process),
+			.stall = number_if(health->stall_ms != NOT_MEASURED, health->stall_ms),
 			.unusual = number_if(!gap, is_unusual(&sheet->timeline->normal, health)),
 			.summary = text_value(summary),
 		});
@@ -203,6 +208,9 @@ static void add_intervals(struct document *document, const struct timeline *time
 
 	if (is_data || !sheet.shows_health || view_is_filtered(&document->view))
 		conditions |= WITH_TICKS;
+	if (is_data || (timeline->count > 0 &&
+			mean_health(timeline->intervals, timeline->count).stall_ms + 1 > 1))
+		conditions |= WITH_STALLS;
 	sheet.table = document_start_table(document, "rows", columns, conditions);
 	sheet.table->title = "Intervals";
 	sheet.table->caption = "A * marks what differs from this log's normal. A row in brackets "

@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "analysis/missing_time.h"
 #include "analysis/notes.h"
 #include "base/clock.h"
@@ -8,6 +10,7 @@
 #include "pages/ranking.h"
 #include "pages/triage_tables.h"
 #include "system/cpu_load.h"
+#include "system/stalls.h"
 
 enum {
 	SCREEN_LINES = 24,
@@ -354,6 +357,34 @@ static void note_warnings(struct tally *notes, const struct warnings *warnings)
 	warnings_deinit(&untold);
 }
 
+static bool has_stall_row(const struct counters *counters, const char *label)
+{
+	return tally_find_string(&counters->grids[COUNTER_STALLS].labels, label) != NOT_FOUND;
+}
+
+static void note_pause(struct tally *notes, const struct traffic *traffic)
+{
+	const struct grid *stalls = &traffic->counters->grids[COUNTER_STALLS];
+	size_t row = longest_stall(stalls, PAUSE_MS);
+	struct stall pause;
+
+	if (row == NOT_FOUND || traffic->most_busy >= SATURATED)
+		return;
+	pause = stall_at(stalls, row);
+	if (pause.words[STALL_CPU][0])
+		tally_printf(
+			notes,
+			"CPU%s had a gap of %" PRIu64
+			" ms, of unknown cause. A hypervisor or a suspension may have made it.",
+			pause.words[STALL_CPU], pause.pause_ms);
+	else
+		tally_printf(notes,
+			     "kticks was woken up to %" PRIu64
+			     " ms late, for an unknown cause. Packets may have waited as long.",
+			     pause.pause_ms);
+	free(pause.copy);
+}
+
 static void note_unseen(struct tally *notes, const struct findings *findings)
 {
 	static const struct {
@@ -377,6 +408,12 @@ static void note_unseen(struct tally *notes, const struct findings *findings)
 	if (traffic_rate(&findings->traffic, findings->ledger.unexplained) > 0 &&
 	    !counter_was_seen(counters, COUNTER_DROP_SITES))
 		text_add(&list, ", who drops (it takes tracefs)");
+	if (findings->traffic.most_kernel < LOADED && !has_stall_row(counters, PRESENCE_ROW))
+		text_add(&list, has_stall_row(counters, ONLY_GAPS_ROW)
+					? ", held softirqs (it takes tracefs)"
+				: has_stall_row(counters, ONLY_OURS_ROW)
+					? ", what holds a CPU (it takes samples)"
+					: "");
 	if (list.length > 0)
 		tally_printf(notes, "Not seen: %s.", list.bytes + 2);
 	text_deinit(&list);
@@ -426,6 +463,7 @@ void page_triage(struct document *document, const struct profile *profile,
 	else
 		add_source_notes(&document->notes, profile);
 	note_delays(&document->notes, &profile->facts);
+	note_pause(&document->notes, traffic);
 	if (profile->facts.span == SPAN_CUMULATIVE && traffic->duration_ms)
 		tally_intern(&document->notes,
 			     "These are averages since boot. Give OLD NEW for a window.");

@@ -14,15 +14,20 @@ static void add_packets(struct screen *screen, const struct findings *findings)
 {
 	const struct traffic *traffic = &findings->traffic;
 	const struct ledger *ledger = &findings->ledger;
-	char *line = format_string(
-		"packets/s: %s in, %s out, %s dropped",
-		short_number(traffic_rate(traffic, ledger->in)).text,
-		short_number(traffic_rate(traffic, ledger->out)).text,
-		short_number(traffic_rate(traffic, ledger->lost + ledger->unexplained)).text);
+	struct text line = { 0 };
 
-	screen_line(screen, traffic->interfaces->labels.count ? line : "packets/s: not known",
-		    PLAIN);
-	free(line);
+	if (traffic->interfaces->labels.count == 0)
+		text_add(&line, "packets/s: not known");
+	else
+		text_printf(&line, "packets/s: %s in, %s out, %s dropped",
+			    short_number(traffic_rate(traffic, ledger->in)).text,
+			    short_number(traffic_rate(traffic, ledger->out)).text,
+			    short_number(traffic_rate(traffic, ledger->lost + ledger->unexplained))
+				    .text);
+	if (traffic->stall_ms != UINT64_MAX)
+		text_printf(&line, "; longest stall: %" PRIu64 " ms", traffic->stall_ms);
+	screen_line(screen, line.bytes, PLAIN);
+	text_deinit(&line);
 }
 
 static void add_alarm(struct screen *screen, const struct findings *findings)

@@ -1,6 +1,7 @@
 #include "profile/assemble.h"
 
 #include "profile/attribute.h"
+#include "profile/blame.h"
 #include "profile/delta.h"
 #include "sources/histogram.h"
 
@@ -137,6 +138,8 @@ bool profile_assemble(struct profile *profile, const struct assembly *assembly, 
 	profile->facts.kernel = older && !newer->kernel.release[0] ? older->kernel : newer->kernel;
 	set_span(profile, older, newer);
 	describe_symbols(profile, assembly->symbols);
+	if (counter_was_seen(&profile->counters, COUNTER_TASKS))
+		blame_holdups(profile, &newer->samples.holdups, assembly->symbols);
 	if (!newer->samples.source || (older && !older->samples.source))
 		return true;
 	return decode(newer, assembly->symbols, error) && decode(older, assembly->symbols, error) &&

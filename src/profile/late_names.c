@@ -9,6 +9,7 @@
 #include "profile/rewrite.h"
 #include "sources/histogram.h"
 #include "symbols/verify.h"
+#include "system/stalls.h"
 
 void late_names_deinit(struct late_names *names)
 {
@@ -175,6 +176,30 @@ static struct spot name_place(struct profile *profile, const struct function *fu
 	return spot;
 }
 
+static void name_stalls(struct grid *stalls, const struct symbols *symbols)
+{
+	for (size_t row = 0; row < stalls->labels.count; row++) {
+		struct stall stall = stall_at(stalls, row);
+		struct profile places = { 0 };
+		struct spot spot;
+		uint64_t address;
+
+		if (parse_hex(stall.words[STALL_ADDRESS], &address) &&
+		    profile_place(&places, symbols, address, 1, &spot) &&
+		    !function_is_nameless(&places.functions[spot.function])) {
+			char *old = stalls->rows[row].description;
+
+			stall.words[STALL_ADDRESS] = "0";
+			stall.words[STALL_MODULE] = places.functions[spot.function].module;
+			stall.words[STALL_FUNCTION] = places.functions[spot.function].name;
+			stalls->rows[row].description = describe_stall(stall.words);
+			free(old);
+		}
+		profile_deinit(&places);
+		free(stall.copy);
+	}
+}
+
 static void record_origin(struct profile *profile, const struct symtab *table, const char *module)
 {
 	const char *origin = tally_intern(&profile->strings, table->origin);
@@ -226,6 +251,7 @@ bool late_names_apply(struct late_names *names, struct profile *profile, struct 
 	}
 	warnings_add_all(&profile->warnings, &names->symbols.warnings);
 	profile_rewrite(profile, name_place, &names->symbols);
+	name_stalls(&profile->counters.grids[COUNTER_STALLS], &names->symbols);
 	drop_named_parts(profile, &names->symbols);
 	return true;
 }

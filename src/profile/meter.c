@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/ratio.h"
 #include "profile/assemble.h"
+#include "profile/blame.h"
 #include "system/cpu_load.h"
 #include "system/cpus.h"
 #include "system/kernel_files.h"
@@ -22,6 +23,8 @@ enum { CHECK_REST_FACTOR = 50, LONGEST_CHECK_REST_MS = 10000 };
 #define NOTABLE_DELAY_MS 500
 /* 32 bits of bytes last this long at 2.5 Gbit/s, which no machine with such counters passes. */
 #define SHORTEST_WRAP_MS 12000
+/* Without samples, only our own sleep shows that a CPU was held. */
+enum { NAP_MS = 20, NAP_IN_SERIES_MS = 100, NOTABLE_OVERSLEEP_MS = 40 };
 /* How soon a stop is noticed while a pipe with symbols is silent. */
 #define SILENT_PIPE_MS 100
 
@@ -37,6 +40,7 @@ void meter_deinit(struct meter *meter)
 	reading_deinit(&meter->end.reading);
 	samples_deinit(&meter->overflow);
 	grid_deinit(&meter->carried);
+	free(meter->own_holdups.list);
 	*meter = (struct meter){ 0 };
 }
 
@@ -166,8 +170,9 @@ bool meter_open(struct meter *meter, const struct meter_options *options,
 					    .attendant = { attend, meter } } };
 	/* Every symbol is kept: later windows may have ticks anywhere. */
 	meter->names.search.margin = 0;
+	meter->options.source.holdups = options->scope >= SCOPE_TRIAGE && is_live_root(root);
 	meter->names.search.names_can_wait = true;
-	if (source && !(meter->state = source->open(&options->source, error)))
+	if (source && !(meter->state = source->open(&meter->options.source, error)))
 		return false;
 	if (source && source->start)
 		source->start(meter->state);
@@ -221,6 +226,20 @@ static uint64_t carry_interfaces(struct meter *meter, uint64_t now)
 	return SHORTEST_WRAP_MS;
 }
 
+/* Returns how soon it must be called again. */
+static uint64_t time_own_sleep(struct meter *meter, uint64_t now)
+{
+	uint64_t nap_ms = meter->options.is_series ? NAP_IN_SERIES_MS : NAP_MS;
+
+	if (meter->wake_due_ms && now >= meter->wake_due_ms + NOTABLE_OVERSLEEP_MS)
+		holdups_add(&meter->own_holdups,
+			    &(struct holdup){ HOLDS_US, .start_ms = meter->wake_due_ms,
+					      .length_ms = now - meter->wake_due_ms + nap_ms / 2 });
+	meter->own_holdups.sought = 1U << HOLDS_US;
+	meter->wake_due_ms = now + nap_ms;
+	return nap_ms;
+}
+
 struct read_by meter_tend(struct meter *meter)
 {
 	struct read_by due = drain(meter);
@@ -230,6 +249,8 @@ struct read_by meter_tend(struct meter *meter)
 	if (meter->is_closed || now >= meter->deadline_ms)
 		return due;
 	due.ms = min_u64(due.ms, carry_interfaces(meter, now));
+	if (meter->options.source.holdups && !source_can(meter->source, IS_EXACT))
+		due.ms = min_u64(due.ms, time_own_sleep(meter, now));
 	if (area && area->count > MOST_UNNAMED)
 		live_symbols_name(&meter->names, &meter->end.reading.samples);
 	/* A wake-up costs more than a check that comes a little early. */
@@ -298,6 +319,8 @@ bool meter_read(struct meter *meter, struct error *error)
 		return false;
 	grid_add(&profile->counters.grids[COUNTER_INTERFACES], &meter->carried);
 	describe_time(meter, profile);
+	blame_holdups(profile, &meter->own_holdups, &meter->names.symbols);
+	meter->wake_due_ms = 0;
 	drop_sites_count(&meter->drops, &meter->names.symbols,
 			 &profile->counters.grids[COUNTER_DROP_SITES]);
 	for (size_t i = 0; is_exact && i < meter->names.changed.count; i++)
@@ -311,7 +334,7 @@ void meter_advance(struct meter *meter)
 	reading_deinit(&meter->start.reading);
 	meter->start = meter->end;
 	meter->end = (struct window_end){ 0 };
-	meter->late_ms = 0;
+	meter->late_ms = meter->own_holdups.count = 0;
 	grid_deinit(&meter->carried);
 	tally_deinit(&meter->names.changed);
 	tally_deinit(&meter->changed_cpus);

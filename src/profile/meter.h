@@ -10,6 +10,7 @@
 
 #include "profile/drop_sites.h"
 #include "profile/live_symbols.h"
+#include "sources/holdups.h"
 
 struct meter_options {
 	struct profile *window; /* the caller's; it must be empty at first */
@@ -46,6 +47,8 @@ struct meter {
 	bool is_closed;               /* `end` is taken, and waits for meter_read() */
 	struct samples overflow;      /* what has come since */
 	uint64_t late_ms;
+	struct holdups own_holdups; /* where the source has none */
+	uint64_t wake_due_ms;
 	struct grid carried; /* what the interfaces had gained when they were last read in this
 				window */
 	uint64_t carried_ms;

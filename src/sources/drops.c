@@ -1,11 +1,8 @@
 /* Where packets are dropped, from the kfree_skb tracepoint through perf events. */
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/lines.h"
 #include "sources/perf_events.h"
-#include "system/kernel_files.h"
 
-#define TYPE_TRACEPOINT 2
 #define RECORD_BYTES 72
 /* On each CPU. Up to here every drop is counted. In a flood, one in so many stands for the rest. */
 #define MOST_RECORDS_PER_SECOND 1000
@@ -18,11 +15,8 @@ static const uint16_t periods[] = { 1, 7, 31, 127, 509, 2039, 8191 };
 /* The caller frees the text. */
 static bool read_format(struct event_kind *kind, const char *root, struct error *error)
 {
-	char *text = NULL;
+	char *text = read_tracepoint(root, "skb/kfree_skb/format");
 
-	if (is_live_root(root) &&
-	    !(text = read_if_there(root, "sys/kernel/tracing/events/skb/kfree_skb/format")))
-		text = read_if_there(root, "sys/kernel/debug/tracing/events/skb/kfree_skb/format");
 	/* A kernel that has tracefs makes its mount point. */
 	if (!text)
 		return fail(error, "the kfree_skb tracepoint is not to be had; %s",

@@ -1,5 +1,7 @@
 #include "sources/kmod_stream.h"
 
+#include <string.h>
+
 #include <inttypes.h>
 
 #include "base/escape.h"
@@ -62,6 +64,29 @@ static bool take_sample(const struct kmod_stream *stream, const char *first, cha
 	return true;
 }
 
+/* KIND CPU START_MS LENGTH_MS ADDRESS RETURN_ADDRESS PROCESS */
+static bool take_holdup(const struct kmod_stream *stream, const char *word, char *rest,
+			struct samples *samples)
+{
+	size_t kind = find_word(holdup_names, HOLDS_US, word);
+	struct holdup holdup = { (enum holdup_kind)kind,
+				 .cpu = (uint32_t)decimal_or_zero(next_word(&rest)) };
+	char *process;
+
+	if (kind == NOT_FOUND || !parse_decimal(next_word(&rest), &holdup.start_ms) ||
+	    !parse_decimal(next_word(&rest), &holdup.length_ms) || holdup.length_ms > UINT32_MAX ||
+	    !next_hex(&rest, &holdup.frames[0]) || !next_hex(&rest, &holdup.frames[1]))
+		return false;
+	process = next_word(&rest);
+	if (process && unescape(process))
+		strncpy(holdup.process, process, sizeof holdup.process - 1);
+	/* Elsewhere the register may point anywhere. */
+	if (stream->chain_kind != CHAINS_FROM_REGISTER || holdup.frames[1] < holdup.frames[0] / 2)
+		holdup.frames[1] = 0;
+	holdups_add(&samples->holdups, &holdup);
+	return true;
+}
+
 static bool take_period(struct kmod_stream *stream, const char *word)
 {
 	uint64_t period_ns;
@@ -94,6 +119,9 @@ static bool take_record(struct kmod_stream *stream, const char *name, char *rest
 		return take_period(stream, word);
 	if (equal(name, "anchor"))
 		return take_anchor(stream, word, rest);
+	if (equal(name, "holdup"))
+		return take_holdup(stream, word, rest, samples);
+	stream->seeks_holdups |= equal(name, "seeks-holdups");
 	if (equal(name, "lost")) {
 		if (!parse_decimal(word, &lost) || lost > MAX_TICKS - samples->lost)
 			return false;
@@ -133,6 +161,7 @@ void kmod_stream_describe(const struct kmod_stream *stream, struct samples *samp
 	samples->width = 1;
 	samples->period_ns = stream->period_ns;
 	samples->wants_chains = stream->wants_callers;
+	samples->holdups.sought = stream->seeks_holdups ? ~0U : 0;
 	samples->chain_kind = stream->chain_kind;
 	for (size_t i = samples->anchors.count; i < stream->anchors.count; i++)
 		tally_add_string(&samples->anchors, tally_string(&stream->anchors, i),

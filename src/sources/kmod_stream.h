@@ -13,6 +13,7 @@ struct kmod_stream {
 
 	uint64_t version; /* 0 until the heading has come */
 	uint64_t period_ns;
+	bool seeks_holdups;
 	enum chain_kind chain_kind;
 	struct tally anchors;
 };

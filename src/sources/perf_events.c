@@ -14,11 +14,21 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/lines.h"
 #include "base/memory.h"
 #include "system/cpus.h"
+#include "system/kernel_files.h"
 #include "system/privileges.h"
 
-enum { SAMPLE_IP = 1, SAMPLE_TID = 2, SAMPLE_TIME = 4, SAMPLE_CALLCHAIN = 32, SAMPLE_RAW = 1024 };
+enum {
+	SAMPLE_IP = 1,
+	SAMPLE_TID = 2,
+	SAMPLE_TIME = 4,
+	SAMPLE_READ = 16,
+	SAMPLE_CALLCHAIN = 32,
+	SAMPLE_RAW = 1024
+};
+enum { READ_GROUP = 8, CONFIG_SWITCHES = 3 };
 enum { HEAD_OFFSET = 1024, TAIL_OFFSET = 1032 };
 
 /* Half of the smallest holds the forks, execs and exits of 200 processes. */
@@ -32,6 +42,7 @@ enum { LARGEST_RECORD = 2560 };
 enum { SHORTEST_LOSS_WAIT_MS = 20, LONGEST_LOSS_WAIT_MS = 250 };
 
 #define EVENT_ENABLE _IO('$', 0)
+#define EVENT_DISABLE _IO('$', 1)
 #define EVENT_SET_PERIOD _IOW('$', 4, uint64_t)
 
 /*
@@ -44,7 +55,8 @@ struct event_attributes {
 	unsigned disabled : 1, inherit : 1, pinned : 1, exclusive : 1, exclude_user : 1,
 		exclude_kernel : 1, exclude_hv : 1, exclude_idle : 1, mmap : 1, comm : 1, freq : 1,
 		inherit_stat : 1, enable_on_exec : 1, task : 1, watermark : 1, precise_ip : 2,
-		mmap_data : 1, sample_id_all : 1, other_flags : 13;
+		mmap_data : 1, sample_id_all : 1, unused_flags : 3, exclude_callchain_user : 1,
+		other_flags : 9;
 	uint32_t more_flags;
 	uint32_t wakeup_events, breakpoint_type;
 	uint64_t breakpoint_address;
@@ -53,6 +65,20 @@ struct event_attributes {
 static bool is_clock(const struct perf_events *perf)
 {
 	return !perf->kind.drops.text;
+}
+
+static int open_attributes(struct event_attributes *attributes, int cpu, int leader)
+{
+#ifdef SYS_perf_event_open
+	int descriptor = (int)syscall(SYS_perf_event_open, attributes, -1, cpu, leader, 0UL);
+
+	if (descriptor >= 0)
+		fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+	return descriptor;
+#else
+	errno = ENOSYS;
+	return -1;
+#endif
 }
 
 /* With a period of 0 it takes no samples, but still tells of forks, execs and exits. */
@@ -65,21 +91,56 @@ static int open_event(const struct perf_events *perf, uint64_t period, int cpu)
 		.period = period,
 		.sample_type = SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME |
 			       (perf->kind.wants_chains ? SAMPLE_CALLCHAIN : 0) |
+			       (perf->kind.is_tracked ? SAMPLE_READ : 0) |
 			       (is_clock(perf) ? 0 : SAMPLE_RAW),
+		.read_format = perf->kind.is_tracked ? READ_GROUP : 0,
 		.disabled = 1,
-		.exclude_user = 1,
+		.exclude_user = !perf->kind.is_tracked,
+		.exclude_callchain_user = perf->kind.is_tracked,
 		.exclude_hv = 1,
 		.comm = is_clock(perf),
 		.task = is_clock(perf),
 		.sample_id_all = perf->times_every_record,
 	};
 
-#ifdef SYS_perf_event_open
-	return (int)syscall(SYS_perf_event_open, &attributes, -1, cpu, -1, 0UL);
-#else
-	errno = ENOSYS;
-	return -1;
-#endif
+	return open_attributes(&attributes, cpu, -1);
+}
+
+void perf_events_count(struct perf_events *perf, size_t index, const uint64_t *softirq_tracepoints)
+{
+	struct cpu_event *event = &perf->events[index];
+
+	for (size_t i = 0; i < WATCHED_COUNTS; i++) {
+		struct event_attributes attributes = { i == SWITCHES ? TYPE_SOFTWARE
+								     : TYPE_TRACEPOINT,
+						       .size = sizeof attributes,
+						       .config = CONFIG_SWITCHES };
+
+		if (event->counters[i] > 0)
+			close(event->counters[i]);
+		if (softirq_tracepoints && i != SWITCHES)
+			attributes.config = softirq_tracepoints[i - SOFTIRQS_RUN];
+		event->counters[i] = softirq_tracepoints ? open_attributes(&attributes, event->cpu,
+									   event->descriptor)
+							 : 0;
+	}
+	/* The kernel starts a new member only when its whole group starts. */
+	if (softirq_tracepoints && ioctl(event->descriptor, EVENT_DISABLE, 0) == 0)
+		ioctl(event->descriptor, EVENT_ENABLE, 0);
+}
+
+char *read_tracepoint(const char *root, const char *file)
+{
+	char *text = NULL;
+
+	for (size_t i = 0; i < 2 && !text && is_live_root(root); i++) {
+		char *path =
+			format_string("sys/kernel/%stracing/events/%s", i ? "debug/" : "", file);
+
+		text = read_if_there(root, path);
+		free(path);
+	}
+	return text;
 }
 
 static bool explain_open_failure(const char *root, struct error *error)
@@ -171,13 +232,14 @@ static bool add_event(struct perf_events *perf, int cpu)
 	uint64_t period = is_sampled ? perf->kind.period : 0;
 	int descriptor = open_event(perf, period, cpu);
 
-	if (descriptor < 0 && errno == EINVAL && perf->count == 0) {
-		perf->times_every_record = false;
+	/* Tracking takes Linux 3.7, and the times 2.6.38. */
+	while (descriptor < 0 && errno == EINVAL && perf->count == 0 && perf->times_every_record) {
+		perf->times_every_record = perf->kind.is_tracked;
+		perf->kind.is_tracked = false;
 		descriptor = open_event(perf, period, cpu);
 	}
 	if (descriptor < 0)
 		return false;
-	fcntl(descriptor, F_SETFD, FD_CLOEXEC);
 	perf->events = grow(perf->events, perf->count, sizeof *perf->events);
 	perf->rings = grow(perf->rings, perf->count, sizeof *perf->rings);
 	perf->events[perf->count] = (struct cpu_event){ .descriptor = descriptor,
@@ -186,6 +248,7 @@ static bool add_event(struct perf_events *perf, int cpu)
 	perf->rings[perf->count++] = (struct ring){
 		.cpu = fixed_point((uint64_t)cpu, 0),
 		.has_chains = perf->kind.wants_chains,
+		.is_tracked = perf->kind.is_tracked,
 		.times_every_record = perf->times_every_record,
 		.drops = is_clock(perf) ? NULL : &perf->kind.drops,
 		.period = perf->kind.period,
@@ -196,6 +259,7 @@ static bool add_event(struct perf_events *perf, int cpu)
 static void remove_event(struct perf_events *perf, size_t index)
 {
 	unmap_ring(&perf->events[index]);
+	perf_events_count(perf, index, NULL);
 	close(perf->events[index].descriptor);
 	perf->events[index] = perf->events[--perf->count];
 	perf->rings[index] = perf->rings[perf->count];
@@ -275,15 +339,17 @@ void perf_events_start(void *state)
  * An event ends for good when its CPU goes offline, however briefly, and only its clock shows that.
  * Reading the clock interrupts the CPU, so it is done only if the ring has been silent.
  */
-static bool has_died(struct cpu_event *event)
+static bool has_died(struct cpu_event *event, bool is_group)
 {
-	uint64_t before = event->clock_ns;
+	uint64_t before = event->clock_ns, counts[WATCHED_COUNTS + 2];
 	bool is_silent = event->head == event->checked_head;
 
 	event->checked_head = event->head;
-	return is_silent && event->is_sampled &&
-	       read_some(event->descriptor, &event->clock_ns, sizeof event->clock_ns) > 0 &&
-	       event->clock_ns == before;
+	if (!is_silent || !event->is_sampled ||
+	    read_some(event->descriptor, counts, sizeof counts) <= 0)
+		return false;
+	event->clock_ns = counts[is_group];
+	return event->clock_ns == before;
 }
 
 void perf_events_follow_cpus(void *state, const bool *online)
@@ -292,7 +358,8 @@ void perf_events_follow_cpus(void *state, const bool *online)
 	bool has_event[MAX_CPUS] = { false };
 
 	for (size_t i = perf->count; i-- > 0;) {
-		if (online[perf->events[i].cpu] && !(is_clock(perf) && has_died(&perf->events[i])))
+		if (online[perf->events[i].cpu] &&
+		    !(is_clock(perf) && has_died(&perf->events[i], perf->kind.is_tracked)))
 			has_event[perf->events[i].cpu] = true;
 		else
 			remove_event(perf, i);

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/parse.h"
 #include "system/netlink.h"
 
 enum {
@@ -18,7 +19,7 @@ enum {
 	RECORD_SAMPLE = 9
 };
 enum { MODE_MASK = 7, MODE_KERNEL = 1 };
-#define MOST_COUNTS 4
+#define MOST_COUNTS (WATCHED_COUNTS + 2)
 
 #define MARK_KERNEL ((uint64_t)-128)
 #define FIRST_MARK ((uint64_t)-4095)
@@ -138,6 +139,26 @@ static void count_drop(const struct ring *ring, struct words rest, struct sample
 	free(reason);
 }
 
+/* The first count is the clock's own. The others are believed once they have moved. */
+static void track_sample(struct ring *ring, const union body *body, const struct sample *sample,
+			 struct words counts, struct holdups *holdups)
+{
+	const char *process = sample->labels.values[LABEL_PROCESS];
+	struct glimpse glimpse = {
+		{ .cpu = (uint32_t)decimal_or_zero(ring->cpu.text), .frames = { sample->address } },
+		body->sample.time,
+		body->sample.pid,
+		counts.end - counts.next > WATCHED_COUNTS && counts.next[1 + SOFTIRQS_RUN]
+			? counts.next + 1
+			: NULL
+	};
+
+	memcpy(glimpse.seen.frames + 1, sample->callers,
+	       (size_t)min_u64(sample->depth, HOLDUP_FRAMES - 1) * sizeof *sample->callers);
+	strncpy(glimpse.seen.process, process ? process : "", sizeof glimpse.seen.process - 1);
+	track(&ring->tracker, &glimpse, ring->period, holdups);
+}
+
 static void count_sample(struct ring *ring, const union body *body, size_t length,
 			 bool is_in_kernel, struct processes *processes, struct samples *samples)
 {
@@ -146,7 +167,10 @@ static void count_sample(struct ring *ring, const union body *body, size_t lengt
 				      (size_t)less(length, offsetof(union body, sample.more)) /
 					      sizeof(uint64_t) };
 	uint64_t callers[MAX_CHAIN_DEPTH];
-	struct sample sample = { .address = body->sample.address, .count = 1, .callers = callers };
+	struct sample sample = { .address = is_in_kernel ? body->sample.address : 0,
+				 .count = 1,
+				 .callers = callers };
+	struct words counts = ring->is_tracked ? take_list(&rest) : (struct words){ 0 };
 
 	sample.labels.values[LABEL_CPU] = ring->cpu.text;
 	if (ring->has_chains)
@@ -156,6 +180,8 @@ static void count_sample(struct ring *ring, const union body *body, size_t lengt
 		return;
 	}
 	sample.labels.values[LABEL_PROCESS] = process_name(processes, body->sample.pid);
+	if (ring->is_tracked)
+		track_sample(ring, body, &sample, counts, &samples->holdups);
 	if (is_in_kernel)
 		samples_add(samples, &sample);
 }
@@ -191,9 +217,11 @@ static void count_record(const struct entry *entry, struct processes *processes,
 		ring->records += (uint32_t)body.lost.count;
 		samples->lost += body.lost.count * (ring->drops ? ring->period : 1);
 		processes_forget(processes);
+		ring->tracker = (struct tracker){ 0 };
 		break;
 	case RECORD_THROTTLE:
 		ring->throttled_at = body.time;
+		ring->tracker = (struct tracker){ 0 };
 		samples->throttled++;
 		break;
 	case RECORD_UNTHROTTLE:

@@ -4,6 +4,7 @@
 
 #include "base/ratio.h"
 #include "sources/drop_format.h"
+#include "sources/holdups.h"
 #include "sources/processes.h"
 #include "sources/samples.h"
 
@@ -14,7 +15,8 @@ struct ring {
 	 * of them at once. */
 	uint32_t tail, head;
 	struct digits cpu;
-	bool has_chains;
+	bool has_chains, is_tracked;
+	struct tracker tracker;
 	bool times_every_record;         /* from Linux 2.6.38; before, a new name has no time */
 	const struct drop_format *drops; /* NULL if its samples are ticks */
 	uint64_t period;                 /* in nanoseconds, or in packets */

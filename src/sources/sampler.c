@@ -1,11 +1,17 @@
 /* Exact program counters from the CPU clock of perf_event_open, on Linux 2.6.32 and later. */
+#include <stdlib.h>
+
 #include "base/clock.h"
+#include "base/parse.h"
 #include "sources/perf_events.h"
 #include "system/identity.h"
 #include "system/kernel_files.h"
 
-enum { TYPE_SOFTWARE = 1, CONFIG_CPU_CLOCK = 0 };
-enum { SAMPLE_BYTES = 32, CHAIN_SAMPLE_BYTES = 256 };
+enum { CONFIG_CPU_CLOCK = 0 };
+enum { SAMPLE_BYTES = 72, CHAIN_SAMPLE_BYTES = 256 };
+/* Softirqs a second, on a CPU that has no time to spare and on one that has. */
+enum { MOST_EVENTS_WHEN_FULL = 500, MOST_EVENTS = 10000 };
+enum { FIRST_LOOK_MS = 50, REST_MS = 15000 };
 
 static void *open_sampler(const struct source_options *options, struct error *error)
 {
@@ -21,6 +27,7 @@ static void *open_sampler(const struct source_options *options, struct error *er
 			options->rate_hz * (wants_chains ? CHAIN_SAMPLE_BYTES : SAMPLE_BYTES),
 
 		.wants_chains = wants_chains,
+		.is_tracked = options->holdups,
 	};
 
 	return perf_events_open(&kind, options, error);
@@ -52,6 +59,59 @@ static void vary_period(struct perf_events *perf)
 			perf_events_set_period(perf, i, period_ns);
 }
 
+/* Counting costs a little at each softirq, so it is done only while the CPUs can afford that. */
+static bool can_afford_counters(const struct perf_events *perf, uint64_t elapsed_ms)
+{
+	for (size_t i = 0; i < perf->count; i++) {
+		const struct tracker *tracker = &perf->rings[i].tracker;
+		bool is_full = tracker->spare_samples < tracker->samples / 2;
+
+		if (tracker->has_counts ? scale(tracker->events, 1000, elapsed_ms) >
+						  (is_full ? MOST_EVENTS_WHEN_FULL : MOST_EVENTS)
+					: is_full)
+			return false;
+	}
+	return true;
+}
+
+static void tend_counters(struct perf_events *perf)
+{
+	uint64_t now = steady_ms(), tracepoints[2] = { 0 };
+	bool is_counting = perf->events[0].counters[0] != 0, can_afford;
+
+	if (now - perf->adjusted_ms < FIRST_LOOK_MS || now < perf->resting_until_ms ||
+	    perf->drains < 2)
+		return;
+	can_afford = can_afford_counters(perf, now - perf->adjusted_ms);
+	for (size_t i = 0; can_afford && !is_counting && i < COUNT_OF(tracepoints); i++) {
+		char *id = read_tracepoint(perf->processes.root,
+					   i ? "irq/softirq_raise/id" : "irq/softirq_entry/id");
+
+		tracepoints[i] = decimal_or_zero(id);
+		free(id);
+	}
+	if (is_counting ? !can_afford : can_afford && !tracepoints[1])
+		perf->resting_until_ms = now + REST_MS;
+	for (size_t i = 0; i < perf->count; i++) {
+		struct tracker *tracker = &perf->rings[i].tracker;
+
+		if (is_counting ? !can_afford : tracepoints[1] != 0)
+			perf_events_count(perf, i, is_counting ? NULL : tracepoints);
+		tracker->samples = tracker->spare_samples = tracker->events = 0;
+	}
+	perf->adjusted_ms = now;
+}
+
+static struct read_by read_by(const void *state)
+{
+	const struct perf_events *perf = state;
+	struct read_by due = perf_events_read_by(perf);
+
+	if (perf->kind.is_tracked && !perf->adjusted_ms)
+		due.ms = min_u64(due.ms, FIRST_LOOK_MS);
+	return due;
+}
+
 static bool drain(void *state, struct samples *samples, struct error *error)
 {
 	struct perf_events *perf = state;
@@ -60,6 +120,8 @@ static bool drain(void *state, struct samples *samples, struct error *error)
 	samples->period_ns = perf->kind.period;
 	samples->wants_chains = perf->kind.wants_chains;
 	perf_events_drain(perf, samples);
+	if (perf->kind.is_tracked && perf->count > 0)
+		tend_counters(perf);
 	/* A timer that only follows the tick could be slowed down, but never make up for it. */
 	if (perf->kind.period > timer_resolution_ns() + timer_resolution_ns() / 8)
 		vary_period(perf);
@@ -76,7 +138,7 @@ const struct source sampler_source = {
 	.open = open_sampler,
 	.start = perf_events_start,
 	.read = drain,
-	.read_by = perf_events_read_by,
+	.read_by = read_by,
 	.follow_cpus = perf_events_follow_cpus,
 	.close = perf_events_close,
 };

@@ -35,6 +35,7 @@ void samples_deinit(struct samples *samples)
 {
 	samples_clear(samples);
 	tally_deinit(&samples->anchors);
+	free(samples->holdups.list);
 	*samples = (struct samples){ 0 };
 }
 
@@ -204,6 +205,8 @@ void samples_move(struct samples *samples, struct samples *from)
 		samples->width = from->width;
 		samples_add(samples, &sample);
 	}
+	for (size_t i = 0; i < from->holdups.count; i++)
+		holdups_add(&samples->holdups, &from->holdups.list[i]);
 	samples->lost += from->lost;
 	samples->throttled += from->throttled;
 	samples_deinit(from);

@@ -5,6 +5,7 @@
 #ifndef KTICKS_SOURCES_SAMPLES_H
 #define KTICKS_SOURCES_SAMPLES_H
 
+#include "sources/holdups.h"
 #include "sources/labels.h"
 
 #define KERNEL_MODULE "vmlinux"
@@ -58,6 +59,7 @@ struct samples {
 		anchors; /* a few of the image's functions, each with its address for a count */
 	bool has_module_buffers;
 	struct raw_header raw;
+	struct holdups holdups;
 
 	struct area *areas;
 	size_t area_count;

@@ -39,6 +39,7 @@ struct source_options {
 	bool callers;
 	bool cheap_callers; /* only if they cost little */
 	bool contexts;      /* even where that takes call chains */
+	bool holdups;
 };
 
 /* When a source must be read next, so that it loses nothing. */

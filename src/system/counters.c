@@ -44,7 +44,7 @@ struct counter {
 	counter_gatherer *gather;
 };
 
-/* These are filled in by those who read /proc/stat, and who watch the drops. */
+/* These are filled in by those who read /proc/stat, the drops and the samples. */
 static void gather_nothing(struct grid *grid, const char *root, const struct counters *before)
 {
 	(void)grid, (void)root, (void)before;
@@ -114,6 +114,8 @@ static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_FORKS] = { "forks", GROWING, .gain = gain_of_counter, .gather = gather_nothing },
 	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .rest = REST_IS_DROPPED,
 				 .gather = gather_nothing },
+	[COUNTER_STALLS] = { "stalls", CLEARING, .rest = REST_IS_DROPPED,
+			     .gather = gather_nothing },
 	[COUNTER_CARDS] = { "cards", SPARSE, SCOPE_TRIAGE, REST_IS_DROPPED,
 			    .gain = gain_of_statistic, .gather = gather_card_statistics },
 	[COUNTER_STATIONS] = { "stations", GROWING, SCOPE_TRIAGE, REST_IS_DROPPED,

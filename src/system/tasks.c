@@ -20,11 +20,14 @@ enum {
 	SYSTEM_TIME,
 	CHILDREN_USER,
 	CHILDREN_SYSTEM,
-	NICE = 19,
+	PRIORITY = 18,
+	NICE,
 	START_TIME = 22,
 	MEMORY = 23,
 	PROCESSOR = 39
 };
+#define PACKET_THREADS "napi/* irq/*"
+
 /* A server may have a million. */
 enum { MOST_DESCRIPTORS = 20000 };
 
@@ -42,7 +45,9 @@ static struct task task_of(const char *pid, const struct grid_row *row)
 	const char *words[TASK_NAME];
 	char *copy = grid_row_words(row, words, TASK_NAME);
 	struct task task = { pid,
-			     row->description ? row->description : "",
+			     after_words(row->description ? row->description : "", TASK_NAME),
+			     .is_real_time = equal(words[TASK_NICE], TASK_IN_REAL_TIME),
+			     .waiting_ms = grid_row_value(row, TASK_WAITING),
 			     .niceness = decimal_or_zero(words[TASK_NICE]),
 			     .is_kernel_thread = starts_with(words[TASK_KIND], TASK_OF_THE_KERNEL),
 			     .user_ms = grid_row_value(row, TASK_USER) * USER_HZ_MS,
@@ -52,10 +57,7 @@ static struct task task_of(const char *pid, const struct grid_row *row)
 	if (strchr(words[TASK_KIND], ':'))
 		task.start = decimal_or_zero(strchr(words[TASK_KIND], ':') + 1) + 1;
 	snprintf(task.cpu, sizeof task.cpu, "%s", words[TASK_CPU]);
-	for (size_t i = 0; i < TASK_NAME; i++) {
-		task.name += strcspn(task.name, " ");
-		task.name += *task.name == ' ';
-	}
+	task.is_packet_thread = task.is_kernel_thread && matches_any(PACKET_THREADS, task.name);
 	free(copy);
 	return task;
 }
@@ -135,27 +137,45 @@ static char *read_of_process(const struct walk *walk, const char *pid, const cha
 	return content;
 }
 
+static uint64_t waiting_ms_of(const struct walk *walk, const char *pid)
+{
+	char *statistics = read_of_process(walk, pid, "", "schedstat");
+	uint64_t nanoseconds = 0;
+	const char *second = after_words(statistics ? statistics : "", 1);
+
+	scan_decimal(&second, &nanoseconds);
+	free(statistics);
+	return nanoseconds / 1000000;
+}
+
 static bool add_task(void *context, const char *pid)
 {
 	struct walk *walk = context;
 	char *stat = is_digit(pid[0]) ? read_of_process(walk, pid, "", "stat") : NULL;
 	const char *fields[PROCESSOR + 1], *name = split_stat(stat, fields);
-	struct grid_row row = { 0 };
 
-	if (name)
+	if (name) {
+		uint64_t numbers[] = { decimal_or_zero(fields[USER_TIME]),
+				       decimal_or_zero(fields[SYSTEM_TIME]),
+				       decimal_or_zero(fields[CHILDREN_USER]) +
+					       decimal_or_zero(fields[CHILDREN_SYSTEM]),
+				       matches_any(PACKET_THREADS, name) ? waiting_ms_of(walk, pid)
+									 : 0 };
+
 		grid_add_number(walk->grid, PRESENCE_ROW, 0, NULL);
-	/* Most kernel threads have never run for a tick, and such rows are not kept. */
-	if (name && !(equal(fields[USER_TIME], "0") && equal(fields[SYSTEM_TIME], "0") &&
-		      equal(fields[CHILDREN_USER], "0") && equal(fields[CHILDREN_SYSTEM], "0"))) {
-		row.description =
-			format_string("%s %s %s:%s %s", fields[NICE], fields[PROCESSOR],
-				      equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u",
-				      fields[START_TIME], name);
-		grid_row_append(&row, decimal_or_zero(fields[USER_TIME]));
-		grid_row_append(&row, decimal_or_zero(fields[SYSTEM_TIME]));
-		grid_row_append(&row, decimal_or_zero(fields[CHILDREN_USER]) +
-					      decimal_or_zero(fields[CHILDREN_SYSTEM]));
-		grid_add_row(walk->grid, pid, row, 1);
+		/* Most kernel threads have never run for a tick, and such rows are not kept. */
+		if (numbers[TASK_USER] | numbers[TASK_SYSTEM] | numbers[TASK_CHILDREN] |
+		    numbers[TASK_WAITING])
+			grid_add_numbers(
+				walk->grid, pid, numbers,
+				TASK_WAITING + (numbers[TASK_WAITING] > 0),
+				format_string("%s %s %s:%s %s",
+					      fields[PRIORITY][0] == '-' && fields[PRIORITY][1]
+						      ? TASK_IN_REAL_TIME
+						      : fields[NICE],
+					      fields[PROCESSOR],
+					      equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u",
+					      fields[START_TIME], name));
 	}
 	free(stat);
 	return true;

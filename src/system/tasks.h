@@ -5,7 +5,12 @@
 #include "system/counters.h"
 
 /* A row's label is the process id. These are its numbers, in the unit of /proc/stat, */
-enum { TASK_USER, TASK_SYSTEM, TASK_CHILDREN };
+enum {
+	TASK_USER,
+	TASK_SYSTEM,
+	TASK_CHILDREN,
+	TASK_WAITING /* in ms, and only of a packet thread */
+};
 /*
  * and these the words of its description. The name comes last, since it may have spaces. The kind
  * may be followed by a colon and the time at which the process started.
@@ -13,15 +18,17 @@ enum { TASK_USER, TASK_SYSTEM, TASK_CHILDREN };
 enum { TASK_NICE, TASK_CPU, TASK_KIND, TASK_NAME };
 
 #define TASK_OF_THE_KERNEL "k"
+/* In place of the nice value. */
+#define TASK_IN_REAL_TIME "rt"
 
 /* Borrows from the row. */
 struct task {
 	const char *pid, *name;
 	char cpu[8];       /* the label of the one where it last ran */
 	uint64_t niceness; /* 0 where that is negative */
-	bool is_kernel_thread;
+	bool is_kernel_thread, is_packet_thread, is_real_time;
 	uint64_t start; /* since boot, plus one; 0 if not known */
-	uint64_t user_ms, system_ms, children_ms;
+	uint64_t user_ms, system_ms, children_ms, waiting_ms;
 };
 
 /* The caller frees the array. */

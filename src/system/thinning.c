@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "system/qdiscs.h"
 #include "system/stacking.h"
+#include "system/stalls.h"
 #include "system/tasks.h"
 
 /* Those that the ledger and the tests of triage read. */
@@ -23,7 +24,7 @@ static uint64_t weigh(const struct counters *counters, enum counter_id id, size_
 {
 	const struct grid *grid = &counters->grids[id];
 	const char *label = tally_string(&grid->labels, row);
-	uint64_t trouble = equal(label, PRESENCE_ROW);
+	uint64_t trouble = matches_any(PRESENCE_ROW " " ONLY_GAPS_ROW " " ONLY_OURS_ROW, label);
 
 	if (id == COUNTER_QDISCS)
 		trouble += grid_value(grid, row, QDISC_DROPS);
@@ -31,6 +32,10 @@ static uint64_t weigh(const struct counters *counters, enum counter_id id, size_
 		trouble += grid_value(grid, row, column) +
 			   grid_value(grid, row, TX_BYTES + column) +
 			   counters_row(counters, COUNTER_LINKS, label);
+	/* The longest stalls stay, before any pause of unknown cause. */
+	if (id == COUNTER_STALLS && !trouble)
+		return (min_u64(grid_value(grid, row, STALL_MS), UINT32_MAX) << 24) +
+		       grid_row_sum(grid, row);
 	return trouble ? WEIGHT_OF_TROUBLE + trouble : grid_row_sum(grid, row);
 }
 

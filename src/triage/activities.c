@@ -152,7 +152,9 @@ bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 	} else {
 		fpu.percent = 0;
 	}
-	if (!tell_if_heavy(diagnosis->work, finding, share, CIPHERS))
+	/* A module of no known kind is itself the answer. */
+	if (!tell_if_heavy(diagnosis->work, finding, share, CIPHERS) ||
+	    (share.asker && share.asker->subsystem == share.asker->module))
 		return false;
 	if (fpu.percent > 0)
 		text_printf(&finding->evidence, " and %u%% in saving the FPU for it", fpu.percent);

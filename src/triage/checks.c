@@ -179,7 +179,7 @@ const struct check checks[] = {
 				  "service firewall restart",
 		    ON_OPENWRT },
 		  { .text = SKIP_THE_PATH
-		    "nft 'table inet offload { flowtable f { hook ingress priority 0; devices = { "
+		    "nft 'table inet fastpath { flowtable f { hook ingress priority 0; devices = { "
 		    "%1, %2 }; }; chain c { type filter hook forward priority 99; meta l4proto { "
 		    "tcp, udp } flow add @f; }; }'" }) },
 	{ "backlog", LOSS(measure_backlog, "The backlog overflows"), .group = OVERFLOW,
@@ -199,6 +199,16 @@ const struct check checks[] = {
 	  .explains = KERNEL_FILLS | LOAD_EXPLAINS | BROAD_SHARES,
 	  ADVICE("clamp the TCP MSS, have the senders keep within the MTU, or raise it") },
 
+	{ "stall", EACH_STALL, CLASS_STALL, measure_stall, .explains = OVERFLOW,
+	  ADVICES({ "measure again without %0, if the machine can do without it, and tell its "
+		    "maker",
+		    .variant = "module" },
+		  { "find what asks for %0 at that pace, and have it ask less often",
+		    .variant = "kernel" },
+		  { "run %0 without its real-time priority, or on another CPU; it may then run "
+		    "late itself",
+		    .variant = "process" },
+		  { .text = "get ticks, to see the culprit; kticks check says how" }) },
 	{ "starved", EACH_PROCESS, CLASS_STALL, measure_starved, "%0 starves the softirqs on %1",
 	  LOADS(USER_FILLS, HOG | ALL_SHARES),
 	  ADVICE("move %0 off that CPU with taskset, or lower its priority with renice or chrt") },

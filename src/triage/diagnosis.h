@@ -52,6 +52,7 @@ enum subject_kind {
 	EACH_RANK, /* the first few in each work */
 	EACH_LINK,
 	EACH_PIPE,
+	EACH_STALL,
 	EACH_LOSS
 };
 
@@ -64,7 +65,8 @@ struct diagnosis {
 
 	/* The subject. Only the member for its kind is valid. */
 	const struct cpu *cpu;
-	size_t line; /* a row of /proc/interrupts */
+	size_t line;  /* a row of /proc/interrupts */
+	size_t stall; /* a row of COUNTER_STALLS */
 	const struct culprit *process;
 	const struct work *work; /* the ticks of a loaded CPU, or of all together */
 	size_t rank;

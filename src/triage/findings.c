@@ -104,6 +104,10 @@ static const char *find_subject(struct engine *engine, enum subject_kind kind, s
 		return (diagnosis->process = &diagnosis->culprits->list[index])->name;
 	if (kind == EACH_LINK && index < traffic->network.names.count)
 		return (diagnosis->link = &traffic->network.links[index])->name;
+	if (kind == EACH_STALL && index < traffic->counters->grids[COUNTER_STALLS].labels.count) {
+		diagnosis->stall = index;
+		return "CPU";
+	}
 	if (kind == EACH_PIPE && index < traffic->pipes.count)
 		return (diagnosis->pipe = &traffic->pipes.list[index])->link->name;
 	if (kind == EACH_LOSS && index < diagnosis->ledger->loss_count)
@@ -226,7 +230,8 @@ static void put_in_words(struct findings *findings)
 	for (size_t i = 0; i < findings->count; i++) {
 		struct finding *finding = &findings->list[i];
 
-		if (!has_told_speed && finding->check->explains & OVERFLOW) {
+		if (!has_told_speed && finding->check->explains & OVERFLOW &&
+		    finding->class != CLASS_STALL) {
 			tell_speed_of_full_cpu(&findings->traffic, finding);
 			has_told_speed = true;
 		}

@@ -42,6 +42,9 @@ finding_measure measure_carrier, measure_link_full, measure_half_duplex, measure
 /* queues.c */
 finding_measure measure_shaper, measure_qdisc, measure_qdisc_delay, measure_filter;
 
+/* stalls.c */
+finding_measure measure_stall;
+
 /* radios.c */
 finding_measure measure_airtime, measure_station_retries, measure_radio_retries, measure_channel;
 

@@ -75,6 +75,13 @@ static bool measure_softirq(const struct traffic *traffic, const char *name, uin
 	return found;
 }
 
+static bool measure_longest_stall(const struct traffic *traffic, const char *name, uint64_t *value)
+{
+	(void)name;
+	*value = scale(traffic->stall_ms, 1000, 1);
+	return traffic->stall_ms != UINT64_MAX;
+}
+
 static const struct metric {
 	const char *usage; /* its name, and in brackets what may follow that */
 	const char *help;
@@ -85,6 +92,7 @@ static const struct metric {
 	  measure_interrupts },
 	{ "drops[:INTERFACE]", "per second, on all interfaces or on one", measure_drops },
 	{ "softirq", "percent of the busiest CPU", measure_softirq },
+	{ "stall", "the longest, in milliseconds", measure_longest_stall },
 };
 
 static const struct metric *find_metric(const char *name, const char **argument)

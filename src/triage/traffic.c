@@ -8,6 +8,7 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 #include "system/stacking.h"
+#include "system/stalls.h"
 #include "system/tasks.h"
 
 /* Receive offload lets TCP answer a whole burst at once. */
@@ -98,10 +99,16 @@ static void find_pollers(struct traffic *traffic)
 
 static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 {
+	const struct grid *stalls = &traffic->counters->grids[COUNTER_STALLS];
+	size_t longest = longest_stall(stalls, STALL_MS);
+
 	traffic->has_softnet = traffic->softnet->labels.count + dev_stat->labels.count > 0;
 	traffic->backlog_drops =
 		grid_column_sum(traffic->softnet, SOFTNET_DROPPED) + grid_column_sum(dev_stat, 0);
 	traffic->squeezes = grid_column_sum(traffic->softnet, SOFTNET_SQUEEZED);
+	traffic->stall_ms = longest != NOT_FOUND   ? grid_value(stalls, longest, STALL_MS)
+			    : stalls->labels.count ? 0
+						   : UINT64_MAX;
 	for (size_t i = 0; i < traffic->network.names.count; i++) {
 		const struct link *link = &traffic->network.links[i];
 

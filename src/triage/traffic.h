@@ -44,6 +44,7 @@ struct traffic {
 
 	bool is_window, has_softnet, is_openwrt;
 	uint64_t backlog_drops, squeezes;
+	uint64_t stall_ms; /* the longest; UINT64_MAX if none could have been seen */
 	uint64_t packets,
 		sent; /* received and sent, each once, however many interfaces they passed */
 	uint64_t receive_drops; /* of all interfaces */

@@ -7,7 +7,7 @@
 
 # A download of 10 Mbit/s: 8,333 packets of 1,500 bytes, and 4,000 replies.
 download() {
-	scene 16:1900 64:90
+	scene 16:2000
 	put old/proc/net/dev 'wan: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' 'lan: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0'
 	put new/proc/net/dev 'wan: 12500000 8333 0 0 0 0 0 0 264000 4000 0 0 0 0 0 0' \
 		'lan: 264000 4000 0 0 0 0 0 0 12500000 8333 0 0 0 0 0 0'

@@ -80,7 +80,7 @@ done
 same 'traffic that ebbs has not stopped' 'not-cpu - -' "$(incidents ebbing)"
 
 kticks night --timeline -f tsv >timeline 2>err
-same 'the columns' 'start time seconds ticks busy event top cpu_busy cpu_user rx_packets tx_packets drops finding process unusual' "$(sed 1q timeline | tr '\t' ' ')"
+same 'the columns' 'start time seconds ticks busy event top cpu_busy cpu_user rx_packets tx_packets drops finding process unusual stall_ms' "$(sed 1q timeline | tr '\t' ' ')"
 same 'their values' '10.0 0.0 100.00 100.00 0.00 - no, 100.0 99.2 100.00 100.00 0.00 not-kernel yes' \
 	"$(columns cpu_busy cpu_user rx_packets tx_packets drops finding unusual <timeline | sed -n '1p; 11p' | joined)"
 same 'the top process' transcoder "$(columns process <timeline | sed -n 11p)"

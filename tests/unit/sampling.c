@@ -1,6 +1,7 @@
 /* The ring's records, and what becomes of the addresses in them. */
 #include "support.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 
@@ -318,6 +319,65 @@ static void our_reading_of_symbols_is_no_load(void **state)
 	profile_deinit(&profile);
 }
 
+/* A CPU that is sampled every 2 ms. */
+struct watched_cpu {
+	struct tracker tracker;
+	struct holdups holdups;
+	uint64_t now_ms, counts[WATCHED_COUNTS];
+};
+
+/* At each sample the kernel has run and raised so many more softirqs. Process 0 is idle. */
+static void spend(struct watched_cpu *cpu, uint64_t ms, uint32_t pid, uint64_t run, uint64_t raised)
+{
+	for (uint64_t end_ms = cpu->now_ms + ms; cpu->now_ms < end_ms; cpu->now_ms += 2) {
+		cpu->counts[SOFTIRQS_RUN] += run;
+		cpu->counts[SOFTIRQS_RAISED] += raised;
+		cpu->counts[SWITCHES]++;
+		track(&cpu->tracker,
+		      &(struct glimpse){ { .frames = { 0xc0000000 + pid * 4096 } },
+					 cpu->now_ms * 1000000,
+					 pid,
+					 cpu->counts },
+		      2000000, &cpu->holdups);
+	}
+}
+
+static void a_run_is_a_holdup_only_if_work_waits(void **state)
+{
+	struct watched_cpu cpu = { .now_ms = 1000 };
+
+	(void)state;
+	spend(&cpu, 100, 0, 1, 1);
+	spend(&cpu, 200, 7, 0, 0);
+	spend(&cpu, 100, 0, 1, 1);
+	spend(&cpu, 200, 7, 1, 1);
+	spend(&cpu, 100, 0, 1, 1);
+	assert_int_equal(cpu.holdups.count, 0);
+	spend(&cpu, 200, 7, 0, 1);
+	spend(&cpu, 100, 0, 1, 1);
+	assert_int_equal(cpu.holdups.count, 1);
+	assert_int_equal(cpu.holdups.list[0].kind, HOLDS_SOFTIRQS);
+	assert_int_equal(cpu.holdups.list[0].start_ms, 1700);
+	assert_int_equal(cpu.holdups.list[0].length_ms, 200);
+	assert_int_equal(cpu.holdups.list[0].frames[0], 0xc0007000);
+	free(cpu.holdups.list);
+}
+
+static void only_the_longest_gaps_are_kept(void **state)
+{
+	struct watched_cpu cpu = { .now_ms = 1000 };
+
+	(void)state;
+	for (uint64_t gap_ms = 20; gap_ms < 1020; gap_ms++) {
+		spend(&cpu, 10, 0, 1, 1);
+		cpu.now_ms += gap_ms;
+	}
+	assert_int_equal(cpu.holdups.count, 128);
+	for (size_t i = 0; i < cpu.holdups.count; i++)
+		assert_in_range(cpu.holdups.list[i].length_ms, 1019 - 128, 1020);
+	free(cpu.holdups.list);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -326,6 +386,8 @@ int main(void)
 		cmocka_unit_test(names_follow_forks_and_execs_across_cpus),
 		cmocka_unit_test(a_fork_storm_leaves_few_processes_behind),
 		cmocka_unit_test(addresses_find_their_owner),
+		cmocka_unit_test(a_run_is_a_holdup_only_if_work_waits),
+		cmocka_unit_test(only_the_longest_gaps_are_kept),
 		cmocka_unit_test(a_load_in_step_is_seen_at_the_exact_rate),
 		cmocka_unit_test(our_reading_of_symbols_is_no_load),
 		cmocka_unit_test(change_allows_for_the_length_of_intervals),
