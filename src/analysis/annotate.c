@@ -108,12 +108,11 @@ static bool is_object_of(struct elf *elf, const struct function *function)
 static bool locate(struct object *object, const struct profile *profile,
 		   const struct function *function, struct tally *notes)
 {
-	struct error ignored = { 0 };
 	struct input input;
 	struct elf elf = { 0 };
 	bool found = false;
 
-	if (input_open(&input, object->path, &ignored)) {
+	if (input_open(&input, object->path, IGNORED)) {
 		bool compressed = input.child != 0;
 
 		if (input_starts_with(&input, ELF_MAGIC, strlen(ELF_MAGIC)) &&
@@ -130,7 +129,6 @@ static bool locate(struct object *object, const struct profile *profile,
 		elf_deinit(&elf);
 		input_close(&input);
 	}
-	error_deinit(&ignored);
 	return found;
 }
 

@@ -5,6 +5,8 @@
 
 #include "base/escape.h"
 
+struct error ignored_error;
+
 void error_deinit(struct error *error)
 {
 	text_deinit(&error->message);

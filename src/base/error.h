@@ -9,6 +9,10 @@ struct error {
 	int number;          /* the errno behind it, or 0 */
 };
 
+/* For a caller that does not ask why. It keeps only the latest failure. */
+extern struct error ignored_error;
+#define IGNORED (&ignored_error)
+
 void error_deinit(struct error *error);
 /* Replaces the message. The arguments must not point into it. */
 void error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2);

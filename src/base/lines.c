@@ -254,10 +254,8 @@ bool read_small_file(const char *root, const char *relative, char **content, str
 
 char *read_if_there(const char *root, const char *relative)
 {
-	struct error ignored = { 0 };
 	char *content;
 
-	read_small_file(root, relative, &content, &ignored);
-	error_deinit(&ignored);
+	read_small_file(root, relative, &content, IGNORED);
 	return content;
 }

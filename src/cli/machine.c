@@ -40,22 +40,16 @@ unsigned abilities_asked_for(const struct run *run)
 static bool histogram_is_blind(const char *root)
 {
 	struct identity kernel;
-	struct error ignored = { 0 };
 
-	identity_read(&kernel, root, &ignored);
-	error_deinit(&ignored);
+	identity_read(&kernel, root, IGNORED);
 	return histogram_drops_modules(&kernel) && kernel.mode <= MODE_TIMER;
 }
 
 bool settles_for_counters(const struct run *run)
 {
-	struct error ignored = { 0 };
-	bool settles = run->command->counters_suffice && !run->options.source &&
-		       check_proc_is_mounted(run->root, &ignored) &&
-		       !choose_source(run->root, 0, 0, &ignored);
-
-	error_deinit(&ignored);
-	return settles;
+	return run->command->counters_suffice && !run->options.source &&
+	       check_proc_is_mounted(run->root, IGNORED) &&
+	       !choose_source(run->root, 0, 0, IGNORED);
 }
 
 const char *advice_for_ticks(const char *root)

@@ -118,14 +118,12 @@ static void list_files(struct map_files *files, const struct given_maps *maps)
 {
 	for (size_t i = 0; i < maps->count; i++) {
 		struct placement placement;
-		struct error ignored = { 0 };
 		char *path = split_map_argument(maps->arguments[i], &placement);
 
 		if (is_folder(path))
-			list_map_files(&files->in_folders, path, &ignored);
+			list_map_files(&files->in_folders, path, IGNORED);
 		else
 			tally_intern(&files->named, path);
-		error_deinit(&ignored);
 		free(path);
 	}
 }

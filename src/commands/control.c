@@ -17,15 +17,13 @@ static uint64_t size_of_text(const struct run *run)
 	struct search search = search_for(run, DETAIL_FUNCTIONS);
 	struct reading now = { 0 };
 	struct symbols symbols = { 0 };
-	struct error ignored = { 0 };
 	uint64_t size = 0;
 
-	if (reading_describe_live(&now, run->root, SCOPE_BASIC, &ignored) &&
-	    symbols_search(&symbols, &search, &now, NULL, &ignored))
+	if (reading_describe_live(&now, run->root, SCOPE_BASIC, IGNORED) &&
+	    symbols_search(&symbols, &search, &now, NULL, IGNORED))
 		size = symbols_text_size(&symbols);
 	symbols_deinit(&symbols);
 	reading_deinit(&now);
-	error_deinit(&ignored);
 	return size;
 }
 

@@ -190,5 +190,6 @@ int main(int count, char **arguments)
 		late_names_deinit(&run.late_names);
 	tally_deinit(&run.said_notes);
 	error_deinit(&run.error);
+	error_deinit(IGNORED);
 	return status;
 }

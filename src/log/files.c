@@ -86,7 +86,6 @@ bool log_pack_reads_back(const char *folder, struct log_file file, struct error 
 static void mark_replaced(struct log_listing *listing, const char *folder)
 {
 	struct log_file *files = listing->files, *end = files + listing->count, *widest = NULL;
-	struct error ignored = { 0 };
 
 	for (struct log_file *file = files; file < end; file++) {
 		bool is_pack = file->kind != LOG_SINGLE;
@@ -96,7 +95,7 @@ static void mark_replaced(struct log_listing *listing, const char *folder)
 		if (widest &&
 		    (is_pack ? file->last <= widest->last : file->first == widest->first)) {
 			file->is_replaced = is_pack;
-			if (log_pack_reads_back(folder, *widest, &ignored))
+			if (log_pack_reads_back(folder, *widest, IGNORED))
 				continue;
 			widest->kind = LOG_KINDS;
 			widest = NULL;
@@ -108,7 +107,6 @@ static void mark_replaced(struct log_listing *listing, const char *folder)
 	for (const struct log_file *file = files; file < end; file++)
 		if (file->kind != LOG_KINDS)
 			files[listing->count++] = *file;
-	error_deinit(&ignored);
 }
 
 bool log_list(struct log_listing *listing, const char *folder, struct error *error)
@@ -133,11 +131,9 @@ static bool stop_at_own_file(void *context, const char *name)
 
 bool is_log_folder(const char *folder)
 {
-	struct error ignored = { 0 };
 	bool found = false;
 
-	visit_folder(folder, stop_at_own_file, &found, &ignored);
-	error_deinit(&ignored);
+	visit_folder(folder, stop_at_own_file, &found, IGNORED);
 	return found;
 }
 

@@ -189,11 +189,10 @@ static uint64_t age_of(const struct log_entry *old, const struct log_entry *newe
 static size_t count_too_old(const struct log_listing *listing, const struct log_limits *limits)
 {
 	struct log_entry old = { 0 }, newest = { 0 };
-	struct error ignored = { 0 };
 	struct log_reader reader;
 	size_t count = 0;
 
-	if (log_reader_open(&reader, limits->folder, &ignored) &&
+	if (log_reader_open(&reader, limits->folder, IGNORED) &&
 	    log_read_whole(&reader, UINT64_MAX, BACKWARDS, &newest))
 		while (count + 1 < listing->count &&
 		       log_read_whole(&reader, listing->files[count].last, FORWARDS, &old) &&
@@ -202,7 +201,6 @@ static size_t count_too_old(const struct log_listing *listing, const struct log_
 	log_entry_deinit(&old);
 	log_entry_deinit(&newest);
 	log_reader_close(&reader);
-	error_deinit(&ignored);
 	return count;
 }
 

@@ -43,12 +43,9 @@ static bool is_full(const struct packing *packing, const struct pack *pack)
 /* If the open pack is full or damaged, it is left as it is and a new one starts. */
 static void resume(const struct packing *packing, struct pack *pack)
 {
-	struct error ignored = { 0 };
-
 	if (packing->open.kind != LOG_SINGLE &&
-	    log_load_pack(pack, packing->folder, packing->open, &ignored) && is_full(packing, pack))
+	    log_load_pack(pack, packing->folder, packing->open, IGNORED) && is_full(packing, pack))
 		pack_deinit(pack);
-	error_deinit(&ignored);
 }
 
 static void add_thinned(struct pack *pack, uint64_t first, uint64_t last, struct profile *profile)
@@ -256,15 +253,12 @@ static void start_afresh(struct step *step, struct pack *pack)
 /* The last step of the open pack goes on, unless the pack is damaged or is full. */
 static void resume_step(const struct packing *packing, struct step *step, struct pack *coarse)
 {
-	struct error ignored = { 0 };
-
 	if (packing->open.kind != LOG_SINGLE &&
-	    (!take_in(packing, packing->open, 1, step, coarse, &ignored) ||
+	    (!take_in(packing, packing->open, 1, step, coarse, IGNORED) ||
 	     is_full(packing, coarse) ||
 	     (is_long_enough(packing, step) &&
 	      step->opening.spot_count * SPOT_BYTES >= packing->most_bytes / 2)))
 		start_afresh(step, coarse);
-	error_deinit(&ignored);
 }
 
 bool log_coarsen(struct packing *packing, const struct log_file *files, size_t fine_count,

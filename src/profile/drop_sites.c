@@ -21,15 +21,12 @@ static const struct source *source(void)
 
 static void watch(struct drop_sites *sites)
 {
-	struct error ignored = { 0 };
-
 	if (sites->root && !sites->state &&
 	    (sites->state = source()->open(
 		     &(struct source_options){ .root = sites->root,
 					       .cheap_callers = !sites->has_met_flood },
-		     &ignored)))
+		     IGNORED)))
 		source()->start(sites->state);
-	error_deinit(&ignored);
 	sites->tended_ms = steady_ms();
 	sites->due_ms = sites->tended_ms + (sites->state ? GLIMPSE_MS : REST_MS);
 }

@@ -84,18 +84,16 @@ static void read_again(struct live_symbols *live)
 {
 	struct reading now = *live->reading;
 	struct symbols fresh = { 0 };
-	struct error ignored = { 0 };
 
 	now.counters.texts[COUNTER_MODULES] = live->module_list;
 	live->search.maps.lenient = true;
-	if (search(live, &fresh, &now, &ignored)) {
+	if (search(live, &fresh, &now, IGNORED)) {
 		symbols_deinit(&live->symbols);
 		live->symbols = fresh;
 	} else {
 		symbols_deinit(&fresh);
 		forget_changed_modules(live);
 	}
-	error_deinit(&ignored);
 	read_programs(live);
 }
 
@@ -128,12 +126,10 @@ static void name_known_code(struct live_symbols *live, struct samples *unnamed)
 static bool have_modules_changed(struct live_symbols *live)
 {
 	struct tally changed = { 0 };
-	struct error ignored = { 0 };
 	bool has_changed;
 	char *list;
 
-	counter_fetch(COUNTER_MODULES, live->search.root, &list, &ignored);
-	error_deinit(&ignored);
+	counter_fetch(COUNTER_MODULES, live->search.root, &list, IGNORED);
 	if (!list)
 		return false;
 	find_changed_modules(&changed, live->module_list, list);

@@ -57,14 +57,12 @@ static void note_changed_cpus(struct meter *meter, const bool *online)
 static void follow_cpus(struct meter *meter)
 {
 	bool *online = allocate(MAX_CPUS, sizeof *online);
-	struct error ignored = { 0 };
 
-	if (find_online_cpus(meter->options.search.root, online, &ignored)) {
+	if (find_online_cpus(meter->options.search.root, online, IGNORED)) {
 		note_changed_cpus(meter, online);
 		if (meter->source && meter->source->follow_cpus)
 			meter->source->follow_cpus(meter->state, online);
 	}
-	error_deinit(&ignored);
 	free(online);
 }
 
@@ -106,14 +104,12 @@ static bool close_window(struct meter *meter, struct error *error)
 static struct read_by drain(struct meter *meter)
 {
 	struct read_by due = { .ms = UINT64_MAX, .descriptor = -1 };
-	struct error ignored = { 0 };
 
 	if (!meter->source || !meter->source->read_by ||
 	    (meter->is_closed && !meter->options.is_series))
 		return due;
 	read_source(meter, meter->is_closed ? &meter->overflow : &meter->end.reading.samples,
-		    &ignored);
-	error_deinit(&ignored);
+		    IGNORED);
 	due = meter->source->read_by(meter->state);
 	meter->drain_due_ms = steady_ms() + due.ms;
 	return due;
@@ -121,15 +117,12 @@ static struct read_by drain(struct meter *meter)
 
 static void keep_time(struct meter *meter)
 {
-	struct error ignored = { 0 };
-
 	if (meter->is_over(meter->context) || steady_ms() >= meter->deadline_ms)
-		close_window(meter, &ignored);
+		close_window(meter, IGNORED);
 	else if (steady_ms() >= meter->drops.due_ms)
 		drop_sites_tend(&meter->drops, NULL);
 	if (steady_ms() >= meter->drain_due_ms)
 		drain(meter);
-	error_deinit(&ignored);
 }
 
 /* Runs before each block of symbols is read, and until that can be done without waiting. */

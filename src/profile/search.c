@@ -206,12 +206,10 @@ static void try_this_machine(struct finder *finder)
 {
 	const char *root = finder->search->root, *version = finder->newer->kernel.version;
 	struct identity ours;
-	struct error ignored = { 0 };
 
 	if (version[0] == '\0' && finder->older)
 		version = finder->older->kernel.version;
-	identity_read(&ours, root, &ignored);
-	error_deinit(&ignored);
+	identity_read(&ours, root, IGNORED);
 	if (version[0] && !equal(version, ours.version)) {
 		error_add_line(&finder->failures, "  this machine's symbols: another kernel's");
 		return;

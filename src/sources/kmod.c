@@ -27,10 +27,8 @@ struct kmod {
 bool kmod_could_be_loaded(const char *root)
 {
 	struct identity kernel;
-	struct error ignored = { 0 };
 
-	identity_read(&kernel, root, &ignored);
-	error_deinit(&ignored);
+	identity_read(&kernel, root, IGNORED);
 	return exists_under(root, "proc/modules") && release_at_least(kernel.release, 2, 6, 10);
 }
 

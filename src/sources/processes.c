@@ -88,12 +88,10 @@ void processes_scan(struct processes *processes)
 	char *folder = path_under(processes->root, "proc"),
 	     *link = path_under(folder, "self/ns/pid");
 	char space[32] = "";
-	struct error ignored = { 0 };
 
 	processes->is_in_container =
 		readlink(link, space, sizeof space - 1) > 0 && !equal(space, FIRST_PID_NAMESPACE);
-	visit_folder(folder, scan_entry, processes, &ignored);
-	error_deinit(&ignored);
+	visit_folder(folder, scan_entry, processes, IGNORED);
 	free(link);
 	free(folder);
 }

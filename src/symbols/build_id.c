@@ -32,16 +32,14 @@ char *read_build_id(const char *root, const char *module)
 	char *path = format_string(module ? "%s/sys/module/%s/notes/.note.gnu.build-id"
 					  : "%s/sys/kernel/notes",
 				   root, module);
-	struct error ignored = { 0 };
 	struct input input;
 	char *id = NULL;
 
-	if (is_regular_file(path) && input_open_raw(&input, path, &ignored)) {
+	if (is_regular_file(path) && input_open_raw(&input, path, IGNORED)) {
 		input_peek(&input, MOST_NOTE_BYTES);
 		id = build_id_in(input.block, input.end);
 		input_close(&input);
 	}
-	error_deinit(&ignored);
 	free(path);
 	return id;
 }

@@ -12,7 +12,6 @@
 struct scan {
 	struct tally *modules;
 	char *folder;
-	struct error ignored;
 };
 
 static void add_driver(struct scan *scan, const char *name)
@@ -56,7 +55,6 @@ void find_network_drivers(struct tally *modules, const char *root)
 {
 	struct scan scan = { .modules = modules, .folder = path_under(root, "sys/class/net") };
 
-	visit_folder(scan.folder, add_interface, &scan, &scan.ignored);
-	error_deinit(&scan.ignored);
+	visit_folder(scan.folder, add_interface, &scan, IGNORED);
 	free(scan.folder);
 }

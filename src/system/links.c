@@ -30,11 +30,10 @@ static bool add_lower(void *lowers, const char *entry)
 static void add_neighbours(struct text *words, const char *folder)
 {
 	char *link = path_under(folder, "master"), master[256] = "";
-	struct error ignored = { 0 };
 	struct tally lowers = { 0 };
 	struct tally_entry *sorted;
 
-	visit_folder(folder, add_lower, &lowers, &ignored);
+	visit_folder(folder, add_lower, &lowers, IGNORED);
 	sorted = tally_sorted(&lowers);
 	for (size_t i = 0; i < lowers.count && i < MOST_LOWERS; i++)
 		text_printf(words, "%c%s", i ? '/' : ' ', (const char *)sorted[i].key);
@@ -43,7 +42,6 @@ static void add_neighbours(struct text *words, const char *folder)
 	free(sorted);
 	free(link);
 	tally_deinit(&lowers);
-	error_deinit(&ignored);
 }
 
 static void describe_link(struct text *words, const char *name, const char *folder, int any_socket)

@@ -23,10 +23,8 @@ static void walk_folder(struct grid *grid, const char *root, const char *relativ
 			bool (*visit)(void *walk, const char *name))
 {
 	struct walk walk = { grid, path_under(root, relative) };
-	struct error ignored = { 0 };
 
-	visit_folder(walk.folder, visit, &walk, &ignored);
-	error_deinit(&ignored);
+	visit_folder(walk.folder, visit, &walk, IGNORED);
 	free(walk.folder);
 }
 

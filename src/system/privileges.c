@@ -67,10 +67,8 @@ const char *advice_for_addresses(const char *root)
 bool addresses_are_public(const char *root)
 {
 	struct identity kernel;
-	struct error ignored = { 0 };
 
-	identity_read(&kernel, root, &ignored);
-	error_deinit(&ignored);
+	identity_read(&kernel, root, IGNORED);
 	if (kernel.release[0] && !release_at_least(kernel.release, 2, 6, 38))
 		return true;
 	return number_in(root, RESTRICTION_PATH, "") == 0 &&

@@ -37,7 +37,6 @@ struct walk {
 	char *proc;
 	const char *pid; /* whose descriptors are being looked at */
 	size_t descriptors;
-	struct error ignored;
 };
 
 static struct task task_of(const char *pid, const struct grid_row *row)
@@ -186,8 +185,7 @@ static void walk_processes(struct grid *grid, const char *root, const struct cou
 {
 	struct walk walk = { .grid = grid, .before = before, .proc = path_under(root, "proc") };
 
-	visit_folder(walk.proc, visit, &walk, &walk.ignored);
-	error_deinit(&walk.ignored);
+	visit_folder(walk.proc, visit, &walk, IGNORED);
 	free(walk.proc);
 }
 
@@ -244,7 +242,7 @@ static bool look_at_process(void *context, const char *pid)
 
 	walk->pid = pid;
 	if (is_digit(pid[0]))
-		visit_folder(folder, look_at_descriptor, walk, &walk->ignored);
+		visit_folder(folder, look_at_descriptor, walk, IGNORED);
 	free(folder);
 	return walk->descriptors < MOST_DESCRIPTORS;
 }
