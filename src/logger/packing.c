@@ -6,6 +6,7 @@
 
 #include "analysis/charges.h"
 #include "base/files.h"
+#include "base/limits.h"
 #include "log/reader.h"
 #include "logger/likeness.h"
 #include "profile/sum.h"
@@ -144,9 +145,8 @@ bool log_pack_singles(struct packing *packing, const struct log_file *singles, s
 
 /* Intervals that are being added up. */
 struct step {
-	struct sum sum;
-	struct profile opening; /* its first interval */
 	uint64_t first, last;
+	struct profile whole, opening; /* the second is its first interval */
 };
 
 /* Readers take a snapshot only in the place of an entry that is that interval alone. */
@@ -162,7 +162,7 @@ static bool has_snapshot(const struct packing *packing, uint64_t number)
 static bool continues(const struct packing *packing, const struct step *step,
 		      const struct profile *next, uint64_t number)
 {
-	const struct profile *whole = &step->sum.whole;
+	const struct profile *whole = &step->whole;
 
 	return number == step->last + 1 && !has_snapshot(packing, step->last) &&
 	       !has_snapshot(packing, number) && same_boot(whole, next) &&
@@ -171,19 +171,17 @@ static bool continues(const struct packing *packing, const struct step *step,
 	       whole->end.wall_ms < interval_start_ms(next) + CLOCK_SLACK_MS &&
 	       same_meaning(&whole->facts, &next->facts) &&
 	       whole->facts.source == next->facts.source &&
+	       whole->facts.period_ns == next->facts.period_ns &&
+	       same_build(&whole->facts, &next->facts) && whole->total + next->total <= MAX_TICKS &&
 	       intervals_are_alike(&step->opening, next);
 }
 
-static bool end_step(struct step *step, struct pack *pack, struct error *error)
+static void end_step(struct step *step, struct pack *pack)
 {
-	struct profile whole = { 0 };
-	bool ok = sum_finish(&step->sum, &whole, error);
-
-	if (ok)
-		add_thinned(pack, step->first, step->last, &whole);
-	profile_deinit(&whole);
-	sum_deinit(&step->sum);
-	return ok;
+	profile_tidy(&step->whole);
+	if (step->whole.facts.inputs > 0)
+		add_thinned(pack, step->first, step->last, &step->whole);
+	profile_deinit(&step->whole);
 }
 
 static bool add_to_step(const struct packing *packing, struct step *step, struct pack *coarse,
@@ -191,36 +189,32 @@ static bool add_to_step(const struct packing *packing, struct step *step, struct
 {
 	struct judge judge = { .classifier = packing->judge->classifier };
 	struct profile next = { 0 };
-	bool ok = log_unpack(&next, entry, path, error);
+	bool ok = log_unpack(&next, entry, path, error), is_first;
 
 	judge_interval(&judge, &next);
 	tally_deinit(&judge.earlier);
-	ok = ok &&
-	     (step->sum.parts == 0 || continues(packing, step, &next, entry->first) ||
-	      end_step(step, coarse, error)) &&
-	     sum_add(&step->sum, &next, path, error);
+	if (!continues(packing, step, &next, entry->first))
+		end_step(step, coarse);
+	is_first = step->whole.facts.inputs == 0;
+	profile_append(&step->whole, &next);
 	step->last = entry->last;
-	if (step->sum.parts == 1) {
-		profile_deinit(&step->opening);
+	profile_deinit(is_first ? &step->opening : &next);
+	if (is_first) {
 		step->opening = next;
 		step->first = entry->first;
-	} else {
-		profile_deinit(&next);
 	}
 	return ok;
 }
 
 /* What can be neither joined nor dropped, such as addresses, is added up over a longer time. */
-static bool is_long_enough(const struct packing *packing, const struct step *step)
+static bool is_long_enough(const struct packing *packing, struct step *step)
 {
 	uint64_t length = step->last - step->first + 1;
 
-	if (step->sum.group_count > 0)
-		profile_tidy(step->sum.groups);
+	profile_tidy(&step->whole);
 	return length >= LONGEST_STEP ||
 	       (length >= MOST_ENTRIES &&
-		(step->sum.group_count == 0 ||
-		 step->sum.groups->spot_count * SPOT_BYTES <= length * packing->step_bytes));
+		step->whole.spot_count * SPOT_BYTES <= length * packing->step_bytes);
 }
 
 /* All but its last `step_count` entries are copied as they are. */
@@ -245,7 +239,7 @@ static bool take_in(const struct packing *packing, struct log_file file, size_t 
 
 static void start_afresh(struct step *step, struct pack *pack)
 {
-	sum_deinit(&step->sum);
+	profile_deinit(&step->whole);
 	profile_deinit(&step->opening);
 	pack_deinit(pack);
 }
@@ -275,13 +269,13 @@ bool log_coarsen(struct packing *packing, const struct log_file *files, size_t f
 		if (file->kind == LOG_SINGLE)
 			continue;
 		fine_count--;
-		if (step.sum.parts > 0 && is_long_enough(packing, &step))
-			ok = end_step(&step, &coarse, error);
-		ok = ok && take_in(packing, *file, SIZE_MAX, &step, &coarse, error);
+		if (is_long_enough(packing, &step))
+			end_step(&step, &coarse);
+		ok = take_in(packing, *file, SIZE_MAX, &step, &coarse, error);
 	}
+	end_step(&step, &coarse);
 	if (ok)
-		ok = end_step(&step, &coarse, error) &&
-		     put_in_place(packing, &coarse, LOG_COARSE, error);
+		ok = put_in_place(packing, &coarse, LOG_COARSE, error);
 	else if (!is_passing(error))
 		damaged = file - 1;
 	for (; ok && files < file; files++)

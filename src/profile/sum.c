@@ -177,20 +177,12 @@ static void keep_if_same(char *held, const char *offered)
 		held[0] = '\0';
 }
 
-static void add_facts(struct sum *sum, const struct facts *part)
+static void add_facts(struct facts *whole, const struct facts *part)
 {
-	struct facts *whole = &sum->whole.facts;
-
-	sum->mixes_builds |=
-		part->source && (!equal(whole->kernel.version, part->kernel.version) ||
-				 whole->etext - whole->stext != part->etext - part->stext);
 	keep_if_same(whole->kernel.release, part->kernel.release);
 	keep_if_same(whole->kernel.version, part->kernel.version);
 	keep_if_same(whole->kernel.host, part->kernel.host);
-	if (sum->by_name)
-		keep_if_same(whole->kernel.boot_id, "");
-	else
-		memcpy(whole->kernel.boot_id, part->kernel.boot_id, sizeof whole->kernel.boot_id);
+	memcpy(whole->kernel.boot_id, part->kernel.boot_id, sizeof whole->kernel.boot_id);
 	whole->kernel.mode = (enum mode)max_u64(whole->kernel.mode, part->kernel.mode);
 	if (whole->source != part->source && part->source)
 		whole->source = &mixed_source;
@@ -224,18 +216,17 @@ static void add_nameless_parts(struct profile *whole, const struct profile *part
 	}
 }
 
-static void add_interval_details(struct sum *sum, const struct profile *part)
+static void add_interval_details(struct profile *whole, const struct profile *part)
 {
-	struct profile *whole = &sum->whole;
+	bool is_first = whole->facts.inputs == 0;
 
 	if (part->end.wall_ms + CLOCK_SLACK_MS < whole->end.wall_ms)
 		add_warning(&whole->warnings, WARNING_CLOCK_WENT_BACK, NULL);
-	if (sum->parts == 0)
+	if (is_first)
 		whole->start = part->start;
 	whole->end = part->end;
 	counters_add(&whole->counters, &part->counters);
-	whole->alarms.is_judged =
-		part->alarms.is_judged && (sum->parts == 0 || whole->alarms.is_judged);
+	whole->alarms.is_judged = part->alarms.is_judged && (is_first || whole->alarms.is_judged);
 	for (size_t i = 0; i < part->alarms.count; i++)
 		alarms_add(&whole->alarms, part->alarms.list[i]);
 	if (part->symbols_origin)
@@ -257,9 +248,8 @@ static void add_interval_details(struct sum *sum, const struct profile *part)
 }
 
 /* The first part with ticks says what they mean. Those before it have only counters. */
-static void start_with(struct sum *sum, const struct facts *part)
+static void start_with(struct facts *whole, const struct facts *part)
 {
-	struct facts *whole = &sum->whole.facts;
 
 	struct facts before = *whole;
 
@@ -272,6 +262,21 @@ static void start_with(struct sum *sum, const struct facts *part)
 	whole->lost = whole->throttled = 0;
 }
 
+void profile_append(struct profile *whole, const struct profile *part)
+{
+	if (whole->facts.inputs == 0)
+		start_with(&whole->facts, &part->facts);
+	add_interval_details(whole, part);
+	add_facts(&whole->facts, &part->facts);
+	transfer_ticks(whole, part, whole);
+}
+
+bool same_build(const struct facts *a, const struct facts *b)
+{
+	return equal(a->kernel.version, b->kernel.version) &&
+	       a->etext - a->stext == b->etext - b->stext;
+}
+
 bool sum_add(struct sum *sum, const struct profile *part, const char *name, struct error *error)
 {
 
@@ -279,7 +284,7 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 	if (!sum->by_name && sum->parts > 0 && !same_boot(&sum->whole, part))
 		add_warning(&sum->whole.warnings, WARNING_REBOOT, NULL);
 	if (sum->parts == 0 || (!sum->whole.facts.source && part->facts.source))
-		start_with(sum, &part->facts);
+		start_with(&sum->whole.facts, &part->facts);
 	if (part->facts.source && !same_meaning(&sum->whole.facts, &part->facts))
 		return fail(error,
 			    "%s: counts %s, but the inputs before it count %s; add up each kind "
@@ -291,8 +296,11 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 		return fail(error, "%s: takes the sum over the limit of 2^56 ticks; add up fewer",
 			    name);
 	if (!sum->by_name)
-		add_interval_details(sum, part);
-	add_facts(sum, &part->facts);
+		add_interval_details(&sum->whole, part);
+	sum->mixes_builds |= part->facts.source && !same_build(&sum->whole.facts, &part->facts);
+	add_facts(&sum->whole.facts, &part->facts);
+	if (sum->by_name)
+		sum->whole.facts.kernel.boot_id[0] = '\0';
 	sum->warned_parts += warnings_count(&part->warnings) > 0;
 	sum->parts++;
 	if (part->facts.source)

@@ -24,11 +24,14 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 /* Moves the result into `profile`, which must be empty. */
 bool sum_finish(struct sum *sum, struct profile *profile, struct error *error);
 
+/* For windows of one boot, build, source and rate, which need no sum. It leaves `whole` untidy. */
+void profile_append(struct profile *whole, const struct profile *part);
 /* Only the ticks, each at the address that it has. */
 void profile_add_ticks(struct profile *total, const struct profile *part);
 
 /* Whether two profiles count the same thing. An unknown mode passes for timer ticks. */
 bool same_meaning(const struct facts *a, const struct facts *b);
+bool same_build(const struct facts *a, const struct facts *b);
 bool same_boot(const struct profile *a, const struct profile *b);
 
 #endif
