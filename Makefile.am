@@ -9,12 +9,8 @@ AM_LDFLAGS = -Wl,--gc-sections
 endif
 
 sbin_PROGRAMS = kticks
-kticks_SOURCES = $(cli_sources)
+kticks_SOURCES = src/commands/main.c
 kticks_LDADD = libkticks.a
-# What these define is then not taken from the library.
-if SMALL
-kticks_SOURCES += src/small/judge.c
-endif
 noinst_LIBRARIES = libkticks.a
 
 web_files = src/web/callers.js src/web/elements.js src/web/flame.js src/web/main.js src/web/page.css \
@@ -24,35 +20,6 @@ nodist_libkticks_a_SOURCES = web.c
 web.c: src/web/embed $(web_files)
 	$(AM_V_GEN)$(SHELL) $(srcdir)/src/web/embed >$@.new && mv $@.new $@
 
-cli_sources = \
-	src/cli/appending.c src/cli/appending.h \
-	src/cli/display.c src/cli/display.h \
-	src/cli/keys.c src/cli/keys.h \
-	src/cli/live.c src/cli/live.h \
-	src/cli/load.c src/cli/load.h \
-	src/cli/load_log.c src/cli/load_log.h \
-	src/cli/machine.c src/cli/machine.h \
-	src/cli/messages.c src/cli/messages.h \
-	src/cli/options.c src/cli/options.h \
-	src/cli/repaint.c src/cli/repaint.h \
-	src/cli/run.c src/cli/run.h \
-	src/cli/terminal.c src/cli/terminal.h \
-	src/cli/waiting.c src/cli/waiting.h \
-	src/cli/what.c src/cli/what.h \
-	src/commands/annotate.c \
-	src/commands/check.c \
-	src/commands/commands.c src/commands/commands.h \
-	src/commands/compare.c \
-	src/commands/control.c \
-	src/commands/log.c \
-	src/commands/main.c \
-	src/commands/modules.c \
-	src/commands/readprofile.c \
-	src/commands/report.c \
-	src/commands/save.c \
-	src/commands/triage.c \
-	src/commands/watch.c
-
 libkticks_a_SOURCES = \
 	src/analysis/annotate.c src/analysis/annotate.h \
 	src/analysis/callers.c src/analysis/callers.h \
@@ -61,16 +28,17 @@ libkticks_a_SOURCES = \
 	src/analysis/compare.c src/analysis/compare.h \
 	src/analysis/contexts.c src/analysis/contexts.h \
 	src/analysis/dimensions.c src/analysis/dimensions.h \
-	src/analysis/missing_time.c src/analysis/missing_time.h \
+	src/analysis/missing_time.h \
 	src/analysis/nameless.c src/analysis/nameless.h \
-	src/analysis/notes.c src/analysis/notes.h \
+	src/analysis/notes.h \
 	src/analysis/own_work.c src/analysis/own_work.h \
 	src/analysis/rank.c src/analysis/rank.h \
 	src/analysis/register_callers.c src/analysis/register_callers.h \
 	src/analysis/roles.c src/analysis/roles.h \
 	src/analysis/rule_table.c \
-	src/analysis/rules.c src/analysis/rules.h \
-	src/analysis/subsystems.c src/analysis/subsystems.h \
+	src/analysis/rules.h \
+	src/analysis/subsystems.h \
+	src/analysis/summary.c src/analysis/summary.h \
 	src/analysis/trail.c src/analysis/trail.h \
 	src/analysis/view.c src/analysis/view.h \
 	src/analysis/view_notes.c \
@@ -88,22 +56,49 @@ libkticks_a_SOURCES = \
 	src/base/outfile.c src/base/outfile.h \
 	src/base/parse.c src/base/parse.h \
 	src/base/ratio.c src/base/ratio.h \
-	src/base/suggest.c src/base/suggest.h \
+	src/base/suggest.h \
 	src/base/tally.c src/base/tally.h \
-	src/base/tar.c src/base/tar.h \
+	src/base/tar.h \
 	src/base/text.c src/base/text.h \
 	src/base/warnings.c src/base/warnings.h \
+	src/cli/appending.c src/cli/appending.h \
+	src/cli/display.c src/cli/display.h \
+	src/cli/keys.c src/cli/keys.h \
+	src/cli/live.c src/cli/live.h \
+	src/cli/load.c src/cli/load.h \
+	src/cli/load_log.h \
+	src/cli/machine.c src/cli/machine.h \
+	src/cli/messages.c src/cli/messages.h \
+	src/cli/options.c src/cli/options.h \
+	src/cli/repaint.c src/cli/repaint.h \
+	src/cli/run.c src/cli/run.h \
+	src/cli/terminal.h \
+	src/cli/waiting.c src/cli/waiting.h \
+	src/cli/what.c src/cli/what.h \
+	src/commands/annotate.c \
+	src/commands/check.c \
+	src/commands/commands.c src/commands/commands.h \
+	src/commands/compare.c \
+	src/commands/control.c \
+	src/commands/log.c \
+	src/commands/modules.c \
+	src/commands/readprofile.c \
+	src/commands/save.c \
+	src/commands/triage.c \
+	src/commands/watch.c \
 	src/document/column.c src/document/column.h \
 	src/document/document.c src/document/document.h \
 	src/document/screen.c src/document/screen.h \
 	src/document/table.c src/document/table.h \
 	src/formats/callgrind.c \
 	src/formats/folded.c \
-	src/formats/formats.c src/formats/formats.h \
-	src/formats/html.c src/formats/html.h \
+	src/formats/formats.h \
+	src/formats/html.c \
+	src/formats/html_assets.h \
 	src/formats/html_data.c \
 	src/formats/html_flame.c \
-	src/formats/html_parts.c \
+	src/formats/html_parts.c src/formats/html_parts.h \
+	src/formats/html_sections.h \
 	src/formats/html_table.c \
 	src/formats/html_timeline.c \
 	src/formats/json.c \
@@ -120,14 +115,14 @@ libkticks_a_SOURCES = \
 	src/history/timeline.c src/history/timeline.h \
 	src/listings/graph.c src/listings/graph.h \
 	src/listings/lines.c src/listings/lines.h \
-	src/listings/listing.c src/listings/listing.h \
+	src/listings/listing.h \
 	src/listings/stacks.c src/listings/stacks.h \
 	src/log/files.c src/log/files.h \
 	src/log/folder.c src/log/folder.h \
 	src/log/pack.c src/log/pack.h \
 	src/log/reader.c src/log/reader.h \
 	src/log/span.c src/log/span.h \
-	src/logger/judge.c src/logger/judge.h \
+	src/logger/judge.h \
 	src/logger/likeness.c src/logger/likeness.h \
 	src/logger/limits.c src/logger/limits.h \
 	src/logger/logger.c src/logger/logger.h \
@@ -155,7 +150,7 @@ libkticks_a_SOURCES = \
 	src/profile/delta.c src/profile/delta.h \
 	src/profile/drop_sites.c src/profile/drop_sites.h \
 	src/profile/given_maps.c src/profile/given_maps.h \
-	src/profile/late_names.c src/profile/late_names.h \
+	src/profile/late_names.h \
 	src/profile/live_symbols.c src/profile/live_symbols.h \
 	src/profile/meter.c src/profile/meter.h \
 	src/profile/profile.c src/profile/profile.h \
@@ -166,7 +161,7 @@ libkticks_a_SOURCES = \
 	src/profile/sum.c src/profile/sum.h \
 	src/profile/thin.c src/profile/thin.h \
 	src/snapshot/counter_records.c src/snapshot/counter_records.h \
-	src/snapshot/encodings.c src/snapshot/encodings.h \
+	src/snapshot/encodings.h \
 	src/snapshot/envelope.c src/snapshot/envelope.h \
 	src/snapshot/fields.c src/snapshot/fields.h \
 	src/snapshot/read.c \
@@ -194,12 +189,10 @@ libkticks_a_SOURCES = \
 	src/symbols/elf.c src/symbols/elf.h \
 	src/symbols/hot_buckets.c src/symbols/hot_buckets.h \
 	src/symbols/insmod_markers.c src/symbols/insmod_markers.h \
-	src/symbols/listing.c \
 	src/symbols/load_map.c \
 	src/symbols/loader.c src/symbols/loader.h \
 	src/symbols/map.c src/symbols/map.h \
 	src/symbols/map_damage.c src/symbols/map_damage.h \
-	src/symbols/map_elf.c \
 	src/symbols/map_text.c \
 	src/symbols/module_list.c \
 	src/symbols/naming.c src/symbols/naming.h \
@@ -208,7 +201,7 @@ libkticks_a_SOURCES = \
 	src/symbols/symbols.c src/symbols/symbols.h \
 	src/symbols/symtab.c src/symbols/symtab.h \
 	src/symbols/verify.c src/symbols/verify.h \
-	src/system/bpf_programs.c src/system/bpf_programs.h \
+	src/system/bpf_programs.h \
 	src/system/counter_files.c src/system/counter_files.h \
 	src/system/counters.c src/system/counters.h \
 	src/system/cpu_load.c src/system/cpu_load.h \
@@ -254,6 +247,21 @@ libkticks_a_SOURCES = \
 	src/triage/traffic.c src/triage/traffic.h \
 	src/triage/wording.c src/triage/wording.h \
 	src/triage/work.c src/triage/work.h
+
+# Each file of src/small takes the place of some in the second list.
+if SMALL
+libkticks_a_SOURCES += \
+	src/small/classify.c src/small/extras.c src/small/help.c src/small/judge.c \
+	src/small/notes.c src/small/readers.c src/small/report.c
+else
+libkticks_a_SOURCES += \
+	src/analysis/missing_time.c src/analysis/notes.c src/analysis/rules.c \
+	src/analysis/subsystems.c src/base/suggest.c src/base/tar.c src/cli/load_log.c \
+	src/cli/terminal.c src/commands/help.c src/commands/report.c src/formats/formats.c \
+	src/listings/listing.c src/logger/judge.c src/profile/late_names.c \
+	src/snapshot/encodings.c src/symbols/listing.c src/symbols/map_elf.c \
+	src/system/bpf_programs.c
+endif
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-findings.7 \
 	man/kticks-kmod.4 man/kticks-log.7 man/kticks-figures.7
@@ -322,12 +330,12 @@ tests_bin_sampling_LDADD = $(unit_libraries)
 tests_bin_tiny_SOURCES = tests/unit/tiny.c $(unit_support)
 tests_bin_tiny_LDADD = $(unit_libraries)
 
-tests_bin_kticks_faulty_SOURCES = tests/tools/faults.c $(cli_sources)
+tests_bin_kticks_faulty_SOURCES = tests/tools/faults.c src/commands/main.c
 tests_bin_kticks_faulty_LDADD = libkticks.a
 tests_bin_kticks_faulty_LDFLAGS = \
 	-Wl,--wrap=calloc,--wrap=realloc,--wrap=read,--wrap=write,--wrap=fsync,--wrap=rename,--wrap=unlink \
 	-Wl,--wrap=is_live_root
-tests_bin_kticks_simulated_SOURCES = tests/bench/simulation.c $(cli_sources)
+tests_bin_kticks_simulated_SOURCES = tests/bench/simulation.c src/commands/main.c
 tests_bin_kticks_simulated_LDADD = libkticks.a
 tests_bin_kticks_simulated_LDFLAGS = -Wl,--wrap=poll,--wrap=read,--wrap=clock_gettime,--wrap=is_live_root
 tests_bin_resolve_SOURCES = tests/tools/resolve.c

@@ -29,7 +29,7 @@ struct dimension {
 	bool is_open_ended; /* there is no limit to its labels */
 
 	/* These are NULL if it has no filter. */
-	const char *filter_value, *filter_help;
+	const char *filter_value;
 	bool (*matches)(const char *wanted, const char *label);
 	const char *(*check_filter)(
 		const char *wanted); /* what it should be, or NULL; may be NULL */

@@ -4,7 +4,16 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 
-#define PARTS_LISTED 4
+enum { HOT_PLACES = 3, PARTS_LISTED = 4 };
+
+struct hot_place {
+	uint64_t offset, ticks;
+};
+
+struct hot_places {
+	struct hot_place places[HOT_PLACES]; /* the hottest first; those with no ticks are unused */
+	bool are_addresses; /* and not offsets, since nothing says where the image starts */
+};
 
 static void offer(struct hot_places *hot, struct hot_place place)
 {
@@ -18,8 +27,8 @@ static void offer(struct hot_places *hot, struct hot_place place)
 	}
 }
 
-struct hot_places find_hot_places(const struct profile *profile, const struct view *view,
-				  const struct function *function)
+static struct hot_places find_hot_places(const struct profile *profile, const struct view *view,
+					 const struct function *function)
 {
 	const struct module_range *range = profile_find_module(profile, function->module);
 	uint64_t base = range ? range->start : profile->facts.stext;
@@ -40,6 +49,32 @@ struct hot_places find_hot_places(const struct profile *profile, const struct vi
 	}
 	offer(&hot, place);
 	return hot;
+}
+
+char *hot_places_of(const struct profile *profile, const struct view *view,
+		    const struct function *function, uint64_t base, bool for_people)
+{
+	struct text text = { 0 };
+	struct hot_places hot;
+
+	if (!function || profile->nameless_count == 0 || !equal(function->name, UNKNOWN_FUNCTION))
+		return NULL;
+	hot = find_hot_places(profile, view, function);
+	for (size_t i = 0; i < HOT_PLACES && hot.places[i].ticks; i++) {
+		unsigned percent = percent_of(hot.places[i].ticks, base);
+
+		if (for_people && i > 0 && percent == 0)
+			break;
+		if (for_people && i == 0)
+			text_printf(&text, "[%s] ", function->module);
+		text_printf(&text, "%s%s0x%" PRIx64, i ? " " : "",
+			    for_people && !hot.are_addresses ? "+" : "", hot.places[i].offset);
+		if (for_people)
+			text_printf(&text, " (%u%%)", percent);
+		else
+			text_printf(&text, ":%" PRIu64, hot.places[i].ticks);
+	}
+	return text.bytes;
 }
 
 static void list_part(struct text *list, const struct profile *profile, const char *module,

@@ -4,20 +4,13 @@
 
 #include "analysis/view.h"
 
-#define HOT_PLACES 3
-
-struct hot_place {
-	uint64_t offset, ticks;
-};
-
-struct hot_places {
-	struct hot_place places[HOT_PLACES]; /* the hottest first; those with no ticks are unused */
-	bool are_addresses; /* and not offsets, since nothing says where the image starts */
-};
-
-/* Among the ticks that the view shows. The profile must be tidy. */
-struct hot_places find_hot_places(const struct profile *profile, const struct view *view,
-				  const struct function *function);
+/*
+ * Where the ticks of a row without a name are hottest, among those that the view shows. For people
+ * it stands in for the name, with shares of `base`. NULL for any other row; else the caller frees
+ * it.
+ */
+char *hot_places_of(const struct profile *profile, const struct view *view,
+		    const struct function *function, uint64_t base, bool for_people);
 /* Says how to get the names, if any are missing. */
 void note_nameless_ticks(struct tally *notes, const struct profile *profile);
 

@@ -7,7 +7,6 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 
-#define FEW_TICKS 100
 #define MANY_UNCHAINED_PERCENT 10
 #define MANY_SHARED_PERCENT 5
 #define MANY_OWN_PERCENT 5
@@ -234,8 +233,7 @@ void add_source_notes(struct tally *notes, const struct profile *profile)
 	warnings_put_in_words(notes, &profile->warnings, "");
 	note_missing_time(notes, profile);
 	note_own_ticks(notes, profile);
-	if (IS_FULL_BUILD)
-		note_hypercalls(notes, profile);
+	note_hypercalls(notes, profile);
 	if (facts->wants_chains && !source_can(facts->source, IS_LISTING) &&
 	    !has_register_callers(profile) &&
 	    !warnings_have(&profile->warnings, WARNING_NO_CALLERS))

@@ -4,6 +4,8 @@
 
 #include "analysis/rank.h"
 
+#define FEW_TICKS 100
+
 void add_notes(struct tally *notes, const struct profile *profile, const struct view *view);
 /* Only those about where the ticks came from and what is missing, not about their order. */
 void add_source_notes(struct tally *notes, const struct profile *profile);

@@ -104,7 +104,7 @@ void rank(struct ranking *ranking, const struct profile *profile, const struct v
 
 		if (view_shows(view, profile, spot))
 			add_spot(&aggregator, profile, view->by, spot);
-		if (dimensions[view->by].of_function && shows_calls(profile) &&
+		if (IS_FULL_BUILD && dimensions[view->by].of_function && shows_calls(profile) &&
 		    view_takes_sample(view, profile, spot))
 			add_to_totals(&aggregator, profile, view, i);
 	}

@@ -49,8 +49,6 @@ const struct role_rule role_rules[] = {
 	{ ROLE_ENTERS_FAULT, NULL,
 	  "asm_exc_* page_fault do_page_fault el0_da el0_ia el0t_*_sync* dabt_usr pabt_usr "
 	  "do_pgm_check tlb_do_page_fault_*" },
-	{ ROLE_READS_HISTOGRAM, NULL,
-	  "smp_call_function* on_each_cpu* read_profile profile_flip_buffers" },
 	{ ROLE_PRINTS_SYMBOLS, NULL,
 	  "*kallsym* s_show s_next update_iter* get_symbol_offset seq_* vsnprintf format_decode "
 	  "number string* widen_string pointer* *strscpy strlcpy" },
@@ -64,6 +62,8 @@ const struct role_rule role_rules[] = {
 	  "ip6_xmit br_handle_frame* call_timer_fn hrtimer_run_queues tasklet_action* "
 	  "process_one_work irq_thread*" },
 #if IS_FULL_BUILD
+	{ ROLE_READS_HISTOGRAM, NULL,
+	  "smp_call_function* on_each_cpu* read_profile profile_flip_buffers" },
 	/* A Xen PV guest makes every hypercall here, the one that halts it included. */
 	{ ROLE_MAY_IDLE, NULL, "hypercall_page xen_hypercall_pv" },
 	{ ROLE_SERVES_CALLER, "copy",

@@ -79,8 +79,7 @@ void rules_add_builtin(struct rules *rules, bool roles_only)
 		add_patterns(rules,
 			     (struct rule){ .subsystem = row->subsystem, .roles = row->role },
 			     row->patterns);
-	for (const char *const *line = builtin_rule_lines; IS_FULL_BUILD && *line && !roles_only;
-	     line++)
+	for (const char *const *line = builtin_rule_lines; *line && !roles_only; line++)
 		add_line(rules, *line);
 }
 

@@ -150,7 +150,7 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 
 	if (classifier->builtin.count == 0)
 		rules_add_builtin(&classifier->builtin, classifier->roles_only);
-	if (IS_FULL_BUILD && root)
+	if (root)
 		find_network_drivers(&evidence.drivers, root);
 	for (size_t i = 0; i < profile->function_count; i++) {
 		struct function *function = &profile->functions[i];
@@ -159,24 +159,18 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 		if (function_is_outside(function))
 			continue;
 		match = rules_match_function(&classifier->builtin, function->name);
-		if (IS_FULL_BUILD && !match.subsystem && !function_is_in_module(function) &&
+		if (!match.subsystem && !function_is_in_module(function) &&
 		    !rules_match_function(&classifier->own, function->name).subsystem)
 			match.roles |= ROLE_IS_GUESSED;
-		/* The small build leaves the rest to the machine that reads its snapshots. */
-		if (IS_FULL_BUILD)
-			match.subsystem = subsystem_of(&evidence, function, match);
-		else if (function->subsystem[0] || !match.subsystem)
-			match.subsystem = function->subsystem;
-		function->subsystem = tally_intern(&profile->strings, match.subsystem);
+		function->subsystem =
+			tally_intern(&profile->strings, subsystem_of(&evidence, function, match));
 		/* The user's rules and a snapshot have the last word on what is idle. */
 		function->roles = match.roles & ~(unsigned)ROLE_IDLE;
 		if (equal(function->subsystem, SUBSYSTEM_IDLE))
 			function->roles |= ROLE_IDLE;
 	}
 	tally_deinit(&evidence.drivers);
-	if (IS_FULL_BUILD) {
-		judge_hypercalls(classifier, profile);
-		drop_false_callers(profile);
-	}
+	judge_hypercalls(classifier, profile);
+	drop_false_callers(profile);
 	infer_contexts(profile);
 }

@@ -142,14 +142,12 @@ static bool check_filter(struct tally *notes, const struct profile *profile, enu
 	rank(&ranking, profile, &(struct view){ .by = id });
 	for (size_t i = 0; i < ranking.count && !found; i++)
 		found = dimensions[id].matches(wanted, ranking.rows[i].label);
-	if (!found &&
-	    !(IS_FULL_BUILD && id == BY_MODULE && note_quiet_module(notes, profile, &near))) {
-		if (IS_FULL_BUILD && id == BY_MODULE && !equal(wanted, KERNEL_MODULE))
+	if (!found && !(id == BY_MODULE && note_quiet_module(notes, profile, &near))) {
+		if (id == BY_MODULE && !equal(wanted, KERNEL_MODULE))
 			text_printf(&note, "No module is called %s", wanted);
 		else
 			text_printf(&note, "No ticks match --%s %s", dimensions[id].name, wanted);
-		if (IS_FULL_BUILD)
-			add_alternatives(&note, &ranking, &near);
+		add_alternatives(&note, &ranking, &near);
 		tally_intern(notes, note.bytes);
 	}
 	text_deinit(&note);

@@ -9,16 +9,13 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NOT_FOUND SIZE_MAX
 
-/*
- * The small build makes these NULL, so that the linker drops what only they refer to. A row of a
- * table keeps its name, for the message.
- */
+/* The small build has the files of src/small in the place of others. This is for what is less than
+ * a file. */
 #ifdef KTICKS_SMALL
 #define IS_FULL_BUILD 0
 #else
 #define IS_FULL_BUILD 1
 #endif
-#define FULL_BUILD_ONLY(pointer) (IS_FULL_BUILD ? (pointer) : NULL)
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))

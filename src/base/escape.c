@@ -58,6 +58,17 @@ void text_escape_name(struct text *text, const char *string)
 	text_escape(text, string, "\\");
 }
 
+/* A spreadsheet takes some first characters for a formula, and a quote for the start of a cell of
+ * many lines. */
+void text_escape_cell(struct text *text, const char *string)
+{
+	if (!string || !*string)
+		string = "-";
+	else if (strchr("=+-@\" ", *string))
+		text_printf(text, "\\x%02x", *string++);
+	text_escape_name(text, string);
+}
+
 bool unescape(char *string)
 {
 	char *out = string = strchr(string, '\\');

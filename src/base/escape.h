@@ -19,6 +19,8 @@ void text_escape(struct text *text, const char *string, const char *also);
 void text_escape_to_ascii(struct text *text, const char *string, const char *also);
 /* The form used in tables and TSV, where a backslash always starts an escape. */
 void text_escape_name(struct text *text, const char *string);
+/* The same for a cell of TSV, which is - for NULL or "". */
+void text_escape_cell(struct text *text, const char *string);
 /* Undoes \xHH in place. False for any other use of a backslash, and for \x00. */
 bool unescape(char *string);
 

@@ -124,10 +124,7 @@ bool input_fill(struct input *input)
 	if (count == 0)
 		reach_end(input);
 	if (input->bytes_read > MAX_INPUT_BYTES)
-		input_fail(input,
-			   "is over the limit of %" PRIu32 " MiB; check that it is the right "
-			   "file",
-			   MAX_INPUT_BYTES >> 20);
+		input_fail_over_limit(input, MAX_INPUT_BYTES >> 20, "MiB");
 	return count > 0 && !input->failed;
 }
 
@@ -260,4 +257,10 @@ bool input_close(struct input *input)
 	input->child = 0;
 	input->descriptor = -1;
 	return !input->failed;
+}
+
+void input_fail_over_limit(struct input *input, uint32_t limit, const char *what)
+{
+	input_fail(input, "is over the limit of %" PRIu32 " %s; check that it is the right file",
+		   limit, what);
 }

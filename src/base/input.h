@@ -72,5 +72,7 @@ bool input_is_seekable(const struct input *input);
 
 /* Reports "NAME:LINE: message". The line is left out while line_number is 0. */
 void input_fail(struct input *input, const char *format, ...) PRINTF_LIKE(2);
+/* `what` is the unit, as in "lines". */
+void input_fail_over_limit(struct input *input, uint32_t limit, const char *what);
 
 #endif

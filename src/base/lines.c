@@ -195,10 +195,7 @@ char *input_line(struct input *input)
 
 		input->start = (size_t)(end - input->block) + 1;
 		if (++input->line_number > MAX_LINES) {
-			input_fail(input,
-				   "is over the limit of %" PRIu32 " lines; check that it is "
-				   "the right file",
-				   MAX_LINES);
+			input_fail_over_limit(input, MAX_LINES, "lines");
 			break;
 		}
 		if (memchr(line, '\xa0', (size_t)(end - line)))
@@ -224,10 +221,8 @@ static bool read_lines(struct input *input, char **content)
 			text_add_char(&text, '\n');
 		text_add(&text, line);
 		if (text.length > MAX_SMALL_FILE_BYTES)
-			input_fail(input,
-				   "is over the limit of %" PRIu32 " MiB for a system file; "
-				   "check that it is the right one",
-				   MAX_SMALL_FILE_BYTES >> 20);
+			input_fail_over_limit(input, MAX_SMALL_FILE_BYTES >> 20,
+					      "MiB for a system file");
 	}
 	if (input_close(input))
 		*content = text_release(&text);

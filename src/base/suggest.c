@@ -46,7 +46,7 @@ static size_t distance_to(const char *typed, const char *name)
 
 void suggestions_offer(struct suggestions *suggestions, const char *name)
 {
-	size_t distance = IS_FULL_BUILD ? distance_to(suggestions->typed, name) : NOT_FOUND;
+	size_t distance = distance_to(suggestions->typed, name);
 
 	for (size_t i = 0; i < SUGGESTION_COUNT && distance != NOT_FOUND && name; i++) {
 		const char *held = suggestions->names[i];
@@ -67,7 +67,7 @@ char *suggestions_phrase(const struct suggestions *suggestions, const char *pref
 {
 	struct text phrase = { 0 };
 
-	for (size_t i = 0; IS_FULL_BUILD && i < SUGGESTION_COUNT && suggestions->names[i]; i++)
+	for (size_t i = 0; i < SUGGESTION_COUNT && suggestions->names[i]; i++)
 		text_printf(&phrase, "%s%s%s", i ? " or " : "; did you mean ", prefix,
 			    suggestions->names[i]);
 	if (phrase.length > 0)

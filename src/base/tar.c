@@ -122,11 +122,11 @@ static char *path_of(const struct input *input, const struct header *header, con
 static void visit_file(struct input *input, const struct tar_visitor *visitor, const char *path,
 		       uint64_t size)
 {
-	FILE *spool = tmpfile();
-	int descriptor = spool ? dup(fileno(spool)) : -1;
+	char spool[] = "/tmp/kticks.XXXXXX";
+	int descriptor = mkstemp(spool);
 	struct input file;
 
-	if (descriptor < 0) {
+	if (descriptor < 0 || unlink(spool) != 0) {
 		fail_to_unpack(input);
 	} else if (!pass_bytes(input, size, descriptor)) {
 		close(descriptor);
@@ -135,8 +135,6 @@ static void visit_file(struct input *input, const struct tar_visitor *visitor, c
 		input->failed = !input_adopt(&file, descriptor, path, input->error) ||
 				!visitor->read(visitor->context, &file);
 	}
-	if (spool)
-		fclose(spool);
 }
 
 void tar_visit(struct input *input, const struct tar_visitor *visitor)
@@ -153,10 +151,7 @@ void tar_visit(struct input *input, const struct tar_visitor *visitor)
 				    ? peek_at_long_name(input, header.type, size)
 				    : NULL;
 		if (count == MAX_INPUTS)
-			input_fail(input,
-				   "is over the limit of %" PRIu32
-				   " files; check that it is the right archive",
-				   MAX_INPUTS);
+			input_fail_over_limit(input, MAX_INPUTS, "files");
 		else if ((header.type == '0' || header.type == '\0') &&
 			 visitor->wants(visitor->context, path))
 			visit_file(input, visitor, path, size);

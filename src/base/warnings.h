@@ -8,49 +8,50 @@
 #include "base/tally.h"
 
 enum warning_code {
-	WARNING_TEXT,  /* a sentence from a snapshot that has no code for it */
-	WARNING_LATER, /* a code from a snapshot that this version does not know */
+	WARNING_TEXT, /* a sentence from a snapshot that has no code for it */
 	WARNING_UNREAD_LINE,
 	WARNING_UNREAD_LINES,
-	WARNING_EMPTY_MAP_FOLDER,
-	WARNING_OWN_SYMBOLS,
-	WARNING_SNAPSHOT_SYMBOLS,
-	WARNING_UNCHECKED_MAP,
-	WARNING_EXPORTED_ONLY,
-	WARNING_UNSECTIONED,
-	WARNING_UNPLACED_MODULE,
-	WARNING_MODULE_RESTARTED,
-	WARNING_MODULE_CHANGED,
-	WARNING_NO_MODULE_BUFFERS,
-	WARNING_RESET,
-	WARNING_NO_SOURCE,
-	WARNING_NO_NAMES,
-	WARNING_SOME_CPUS,
-	WARNING_REGISTER_CALLERS,
-	WARNING_STALE_CALLERS,
-	WARNING_NO_CALLERS,
-	WARNING_OFFSETS_LOST,
-	WARNING_LABELS_JOINED,
-	WARNING_GAP,
-	WARNING_REBOOT,
-	WARNING_CLOCK_WENT_BACK,
-	WARNING_MIXED_RATES,
-	WARNING_UNKNOWN_RATES,
-	WARNING_MIXED_KERNELS,
-	WARNING_WARNED_INPUTS,
-	WARNING_CPU_CHANGED,
-	WARNING_SUSPENDED,
-	WARNING_UNREAD_COUNTER,
-	WARNING_UNSIZED_BPF,
 	WARNING_STRAY_ADDRESS,
 	WARNING_LONG_FUNCTION,
 	WARNING_NO_LOCALS,
+	WARNING_OWN_SYMBOLS,
+	WARNING_UNCHECKED_MAP,
+	WARNING_EXPORTED_ONLY,
+	WARNING_UNPLACED_MODULE,
+	WARNING_RESET,
+	WARNING_NO_SOURCE,
+	WARNING_SOME_CPUS,
+	WARNING_UNREAD_COUNTER,
+	/* The small build gives only the names of the rest. */
+	WARNING_LATER, /* a code from a snapshot that this version does not know */
+	WARNING_EMPTY_MAP_FOLDER,
+	WARNING_MODULE_RESTARTED,
+	WARNING_MODULE_CHANGED,
+	WARNING_NO_MODULE_BUFFERS,
+	WARNING_REGISTER_CALLERS,
+	WARNING_STALE_CALLERS,
+	WARNING_NO_CALLERS,
+	WARNING_CPU_CHANGED,
+	WARNING_SUSPENDED,
+	WARNING_UNSIZED_BPF,
+	WARNING_OFFSETS_LOST,
+	WARNING_LABELS_JOINED,
+	WARNING_SNAPSHOT_SYMBOLS,
+	WARNING_UNSECTIONED,
+	WARNING_NO_SOURCE_AT_TIMES,
+	WARNING_NO_NAMES,
+	WARNING_GAP,
+	WARNING_REBOOT,
+	WARNING_CLOCK_WENT_BACK,
 	WARNING_REPEATED_HOUR,
 	WARNING_ONLY_SHARES,
 	WARNING_READPROFILE,
 	WARNING_SECOND_LISTING,
 	WARNING_PACKED,
-	WARNING_NO_SOURCE_AT_TIMES,
+	WARNING_MIXED_RATES,
+	WARNING_UNKNOWN_RATES,
+	WARNING_MIXED_KERNELS,
+	WARNING_WARNED_INPUTS,
 	WARNING_CODE_COUNT
 };
 
@@ -82,8 +83,7 @@ static inline size_t warnings_count(const struct warnings *warnings)
 struct warning warnings_get(const struct warnings *warnings, size_t index);
 bool warnings_have(const struct warnings *warnings, enum warning_code code);
 /* Adds a sentence for each, with `lead` before it. */
-void warnings_put_in_words(struct tally *sentences, const struct warnings *warnings,
-			   const char *lead);
+void warnings_put_in_words(struct tally *words, const struct warnings *warnings, const char *lead);
 
 /* As a snapshot stores the code. */
 const char *warning_name(enum warning_code code);

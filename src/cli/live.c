@@ -332,7 +332,7 @@ bool measure_series(struct run *run, enum detail detail, struct series *series)
 	series->interval_ms = session.window_ms;
 	if (verdict == GO_ON && series->is_unattended && !meter->source)
 		say("note: only counters will be kept: %s", advice_for_ticks(run->root));
-	if (IS_FULL_BUILD && verdict == GO_ON && series->attend)
+	if (verdict == GO_ON && series->attend)
 		series->attend(run, series->context, WAKE_REDRAW);
 	while (verdict == GO_ON || verdict == TRY_AGAIN_LATER) {
 		if (!wait_out_interval(run, series, meter, &origin))

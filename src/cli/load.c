@@ -53,11 +53,9 @@ static bool open_folder(struct run *run, const char *path, struct opened *opened
 {
 	bool has_buffer = has_histogram(path);
 
-	if (IS_FULL_BUILD && exists_under(path, KMOD_PATH) && !is_live_root(path))
-		return open_capture(run, path, opened);
-
-	if (!IS_FULL_BUILD && !has_buffer && exists_under(path, KMOD_PATH))
-		return lacks(run, "a reader for", "captures");
+	if (exists_under(path, KMOD_PATH) && !is_live_root(path) && (IS_FULL_BUILD || !has_buffer))
+		return IS_FULL_BUILD ? open_capture(run, path, opened)
+				     : lacks(run, "a reader for captures");
 	if (!has_buffer && !exists_under(path, "proc"))
 		return fail(&run->error,
 			    "%s: holds neither proc/profile nor a kticks log; name the folder that "
@@ -92,8 +90,7 @@ static bool open_input(struct run *run, const char *path, struct opened *opened)
 	opened->reading = (struct reading){ .kind = READING_FILE, .path = path };
 	opened->is_snapshot = !histogram_is_next(&input);
 	if (opened->is_snapshot)
-		(IS_FULL_BUILD ? snapshot_or_listing_parse : snapshot_parse)(&opened->snapshot,
-									     &input);
+		snapshot_or_listing_parse(&opened->snapshot, &input);
 	else
 		histogram_parse(&opened->reading.samples, &input);
 	opened->has_own_names = opened->is_snapshot && opened->snapshot.nameless_count == 0;
@@ -120,7 +117,7 @@ static bool prepare_to_subtract(struct run *run, struct opened *opened)
 	if (!opened->is_snapshot)
 		return true;
 	if (!IS_FULL_BUILD)
-		return lacks(run, "subtraction of", "snapshots");
+		return lacks(run, "subtraction of snapshots");
 	if (facts->span != SPAN_CUMULATIVE ||
 	    (facts->source && (!source_can(facts->source, IS_CUMULATIVE) || !facts->step ||
 			       facts->etext <= facts->stext)))
@@ -227,7 +224,7 @@ static bool check_stored(struct run *run, const char *path, struct profile *prof
 			      run->options.source->name);
 	if (has_option(run, OPTION(CALLERS)) && !facts->wants_chains)
 		say("note: %s has no call chains; record it with --callers%s", path,
-		    IS_FULL_BUILD && is_log(path) ? ", and mind that packing gives them up" : "");
+		    is_log(path) ? ", and mind that packing gives them up" : "");
 	return true;
 }
 
@@ -239,8 +236,6 @@ bool load_what(struct run *run, const struct what *what, enum detail detail, str
 	run->classifier.roles_only = detail < DETAIL_SUBSYSTEMS;
 	switch (what->kind) {
 	case WHAT_LOG:
-		if (!IS_FULL_BUILD)
-			return lacks(run, "a reader for", "logs");
 		return load_log(run, what->path, what->takes_rest, profile, loaded->timeline) &&
 		       check_stored(run, what->path, profile);
 	case WHAT_INPUT:

@@ -3,13 +3,10 @@
 #include "log/span.h"
 #include "profile/sum.h"
 
-/* The small build leaves this to the machine that has the symbols. */
 bool name_stored(struct run *run, struct profile *profile)
 {
 	if (profile->nameless_count == 0 || !has_option(run, OPTION(MAP)))
 		return true;
-	if (!IS_FULL_BUILD)
-		return lacks(run, "naming of", "snapshots");
 	run->late_names.maps = &run->options.maps;
 	if (!late_names_apply(&run->late_names, profile, &run->error))
 		return false;

@@ -11,78 +11,32 @@
 #include "log/span.h"
 #include "sources/sources.h"
 
-#define HELP_COLUMN 26
-
-static const char *format_choice(size_t index)
-{
-	return formats[index].name;
-}
-
-static const char *dimension_choice(size_t index)
-{
-	return index < DIMENSION_COUNT ? dimensions[index].name : NULL;
-}
-
-static const char *source_choice(size_t index)
-{
-	return sources[index] ? sources[index]->name : NULL;
-}
-
 static const struct option_spec specs[OPTIONS_IN_ALL] = {
-	[OPTION_DURATION] = { 'd', "duration", "SECONDS",
-			      .help = FULL_BUILD_ONLY("measure the running kernel for this long") },
-	[OPTION_INTERVAL] = { 'i', "interval", "SECONDS",
-			      .help = FULL_BUILD_ONLY("the length of each interval") },
-	[OPTION_COUNT] = { 'c', "count", "N", .help = FULL_BUILD_ONLY("stop after N intervals") },
-	[OPTION_MAP] = { 'm', "map", "FILE",
-			 .help = FULL_BUILD_ONLY(
-				 "symbols: FILE[@ADDRESS], folder or archive; repeatable") },
-	[OPTION_FORCE] = { 0, "force", NULL,
-			   .help = FULL_BUILD_ONLY("use symbols that do not fit") },
-	[OPTION_FORMAT] = { 'f', "format", NULL,
-			    .help = FULL_BUILD_ONLY("without it, the extension of -o decides"),
-			    .choice = format_choice },
-	[OPTION_OUTPUT] = { 'o', "output", "FILE",
-			    .help = FULL_BUILD_ONLY("write there; - is standard output") },
-	[OPTION_TOP] = { 'n', "top", "N", .help = FULL_BUILD_ONLY("show N rows; 0 shows all") },
-	[OPTION_BY] = { 0, "by", NULL, .help = FULL_BUILD_ONLY("what a row is"),
-			.choice = dimension_choice },
-	[OPTION_BUSY] = { 0, "busy", NULL,
-			  .help = FULL_BUILD_ONLY(
-				  "leave idle out, and give percentages of the rest") },
-	[OPTION_RULES] = { 0, "rules", "FILE",
-			   .help = FULL_BUILD_ONLY("more subsystem rules; repeatable") },
-	[OPTION_SOURCE] = { 0, "source", NULL,
-			    .help = FULL_BUILD_ONLY(
-				    "/proc/profile, perf events, kticks.ko, dropped packets"),
-			    .choice = source_choice },
-	[OPTION_RATE] = { 0, "rate", "HZ",
-			  .help = FULL_BUILD_ONLY(
-				  "samples per second and CPU (491; a log takes 197)") },
-	[OPTION_CALLERS] = { 0, "callers", NULL,
-			     .help = FULL_BUILD_ONLY("sample call chains too") },
-	[OPTION_SINCE] = { 0, "since", "TIME",
-			   .help = FULL_BUILD_ONLY(
-				   "in a log folder: a date, 03:10, or an age such as 10m") },
-	[OPTION_UNTIL] = { 0, "until", "TIME", .help = FULL_BUILD_ONLY("the same, for the end") },
-	[OPTION_TIMELINE] = { 0, "timeline", NULL,
-			      .help = FULL_BUILD_ONLY("a line for each interval of a log folder") },
-	[OPTION_KEEP] = { 0, "keep", "N", .help = FULL_BUILD_ONLY("keep the newest N snapshots") },
-	[OPTION_MAX_SIZE] = { 0, "max-size", "SIZE",
-			      .help = FULL_BUILD_ONLY(
-				      "pack old intervals, to stay within SIZE, as in 4M") },
-	[OPTION_MAX_AGE] = { 0, "max-age", "TIME",
-			     .help = FULL_BUILD_ONLY("delete what is older than TIME, as in 7d") },
-	[OPTION_FAIL_ABOVE] = { 0, "fail-above", "METRIC=VALUE",
-				.help = FULL_BUILD_ONLY(
-					"exit with 3 if the metric is above it; repeatable") },
-	[OPTION_NET_PROFILE] = { 0, "net-profile", NULL,
-				 .help = FULL_BUILD_ONLY(
-					 "read /proc/net/profile too, which clears it") },
-	[OPTION_ROOT] = { 0, "root", "DIR",
-			  .help = FULL_BUILD_ONLY("look for /proc, /sys and /boot under DIR") },
-	[OPTION_HELP] = { 'h', "help", NULL, .help = FULL_BUILD_ONLY("show this help") },
-	[OPTION_VERSION] = { 'V', "version", NULL, .help = FULL_BUILD_ONLY("show the version") },
+	[OPTION_DURATION] = { "duration", "SECONDS", 'd' },
+	[OPTION_INTERVAL] = { "interval", "SECONDS", 'i' },
+	[OPTION_COUNT] = { "count", "N", 'c' },
+	[OPTION_MAP] = { "map", "FILE", 'm' },
+	[OPTION_FORCE] = { "force", NULL, 0 },
+	[OPTION_FORMAT] = { "format", "", 'f' },
+	[OPTION_OUTPUT] = { "output", "FILE", 'o' },
+	[OPTION_TOP] = { "top", "N", 'n' },
+	[OPTION_BY] = { "by", "", 0 },
+	[OPTION_BUSY] = { "busy", NULL, 0 },
+	[OPTION_RULES] = { "rules", "FILE", 0 },
+	[OPTION_SOURCE] = { "source", "", 0 },
+	[OPTION_RATE] = { "rate", "HZ", 0 },
+	[OPTION_CALLERS] = { "callers", NULL, 0 },
+	[OPTION_SINCE] = { "since", "TIME", 0 },
+	[OPTION_UNTIL] = { "until", "TIME", 0 },
+	[OPTION_TIMELINE] = { "timeline", NULL, 0 },
+	[OPTION_KEEP] = { "keep", "N", 0 },
+	[OPTION_MAX_SIZE] = { "max-size", "SIZE", 0 },
+	[OPTION_MAX_AGE] = { "max-age", "TIME", 0 },
+	[OPTION_FAIL_ABOVE] = { "fail-above", "METRIC=VALUE", 0 },
+	[OPTION_NET_PROFILE] = { "net-profile", NULL, 0 },
+	[OPTION_ROOT] = { "root", "DIR", 0 },
+	[OPTION_HELP] = { "help", NULL, 'h' },
+	[OPTION_VERSION] = { "version", NULL, 'V' },
 };
 
 static bool is_filter(size_t option)
@@ -98,37 +52,24 @@ struct option_spec option_spec(size_t option)
 		return specs[option];
 	dimension = &dimensions[option - OPTION_FILTER];
 	return (struct option_spec){ .name = dimension->matches ? dimension->name : NULL,
-				     .value = dimension->filter_value,
-				     .help = dimension->filter_help };
+				     .value = dimension->filter_value };
 }
 
-static void add_option_value(struct text *out, const struct option_spec *spec)
+/* The names that an option chooses from, and then NULL. */
+static const char *choice_of(size_t option, size_t index)
 {
-	for (size_t i = 0; spec->choice && spec->choice(i); i++)
-		text_printf(out, "%s%s", i ? "|" : "", spec->choice(i));
-	text_add(out, spec->value ? spec->value : "");
+	if (option == OPTION_FORMAT)
+		return formats[index].name;
+	if (option == OPTION_BY && index < DIMENSION_COUNT)
+		return dimensions[index].name;
+	return option == OPTION_SOURCE && sources[index] ? sources[index]->name : NULL;
 }
 
-void add_help_entry(struct text *help, char *term, const char *meaning)
+void add_option_value(struct text *out, size_t option)
 {
-	if (!meaning)
-		text_printf(help, "  %s\n", term);
-	else if (strlen(term) + 3 > HELP_COLUMN)
-		text_printf(help, "  %s\n%*s%s\n", term, HELP_COLUMN, "", meaning);
-	else
-		text_printf(help, "  %-*s%s\n", HELP_COLUMN - 2, term, meaning);
-	free(term);
-}
-
-void add_option_help(struct text *help, const struct option_spec *spec)
-{
-	char letter[] = { '-', spec->letter, ',', '\0' };
-	struct text term = { 0 };
-
-	text_printf(&term, "%3s --%s%s", spec->letter ? letter : "", spec->name,
-		    spec->value || spec->choice ? " " : "");
-	add_option_value(&term, spec);
-	add_help_entry(help, text_release(&term), spec->help);
+	for (size_t i = 0; choice_of(option, i); i++)
+		text_printf(out, "%s%s", i ? "|" : "", choice_of(option, i));
+	text_add(out, option_spec(option).value ? option_spec(option).value : "");
 }
 
 void options_deinit(struct options *options)
@@ -157,7 +98,7 @@ static bool take_choice(struct options *options, size_t option, const char *valu
 	size_t row = 0;
 	char *phrase;
 
-	for (; (choice = specs[option].choice(row)) && !equal(choice, value); row++)
+	for (; (choice = choice_of(option, row)) && !equal(choice, value); row++)
 		suggestions_offer(&near, choice);
 	if (choice && option == OPTION_FORMAT)
 		options->format = &formats[row];
@@ -231,7 +172,7 @@ static const char *take_value(struct options *options, enum option_id option, co
 				      parse_interval(value, number),
 			      "a time such as '2026-01-31 03:10', 03:10 or 10m");
 	case OPTION_FAIL_ABOVE:
-		return add_limit(options, value) ? NULL : "METRIC=NUMBER";
+		return !IS_FULL_BUILD || add_limit(options, value) ? NULL : "METRIC=NUMBER";
 	case OPTION_MAP:
 		append(&options->maps.arguments, &options->maps.count, value);
 		break;
@@ -254,8 +195,8 @@ static bool check_value(struct options *options, size_t option, const char *valu
 	struct text usage = { 0 }, hint = { 0 };
 	const char *expected;
 
-	add_option_value(&usage, &spec);
-	if (!value || spec.choice)
+	add_option_value(&usage, option);
+	if (!value || choice_of(option, 0))
 		expected = value && take_choice(options, option, value, &hint) ? NULL : usage.bytes;
 	else
 		expected = take_value(options, (enum option_id)option, value);
@@ -276,7 +217,7 @@ static bool take_option(struct options *options, size_t option, const char *valu
 	struct option_spec spec = option_spec(option);
 
 	options->given |= UINT64_C(1) << option;
-	if (!spec.value && !spec.choice)
+	if (!spec.value)
 		return !value || fail(error, "--%s takes no value", spec.name);
 	if (!value && **rest)
 		value = *(*rest)++;

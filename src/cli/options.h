@@ -1,4 +1,4 @@
-/* The command line. Options are listed once, for the parser and for --help. */
+/* The command line. commands/help.c says what each option means. */
 #ifndef KTICKS_CLI_OPTIONS_H
 #define KTICKS_CLI_OPTIONS_H
 
@@ -43,18 +43,14 @@ enum option_id {
 #define ALL_FILTERS (FILTER(DIMENSION_COUNT) - FILTER(0))
 
 struct option_spec {
-	char letter;
 	const char *name;  /* NULL for a dimension that has no filter */
-	const char *value; /* what it takes, or NULL */
-	const char *help;
-	/* In the place of `value`: the names in a table, and then NULL. */
-	const char *(*choice)(size_t index);
+	const char *value; /* what it takes: NULL for nothing, and "" for a name from a table */
+	char letter;
 };
 
 struct option_spec option_spec(size_t option);
-void add_option_help(struct text *help, const struct option_spec *spec);
-/* A line of --help, in two columns. Frees `term`. The small build has no `meaning` for options. */
-void add_help_entry(struct text *help, char *term, const char *meaning);
+/* What it takes, as in SECONDS or table|tsv. */
+void add_option_value(struct text *out, size_t option);
 
 struct limit {
 	char *metric;
@@ -62,13 +58,9 @@ struct limit {
 };
 
 struct options {
-	uint64_t given;                   /* a set of OPTION() */
-	const char *text[OPTIONS_IN_ALL]; /* the last value of each, or NULL */
-	uint64_t number[OPTIONS_IN_ALL];  /* the same for numbers, parsed; times are in milliseconds
-					   */
-	const struct format *format;      /* NULL unless given */
-	const struct source *source;      /* the same */
-	struct view view;
+	uint64_t given;              /* a set of OPTION() */
+	const struct format *format; /* NULL unless given */
+	const struct source *source; /* the same */
 	struct given_maps maps;
 	const char **rule_files;
 	size_t rule_file_count;
@@ -79,6 +71,10 @@ struct options {
 	size_t word_count;
 	char **child;       /* what follows "--", or NULL */
 	char **readprofile; /* the word readprofile and what follows it, or NULL */
+
+	struct view view;
+	const char *text[OPTIONS_IN_ALL]; /* the last value of each, or NULL */
+	uint64_t number[OPTIONS_IN_ALL];  /* the same, parsed; times are in milliseconds */
 };
 
 bool options_parse(struct options *options, char **arguments, struct error *error);

@@ -18,12 +18,12 @@
 
 #define NARROWEST_TERMINAL 40
 
-bool lacks(struct run *run, const char *kind, const char *name)
+bool lacks(struct run *run, const char *what)
 {
 	return fail(&run->error,
-		    "this is the small build, which lacks %s %s; run 'kticks save' here, and give "
+		    "this is the small build, which lacks %s; run 'kticks save' here, and give "
 		    "the snapshot to a full build",
-		    kind, name);
+		    what);
 }
 
 int finish(struct run *run, bool ok)
@@ -118,12 +118,17 @@ bool print_text(struct run *run, struct text *text)
 	return ok;
 }
 
+bool print_string(struct run *run, const char *string)
+{
+	struct text text = { 0 };
+
+	text_add(&text, string);
+	return print_text(run, &text);
+}
+
 int show_version(struct run *run)
 {
-	struct text version = { 0 };
-
-	text_add(&version, "kticks " PACKAGE_VERSION "\n");
-	return finish(run, print_text(run, &version));
+	return finish(run, print_string(run, "kticks " PACKAGE_VERSION "\n"));
 }
 
 static bool has_content(const char *path)
@@ -141,7 +146,7 @@ static void say_notes(struct run *run, const struct document *document)
 {
 	struct tally due = { 0 }, missing = { 0 };
 
-	if (IS_FULL_BUILD && document->is_periodic)
+	if (document->is_periodic)
 		note_missing_time(&missing, document->profile);
 	if (run->has_printed)
 		warnings_put_in_words(&due, &document->profile->warnings, "");
@@ -169,7 +174,7 @@ static bool must_be_private(const struct run *run, const struct document *docume
 {
 	return document->names_hosts ||
 	       ((document->shows_addresses || run->format->needs_offsets) &&
-		!(IS_FULL_BUILD && run->is_live && addresses_are_public(run->root)));
+		!(run->is_live && addresses_are_public(run->root)));
 }
 
 /* Sets whether the document continues others. A file that was rotated away starts again with its
@@ -189,7 +194,7 @@ static bool find_place_in_series(struct run *run, struct document *document)
 
 bool emit(struct run *run, struct document *document)
 {
-	bool appends = IS_FULL_BUILD && document->is_periodic && !run->format->is_whole_file;
+	bool appends = document->is_periodic && !run->format->is_whole_file;
 	bool ok = check_output_is_no_input(run);
 	struct text out = { 0 };
 

@@ -12,10 +12,9 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_LIMIT };
 struct run;
 
 struct command {
-	const char *name, *operands, *summary, *example;
+	const char *name, *operands;
 	int (*perform)(struct run *run);
-	void (*add_help)(struct text *help); /* what follows the options; may be NULL */
-	uint64_t options;                    /* those that it takes */
+	uint64_t options; /* those that it takes */
 	uint32_t fewest_words, most_words;
 	uint32_t usual_ms; /* its window or interval, unless -d or -i gives another; may be 0 */
 	enum counter_scope scope;
@@ -29,16 +28,13 @@ struct command {
 };
 
 struct run {
+	struct error error;
 	const struct command *command;
-	struct options options;
 	const char **words; /* the operands */
 	size_t word_count;
 	const char *root; /* "" for / */
 	const struct format *format;
-	const char *output; /* "-" for standard output */
-	struct classifier classifier;
-	struct late_names late_names;
-	struct error error;
+	const char *output;  /* "-" for standard output */
 	bool is_live;        /* it measures the running kernel */
 	bool shows_findings; /* though its command is not triage */
 	bool is_explored;    /* with keys, which may ask for any function's callers */
@@ -47,7 +43,11 @@ struct run {
 	int status; /* to exit with, if nothing of ours fails */
 	bool has_printed;
 	bool lacked_time; /* in the last interval */
+
+	struct options options;
 	struct tally said_notes;
+	struct late_names late_names;
+	struct classifier classifier;
 };
 
 /* Whoever gives a map wants to hear what is wrong with it. */
@@ -58,7 +58,7 @@ static inline bool can_do_without_names(const struct run *run)
 
 static inline enum counter_scope scope_of(const struct run *run)
 {
-	return IS_FULL_BUILD && run->shows_findings ? SCOPE_TRIAGE : run->command->scope;
+	return run->shows_findings ? SCOPE_TRIAGE : run->command->scope;
 }
 
 static inline bool likes_chains(const struct run *run)
@@ -75,7 +75,7 @@ static inline bool has_option(const struct run *run, uint64_t options)
 #define misuse(run, ...) ((run)->is_misused = true, fail(&(run)->error, __VA_ARGS__))
 
 /* Fails for want of something that the small build leaves out. */
-bool lacks(struct run *run, const char *kind, const char *name);
+bool lacks(struct run *run, const char *what);
 
 /* Prints the error if `ok` is false, and gives the exit status. A closed pipe ends quietly. */
 int finish(struct run *run, bool ok);
@@ -85,7 +85,9 @@ bool check_output_is_no_input(struct run *run);
 void document_init(struct document *document, const struct run *run);
 /* Writes the document where and how it was asked for, and frees it. */
 bool emit(struct run *run, struct document *document);
+/* To standard output. The first frees the text. */
 bool print_text(struct run *run, struct text *text);
+bool print_string(struct run *run, const char *string);
 /* The size of the terminal on standard output, or 80 by 24. */
 void terminal_size(size_t *columns, size_t *rows);
 /* Whether results go to a terminal that can do more than print lines. */

@@ -66,5 +66,5 @@ bool what_parse(struct what *what, struct run *run, const char *const *words, si
 				       .path = words[1] };
 	else
 		*what = count ? what_of_operand(words[0]) : running_kernel(run);
-	return check_for_log(run, words, count == 1 ? 1 : 0);
+	return !IS_FULL_BUILD || check_for_log(run, words, count == 1 ? 1 : 0);
 }

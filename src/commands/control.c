@@ -64,7 +64,6 @@ static bool check_can_enable(struct run *run)
 int command_enable(struct run *run)
 {
 	uint64_t shift = DEFAULT_SHIFT;
-	struct text done = { 0 };
 
 	if (run->word_count > 0 && (!parse_decimal(run->words[0], &shift) || shift > LARGEST_SHIFT))
 		return finish(run, misuse(run, "SHIFT is a number from 0 to %d, not '%s'",
@@ -77,8 +76,7 @@ int command_enable(struct run *run)
 					"the kernel took the request, but %s/proc/profile did not "
 					"appear; check that /proc is mounted",
 					run->root));
-	text_add(&done, "Profiling is on. Next: kticks -d 5\n");
-	return finish(run, print_text(run, &done));
+	return finish(run, print_string(run, "Profiling is on. Next: kticks -d 5\n"));
 }
 
 int command_reset(struct run *run)

@@ -33,9 +33,8 @@ static enum verdict log_interval(struct run *run, void *context, struct profile 
 	return written ? GO_ON : TRY_AGAIN_LATER;
 }
 
-static void tell_reach(const struct logger *logger, uint64_t interval_ms)
+static void tell_reach(const struct log_limits *limits, uint64_t interval_ms)
 {
-	const struct log_limits *limits = &logger->limits;
 	struct log_reach reach = log_estimate_reach(limits, interval_ms);
 
 	if (reach.in_all_ms > reach.apart_ms)
@@ -43,9 +42,6 @@ static void tell_reach(const struct logger *logger, uint64_t interval_ms)
 		    rough_duration(reach.apart_ms).text, rough_duration(reach.in_all_ms).text);
 	else if (reach.in_all_ms != UINT64_MAX)
 		say("%s will hold about %s", limits->folder, rough_duration(reach.in_all_ms).text);
-	if (!limits->keep && !limits->max_bytes)
-		say("%s will stop growing while its disk has %" PRIu64 " KiB free", limits->folder,
-		    logger_reserve(logger) >> 10);
 }
 
 int command_log(struct run *run)
@@ -63,11 +59,12 @@ int command_log(struct run *run)
 
 	if (numbers[OPTION_KEEP] && numbers[OPTION_MAX_SIZE])
 		return finish(run, misuse(run, "give --keep or --max-size, not both"));
-	if (!IS_FULL_BUILD && numbers[OPTION_MAX_AGE])
-		return finish(run, lacks(run, "the option", "--max-age"));
 	ok = logger_open(&logging.logger, &run->error);
-	if (ok)
-		tell_reach(&logging.logger, interval_of(run));
+	if (IS_FULL_BUILD && ok)
+		tell_reach(&logging.logger.limits, interval_of(run));
+	if (ok && !numbers[OPTION_KEEP] && !numbers[OPTION_MAX_SIZE])
+		say("%s will stop growing while its disk has %" PRIu64 " KiB free", run->words[0],
+		    logger_reserve(&logging.logger) >> 10);
 	ok = ok && measure_series(run, DETAIL_OFFSETS, &series);
 	logger_close(&logging.logger);
 	return finish(run, ok);

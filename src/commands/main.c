@@ -60,8 +60,6 @@ static bool check_usage(struct run *run)
 {
 	const struct command *command = run->command;
 
-	if (!command->perform)
-		return lacks(run, "the command", command->name);
 	for (size_t option = 0; option < OPTIONS_IN_ALL; option++)
 		if ((run->options.given & ~command->options) >> option & 1)
 			return misuse(run, "%s does not take --%s", command->name,
@@ -76,7 +74,9 @@ static bool check_usage(struct run *run)
 	if (run->word_count > command->most_words)
 		return misuse(run, "'%s' is one word too many for %s%s",
 			      run->words[command->most_words], command->name,
-			      hint_for_extra_word(command, run->words[command->most_words]));
+			      IS_FULL_BUILD ? hint_for_extra_word(command,
+								  run->words[command->most_words])
+					    : "");
 	return true;
 }
 
@@ -105,6 +105,18 @@ static bool refuse_format(struct run *run)
 	return false;
 }
 
+static bool check_format(struct run *run)
+{
+	if (run->format->needs_profile &&
+	    (!run->command->shows_profile || has_option(run, OPTION(TIMELINE))))
+		return refuse_format(run);
+	if (run->format->is_binary && matches_any("- /dev/stdout /dev/tty", run->output) &&
+	    isatty(STDOUT_FILENO))
+		return misuse(run, "%s is a binary format; send it to a file with -o, or to a pipe",
+			      run->format->name);
+	return true;
+}
+
 static bool choose_output(struct run *run)
 {
 	const struct options *options = &run->options;
@@ -117,25 +129,12 @@ static bool choose_output(struct run *run)
 		if (ends_with(run->output, format->extension))
 			run->format = format;
 	if (!run->format->write)
-		return lacks(run, "the format", run->format->name);
-	if (IS_FULL_BUILD && run->format->needs_profile &&
-	    (!run->command->shows_profile || has_option(run, OPTION(TIMELINE))))
-		return refuse_format(run);
-	if (run->format->is_binary && matches_any("- /dev/stdout /dev/tty", run->output) &&
-	    isatty(STDOUT_FILENO))
-		return misuse(run, "%s is a binary format; send it to a file with -o, or to a pipe",
-			      run->format->name);
+		return lacks(run, run->format->name);
+	if (IS_FULL_BUILD && !check_format(run))
+		return false;
 	run->shows_findings = run->format->needs_counters;
 	input_watch_for(equal(run->output, "-") ? NULL : run->output);
 	return (!has_formats || check_table_file(run)) && outfile_check(run->output, &run->error);
-}
-
-static bool check_small_build(struct run *run)
-{
-	if (has_option(run, OPTION(RULES)) || view_uses(&run->options.view, BY_SUBSYSTEM))
-		return lacks(run, "the rules for", "subsystems");
-	return !has_option(run, OPTION(CALLERS)) || !run->command->shows_profile ||
-	       lacks(run, "the table of", "callers");
 }
 
 static bool load_rules(struct run *run)
@@ -157,7 +156,7 @@ static int start(struct run *run, char **arguments)
 		run->command = options->word_count ? find_command(options->words[0]) : NULL;
 		return finish(run, false);
 	}
-	if (!choose_command(run))
+	if (!(IS_FULL_BUILD || check_small_build(run)) || !choose_command(run))
 		return finish(run, false);
 	if (has_option(run, OPTION(HELP)))
 		return show_help(run, run->command);
@@ -165,8 +164,7 @@ static int start(struct run *run, char **arguments)
 		return show_version(run);
 	run->command = run->command ? run->command : commands;
 	run->root = has_option(run, OPTION(ROOT)) ? options->text[OPTION_ROOT] : "";
-	if (!check_usage(run) || !choose_output(run) ||
-	    !(IS_FULL_BUILD ? load_rules(run) : check_small_build(run)))
+	if (!check_usage(run) || !choose_output(run) || !load_rules(run))
 		return finish(run, false);
 	return run->command->perform(run);
 }
@@ -186,8 +184,7 @@ int main(int count, char **arguments)
 	status = start(&run, arguments);
 	options_deinit(&run.options);
 	classifier_deinit(&run.classifier);
-	if (IS_FULL_BUILD)
-		late_names_deinit(&run.late_names);
+	late_names_deinit(&run.late_names);
 	tally_deinit(&run.said_notes);
 	error_deinit(&run.error);
 	error_deinit(IGNORED);

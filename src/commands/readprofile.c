@@ -32,28 +32,20 @@ enum flag_id {
 };
 
 static const struct option_spec flags[FLAG_COUNT] = {
-	[FLAG_MAPFILE] = { 'm', "mapfile", "FILE",
-			   .help = FULL_BUILD_ONLY("the kernel's map; else the first that fits") },
-	[FLAG_PROFILE] = { 'p', "profile", "FILE",
-			   .help = FULL_BUILD_ONLY("a copy of the buffer; else /proc/profile") },
-	[FLAG_MULTIPLIER] = { 'M', "multiplier", "N",
-			      .help = FULL_BUILD_ONLY(
-				      "set the sampling multiplier, and zero the live buffer") },
-	[FLAG_INFO] = { 'i', "info", NULL, .help = FULL_BUILD_ONLY("only the size of a bucket") },
-	[FLAG_VERBOSE] = { 'v', "verbose", NULL, .help = FULL_BUILD_ONLY("addresses too") },
-	[FLAG_ALL] = { 'a', "all", NULL, .help = FULL_BUILD_ONLY("functions without ticks too") },
-	[FLAG_HISTBIN] = { 'b', "histbin", NULL,
-			   .help = FULL_BUILD_ONLY("each bucket that has ticks") },
-	[FLAG_COUNTERS] = { 's', "counters", NULL,
-			    .help = FULL_BUILD_ONLY("every bucket of each function") },
-	[FLAG_RESET] = { 'r', "reset", NULL, .help = FULL_BUILD_ONLY("zero the live buffer") },
-	[FLAG_NO_AUTO] = { 'n', "no-auto", NULL,
-			   .help = FULL_BUILD_ONLY("no effect: the byte order is never guessed") },
-	[FLAG_FORCE] = { 0, "force", NULL, .help = FULL_BUILD_ONLY("use a map that does not fit") },
-	[FLAG_ROOT] = { 0, "root", "DIR",
-			.help = FULL_BUILD_ONLY("look for /proc and /boot under DIR") },
-	[FLAG_HELP] = { 'h', "help", NULL, .help = FULL_BUILD_ONLY("show this help") },
-	[FLAG_VERSION] = { 'V', "version", NULL, .help = FULL_BUILD_ONLY("show the version") },
+	[FLAG_MAPFILE] = { "mapfile", "FILE", 'm' },
+	[FLAG_PROFILE] = { "profile", "FILE", 'p' },
+	[FLAG_MULTIPLIER] = { "multiplier", "N", 'M' },
+	[FLAG_INFO] = { "info", NULL, 'i' },
+	[FLAG_VERBOSE] = { "verbose", NULL, 'v' },
+	[FLAG_ALL] = { "all", NULL, 'a' },
+	[FLAG_HISTBIN] = { "histbin", NULL, 'b' },
+	[FLAG_COUNTERS] = { "counters", NULL, 's' },
+	[FLAG_RESET] = { "reset", NULL, 'r' },
+	[FLAG_NO_AUTO] = { "no-auto", NULL, 'n' },
+	[FLAG_FORCE] = { "force", NULL, 0 },
+	[FLAG_ROOT] = { "root", "DIR", 0 },
+	[FLAG_HELP] = { "help", NULL, 'h' },
+	[FLAG_VERSION] = { "version", NULL, 'V' },
 };
 
 struct request {
@@ -120,19 +112,6 @@ static bool parse_request(struct request *request, char **rest, struct error *er
 	}
 	return ok || fail(error, "readprofile: an option is unknown, or lacks its value; see "
 				 "'readprofile --help'");
-}
-
-static bool print_help(struct run *run)
-{
-	struct text help = { 0 };
-
-	text_add(&help, "Usage: readprofile [OPTION...]\nPrints /proc/profile by function, in "
-			"address order. This is kticks.\n\nOptions:\n");
-	for (size_t flag = 0; flag < FLAG_COUNT; flag++)
-		add_option_help(&help, &flags[flag]);
-	text_add(&help, "\nExample:\n  readprofile -m /boot/System.map | sort -nr | head\n\nThe "
-			"manual is kticks(8).\n");
-	return print_text(run, &help);
 }
 
 static bool is_live_buffer(const char *path)
@@ -229,7 +208,7 @@ int command_readprofile(struct run *run)
 	if (request.given[FLAG_VERSION])
 		return show_version(run);
 	if (request.given[FLAG_HELP])
-		return finish(run, print_help(run));
+		return finish(run, print_string(run, readprofile_help));
 	if (request.stray_word)
 		say("note: '%s' is ignored; a buffer goes after -p, and a map after -m",
 		    request.stray_word);

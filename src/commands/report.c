@@ -5,18 +5,18 @@
 
 int command_report(struct run *run)
 {
-	bool shows_timeline = IS_FULL_BUILD && has_option(run, OPTION(TIMELINE)), ok;
+	bool shows_timeline = has_option(run, OPTION(TIMELINE)), ok;
 	struct timeline timeline = { 0 };
 	struct loaded loaded = { 0 };
 	struct incidents incidents = { 0 };
 	struct document document;
 
-	if (shows_timeline || (IS_FULL_BUILD && run->format->medium == FOR_PAGE))
+	if (shows_timeline || (run->format->medium == FOR_PAGE))
 		loaded.timeline = &timeline;
 	ok = load_operands(run, detail_to_show(run), &loaded);
 	if (ok) {
 		document_init(&document, run);
-		document.timeline = IS_FULL_BUILD && timeline.count > 0 ? &timeline : NULL;
+		document.timeline = timeline.count > 0 ? &timeline : NULL;
 		if (document.timeline && document_is_for_page(&document)) {
 			find_incidents(&incidents, &timeline, run->words[0]);
 			document.incidents = &incidents;
@@ -27,10 +27,8 @@ int command_report(struct run *run)
 			page_ranking(&document, &loaded.profile);
 		ok = emit(run, &document);
 	}
-	if (IS_FULL_BUILD) {
-		incidents_deinit(&incidents);
-		timeline_deinit(&timeline);
-	}
+	incidents_deinit(&incidents);
+	timeline_deinit(&timeline);
 	loaded_deinit(&loaded);
 	return finish(run, ok);
 }

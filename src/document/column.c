@@ -32,9 +32,6 @@ static struct digits digits_of(const struct value *value, enum unit unit, bool f
 	case UNIT_MILLISECONDS:
 		return fixed_point(value->amount, 3);
 	case UNIT_TIME:
-		/* No page of the small build has a time, and the zones are large. */
-		if (!IS_FULL_BUILD)
-			return fixed_point(value->amount, 3);
 		return for_people ? local_time(value->amount) : utc_time(value->amount);
 	case UNIT_PERCENT:
 		return percent_digits(value->amount, value->per, for_people ? 1 : 2);

@@ -75,7 +75,7 @@ static inline bool document_is_for_screen(const struct document *document)
 
 static inline bool document_is_for_page(const struct document *document)
 {
-	return IS_FULL_BUILD && document->format->medium == FOR_PAGE;
+	return document->format->medium == FOR_PAGE;
 }
 
 /* The number of lines that it has in the table format. */

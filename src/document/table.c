@@ -30,7 +30,7 @@ static void add_column(struct table *table, const struct column *column)
 	size_t place = table->column_count++;
 
 	table->columns = grow(table->columns, place, sizeof *table->columns);
-	for (; IS_FULL_BUILD && table->medium == FOR_PAGE && place > 0 &&
+	for (; table->medium == FOR_PAGE && place > 0 &&
 	       table->columns[place - 1].lateness > column->lateness;
 	     place--)
 		table->columns[place] = table->columns[place - 1];

@@ -1,11 +1,12 @@
 /* One self-contained page. */
-#include "formats/html.h"
+#include "formats/html_sections.h"
 
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/escape.h"
 #include "base/parse.h"
+#include "formats/html_assets.h"
 #include "formats/writers.h"
 #include "profile/sum.h"
 
@@ -65,6 +66,28 @@ static void add_zone(struct text *out, uint64_t earliest_ms, uint64_t latest_ms)
 	text_add(out, ".</p>\n");
 }
 
+/* Undoes shorten() of src/web/embed. */
+static void add_embedded(struct text *out, const unsigned char *bytes)
+{
+	for (; *bytes; bytes++) {
+		size_t distance, length;
+
+		if (*bytes < 128) {
+			text_add_char(out, (char)*bytes);
+			continue;
+		}
+		distance = (size_t)(bytes[0] & 7) << 8 | bytes[1];
+		length = (bytes[0] >> 3 & 15) + 3U;
+		bytes++;
+		if (length == 18) {
+			length = (distance >> 7 & 15) * 2 + 4;
+			distance = (distance & 127) << 8 | *++bytes;
+		}
+		while (length-- > 0)
+			text_add_char(out, out->bytes[out->length - distance]);
+	}
+}
+
 static void add_head(struct text *out, const struct document *document)
 {
 	text_printf(out,
@@ -73,8 +96,9 @@ static void add_head(struct text *out, const struct document *document)
 		    "<link rel=icon href=\"data:,\">\n<title>kticks: %s",
 		    document->title);
 	add_element(out, "; ", document->origin, "</title>\n");
-	text_printf(out, "<style>%s</style></head>\n<body><header><h1>%s</h1>\n",
-		    (const char *)html_style, document->title);
+	text_add(out, "<style>");
+	add_embedded(out, html_style);
+	text_printf(out, "</style></head>\n<body><header><h1>%s</h1>\n", document->title);
 	for (size_t i = 0; i < document->heading.count; i++)
 		if (tally_string(&document->heading, i) != document->filter)
 			add_element(out, "<p>", tally_string(&document->heading, i), "</p>\n");
@@ -166,7 +190,9 @@ void write_html(struct text *out, const struct document *document)
 		find_periods(&exhibit.periods, document->timeline);
 	add_head(out, document);
 	add_body(out, document, &exhibit);
-	text_printf(out, "<script>%s</script></body></html>\n", (const char *)html_script);
+	text_add(out, "<script>");
+	add_embedded(out, html_script);
+	text_add(out, "</script></body></html>\n");
 	periods_deinit(&exhibit.periods);
 	free(exhibit.whole.list);
 	catalogue_deinit(&own);

@@ -13,7 +13,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "formats/html.h"
+#include "formats/html_sections.h"
 #include "formats/writers.h"
 
 /* Coarsening leaves most of a catalogue unused, so entries are written, and numbered, when first

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "formats/html.h"
+#include "formats/html_sections.h"
 #include "formats/stacks.h"
 
 #define ROW_PIXELS 22

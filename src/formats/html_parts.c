@@ -1,5 +1,5 @@
 /* What the page and its graphs share: escaping, and the colours of subsystems. */
-#include "formats/html.h"
+#include "formats/html_parts.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A table on the page. */
-#include "formats/html.h"
+#include "formats/html_sections.h"
 
 static void add_heading(struct text *out, const struct table *table, size_t column)
 {

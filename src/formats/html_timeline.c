@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "formats/html.h"
+#include "formats/html_sections.h"
 
 enum {
 	LANE_UNITS = 200,

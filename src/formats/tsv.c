@@ -4,15 +4,6 @@
 #include "base/escape.h"
 #include "formats/writers.h"
 
-/* A spreadsheet takes some first characters for a formula, and a quote for the start of a cell of
- * many lines. */
-static void add_text(struct text *out, const char *text)
-{
-	if (strchr("=+-@\" ", *text))
-		text_printf(out, "\\x%02x", *text++);
-	text_escape_name(out, text);
-}
-
 void write_tsv(struct text *out, const struct document *document)
 {
 	const struct table *table = document->tables[0];
@@ -29,11 +20,11 @@ void write_tsv(struct text *out, const struct document *document)
 
 			text_add(out, column ? "\t" : "");
 			if (cell && table_type(table, column) == COLUMN_TEXT)
-				add_text(out, cell);
+				text_escape_cell(out, cell);
 			else
 				text_add(out, cell ? cell : "-");
 		}
-		if (IS_FULL_BUILD && document->is_periodic)
+		if (document->is_periodic)
 			text_printf(out, "\t%s", utc_time(document->profile->end.wall_ms).text);
 		text_add_char(out, '\n');
 	}

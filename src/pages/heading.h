@@ -2,6 +2,7 @@
 #ifndef KTICKS_PAGES_HEADING_H
 #define KTICKS_PAGES_HEADING_H
 
+#include "analysis/summary.h"
 #include "document/document.h"
 
 void describe_profile(struct document *document, const struct profile *profile);
@@ -9,9 +10,6 @@ void describe_profile(struct document *document, const struct profile *profile);
 void describe_briefly(struct document *document, const struct profile *profile);
 /* The same for each side of a comparison, with keys that end in _a and _b. */
 void describe_both(struct document *document, const struct profile *a, const struct profile *b);
-
-/* The line of the heading that says how busy the CPUs in the view were. */
-void add_busy_line(struct tally *heading, const struct profile *profile, const struct view *view);
 
 /* On a page, heads the column at `offset` with "Share of busy ticks" or the like. */
 void name_share(struct table *table, size_t offset, const struct profile *profile,

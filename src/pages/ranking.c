@@ -29,8 +29,8 @@ struct cells {
 
 static const struct column columns[] = {
 	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH,
-	  .words = FULL_BUILD_ONLY("Ticks") },
-	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .words = FULL_BUILD_ONLY("Share") },
+	  .words = "Ticks" },
+	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .words = "Share" },
 	{ NULL, "CUM%", UNIT_PERCENT, .offset = AT(running), .conditions = WITHOUT_TOTALS },
 	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
 	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
@@ -38,19 +38,18 @@ static const struct column columns[] = {
 	{ "size", NULL, UNIT_BYTES, .offset = AT(size) },
 	{ "shared", NULL, UNIT_COUNT, .offset = AT(shared) },
 	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem), .conditions = WITH_SUBSYSTEMS,
-	  .words = FULL_BUILD_ONLY("Subsystem"), .lateness = 1 },
+	  .words = "Subsystem", .lateness = 1 },
 	{ "total", NULL, UNIT_COUNT, .offset = AT(total), .conditions = WITH_TOTALS },
 	{ NULL, "TOTAL%", UNIT_PERCENT, .offset = AT(total_percent), .conditions = WITH_TOTALS,
-	  .words = FULL_BUILD_ONLY("Share with what it calls") },
+	  .words = "Share with what it calls" },
 	{ "softirq", NULL, UNIT_COUNT, .offset = AT(softirq), .conditions = WITH_CALLS },
 	{ "syscall", NULL, UNIT_COUNT, .offset = AT(syscall), .conditions = WITH_CALLS },
 	{ "caller", NULL, UNIT_TEXT, .offset = AT(caller), .conditions = WITH_CALLS,
-	  .words = FULL_BUILD_ONLY("Main caller") },
+	  .words = "Main caller" },
 	{ "offsets", NULL, UNIT_TEXT, .offset = AT(places), .conditions = WITH_PLACES,
-	  .words = FULL_BUILD_ONLY("Hottest places") },
+	  .words = "Hottest places" },
 	{ NULL, "CHANGE", UNIT_DIFFERENCE, .offset = AT(change), .conditions = WITH_CHANGES },
-	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title), .words = FULL_BUILD_ONLY("Function"),
-	  .lateness = -1 },
+	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title), .words = "Function", .lateness = -1 },
 	{ NULL, "BAR", UNIT_BAR, .offset = AT(bar) },
 	{ 0 },
 };
@@ -92,30 +91,6 @@ static void fill_function(struct cells *cells, const struct page *page,
 		cells->caller = text_value(profile->functions[inclusive->main_caller].name);
 }
 
-/* On a screen they stand in for the name. */
-static void add_hot_places(struct text *text, const struct page *page,
-			   const struct function *function, bool for_people)
-{
-	struct hot_places hot;
-
-	if (page->profile->nameless_count == 0 || !equal(function->name, UNKNOWN_FUNCTION))
-		return;
-	hot = find_hot_places(page->profile, page->view, function);
-	for (size_t i = 0; i < HOT_PLACES && hot.places[i].ticks; i++) {
-		if (for_people && i > 0 && percent_of(hot.places[i].ticks, page->ranking.base) == 0)
-			break;
-		if (for_people && i == 0)
-			text_printf(text, "[%s] ", function->module);
-		text_printf(text, "%s%s0x%" PRIx64, i ? " " : "",
-			    for_people && !hot.are_addresses ? "+" : "", hot.places[i].offset);
-		if (for_people)
-			text_printf(text, " (%u%%)",
-				    percent_of(hot.places[i].ticks, page->ranking.base));
-		else
-			text_printf(text, ":%" PRIu64, hot.places[i].ticks);
-	}
-}
-
 /* As many as it would have had in an interval of this one's length. */
 static uint64_t earlier_ticks(const struct page *page, const struct ranking *earlier,
 			      const struct row *row)
@@ -138,7 +113,7 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t fi
 	struct ranking earlier = { 0 };
 	uint64_t running = 0, most = 0;
 
-	if (IS_FULL_BUILD && page->previous)
+	if (page->previous)
 		rank(&earlier, page->previous, page->view);
 	for (size_t i = 0; i < end; i++) {
 		most = max_u64(most, ranking->rows[i].ticks);
@@ -147,7 +122,8 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t fi
 	for (size_t i = first; i < end; i++) {
 		const struct row *row = &ranking->rows[i];
 		char *title = row_title(row);
-		struct text places = { 0 };
+		char *places = hot_places_of(page->profile, page->view, row->function,
+					     ranking->base, table->medium != FOR_DATA);
 		struct cells cells = {
 			.ticks = number_value(row->ticks),
 			.percent = share_value(row->ticks, ranking->base),
@@ -163,15 +139,13 @@ static uint64_t add_rows(struct table *table, const struct page *page, size_t fi
 			.bar = share_value(row->ticks, most),
 		};
 
-		if (row->function) {
+		if (row->function)
 			fill_function(&cells, page, row->function);
-			add_hot_places(&places, page, row->function, table->medium != FOR_DATA);
-		}
-		cells.places = text_value(places.bytes);
-		if (table->medium == FOR_SCREEN && places.bytes)
+		cells.places = text_value(places);
+		if (table->medium == FOR_SCREEN && places)
 			cells.title = cells.places;
 		table_add_row(table, &cells);
-		text_deinit(&places);
+		free(places);
 		free(title);
 	}
 	ranking_deinit(&earlier);
@@ -222,18 +196,12 @@ static void fit_for_page(struct document *document, struct table *table, const s
 
 static struct table *start_table(struct document *document, const struct page *page)
 {
-	static const char *const counts[MODE_COUNT] = { [MODE_SCHEDULE] = "CALLS",
-							[MODE_SLEEP] = "SLEEP",
-							[MODE_KVM] = "EXITS",
-							[MODE_DROPS] = "DROPS" };
-	const char *count_heading = counts[page->profile->facts.kernel.mode];
 	struct table *table =
 		document_start_table(document, "rows", columns, conditions_of(document, page));
 
 	document->shows_addresses |= page->profile->nameless_count > 0;
 	document_add_label_column(document, table, AT(title));
-	if (count_heading)
-		table_set_heading(table, AT(ticks), count_heading);
+	table_set_heading(table, AT(ticks), count_heading(page->profile->facts.kernel.mode));
 	if (page->has_totals)
 		table_set_heading(table, AT(percent), "SELF%");
 	table_set_heading(table, AT(title), dimensions[page->view->by].heading);
@@ -301,12 +269,12 @@ void add_ranked_table(struct document *document)
 
 	rank(&page.ranking, profile, page.view);
 	page.has_totals = shows_calls(profile) && dimensions[page.view->by].of_function;
-	if (IS_FULL_BUILD && page.has_totals && page.view->by == BY_FUNCTION) {
+	if (page.has_totals && page.view->by == BY_FUNCTION) {
 		analyse_calls(&calls, profile, page.view);
 		page.calls = &calls;
 	}
 	add_ranking(document, &page);
-	if (IS_FULL_BUILD && page.calls)
+	if (page.calls)
 		add_calls(document, &page);
 	call_analysis_deinit(&calls);
 	ranking_deinit(&page.ranking);

@@ -70,9 +70,8 @@ static bool load_input(void *context, struct input *input)
 	struct symbols file = { 0 };
 	bool ok = map_parse(&file, input, &loading->options) && check_modules(loading, &file) &&
 		  (!symbols_have_kernel(&file) || take_kernel(loading, &file, path));
-	bool is_no_map = IS_FULL_BUILD && !ok && loading->may_be_no_map &&
-			 loading->error->number == 0 && file.kernel.count == 0 &&
-			 symbols_module_count(&file) == 0;
+	bool is_no_map = !ok && loading->may_be_no_map && loading->error->number == 0 &&
+			 file.kernel.count == 0 && symbols_module_count(&file) == 0;
 
 	if (ok)
 		symbols_take_modules(loading->symbols, &file);
@@ -179,7 +178,7 @@ static bool load_file(struct loading *loading, const char *path)
 
 	if (!input_open(&input, path, loading->error))
 		return loading->maps->lenient;
-	if (!IS_FULL_BUILD || !tar_is_next(&input))
+	if (!tar_is_next(&input))
 		return load_input(loading, &input);
 	tar_visit(&input, &(struct tar_visitor){ loading, is_wanted, load_input });
 	return input_close(&input) || loading->maps->lenient;
@@ -195,8 +194,7 @@ static bool load_folder(struct loading *loading, const char *folder)
 	for (size_t i = 0; ok && i < paths.count; i++) {
 		const char *path = tally_string(&paths, i);
 
-		loading->may_be_no_map =
-			IS_FULL_BUILD && ends_with(path, ".map") && !ends_with(path, "System.map");
+		loading->may_be_no_map = ends_with(path, ".map") && !ends_with(path, "System.map");
 		if (is_wanted(loading, path))
 			ok = load_file(loading, path);
 	}

@@ -20,7 +20,7 @@ void live_symbols_deinit(struct live_symbols *live)
 
 static bool follows_programs(const struct live_symbols *live)
 {
-	return IS_FULL_BUILD && source_can(live->reading->samples.source, IS_EXACT) &&
+	return source_can(live->reading->samples.source, IS_EXACT) &&
 	       is_live_root(live->search.root);
 }
 

@@ -23,13 +23,13 @@ struct meter_options {
 
 /* One end of a window. */
 struct window_end {
-	struct reading reading;
 	uint64_t ms;                /* on the steady clock */
 	struct own_time all, names; /* that we had spent by then: in all, and on reading symbols */
+
+	struct reading reading;
 };
 
 struct meter {
-	struct meter_options options;
 	const struct source *source; /* NULL for the counters alone */
 	void *state;                 /* the source's */
 
@@ -39,13 +39,9 @@ struct meter {
 	bool (*is_over)(void *context);
 	void *context;
 
-	struct live_symbols names;
-	struct drop_sites drops;
 	uint64_t drain_due_ms, check_due_ms;
 
-	struct window_end start, end; /* samples gather in `end` until they are named */
-	bool is_closed;               /* `end` is taken, and waits for meter_read() */
-	struct samples overflow;      /* what has come since */
+	bool is_closed; /* `end` is taken, and waits for meter_read() */
 	uint64_t late_ms;
 	struct holdups own_holdups; /* where the source has none */
 	uint64_t wake_due_ms;
@@ -55,6 +51,12 @@ struct meter {
 
 	bool *online;              /* for each CPU, as last seen; NULL if none can come or go */
 	struct tally changed_cpus; /* during this window */
+
+	struct meter_options options;
+	struct live_symbols names;
+	struct drop_sites drops;
+	struct samples overflow;      /* what has come since */
+	struct window_end start, end; /* samples gather in `end` until they are named */
 };
 
 /* Starts the first window. The meter must not move afterwards. */

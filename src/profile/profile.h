@@ -50,7 +50,6 @@ extern const char *const outside_names[OUTSIDE_COUNT];
 
 /* Numbers are 0 where they are unknown or do not apply. */
 struct facts {
-	struct identity kernel;
 	const struct source *source; /* NULL if there were no ticks to be had */
 	enum span span;
 	enum outside_ticks outside_ticks;
@@ -69,6 +68,8 @@ struct facts {
 				      about noise */
 	uint64_t wants_chains;     /* 1 if the sampler was asked for callers */
 	uint64_t has_only_charges; /* 1 if the chains have only the callers that findings need */
+
+	struct identity kernel;
 };
 
 /* The strings are the profile's, so equal ones are equal pointers. */
@@ -114,20 +115,13 @@ struct nameless_part {
 };
 
 struct profile {
-	struct facts facts;
 	const char *symbols_origin; /* may be NULL */
-	struct instant start, end;  /* `start` is all 0 for cumulative ticks */
-	struct counters counters;
-	struct warnings warnings;
-	struct alarms alarms;
 	uint64_t total;
 
 	struct function *functions; /* some have no ticks: callers, and neighbours in a bucket */
 	size_t function_count;
 	struct spot *spots;
 	size_t spot_count;
-	struct tally chains; /* keys are arrays of uint32_t functions, nearest caller first */
-	struct label_sets label_sets;
 	struct module_range *modules;
 	size_t module_count;
 	struct nameless_part *nameless_parts;
@@ -136,9 +130,18 @@ struct profile {
 	/* Set these first, to save memory where they do not matter. */
 	bool drops_offsets, drops_labels;
 
-	struct tally strings, function_keys, module_names;
-	size_t *first_ranges; /* in `modules`, for each of those names */
+	size_t *first_ranges; /* in `modules`, for each of `module_names` */
 	size_t tidy_spots;    /* how many spots profile_tidy() left */
+
+	/* The large members come last: code that reaches past them is longer. */
+	struct warnings warnings;
+	struct alarms alarms;
+	struct tally chains; /* keys are arrays of uint32_t functions, nearest caller first */
+	struct label_sets label_sets;
+	struct tally strings, function_keys, module_names;
+	struct instant start, end; /* `start` is all 0 for cumulative ticks */
+	struct facts facts;
+	struct counters counters;
 };
 
 void profile_deinit(struct profile *profile);

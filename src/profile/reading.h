@@ -11,11 +11,12 @@ enum reading_kind { READING_LIVE, READING_FOLDER, READING_FILE, READING_SNAPSHOT
 struct reading {
 	enum reading_kind kind;
 	const char *path; /* the root, folder or file; borrowed */
-	struct identity kernel;
 	struct instant when;
-	struct counters counters;
-	struct samples samples;
 	const struct profile *snapshot; /* borrowed */
+
+	struct samples samples;
+	struct identity kernel;
+	struct counters counters;
 };
 
 void reading_deinit(struct reading *reading);

@@ -20,18 +20,19 @@ struct finder {
 	const struct search *search;
 	const struct reading *newer, *older;
 	struct symbols *symbols; /* its kernel is the one chosen */
-	struct hot_buckets hot;
-	struct map_options options;
-	struct symbols running; /* the kernel's own account, if it is at hand and fits */
 	char *kallsyms_beside; /* the path of one beside a raw copy, if a given map is to be checked
 				  by it */
-	struct symbols misfit; /* the first that did not fit, for --force */
-	struct symtab known;   /* what tells this build from others, where `running` is empty */
 	bool met_a_map;        /* that the user may be able to put right */
 	bool reads_own;
-	struct tally tried;
-	struct error failures;
 	bool broke; /* by a fault that must not be passed over, which `failures` then holds */
+
+	struct error failures;
+	struct hot_buckets hot;
+	struct map_options options;
+	struct tally tried;
+	struct symbols running; /* the kernel's own account, if it is at hand and fits */
+	struct symbols misfit;  /* the first that did not fit, for --force */
+	struct symtab known;    /* what tells this build from others, where `running` is empty */
 };
 
 static bool has_root(const struct reading *reading)

@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "system/cpu_load.h"
 #include "system/qdiscs.h"
+#include "system/stalls.h"
 #include "system/tasks.h"
 
 #define LOSS_STATISTICS \
@@ -81,6 +82,8 @@ bool judge_interval(struct judge *judge, struct profile *interval)
 	if (grid_column_sum(interfaces, RX_PACKETS) >
 	    passed + passed / 10 + scale(interval->facts.duration_ms, LOSSES_PER_SECOND, 200))
 		add_sign(interval, "vanishing", "", 0);
+	if (grid_column_sum(&counters->grids[COUNTER_STALLS], STALL_MS) > 0)
+		add_sign(interval, "stall", "", 0);
 	find_counted_signs(interval);
 	return false;
 }

@@ -116,7 +116,7 @@ static bool find_start(struct input *input, const struct other_text *other, stru
 		if (other)
 			other->see(other->context, line, input->line_number);
 		saw_end |= starts_with(line, LAST_WORD);
-		encoding = encoding || !IS_FULL_BUILD ? encoding : advice_for_encoded_line(line);
+		encoding = encoding ? encoding : advice_for_encoded_line(line);
 		symbol_lines += looks_like_symbol(line);
 	}
 	if (saw_end || !other || !other->is_understood(other->context))
@@ -177,10 +177,8 @@ static void read_body(struct text *records, struct input *input, uint32_t crc, c
 		crc = sum_line(crc, line);
 		add_line(records, &lines, input->line_number, line);
 		if (records->length > MAX_SNAPSHOT_BYTES)
-			input_fail(input,
-				   "is over the limit of %" PRIu32 " MiB for a snapshot; check "
-				   "that it is the right file",
-				   MAX_SNAPSHOT_BYTES >> 20);
+			input_fail_over_limit(input, MAX_SNAPSHOT_BYTES >> 20,
+					      "MiB for a snapshot");
 	}
 	input_fail(input, "the snapshot is cut off here, before its end mark; copy it again");
 }

@@ -374,7 +374,7 @@ void snapshot_parse_records(struct profile *profile, char *records, uint64_t ver
 
 	/* The source of a file that names none. */
 	profile->facts.source = &histogram_source;
-	if (IS_FULL_BUILD && !input->failed && records)
+	if (!input->failed && records)
 		check_snapshot_size(records, input);
 	if (!input->failed && records)
 		read_records(&reader, records, input);

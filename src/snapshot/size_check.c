@@ -68,10 +68,7 @@ void check_snapshot_size(const char *records, struct input *input)
 		count_record(counts, &chains, records);
 		for (size_t item = 0; item < ITEM_COUNT; item++)
 			if (counts[item] > limits[item].most)
-				input_fail(input,
-					   "is over the limit of %" PRIu32
-					   " %s for a snapshot; check where it came from",
-					   limits[item].most, limits[item].name);
+				input_fail_over_limit(input, limits[item].most, limits[item].name);
 		records = strchr(records, '\n');
 		records = records ? records + 1 : NULL;
 	}

@@ -97,10 +97,7 @@ static void scan_words(struct area *buffer, struct input *input)
 		scan_block(buffer, input->block + input->start, length);
 		input->start += length;
 		if (buffer->count > MAX_HIT_BUCKETS)
-			input_fail(input,
-				   "is over the limit of %" PRIu32 " non-zero buckets; check "
-				   "that it is a copy of /proc/profile",
-				   MAX_HIT_BUCKETS);
+			input_fail_over_limit(input, MAX_HIT_BUCKETS, "non-zero buckets");
 	} while (input_fill(input));
 	if (input->start != input->end)
 		input_fail(input,

@@ -79,7 +79,7 @@ static bool take_holdup(const struct kmod_stream *stream, const char *word, char
 		return false;
 	process = next_word(&rest);
 	if (process && unescape(process))
-		strncpy(holdup.process, process, sizeof holdup.process - 1);
+		memcpy(holdup.process, process, strnlen(process, sizeof holdup.process - 1));
 	/* Elsewhere the register may point anywhere. */
 	if (stream->chain_kind != CHAINS_FROM_REGISTER || holdup.frames[1] < holdup.frames[0] / 2)
 		holdup.frames[1] = 0;

@@ -155,7 +155,9 @@ static void track_sample(struct ring *ring, const union body *body, const struct
 
 	memcpy(glimpse.seen.frames + 1, sample->callers,
 	       (size_t)min_u64(sample->depth, HOLDUP_FRAMES - 1) * sizeof *sample->callers);
-	strncpy(glimpse.seen.process, process ? process : "", sizeof glimpse.seen.process - 1);
+	if (process)
+		memcpy(glimpse.seen.process, process,
+		       strnlen(process, sizeof glimpse.seen.process - 1));
 	track(&ring->tracker, &glimpse, ring->period, holdups);
 }
 

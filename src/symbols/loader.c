@@ -19,13 +19,11 @@ static bool is_placeless(char type)
 static bool within_limits(struct loader *loader, size_t length)
 {
 	loader->name_bytes += length;
-	if (++loader->offered <= MAX_SYMBOLS && loader->name_bytes <= MAX_NAME_BYTES)
-		return true;
-	input_fail(loader->input,
-		   "is over the limit of %" PRIu32 " symbols or %" PRIu32 " MiB of "
-		   "names; check that it is the right file",
-		   MAX_SYMBOLS, MAX_NAME_BYTES >> 20);
-	return false;
+	if (++loader->offered > MAX_SYMBOLS)
+		input_fail_over_limit(loader->input, MAX_SYMBOLS, "symbols");
+	else if (loader->name_bytes > MAX_NAME_BYTES)
+		input_fail_over_limit(loader->input, MAX_NAME_BYTES >> 20, "MiB of names");
+	return loader->offered <= MAX_SYMBOLS && loader->name_bytes <= MAX_NAME_BYTES;
 }
 
 static void set_bound(struct loader *loader, uint64_t address, const char *name)
@@ -98,10 +96,7 @@ struct symtab *loader_module(struct loader *loader, const char *name)
 	if (!loader->last_module || !equal(loader->last_module->module, name)) {
 		loader->last_module = symbols_module(loader->symbols, name);
 		if (symbols_module_count(loader->symbols) > MAX_MODULES)
-			input_fail(loader->input,
-				   "is over the limit of %" PRIu32 " modules; check "
-				   "that it is the right file",
-				   MAX_MODULES);
+			input_fail_over_limit(loader->input, MAX_MODULES, "modules");
 	}
 	return loader->last_module;
 }

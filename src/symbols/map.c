@@ -62,8 +62,7 @@ static void finish(struct loader *loader)
 
 	input->line_number = 0;
 	finish_table(&symbols->kernel, input->name);
-	if (IS_FULL_BUILD)
-		adopt_module_listing(loader);
+	adopt_module_listing(loader);
 	for (size_t i = 0; i < symbols_module_count(symbols); i++)
 		finish_table(symbols->modules[i], input->name);
 	if (loader->offered == 0 && symbols_module_count(symbols) == 0)
@@ -85,21 +84,12 @@ static bool starts_like_buffer(struct input *input)
 	return zeros >= 3 && !input_is_text_after_nuls(input);
 }
 
-static void read_elf(struct loader *loader)
-{
-	if (IS_FULL_BUILD)
-		parse_elf(loader);
-	else
-		input_fail(loader->input, "is an ELF file, which the small build cannot read; use "
-					  "System.map, or a full build");
-}
-
 bool map_parse(struct symbols *symbols, struct input *input, const struct map_options *options)
 {
 	struct loader loader = { .symbols = symbols, .input = input, .options = options };
 
 	if (input_starts_with(input, ELF_MAGIC, strlen(ELF_MAGIC)))
-		read_elf(&loader);
+		parse_elf(&loader);
 	else if (starts_like_buffer(input))
 		input_fail(input, "looks like a profile buffer, not a map; the order is "
 				  "kticks -m MAP BUFFER");

@@ -182,7 +182,7 @@ static void add_entry(struct parser *parser, const struct entry *entry)
 	parser->skipped.count += parser->skipped.pending;
 	parser->skipped.pending = 0;
 	loader->address_digits = entry->digits;
-	if (IS_FULL_BUILD && !entry->module && !parser->load_map.open && is_code_type(entry->type))
+	if (!entry->module && !parser->load_map.open && is_code_type(entry->type))
 		map_damage_see(&parser->damage, &loader->symbols->kernel, entry->address,
 			       loader->input->line_number);
 	if (entry->module)
@@ -267,7 +267,7 @@ void parse_text_map(struct loader *loader)
 		continue;
 	load_map_close(loader, &parser.load_map);
 	loader->symbols->kernel.may_lack_lines = !ends_with(loader->input->name, "proc/kallsyms");
-	if (IS_FULL_BUILD && loader->symbols->has_stext && map_damage_stray_line(&parser.damage))
+	if (loader->symbols->has_stext && map_damage_stray_line(&parser.damage))
 		add_warning(&loader->symbols->warnings, WARNING_STRAY_ADDRESS, loader->input->name,
 			    fixed_point(map_damage_stray_line(&parser.damage), 0).text);
 	if (skipped->count > 0)

@@ -15,7 +15,6 @@ struct range {
 };
 
 struct symbols {
-	struct symtab kernel;
 	bool has_stext, has_etext;
 	bool forced;    /* something did not fit, and was used all the same */
 	uint64_t slide; /* a running address minus the same in `kernel` */
@@ -27,6 +26,8 @@ struct symbols {
 	size_t range_count;
 
 	struct warnings warnings;
+
+	struct symtab kernel;
 };
 
 void symbols_deinit(struct symbols *symbols);

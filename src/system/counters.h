@@ -87,18 +87,19 @@ struct instant {
 
 /* A zeroed struct has none. */
 struct counters {
-	struct grid grids[COUNTER_COUNT]; /* of those that count */
-	char *texts[COUNTER_COUNT];       /* of gauges and settings; NULL where missing */
 	struct warnings warnings; /* about the reading or the window; a profile takes them over */
 	uint64_t duration_ms;     /* how long they counted; 0 if unknown */
 	/* How far apart those that count packets were read, where that is notable. A window has
 	 * both ends'. */
 	uint64_t skew_ms;
-	uint64_t read_ms[COUNTER_COUNT]; /* of the running kernel: when each was, on the steady
-					    clock */
 	/* Set these before a reading: if its gauges and settings will not be needed, and if many
 	 * will follow. */
 	bool is_only_start, is_series;
+
+	struct grid grids[COUNTER_COUNT]; /* of those that count */
+	char *texts[COUNTER_COUNT];       /* of gauges and settings; NULL where missing */
+	uint64_t read_ms[COUNTER_COUNT];  /* of the running kernel: when each was, on the steady
+					     clock */
 };
 
 /* Fills a counter's rows, given the counters before it. */

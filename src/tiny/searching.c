@@ -62,6 +62,21 @@ static size_t span(const char *text, const char *set, bool is_inside)
 	return length;
 }
 
+char *strchr(const char *text, int wanted)
+{
+	for (; *text != (char)wanted; text++)
+		if (*text == '\0')
+			return NULL;
+	return (char *)text;
+}
+
+int strncmp(const char *a, const char *b, size_t most)
+{
+	for (; most > 0 && *a && *a == *b; most--)
+		a++, b++;
+	return most ? (unsigned char)*a - (unsigned char)*b : 0;
+}
+
 size_t strspn(const char *text, const char *wanted)
 {
 	return span(text, wanted, true);

@@ -3,6 +3,7 @@
  * x86-64 the kernel's structs are libc's, and kticks has one thread, so the bare calls will do.
  */
 #include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -69,6 +70,35 @@ int socket(int family, int type, int protocol)
 ssize_t readlink(const char *path, char *target, size_t size)
 {
 	return syscall(SYS_readlink, path, target, size);
+}
+
+/* A handler returns into this, with the kernel's frame on top of the stack. */
+void return_from_signal(void);
+__asm__(".pushsection .text\nreturn_from_signal: mov $15, %eax\nsyscall\n.popsection");
+
+int sigaction(int number, const struct sigaction *action, struct sigaction *old)
+{
+	enum { HAS_RESTORER = 0x04000000 };
+	struct {
+		void (*handler)(int);
+		long flags;
+		void (*restorer)(void);
+		unsigned long mask;
+	} both = { action->sa_handler, action->sa_flags | HAS_RESTORER, return_from_signal, 0 };
+	int result = (int)syscall(SYS_rt_sigaction, number, &both, &both, sizeof both.mask);
+
+	if (old)
+		old->sa_handler = both.handler;
+	return result;
+}
+
+void (*signal(int number, void (*handler)(int)))(int)
+{
+	struct sigaction action = { .sa_flags = SA_RESTART };
+
+	action.sa_handler = handler;
+	sigaction(number, &action, &action);
+	return action.sa_handler;
 }
 
 int close(int descriptor)

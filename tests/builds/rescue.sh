@@ -75,6 +75,6 @@ endless 'is not a profile' yes -
 endless 'limit of 16000000 lines' "yes ''" -
 endless 'limit of 64 MiB' 'echo kticks-snapshot 1; yes warning again' -
 endless 'limit of 4000000 symbols' 'yes c0000000 T a_function_with_a_name' -m - x86_64-6.1/after
-endless 'limit of 4000000 symbols' "yes c0000000 T $(printf %0200d 0) [m]" -m - x86_64-6.1/after
+endless 'limit of 96 MiB of names' "yes c0000000 T $(printf %0200d 0) [m]" -m - x86_64-6.1/after
 endless 'limit of 128 MiB' "head -c 64 '$native'; cat /dev/zero" -m - x86_64-6.1/after
 endless 'limit of 10000 patterns' 'yes mine a b c' --rules - x86_64-6.1/after

@@ -1,12 +1,10 @@
-/* The parts of the HTML page. */
-#ifndef KTICKS_FORMATS_HTML_H
-#define KTICKS_FORMATS_HTML_H
+/* The sections of the page, each of which has a file of its own. */
+#ifndef KTICKS_FORMATS_HTML_SECTIONS_H
+#define KTICKS_FORMATS_HTML_SECTIONS_H
 
 #include "document/document.h"
+#include "formats/html_parts.h"
 #include "history/periods.h"
-
-/* The build makes these from src/web. */
-extern const unsigned char html_style[], html_script[];
 
 /* The width of the timeline, in the units of its viewBox. */
 #define AXIS_UNITS 1000000
@@ -17,17 +15,6 @@ struct exhibit {
 	struct portions whole;
 	struct periods periods; /* none without a timeline */
 };
-
-/* For text that is already printable. */
-void add_markup_text(struct text *out, const char *text);
-/* For a name as it came. */
-void add_html(struct text *out, const char *name);
-/* The same, between two pieces of markup. */
-void add_element(struct text *out, const char *open, const char *name, const char *close);
-
-/* As #rrggbb. It depends on the name alone, so it is the same on every page. */
-struct digits colour_of(const char *subsystem);
-void add_legend_entry(struct text *out, const char *colour, const char *name);
 
 /* `number` keeps the ids of tables with one name apart. */
 void add_html_table(struct text *out, const struct table *table, size_t number);

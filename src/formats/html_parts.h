@@ -1,0 +1,19 @@
+/* Text and colours, as every part of the page writes them. */
+#ifndef KTICKS_FORMATS_HTML_PARTS_H
+#define KTICKS_FORMATS_HTML_PARTS_H
+
+#include "base/ratio.h"
+#include "base/text.h"
+
+/* For text that is already printable. */
+void add_markup_text(struct text *out, const char *text);
+/* For a name as it came. */
+void add_html(struct text *out, const char *name);
+/* The same, between two pieces of markup. */
+void add_element(struct text *out, const char *open, const char *name, const char *close);
+
+/* As #rrggbb. It depends on the name alone, so it is the same on every page. */
+struct digits colour_of(const char *subsystem);
+void add_legend_entry(struct text *out, const char *colour, const char *name);
+
+#endif
