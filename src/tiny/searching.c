@@ -70,13 +70,6 @@ char *strchr(const char *text, int wanted)
 	return (char *)text;
 }
 
-int strncmp(const char *a, const char *b, size_t most)
-{
-	for (; most > 0 && *a && *a == *b; most--)
-		a++, b++;
-	return most ? (unsigned char)*a - (unsigned char)*b : 0;
-}
-
 size_t strspn(const char *text, const char *wanted)
 {
 	return span(text, wanted, true);

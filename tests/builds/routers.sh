@@ -10,6 +10,7 @@ wait
 for target in mips mipsel; do
 	same "$target needs no FPU" 1 "$(readelf -A $target | grep -c 'FP ABI: Soft float')"
 done
+holds 'the small build for MIPS is at most 256 KiB' [ "$(wc -c <mipsel)" -le 262144 ]
 same 'arm needs no FPU' 0 "$(readelf -A arm | grep -c Tag_FP_arch)"
 
 machine box 10 32:30 64:20

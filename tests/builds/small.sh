@@ -15,14 +15,35 @@ mkdir configured
 wait
 holds 'it is at most 168 KiB' [ "$(wc -c <small)" -le 172032 ]
 machine box 10 32:30 64:20
+sample=$top/contrib/sample.snap
+grep -v ']$' x86_64-6.1/after/proc/kallsyms | sed '5000s/^ffffffff../ffffffff00/' >disordered.map
+cp -r x86_64-6.1/after nameless
+rm nameless/proc/kallsyms
+"$full" save --root nameless -o nameless.snap 2>err
+{ printf 'kticks-snapshot 2\nspan window\ntotal 0\n' && seq 20001 | sed 's/.*/module m& 0 0/'; } | seal >crowded.snap
+
+# The first line, and the rows.
+table() {
+	sed -n '1p; /CUM%/,/^$/p' | sed '/^$/d'
+}
 
 holds 'the full log loses nothing that it promises' unshare -rm "$tests/builds/logger.py" "$full" "$full" box 1 2 3 4
 for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
-	for command in '--root x86_64-6.1/after' 'x86_64-6.1/before x86_64-6.1/after -n 0 --by module' \
-		'check --root x86_64-6.1/after' 'readprofile --root x86_64-6.1/after -v'; do
+	for command in 'check --root x86_64-6.1/after' 'readprofile --root x86_64-6.1/after -v'; do
 		# shellcheck disable=SC2086 # several words
 		same "$command" "$("$full" $command 2>&1)" "$(kticks $command 2>&1)"
 	done
+	# Only the notes and the subsystems differ.
+	for command in '--root x86_64-6.1/after' 'x86_64-6.1/before x86_64-6.1/after -n 0 --by module' \
+		"$sample --busy" "$sample --by process -n 3" "$sample --cpu 1 --by context" nameless.snap; do
+		# shellcheck disable=SC2086 # several words
+		same "$command" "$("$full" $command | table)" "$(kticks $command | table)"
+		# shellcheck disable=SC2086 # the same
+		same "$command, as TSV" "$("$full" $command -f tsv 2>err | cut -f 1-7,9)" "$(kticks $command -f tsv 2>err | cut -f 1-7,9)"
+	done
+	run -m disordered.map x86_64-6.1/after/proc/profile
+	says 'disordered.map:5000: the address is out of order'
+	refuse 1 'is over the limit of 20000 modules' crowded.snap
 	same 'tsv' 'memset 30, ip_rcv 20' "$(rows --root box)"
 	kticks save -o window.snap x86_64-6.1/before x86_64-6.1/after
 	same 'its snapshots have every counter' "$("$full" triage x86_64-6.1/before x86_64-6.1/after -f json | sed -n '/"cpus"/,$p')" \
@@ -38,7 +59,7 @@ for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
 
 	holds 'the log loses nothing that it promises' unshare -rm "$tests/builds/logger.py" "$KTICKS" "$full" box 1 2 3
 
-	for request in triage 'help watch' 'compare box box' 'box -f json' 'box -o page.html' journal \
+	for request in triage 'help watch' 'log journal --max-age 1d' 'compare box box' 'box -f json' 'box -o page.html' journal \
 		'box --by subsystem' '--root box --callers' 'box.snap box.snap'; do
 		# shellcheck disable=SC2086 # several words
 		refuse 1 'this is the small build, which lacks' $request
