@@ -79,7 +79,8 @@ static const char *variable(const char *name)
 
 bool has_smart_terminal(const struct run *run)
 {
-	return equal(run->output, "-") && isatty(STDOUT_FILENO) && !equal(variable("TERM"), "dumb");
+	return equal(run->output, "-") && isatty(STDOUT_FILENO) && !run->format->is_public &&
+	       !equal(variable("TERM"), "dumb");
 }
 
 /* From the environment alone, because a rescue image has no locale files. */
@@ -172,7 +173,7 @@ bool check_output_is_no_input(struct run *run)
 /* What a stored input's kernel would have hidden is not known. */
 static bool must_be_private(const struct run *run, const struct document *document)
 {
-	return document->names_hosts ||
+	return (document->names_hosts && !run->format->is_public) ||
 	       ((document->shows_addresses || run->format->needs_offsets) &&
 		!(run->is_live && addresses_are_public(run->root)));
 }

@@ -22,6 +22,7 @@ struct format {
 	bool needs_offsets;
 	bool needs_counters; /* all that triage reads */
 	bool is_binary;
+	bool is_public;         /* it is for a forum, whatever terminal it passes through */
 	bool shows_running_sum; /* in a series, because it cannot be appended to */
 	bool is_whole_file;     /* so a periodic command replaces the file instead of appending */
 };

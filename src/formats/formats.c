@@ -4,6 +4,7 @@
 
 const struct format formats[] = {
 	{ "table", ".txt", .write = write_screen, .medium = FOR_SCREEN },
+	{ "post", ".post", .write = write_post, .medium = FOR_SCREEN, .is_public = true },
 	{ "tsv", ".tsv", .write = write_tsv, .signature_end = "\n" },
 	{ "json", ".json", .write = write_json, .signature_end = ":" },
 	{ "html", ".html", .write = write_html, .medium = FOR_PAGE, .is_whole_file = true },

@@ -5,6 +5,7 @@
 #include "document/document.h"
 
 void write_tsv(struct text *out, const struct document *document);
+void write_post(struct text *out, const struct document *document);
 void write_json(struct text *out, const struct document *document);
 void write_html(struct text *out, const struct document *document);
 void write_pprof(struct text *out, const struct document *document);

@@ -303,11 +303,17 @@ static void fill_screen(struct document *document, struct material *material, st
 	add_triage_table(document, material, &net_profile_table, ALL_ROWS);
 }
 
+/* A post has all the evidence, since its readers cannot ask for more. */
+static bool must_fit_screen(const struct document *document)
+{
+	return document->view.height == USUAL_HEIGHT && !document->format->is_public;
+}
+
 static bool gets_one_line(const struct document *document)
 {
 	const struct findings *findings = document->findings;
 
-	return document_is_for_screen(document) && document->view.height == USUAL_HEIGHT &&
+	return document_is_for_screen(document) && must_fit_screen(document) &&
 	       !has_incidents(document) && findings->count == 1 &&
 	       equal(findings->list[0].id, "not-cpu") &&
 	       findings->traffic.net_profile->labels.count == 0;
@@ -316,7 +322,7 @@ static bool gets_one_line(const struct document *document)
 /* Rows give way first, then tables, and then the lesser findings. The notes never do. */
 static void add_screen(struct document *document, struct material *material)
 {
-	bool is_limited = document->view.height == USUAL_HEIGHT;
+	bool is_limited = must_fit_screen(document);
 	size_t lines = document->screen.style.height ? document->screen.style.height : SCREEN_LINES;
 	struct room room = { !is_limited                      ? ALL_ROWS
 			     : document->is_told_by_incidents ? SCREEN_LINES / 2

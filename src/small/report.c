@@ -121,6 +121,7 @@ static void write_data(struct text *out, const struct document *document)
 const struct format formats[] = {
 	{ "table", ".txt", .write = write_table, .medium = FOR_SCREEN },
 	{ "tsv", ".tsv", .write = write_data },
+	{ "post", .extension = ".post" },
 	{ "json", .extension = ".json" },
 	{ "html", .extension = ".html" },
 	{ "pprof", .extension = ".pb.gz" },

@@ -150,7 +150,7 @@ void gather_firmware(struct grid *grid, const char *root, const struct counters 
 	}
 	if (release)
 		grid_add_number(grid, "firmware", 0, name ? name : "OpenWrt");
-	if (release && board)
+	if (board)
 		grid_add_number(grid, "board", 0, board);
 	free(release);
 	free(board);

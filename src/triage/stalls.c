@@ -18,7 +18,7 @@ static void add_culprit(struct finding *finding, const struct stall *stall)
 		text_add(&finding->title, ", in ");
 		add_function_label(&finding->title, &function);
 		if (function_is_nameless(&function))
-			text_printf(&finding->title, " at %s", stall->words[STALL_ADDRESS]);
+			text_printf(&finding->title, " at 0x%s", stall->words[STALL_ADDRESS]);
 		finding->variant = function_is_in_module(&function) ? "module" : "kernel";
 		set_subject(finding,
 			    function_is_in_module(&function) ? function.module : function.name);

@@ -34,7 +34,7 @@ held() {
 }
 
 capture "$(held softirqs 1000 200 f8000010)" "$(held softirqs 3000 190 f8000014)"
-verdict 'without symbols' 'stall: CPU0 stalls for 200 ms every 2.0 s, in [unknown] [phy] at f8000010'
+verdict 'without symbols' 'stall: CPU0 stalls for 200 ms every 2.0 s, in [unknown] [phy] at 0xf8000010'
 run triage w.snap -m phy.map
 says 'CPU0 stalls for 200 ms every 2.0 s, in read_counters [phy]: softirqs could not run, 2 times'
 same 'its subject and class' 'phy stall' "$(kticks triage w.snap -f tsv 2>err | columns subject class | sed 1q)"
@@ -45,7 +45,7 @@ run triage w.snap --fail-above stall=200
 same 'and one at it' 0 "$status"
 
 capture "$(held softirqs 1000 20 f8000010)" "$(held softirqs 1500 20 f8000010)" "$(held softirqs 4000 20 f8000010)"
-verdict 'at no steady pace' 'stall: CPU0 stalls for 20 ms, in [unknown] [phy] at f8000010'
+verdict 'at no steady pace' 'stall: CPU0 stalls for 20 ms, in [unknown] [phy] at 0xf8000010'
 capture "$(held softirqs 1000 20 f8000010)"
 verdict 'one short holdup' calm
 capture "$(held softirqs 1000 200 f8000010)"

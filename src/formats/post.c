@@ -1,0 +1,157 @@
+/*
+ * The table format, for a forum. Any name from outside may hold an address, so they are taken out
+ * of the finished text, and not where each is known.
+ */
+#include "base/parse.h"
+#include "formats/writers.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
+#define PRIVATE_NETWORKS "10.* 127.* 192.168.* 169.254.* 0.*"
+#define HOST_NAMES_OF_EVERYONE "OpenWrt LEDE buildroot localhost (none)"
+
+/* A process or a column keeps only the start of a name. A short one may be a part of any word. */
+enum { ENOUGH_OF_A_NAME = 12, SHORT_NAME = 4 };
+
+static size_t count_of(char byte, const char *text, size_t length)
+{
+	size_t count = 0;
+
+	while (length-- > 0)
+		count += *text++ == byte;
+	return count;
+}
+
+static bool is_in_word(char byte)
+{
+	return is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
+
+/* Each of these gives the length of what must be hidden at `text`, or 0. */
+
+/* A time of day has two colons, and a date two dashes. */
+static size_t mac_or_ipv6_at(const char *text)
+{
+	size_t length = strspn(text, HEX_DIGITS ":"), dashed = strspn(text, HEX_DIGITS "-");
+	const char *gap = strstr(text, "::");
+
+	if (count_of('-', text, dashed) >= 5)
+		return dashed;
+	if (count_of(':', text, length) < 3 && !(gap && gap < text + length))
+		return 0;
+	return length + (text[length] == '.' && is_digit(text[length + 1])
+				 ? strspn(text + length, DIGITS ".")
+				 : 0);
+}
+
+static size_t ipv4_at(const char *text)
+{
+	size_t length = strspn(text, DIGITS ".");
+
+	while (length > 0 && text[length - 1] == '.')
+		length--;
+	return count_of('.', text, length) >= 3 ? length : 0;
+}
+
+static bool is_private_ipv4(const char *text)
+{
+	unsigned long second = starts_with(text, "172.") ? strtoul(text + 4, NULL, 10) : 0;
+
+	return matches_any(PRIVATE_NETWORKS, text) || (second >= 16 && second < 32);
+}
+
+/* Also the MAC address in a name such as wlx00c0ca123456. A mask of CPUs has no digit, and a count
+ * no letter. */
+static size_t long_hex_at(const char *text, char before)
+{
+	size_t length = strspn(text, HEX_DIGITS);
+
+	if (before == 'x')
+		return length >= 6 ? length : 0;
+	return length >= 8 && strspn(text, DIGITS) < length && strcspn(text, DIGITS) < length
+		       ? length
+		       : 0;
+}
+
+static size_t host_at(const char *text, char before, const char *host)
+{
+	size_t first_part = strcspn(host, "."), length = 0;
+
+	while (host[length] && strncasecmp(text + length, host + length, 1) == 0)
+		length++;
+	if (length < min_u64(first_part, ENOUGH_OF_A_NAME) ||
+	    matches_any(HOST_NAMES_OF_EVERYONE, host))
+		return 0;
+	return length > SHORT_NAME || !(is_in_word(before) || is_in_word(text[length])) ? length
+											: 0;
+}
+
+/* In a table it keeps the columns in line. */
+static void add_stand_in(struct text *out, const char *word, const char *text, size_t length)
+{
+	text_add(out, word);
+	if (starts_with(text + length, "  "))
+		text_repeat(out, ' ', (size_t)less(length, strlen(word)));
+}
+
+/* A release looks much like an address, so with `has_releases` only MAC and IPv6 addresses are
+ * hidden. */
+static void add_line(struct text *out, const char *line, const char *host, bool has_releases)
+{
+	text_add(out, *line ? "    " : "");
+	for (const char *at = line; *at;) {
+		char before = at == line ? ' ' : at[-1];
+		size_t named = host_at(at, before, host), hidden = mac_or_ipv6_at(at);
+		size_t kept =
+			has_releases || (ipv4_at(at) && is_private_ipv4(at)) ? ipv4_at(at) : 0;
+
+		if (!hidden && !kept && !has_releases)
+			hidden = (size_t)max_u64(ipv4_at(at), long_hex_at(at, before));
+		if (named || hidden)
+			add_stand_in(out, named ? "[host]" : "[hidden]", at,
+				     named ? named : hidden);
+		else
+			text_add_bytes(out, at, kept ? kept : 1);
+		at += named ? named : hidden ? hidden : kept ? kept : 1;
+	}
+	text_add_char(out, '\n');
+}
+
+static void add_lines(struct text *out, struct text *lines, const char *host, bool has_releases)
+{
+	char *cursor = lines->bytes, *line;
+
+	while ((line = next_line(&cursor)))
+		add_line(out, line, host, has_releases);
+	text_deinit(lines);
+}
+
+/* Forums show lines that are indented by four as they are. */
+void write_post(struct text *out, const struct document *document)
+{
+	const struct profile *profile = document->profile;
+	const struct grid *firmware = profile ? &profile->counters.grids[COUNTER_FIRMWARE] : NULL;
+	const char *host = profile ? profile->facts.kernel.host : "";
+	struct screen head = { .style = document->screen.style };
+	struct document body = *document;
+	struct text lines = { 0 };
+
+	screen_paragraph(&head, "kticks " PACKAGE_VERSION, 0, 2, PLAIN);
+	for (size_t row = 0; firmware && row < firmware->labels.count; row++) {
+		char *line = format_string("%s: %s", tally_string(&firmware->labels, row),
+					   grid_description(firmware, row));
+
+		screen_paragraph(&head, line, 0, 2, PLAIN);
+		free(line);
+	}
+	for (size_t i = 0; i < document->heading.count; i++)
+		screen_paragraph(&head, tally_string(&document->heading, i), 0, 2, PLAIN);
+	add_lines(out, &head.text, host, true);
+	body.heading = (struct tally){ 0 };
+	write_screen(&lines, &body);
+	add_lines(out, &lines, host, false);
+}
