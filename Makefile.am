@@ -13,6 +13,20 @@ kticks_SOURCES = src/commands/main.c
 kticks_LDADD = libkticks.a
 noinst_LIBRARIES = libkticks.a
 
+# kticks-ssh builds the program for each router's processor, so the sources go with it.
+dist_bin_SCRIPTS = contrib/kticks-ssh
+nobase_pkgdata_SCRIPTS = contrib/build-module contrib/build-rescue contrib/kticks-collect
+shared_sources = configure.ac contrib/kmod/Kbuild contrib/kmod/kticks.c contrib/kmod/*.h contrib/ssh/*.sh \
+	src/*/*.[ch] src/web/embed \
+	$(web_files)
+
+install-data-local:
+	cd $(srcdir) && for folder in contrib/kmod contrib/ssh src/*/; do $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$$folder" || exit; done
+	cd $(srcdir) && for file in $(shared_sources); do $(INSTALL_DATA) $$file "$(DESTDIR)$(pkgdatadir)/$$file" || exit; done
+
+uninstall-local:
+	cd $(srcdir) && for file in $(shared_sources); do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
+
 web_files = src/web/callers.js src/web/elements.js src/web/flame.js src/web/main.js src/web/page.css \
 	src/web/ranking.js src/web/samples.js src/web/settings.js src/web/tables.js src/web/timeline.js
 nodist_libkticks_a_SOURCES = web.c
@@ -102,6 +116,7 @@ libkticks_a_SOURCES = \
 	src/formats/html_table.c \
 	src/formats/html_timeline.c \
 	src/formats/json.c \
+	src/formats/post.c \
 	src/formats/pprof.c \
 	src/formats/prometheus.c src/formats/prometheus.h \
 	src/formats/readprofile_layout.c src/formats/readprofile_layout.h \
@@ -293,7 +308,7 @@ command_tests = \
 	tests/cmd/kmod.sh tests/cmd/labels.sh tests/cmd/limits.sh tests/cmd/listings.sh \
 	tests/cmd/losses.sh \
 	tests/cmd/morning.sh tests/cmd/outputs.sh tests/cmd/packing.sh \
-	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
+	tests/cmd/modules.sh tests/cmd/names.sh tests/cmd/periodic.sh tests/cmd/post.sh tests/cmd/readprofile.sh tests/cmd/report.sh \
 	tests/cmd/sampler.sh tests/cmd/snapshot.sh tests/cmd/spans.sh tests/cmd/subsystems.sh tests/cmd/symbols.sh \
 	tests/cmd/stalls.sh tests/cmd/starved.sh tests/cmd/time.sh tests/cmd/triage.sh tests/cmd/windows.sh
 
@@ -361,7 +376,8 @@ check-builds: kticks$(EXEEXT)
 check-vm: kticks$(EXEEXT)
 	@scripts='$(srcdir)/tests/vm/histogram.sh $(srcdir)/tests/vm/router.sh $(srcdir)/tests/vm/labels.sh'; \
 		scripts="$$scripts $(srcdir)/tests/vm/time.sh $(srcdir)/tests/vm/lab.sh $(srcdir)/tests/vm/night.sh"; \
-		scripts="$$scripts $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh $(srcdir)/tests/vm/services.sh"; $(run_each)
+		scripts="$$scripts $(srcdir)/tests/vm/kmod.sh $(srcdir)/tests/vm/mips.sh $(srcdir)/tests/vm/services.sh"; \
+		scripts="$$scripts $(srcdir)/tests/vm/ssh.sh"; $(run_each)
 check-stress: kticks$(EXEEXT)
 	@scripts=$(srcdir)/tests/vm/stress.sh; $(run_each)
 check-old-kernels: kticks$(EXEEXT)

@@ -16,7 +16,13 @@
 #include <linux/proc_fs.h>
 #include <linux/ptrace.h>
 #include <linux/slab.h>
+#include <linux/utsname.h>
 #include <linux/vmalloc.h>
+#if KERNEL_FROM(2, 6, 33)
+#include <generated/utsrelease.h>
+#elif KERNEL_FROM(2, 6, 18)
+#include <linux/utsrelease.h>
+#endif
 #if KERNEL_FROM(4, 11, 0)
 #include <linux/sched/signal.h>
 #endif
@@ -35,6 +41,13 @@
 #define CPU_LIMIT ((unsigned int)nr_cpu_ids)
 #else
 #define CPU_LIMIT NR_CPUS
+#endif
+
+/* Not by way of the task, whose layout is the first thing to differ in another kernel. */
+#if KERNEL_FROM(2, 6, 19)
+#define RUNNING_RELEASE init_utsname()->release
+#else
+#define RUNNING_RELEASE system_utsname.release
 #endif
 
 /* Older kernels do not know the first tag, and would withhold the clock. */

@@ -392,6 +392,12 @@ static int allocate_rings(void)
 
 static int __init kticks_init(void)
 {
+	/* OpenWrt's kernels load a module of any release. */
+	if (strncmp(RUNNING_RELEASE, UTS_RELEASE, sizeof UTS_RELEASE) != 0) {
+		printk(KERN_ERR "kticks: built for Linux " UTS_RELEASE
+				"; build it for this kernel\n");
+		return -ENOEXEC;
+	}
 	sema_init(&lock, 1);
 	if (allocate_rings() && holdups_init() && clock_init() && add_module_list()) {
 		if (proc_create("kticks", 0600, NULL, &sample_operations))
@@ -417,3 +423,7 @@ module_init(kticks_init);
 module_exit(kticks_exit);
 MODULE_DESCRIPTION("Samples the kernel's program counter for kticks(8)");
 MODULE_LICENSE(LICENCE_TAG);
+#ifdef KTICKS_CONFIG
+MODULE_INFO(kticks_config, KTICKS_CONFIG);
+MODULE_INFO(kticks_openwrt, KTICKS_OPENWRT);
+#endif

@@ -46,7 +46,8 @@ endef
 define Build/Compile
 	$(call Build/Compile/Default)
 	$(if $(CONFIG_PACKAGE_kmod-kticks),+$(MAKE) -C $(LINUX_DIR) $(KERNEL_MAKE_FLAGS) \
-		ARCH=$(LINUX_KARCH) CROSS_COMPILE=$(KERNEL_CROSS) M=$(PKG_BUILD_DIR)/contrib/kmod modules)
+		ARCH=$(LINUX_KARCH) CROSS_COMPILE=$(KERNEL_CROSS) M=$(PKG_BUILD_DIR)/contrib/kmod \
+		KTICKS_OPENWRT=$(LINUX_VERMAGIC) modules)
 endef
 
 define Package/kticks/install

@@ -22,7 +22,10 @@ git clone -q "file://$top" clone
 mv clone/kticks-*.tar.gz release.tar.gz
 rm -rf clone
 does_its_job "$work/prefix/sbin/kticks"
-same 'no link unless asked for' './sbin/kticks ./share/man/man4/kticks-kmod.4 ./share/man/man5/kticks-snapshot.5 ./share/man/man7/kticks-findings.7 ./share/man/man7/kticks-guide.7 ./share/man/man8/kticks.8' "$(installed prefix)"
+same 'no link unless asked for' './bin/kticks-ssh ./sbin/kticks' "$(installed prefix | tr ' ' '\n' | grep 'bin/' | xargs)"
+same 'every page of the manual' "$(cd "$top/man" && echo *.[1-8])" "$(find prefix/share/man -type f | sed 's,.*/,,' | sort | xargs)"
+holds 'the installed sources build for a router' prefix/share/kticks/contrib/build-rescue --small x86_64 small
+holds 'and kticks-ssh finds them' sh -c 'prefix/bin/kticks-ssh router save 2>&1 | grep -q "save needs -o FILE"'
 
 # Any use of autotools now fails.
 mkdir traps release

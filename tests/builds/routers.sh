@@ -8,10 +8,12 @@ need "${ZIG:=zig}" readelf qemu-mips qemu-mipsel qemu-arm qemu-aarch64
 "$top/contrib/build-rescue" arm arm && "$top/contrib/build-rescue" --small arm64 aarch64
 wait
 for target in mips mipsel; do
-	same "$target needs no FPU" 1 "$(readelf -A $target | grep -c 'FP ABI: Soft float')"
+	# The eighth byte of that segment is the floating-point ABI, where 3 is soft.
+	flags=$(readelf -lW $target | awk '$1 == "ABIFLAGS" { print $2 }')
+	same "$target needs no FPU" 3 "$(od -An -tu1 -j $((flags + 7)) -N 1 $target | xargs)"
 done
 holds 'the small build for MIPS is at most 256 KiB' [ "$(wc -c <mipsel)" -le 262144 ]
-same 'arm needs no FPU' 0 "$(readelf -A arm | grep -c Tag_FP_arch)"
+same 'arm needs no FPU' 1 "$(readelf -h arm | grep -c 'soft-float ABI')"
 
 machine box 10 32:30 64:20
 for target in mips:4Kc mipsel:4Kc arm:arm926 aarch64:cortex-a53; do

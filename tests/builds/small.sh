@@ -17,6 +17,7 @@ holds 'it is at most 168 KiB' [ "$(wc -c <small)" -le 172032 ]
 machine box 10 32:30 64:20
 sample=$top/contrib/sample.snap
 grep -v ']$' x86_64-6.1/after/proc/kallsyms | sed '5000s/^ffffffff../ffffffff00/' >disordered.map
+cp x86_64-6.1/after/proc/profile buffer
 cp -r x86_64-6.1/after nameless
 rm nameless/proc/kallsyms
 "$full" save --root nameless -o nameless.snap 2>err
@@ -41,7 +42,7 @@ for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
 		# shellcheck disable=SC2086 # the same
 		same "$command, as TSV" "$("$full" $command -f tsv 2>err | cut -f 1-7,9)" "$(kticks $command -f tsv 2>err | cut -f 1-7,9)"
 	done
-	run -m disordered.map x86_64-6.1/after/proc/profile
+	run -m disordered.map buffer
 	says 'disordered.map:5000: the address is out of order'
 	refuse 1 'is over the limit of 20000 modules' crowded.snap
 	same 'tsv' 'memset 30, ip_rcv 20' "$(rows --root box)"

@@ -61,14 +61,15 @@ prepare_guest() {
 }
 
 # boot_guest JOB KERNEL_ARGUMENTS runs tests/vm/jobs/JOB, and brings back ./results. If
-# there is a ./rescue, the guest has that too, as /kticks. GUEST_MACHINE replaces its two CPUs.
+# there is a ./rescue, the guest has that too, as /kticks. GUEST_MACHINE replaces its two CPUs,
+# and GUEST_CARD gives it a network.
 boot_guest() {
 	cp "$top/tests/vm/jobs/$1" image/job
 	(cd image && find . | cpio --quiet -o -H newc | gzip -1) >initrd
 	[ ! -f rescue ] || "$top/contrib/add-to-initramfs" rescue initrd initrd
 	rm -rf results results.base64
 	# shellcheck disable=SC2086 # a list of arguments
-	timeout "${GUEST_SECONDS:-400}" qemu-system-x86_64 -accel tcg ${GUEST_MACHINE:--smp 2} -m 512 -nic none \
+	timeout "${GUEST_SECONDS:-400}" qemu-system-x86_64 -accel tcg ${GUEST_MACHINE:--smp 2} ${GUEST_CARD:--nic none} -m 512 \
 		-display none -no-reboot -serial file:console -serial file:results.base64 \
 		-kernel "$tree"/boot/vmlinuz-* -initrd initrd -append "console=ttyS0 quiet panic=-1 $2"
 	tr -d '\r' <results.base64 | base64 -d | tar xzm
