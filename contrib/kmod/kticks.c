@@ -424,6 +424,8 @@ module_exit(kticks_exit);
 MODULE_DESCRIPTION("Samples the kernel's program counter for kticks(8)");
 MODULE_LICENSE(LICENCE_TAG);
 #ifdef KTICKS_CONFIG
+/* Some of OpenWrt's builds leave out vermagic, which would have the release. */
+MODULE_INFO(kticks_release, UTS_RELEASE);
 MODULE_INFO(kticks_config, KTICKS_CONFIG);
 MODULE_INFO(kticks_openwrt, KTICKS_OPENWRT);
 #endif

@@ -16,6 +16,7 @@ PKG_HASH:=skip
 PKG_LICENSE:=MIT
 PKG_LICENSE_FILES:=COPYING
 PKG_INSTALL:=1
+PKG_EXTMOD_SUBDIRS:=contrib/kmod
 # The module belongs to one kernel, not to every target with this processor.
 PKG_BUILD_DIR:=$(KERNEL_BUILD_DIR)/$(PKG_NAME)-$(PKG_VERSION)
 

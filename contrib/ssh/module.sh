@@ -7,7 +7,11 @@ module_fact() {
 }
 
 check_is_module() {
-	if [ ! -f "$module" ] || ! grep -q kticks-samples "$module" || [ -z "$(module_fact vermagic)" ]; then
+	if [ -f "$module" ] && grep -q kticks-samples "$module"; then
+		vermagic=$(module_fact vermagic)
+		module_release=${vermagic:-$(module_fact kticks_release)}
+	fi
+	if [ -z "${module_release:-}" ]; then
 		fail "$module: is no kticks.ko; $top/contrib/build-module builds one"
 	fi
 }
@@ -36,11 +40,10 @@ must_agree() {
 load_module() {
 	[ -z "$(fact sampling)" ] || { say 'the router has kticks.ko loaded already, and keeps it' && return; }
 	ask kernel
-	vermagic=$(module_fact vermagic)
 	openwrt=$(fact package | sed -n 's/.*\([0-9a-f]\{32\}\).*/\1/p')
 	config=$(fact config | cut -c 1-32)
 	must_agree processor "$(module_target)" "$target"
-	must_agree release "${vermagic%% *}" "$(fact release | sed 's/^$/unknown/')"
+	must_agree release "${module_release%% *}" "$(fact release | sed 's/^$/unknown/')"
 	must_agree 'kind of kernel' "$vermagic" "$(fact vermagic)"
 	must_agree 'OpenWrt configuration' "$(module_fact kticks_openwrt)" "$openwrt"
 	must_agree configuration "$(module_fact kticks_config)" "$config"
