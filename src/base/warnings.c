@@ -209,7 +209,7 @@ void warnings_put_in_words(struct tally *words, const struct warnings *warnings,
 		struct text sentence = { 0 };
 
 		text_add(&sentence, lead);
-		if (warning.code >= COUNT_OF(sentences))
+		if (!IS_FULL_BUILD && warning.code >= COUNT_OF(sentences))
 			text_printf(&sentence, "Warning: %s %s", names[warning.code],
 				    warning.details[0]);
 		for (const char *at = warning.code < COUNT_OF(sentences) ? sentences[warning.code]
