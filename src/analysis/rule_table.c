@@ -16,6 +16,7 @@ const char *const builtin_rule_lines[] = {
 	"speedo_* natsemi_* via_rhine_* rhine_* via_velocity_* velocity_* sis900_* skge_* sky2_* "
 	"forcedeth_* atl1* alx_* atlantic_* sfc_* efx_* cxgb* be2net_* qede_* qlcnic_* enic_* "
 	"nfp_* ena_* gve_* mana_* ionic_* hns3_* virtio_net_* virtnet_* virtqueue_* vring_* "
+	"vp_notify "
 	"vmxnet3_* hv_netvsc_* netvsc_* xen_netfront_* xennet_* qeth_* ibmveth_* ibmvnic_* "
 	"veth_* dummy_xmit dummy_ loopback_* ifb_* ag71xx_* mtk_eth_* mtk_poll_* mtk_napi_* "
 	"mtk_start_xmit raeth_* ei_receive mvneta_* mvpp2_* mv643xx_* stmmac_* dwmac* fec_* "

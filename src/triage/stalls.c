@@ -15,7 +15,11 @@ static void add_culprit(struct finding *finding, const struct stall *stall)
 	const char *process = stall->words[STALL_PROCESS];
 
 	if (function.name[0]) {
-		text_add(&finding->title, ", in ");
+		/* Without its caller, all that is known is where interrupts came back on. */
+		text_add(&finding->title,
+			 matches_any("*irq_restore *irqrestore *unlock_irq", function.name)
+				 ? ", up to "
+				 : ", in ");
 		add_function_label(&finding->title, &function);
 		if (function_is_nameless(&function))
 			text_printf(&finding->title, " at 0x%s", stall->words[STALL_ADDRESS]);
