@@ -14,6 +14,7 @@ hang_up() {
 		done
 		kill "$connection" 2>/dev/null
 	fi
+	! grep -aqs "^$mark stuck" "$work/errors" || say 'the module could not be unloaded; on the router, run: rmmod kticks'
 	rm -rf "$work"
 }
 
@@ -86,7 +87,6 @@ read_last_answer() {
 	# In the background, so that a signal is taken meanwhile.
 	head -c 500000000 <&4 >"$work/answer" 3>&- &
 	wait $!
-	! grep -aq "^$mark stuck" "$work/answer" || say 'the module could not be unloaded; on the router, run: rmmod kticks'
 	grep -aq "^$mark end " "$work/answer" || lose_connection
 	exec 3>&- 4<&-
 	wait "$connection"

@@ -47,8 +47,10 @@ load_module() {
 	must_agree 'kind of kernel' "$vermagic" "$(fact vermagic)"
 	must_agree 'OpenWrt configuration' "$(module_fact kticks_openwrt)" "$openwrt"
 	must_agree configuration "$(module_fact kticks_config)" "$config"
-	[ -n "${openwrt:+$(module_fact kticks_openwrt)}${config:+$(module_fact kticks_config)}" ] ||
+	if [ -z "${openwrt:+$(module_fact kticks_openwrt)}${config:+$(module_fact kticks_config)}" ]; then
+		[ -z "$openwrt" ] || must_agree 'OpenWrt configuration' none "$openwrt"
 		say "the module's release fits; nothing tells whether its configuration does"
+	fi
 	send "$module" kticks.ko || fail "the router's temporary folder cannot take $module; make room there"
 	ask load || { tell_errors && fail "the router did not load $module; dmesg there says why"; }
 }

@@ -7,7 +7,8 @@ clean_up() {
 	trap '' HUP INT PIPE TERM
 	for process in $job $watcher; do kill "$process" 2>/dev/null; done
 	wait
-	[ -z "$is_loaded" ] || rmmod kticks || { sleep 1 && rmmod kticks; } || echo "$mark stuck"
+	[ -z "$is_loaded" ] || rmmod kticks || { sleep 1 && rmmod kticks; } ||
+		echo "$mark stuck" >&2
 	[ -z "$place" ] || rm -rf "$place"
 }
 
@@ -59,23 +60,29 @@ step() {
 	return "$1"
 }
 
-# Only the last nine digits, which any shell can add up.
+# Sets most to the largest gain of one interface since the last call, whose counts it is given.
+# It takes only their last nine digits, which any shell can subtract.
 count_received() {
-	received=0
+	counts='' most=0
 	while IFS=': ' read -r name bytes _; do
 		case $name:$bytes in lo:* | *: | *:*[!0-9]*) continue ;; esac
 		bytes=000000000$bytes
-		received=$(((1${bytes#"${bytes%?????????}"} % 1000000000 + received) % 1000000000))
+		bytes=1${bytes#"${bytes%?????????}"}
+		counts="$counts $name=$bytes"
+		for before; do
+			[ "${before%=*}" = "$name" ] || continue
+			gain=$(((bytes - ${before##*=} + 1000000000) % 1000000000))
+			[ $gain -le $most ] || most=$gain
+		done
 	done </proc/net/dev
 }
 
 await_load() {
 	count_received
-	before=$received
-	while [ $(((received - before + 1000000000) % 1000000000)) -lt "$1" ]; do
-		before=$received
+	while [ $most -lt "$1" ]; do
 		step sleep 1
-		count_received
+		# shellcheck disable=SC2086 # a word for each interface
+		count_received $counts
 	done
 }
 

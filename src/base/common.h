@@ -39,6 +39,11 @@ static inline uint64_t less(uint64_t count, uint64_t part)
 	return count - min_u64(count, part);
 }
 
+static inline uint64_t distance_between(uint64_t a, uint64_t b)
+{
+	return max_u64(a, b) - min_u64(a, b);
+}
+
 /* -1, 0 or 1, for qsort. */
 static inline int compare_u64(uint64_t a, uint64_t b)
 {

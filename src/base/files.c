@@ -65,13 +65,6 @@ bool is_regular_file(const char *path)
 	return S_ISREG(mode_of(path));
 }
 
-bool is_special_file(const char *path)
-{
-	mode_t mode = mode_of(path);
-
-	return mode != 0 && !S_ISREG(mode) && !S_ISDIR(mode);
-}
-
 static bool are_same(const char *a, const char *b, mode_t type)
 {
 	struct stat first, second;

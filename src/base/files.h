@@ -17,8 +17,6 @@ bool path_exists(const char *path);
 bool exists_under(const char *root, const char *relative);
 bool is_folder(const char *path);
 bool is_regular_file(const char *path);
-/* A device, FIFO or socket. */
-bool is_special_file(const char *path);
 /* True only for a regular file. */
 bool is_same_file(const char *a, const char *b);
 bool is_same_folder(const char *a, const char *b);

@@ -51,8 +51,8 @@ struct document {
 	const struct table *ranking; /* the one of them that ranks the profile, or NULL */
 
 	/* Borrowed, and NULL where the page has none. */
-	const struct profile *profile;
-	struct timeline *timeline; /* a page adds to its catalogue */
+	const struct profile *profile, *earlier; /* of a comparison, B and A */
+	struct timeline *timeline;               /* a page adds to its catalogue */
 	const struct findings *findings;
 	const struct incidents *incidents;
 	bool is_told_by_incidents; /* so that the findings are not shown */

@@ -18,7 +18,7 @@ void add_markup_text(struct text *out, const char *text)
 	}
 }
 
-void add_html(struct text *out, const char *name)
+static void add_html(struct text *out, const char *name)
 {
 	struct text safe = { 0 };
 

@@ -7,9 +7,7 @@
 
 /* For text that is already printable. */
 void add_markup_text(struct text *out, const char *text);
-/* For a name as it came. */
-void add_html(struct text *out, const char *name);
-/* The same, between two pieces of markup. */
+/* For a name as it came, between two pieces of markup. */
 void add_element(struct text *out, const char *open, const char *name, const char *close);
 
 /* As #rrggbb. It depends on the name alone, so it is the same on every page. */

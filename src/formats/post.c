@@ -34,18 +34,20 @@ static bool is_in_word(char byte)
 /* Each of these gives the length of what must be hidden at `text`, or 0. */
 
 /* A time of day has two colons, and a date two dashes. */
-static size_t mac_or_ipv6_at(const char *text)
+static size_t mac_or_ipv6_at(const char *text, char before)
 {
 	size_t length = strspn(text, HEX_DIGITS ":"), dashed = strspn(text, HEX_DIGITS "-");
 	const char *gap = strstr(text, "::");
 
 	if (count_of('-', text, dashed) >= 5)
 		return dashed;
-	if (count_of(':', text, length) < 3 && !(gap && gap < text + length))
-		return 0;
-	return length + (text[length] == '.' && is_digit(text[length + 1])
-				 ? strspn(text + length, DIGITS ".")
-				 : 0);
+	/* Names in C++ and Rust have such gaps too. */
+	if (gap && gap < text + length && !is_in_word(before) && !is_in_word(text[length]))
+		return length + (text[length] == '.' && is_digit(text[length + 1])
+					 ? strspn(text + length, DIGITS ".")
+					 : 0);
+	length -= length > 0 && text[length - 1] == ':';
+	return count_of(':', text, length) >= 3 ? length : 0;
 }
 
 static size_t ipv4_at(const char *text)
@@ -61,7 +63,8 @@ static bool is_private_ipv4(const char *text)
 {
 	unsigned long second = starts_with(text, "172.") ? strtoul(text + 4, NULL, 10) : 0;
 
-	return matches_any(PRIVATE_NETWORKS, text) || (second >= 16 && second < 32);
+	return count_of('.', text, ipv4_at(text)) == 3 &&
+	       (matches_any(PRIVATE_NETWORKS, text) || (second >= 16 && second < 32));
 }
 
 /* Also the MAC address in a name such as wlx00c0ca123456. A mask of CPUs has no digit, and a count
@@ -72,7 +75,8 @@ static size_t long_hex_at(const char *text, char before)
 
 	if (before == 'x')
 		return length >= 6 ? length : 0;
-	return length >= 8 && strspn(text, DIGITS) < length && strcspn(text, DIGITS) < length
+	return length >= 8 && !is_in_word(before) && strspn(text, DIGITS) < length &&
+			       strcspn(text, DIGITS) < length
 		       ? length
 		       : 0;
 }
@@ -98,60 +102,65 @@ static void add_stand_in(struct text *out, const char *word, const char *text, s
 		text_repeat(out, ' ', (size_t)less(length, strlen(word)));
 }
 
-/* A release looks much like an address, so with `has_releases` only MAC and IPv6 addresses are
- * hidden. */
-static void add_line(struct text *out, const char *line, const char *host, bool has_releases)
+/* These look much like addresses, and are what a reader needs most. */
+static size_t release_at(const char *text, const struct profile *profile)
 {
-	text_add(out, *line ? "    " : "");
-	for (const char *at = line; *at;) {
-		char before = at == line ? ' ' : at[-1];
-		size_t named = host_at(at, before, host), hidden = mac_or_ipv6_at(at);
-		size_t kept =
-			has_releases || (ipv4_at(at) && is_private_ipv4(at)) ? ipv4_at(at) : 0;
+	const struct grid *firmware = &profile->counters.grids[COUNTER_FIRMWARE];
+	size_t row = tally_find_string(&firmware->labels, "firmware");
+	const char *revision =
+		row == NOT_FOUND ? NULL : strrchr(grid_description(firmware, row), ' ');
+	size_t numbers = strspn(profile->facts.kernel.release, DIGITS ".");
 
-		if (!hidden && !kept && !has_releases)
-			hidden = (size_t)max_u64(ipv4_at(at), long_hex_at(at, before));
-		if (named || hidden)
-			add_stand_in(out, named ? "[host]" : "[hidden]", at,
-				     named ? named : hidden);
-		else
-			text_add_bytes(out, at, kept ? kept : 1);
-		at += named ? named : hidden ? hidden : kept ? kept : 1;
-	}
-	text_add_char(out, '\n');
+	if (revision && revision[1] == 'r' && is_digit(revision[2]) && starts_with(text, revision))
+		return strlen(revision);
+	return strncmp(text, profile->facts.kernel.release, numbers) == 0 &&
+			       ipv4_at(text) == numbers
+		       ? numbers
+		       : 0;
 }
 
-static void add_lines(struct text *out, struct text *lines, const char *host, bool has_releases)
+static void add_line(struct text *out, const char *line, const struct document *document)
 {
-	char *cursor = lines->bytes, *line;
+	const struct profile *profile = document->profile,
+			     *earlier = document->earlier ? document->earlier : profile;
 
-	while ((line = next_line(&cursor)))
-		add_line(out, line, host, has_releases);
-	text_deinit(lines);
+	text_add(out, *line ? "    " : "");
+	for (const char *at = line; *at;) {
+		char before = (char)(at == line ? ' ' : at[-1]);
+		size_t named = (size_t)max_u64(host_at(at, before, profile->facts.kernel.host),
+					       host_at(at, before, earlier->facts.kernel.host));
+		size_t kept = is_private_ipv4(at) ? ipv4_at(at) : release_at(at, profile);
+		size_t hidden =
+			kept ? 0
+			     : (size_t)max_u64(mac_or_ipv6_at(at, before),
+					       max_u64(ipv4_at(at), long_hex_at(at, before)));
+		size_t length = named ? named : (size_t)max_u64(hidden + kept, 1);
+
+		if (named || hidden)
+			add_stand_in(out, named ? "[host]" : "[hidden]", at, length);
+		else
+			text_add_bytes(out, at, length);
+		at += length;
+	}
+	text_add_char(out, '\n');
 }
 
 /* Forums show lines that are indented by four as they are. */
 void write_post(struct text *out, const struct document *document)
 {
-	const struct profile *profile = document->profile;
-	const struct grid *firmware = profile ? &profile->counters.grids[COUNTER_FIRMWARE] : NULL;
-	const char *host = profile ? profile->facts.kernel.host : "";
+	const struct grid *firmware = &document->profile->counters.grids[COUNTER_FIRMWARE];
 	struct screen head = { .style = document->screen.style };
-	struct document body = *document;
-	struct text lines = { 0 };
+	char *cursor, *line;
 
 	screen_paragraph(&head, "kticks " PACKAGE_VERSION, 0, 2, PLAIN);
-	for (size_t row = 0; firmware && row < firmware->labels.count; row++) {
-		char *line = format_string("%s: %s", tally_string(&firmware->labels, row),
-					   grid_description(firmware, row));
-
+	for (size_t row = 0; row < firmware->labels.count; row++) {
+		line = format_string("%s: %s", tally_string(&firmware->labels, row),
+				     grid_description(firmware, row));
 		screen_paragraph(&head, line, 0, 2, PLAIN);
 		free(line);
 	}
-	for (size_t i = 0; i < document->heading.count; i++)
-		screen_paragraph(&head, tally_string(&document->heading, i), 0, 2, PLAIN);
-	add_lines(out, &head.text, host, true);
-	body.heading = (struct tally){ 0 };
-	write_screen(&lines, &body);
-	add_lines(out, &lines, host, false);
+	write_screen(&head.text, document);
+	for (cursor = head.text.bytes; (line = next_line(&cursor));)
+		add_line(out, line, document);
+	text_deinit(&head.text);
 }

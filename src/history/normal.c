@@ -31,11 +31,6 @@ static int compare_values(const void *left, const void *right)
 	return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-static uint64_t difference(uint64_t a, uint64_t b)
-{
-	return max_u64(a, b) - min_u64(a, b);
-}
-
 struct stretch {
 	size_t first, end;
 };
@@ -71,7 +66,7 @@ static uint64_t median_distance(const struct normal *normal, size_t measure, uin
 		if (health_value(&normal->sample[i], measure) != NOT_MEASURED &&
 		    (i < left_out.first || i >= left_out.end))
 			distances[count++] =
-				difference(health_value(&normal->sample[i], measure), from);
+				distance_between(health_value(&normal->sample[i], measure), from);
 	sort(distances, count, sizeof *distances, compare_values);
 	return count < FEWEST_SAMPLED ? NOT_MEASURED : distances[(count - 1) / 2];
 }
@@ -105,9 +100,10 @@ int normal_departure(const struct normal *normal, const struct health *health, e
 	uint64_t value = health->values[measure], middle = normal->usual[measure].middle;
 
 	if (!is_comparable(normal, health, measure) ||
-	    difference(value, middle) < max_u64(kinds[measure].least,
-						scale(normal->usual[measure].spread, SPREADS, 1)) ||
-	    (kinds[measure].is_rate && difference(value, middle) < min_u64(value, middle)))
+	    distance_between(value, middle) <
+		    max_u64(kinds[measure].least,
+			    scale(normal->usual[measure].spread, SPREADS, 1)) ||
+	    (kinds[measure].is_rate && distance_between(value, middle) < min_u64(value, middle)))
 		return 0;
 	return compare_u64(value, middle);
 }

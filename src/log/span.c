@@ -155,11 +155,6 @@ static bool is_wanted(const struct walk *walk, const struct log_entry *entry)
 		interval_start_ms(&entry->profile) < walk->until);
 }
 
-static uint64_t distance(uint64_t a, uint64_t b)
-{
-	return max_u64(a, b) - min_u64(a, b);
-}
-
 /* How far the clock is from where the uptime, or else the number of intervals, would have it. */
 static uint64_t drift_between(const struct log_entry *first, const struct log_entry *last)
 {
@@ -168,9 +163,9 @@ static uint64_t drift_between(const struct log_entry *first, const struct log_en
 				   first->last - first->first + 1);
 	uint64_t by_uptime = to->end.uptime_ms - from->end.uptime_ms;
 
-	return distance(from->end.wall_ms +
-				(same_boot(from, to) && by_uptime ? by_uptime : by_number),
-			to->end.wall_ms);
+	return distance_between(from->end.wall_ms +
+					(same_boot(from, to) && by_uptime ? by_uptime : by_number),
+				to->end.wall_ms);
 }
 
 /* Whether the clock ran steadily from one to the other, and so all between lie outside the span. */

@@ -3,20 +3,11 @@
 #include "base/parse.h"
 #include "system/cpu_load.h"
 
-static const struct alarm *find_alarm(const struct alarms *alarms, const struct alarm *alarm)
-{
-	for (size_t i = 0; i < alarms->count; i++)
-		if (equal(alarms->list[i].id, alarm->id) &&
-		    equal(alarms->list[i].subject, alarm->subject))
-			return &alarms->list[i];
-	return NULL;
-}
-
 /* Lesser symptoms come and go with their cause. */
 static bool adds_alarm(const struct alarms *own, const struct alarms *others)
 {
 	for (size_t i = 0; i < own->count; i++) {
-		const struct alarm *other = find_alarm(others, &own->list[i]);
+		const struct alarm *other = alarms_find(others, &own->list[i]);
 
 		if ((i == 0 || !equal(own->list[i].class, "symptom")) &&
 		    (!other || alarm_is_far_worse(&own->list[i], other)))
@@ -40,7 +31,8 @@ static bool adds_traffic(const struct profile *own, const struct profile *other)
 	const struct tally *names = &own->counters.grids[COUNTER_INTERFACES].labels;
 
 	for (size_t row = 0; row < names->count; row++) {
-		for (size_t column = RX_PACKETS; column <= TX_PACKETS; column += TX_BYTES) {
+		for (size_t column = RX_PACKETS; column <= TX_PACKETS;
+		     column += TX_PACKETS - RX_PACKETS) {
 			const char *name = tally_string(names, row);
 			uint64_t rate = packet_rate(own, name, column);
 

@@ -98,6 +98,7 @@ static void add_facts(struct document *document, const struct profile *profile, 
 
 void describe_briefly(struct document *document, const struct profile *profile)
 {
+	document->profile = profile;
 	add_summary(document, profile, "");
 	add_facts(document, profile, "");
 }
@@ -118,6 +119,8 @@ void describe_profile(struct document *document, const struct profile *profile)
 
 void describe_both(struct document *document, const struct profile *a, const struct profile *b)
 {
+	document->earlier = a;
+	document->profile = b;
 	add_summary(document, a, "A: ");
 	add_summary(document, b, "B: ");
 	add_facts(document, a, "_a");

@@ -283,7 +283,6 @@ void add_ranked_table(struct document *document)
 void page_ranking(struct document *document, const struct profile *profile)
 {
 	document->title = "Kernel profile";
-	document->profile = profile;
 	describe_profile(document, profile);
 	add_notes(&document->notes, profile, &document->view);
 	add_view_notes(&document->notes, profile, &document->view);

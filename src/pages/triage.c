@@ -451,7 +451,6 @@ void page_triage(struct document *document, const struct profile *profile,
 	struct material material;
 
 	document->title = "Router triage";
-	document->profile = profile;
 	document->findings = findings;
 	document->names_hosts = counter_was_seen(traffic->counters, COUNTER_STATIONS) ||
 				counter_was_seen(traffic->counters, COUNTER_FLOWS);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/parse.h"
 
 /* What kticks 0.2.0 stored has a title, but no class and no magnitude. */
 bool alarm_is_far_worse(const struct alarm *alarm, const struct alarm *other)
@@ -18,21 +19,28 @@ void alarms_deinit(struct alarms *alarms)
 	*alarms = (struct alarms){ 0 };
 }
 
+struct alarm *alarms_find(const struct alarms *alarms, const struct alarm *alarm)
+{
+	for (size_t i = 0; i < alarms->count; i++)
+		if (equal(alarms->list[i].id, alarm->id) &&
+		    equal(alarms->list[i].subject, alarm->subject))
+			return &alarms->list[i];
+	return NULL;
+}
+
 void alarms_add(struct alarms *alarms, struct alarm alarm)
 {
 	struct tally *strings = &alarms->strings;
-	size_t i = 0;
+	struct alarm *same = alarms_find(alarms, &alarm);
 
-	alarm = (struct alarm){ tally_intern(strings, alarm.id), tally_intern(strings, alarm.title),
-				tally_intern(strings, alarm.subject),
-				tally_intern(strings, alarm.class), alarm.magnitude };
-	while (i < alarms->count &&
-	       (alarms->list[i].id != alarm.id || alarms->list[i].subject != alarm.subject))
-		i++;
-	if (i < alarms->count) {
-		alarms->list[i].magnitude = max_u64(alarms->list[i].magnitude, alarm.magnitude);
-	} else if (i < MOST_ALARMS) {
-		alarms->list = grow(alarms->list, i, sizeof alarm);
-		alarms->list[alarms->count++] = alarm;
+	if (same) {
+		same->magnitude = max_u64(same->magnitude, alarm.magnitude);
+	} else if (alarms->count < MOST_ALARMS) {
+		alarms->list = grow(alarms->list, alarms->count, sizeof alarm);
+		alarms->list[alarms->count++] =
+			(struct alarm){ tally_intern(strings, alarm.id),
+					tally_intern(strings, alarm.title),
+					tally_intern(strings, alarm.subject),
+					tally_intern(strings, alarm.class), alarm.magnitude };
 	}
 }

@@ -31,6 +31,8 @@ struct alarms {
 /* Whether it is so much worse than another of its kind that it is news. */
 bool alarm_is_far_worse(const struct alarm *alarm, const struct alarm *other);
 void alarms_deinit(struct alarms *alarms);
+/* The one with the same id and subject, or NULL. */
+struct alarm *alarms_find(const struct alarms *alarms, const struct alarm *alarm);
 /* The strings are copied. One with the same id and subject only raises the magnitude. */
 void alarms_add(struct alarms *alarms, struct alarm alarm);
 

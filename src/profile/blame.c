@@ -11,9 +11,8 @@
 
 /* One that does not come again must be this long. */
 #define SHORTEST_LONE_MS 40
-/* In tenths of a percent of a CPU: where packets wait for want of time, and where most moments are
- * the kernel's. */
-enum { FULL = 800, BUSY = 400 };
+/* In tenths of a percent of a CPU: where most moments are the kernel's. */
+enum { BUSY = 400 };
 
 /* They wait or unlock for their caller. */
 #define HELPERS                                                                             \
@@ -124,7 +123,7 @@ static bool is_stall(const struct court *court, const struct series *series)
 	struct cpu_load load =
 		row == NOT_FOUND ? (struct cpu_load){ 0 } : cpu_load_of(&cpus->rows[row]);
 
-	if (load.kernel >= FULL || starts_with(holdup->process, "kticks") ||
+	if (load.kernel >= SATURATED || starts_with(holdup->process, "kticks") ||
 	    (series->count == 1 && holdup->length_ms < SHORTEST_LONE_MS))
 		return false;
 	if (holdup->kind == HOLDS_INTERRUPTS)

@@ -20,7 +20,7 @@ static bool boot_times_differ(const struct reading *newer, const struct reading 
 {
 	uint64_t a = newer->when.boot_time, b = older->when.boot_time;
 
-	return a && b && max_u64(a, b) - min_u64(a, b) > BOOT_TIME_SLACK;
+	return a && b && distance_between(a, b) > BOOT_TIME_SLACK;
 }
 
 static bool is_known_to_be_same_boot(const struct reading *newer, const struct reading *older)

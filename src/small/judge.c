@@ -12,8 +12,6 @@
 #define LOSS_STATISTICS \
 	"*Err* *Drop* *drop *iscards *NoRoutes *Fails *NoPorts *Filter Xfrm* table_fulls"
 
-/* In tenths of a percent of a CPU, where triage's verdicts change. */
-enum { LOADED = 500, SATURATED = 800 };
 enum { FULL_PERCENT = 95, LOSSES_PER_SECOND = 5 };
 
 static void add_sign(struct profile *interval, const char *what, const char *where, uint64_t size)
@@ -46,7 +44,9 @@ static void find_counted_signs(struct profile *interval)
 
 			for (size_t row = 0; row < grid->labels.count; row++) {
 				const char *label = tally_string(&grid->labels, row);
-				uint64_t count = grid_value(grid, row, signs[i].column);
+				uint64_t count = id == COUNTER_INTERRUPTS
+							 ? grid_row_sum(grid, row)
+							 : grid_value(grid, row, signs[i].column);
 				uint64_t rate = scale(count, 1000, interval->facts.duration_ms);
 
 				if (count > 0 && rate >= signs[i].per_second &&

@@ -237,7 +237,7 @@ static uint32_t nearest_step(const struct samples *samples, uint64_t text_size)
 
 	for (uint32_t step = 1; step != 0; step <<= 1) {
 		uint64_t needed = text_size / step;
-		uint64_t error = max_u64(needed, buckets) - min_u64(needed, buckets);
+		uint64_t error = distance_between(needed, buckets);
 
 		if (header_allows(samples, step) && error < least_error &&
 		    (!histogram_evident_step(samples) || step == histogram_evident_step(samples))) {

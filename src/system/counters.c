@@ -313,9 +313,7 @@ void counters_read(struct counters *counters, struct instant *when, const char *
 
 static void scale_to_window(struct grid *gains, uint64_t own_ms, uint64_t window_ms)
 {
-	if (max_u64(own_ms, window_ms) - min_u64(own_ms, window_ms) <
-		    NOTABLE_SKEW_MS + window_ms / 200 ||
-	    own_ms == 0)
+	if (distance_between(own_ms, window_ms) < NOTABLE_SKEW_MS + window_ms / 200 || own_ms == 0)
 		return;
 	for (size_t row = 0; row < gains->labels.count; row++)
 		for (size_t column = 0; column < gains->rows[row].count; column++)

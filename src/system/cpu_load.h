@@ -7,6 +7,9 @@
 /* A shorter gap is no sign of one. */
 #define SHORTEST_SUSPENSION_MS 1000
 
+/* In tenths of a percent of a CPU: where verdicts change. */
+enum { LOADED = 500, SATURATED = 800 };
+
 /* In tenths of a percent of the time. */
 struct cpu_load {
 	unsigned user, system, irq, softirq, idle, steal;

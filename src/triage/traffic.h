@@ -9,7 +9,7 @@
 #include "system/tasks.h"
 
 /* In tenths of a percent. */
-enum { LOADED = 500, SATURATED = 800, MOSTLY_IDLE = 400, WHOLE = 1000 };
+enum { MOSTLY_IDLE = 400, WHOLE = 1000 };
 
 struct cpu {
 	const char *label;  /* its number */

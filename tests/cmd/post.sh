@@ -55,6 +55,21 @@ plant gw 'counter links' 'row lan 0 | up - - 1500 DEVTYPE=wlan - DRIVER=ath9k 0 
 hides 02:11:22
 hides gw-sync
 
+printf 'a;ieee80211_rx_napi 50\na;core::fmt::write 20\na;wg0.203.0.113.5 9\n' >stacks
+run stacks -f post
+says 'ieee80211_rx_napi'
+says 'core::fmt::write'
+omits 113.5
+run stacks --process 203.0.113.5 -f post
+omits 113.5
+run triage "$fixtures/guide/night" -f post
+omits '[hidden]'
+for request in 'compare stacks stacks' 'modules w.snap' 'annotate memset old' "$fixtures/guide/night --timeline"; do
+	# shellcheck disable=SC2086 # several words
+	run $request -f post
+	same "$last" '0, kticks' "$status, $(awk 'NR == 1 { print $1 }' out)"
+done
+
 for address in 80123456 ffffffffc0a01234; do
 	plant gw 'counter stalls' "row 1 200 0 | softirqs 0 2 2000 $address phy [unknown] -"
 	hides $address

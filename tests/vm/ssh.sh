@@ -13,6 +13,7 @@ ip link set lo up
 prepare_guest 6.1
 rm image/bin/kticks image/modules/*
 add_module e1000
+export KTICKS_OPENWRT=0123456789abcdef0123456789abcdef
 build_modules
 rm image/modules/kticks*
 add_program "$(command -v dropbear)"
@@ -20,7 +21,7 @@ ssh-keygen -q -t ed25519 -N '' -f key
 put image/etc/passwd 'root:x:0:0::/root:/bin/sh'
 put image/root/.ssh/authorized_keys "$(cat key.pub)"
 mkdir image/etc/dropbear
-put image/usr/lib/opkg/status 'Package: kernel' 'Version: 6.1.0~0123456789abcdef0123456789abcdef-r1'
+put image/usr/lib/opkg/status 'Package: kernel' "Version: 6.1.0~$KTICKS_OPENWRT-r1"
 put config 'Host router' 'HostName 127.0.0.1' 'Port 2222' 'User root' "IdentityFile $PWD/key" \
 	"UserKnownHostsFile $PWD/known" 'StrictHostKeyChecking accept-new' 'BatchMode yes'
 
@@ -49,10 +50,11 @@ release=$(there uname -r)
 LC_ALL=C sed "s/vermagic=6/vermagic=5/" built/kticks.ko >other-release.ko
 over_ssh --module other-release.ko router
 says "was not loaded: its release is '5${release#6}'"
-export KTICKS_OPENWRT=ffffffffffffffffffffffffffffffff
-build_modules
-over_ssh --module built/kticks.ko router
-says "was not loaded: its OpenWrt configuration is '$KTICKS_OPENWRT'"
+for sum in ffffffffffffffffffffffffffffffff ''; do
+	LC_ALL=C sed "s/kticks_openwrt=$KTICKS_OPENWRT/kticks_openwrt=$sum/" built/kticks.ko >other-configuration.ko
+	over_ssh --module other-configuration.ko router
+	says "was not loaded: its OpenWrt configuration is '${sum:-none}'"
+done
 # This one passes the kernel's check, as any does on OpenWrt, and is left to its own.
 LC_ALL=C sed "s/$release\\x00/5${release#6}\\x00/" built/kticks.ko | there 'cat >/k.ko; insmod /k.ko; ls /proc/kticks' >out
 same 'the module refuses another release' '' "$(cat out)"
