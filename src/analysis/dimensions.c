@@ -47,7 +47,7 @@ static const char *process_label(const struct labels *labels)
 }
 
 /* The kernel keeps only the start of a long name. */
-static bool is_same_process(const char *wanted, const char *label)
+static bool process_name_matches(const char *wanted, const char *label)
 {
 	return strlen(label) == PROCESS_NAME_BYTES - 1 ? starts_with(wanted, label)
 						       : equal(wanted, label);
@@ -92,7 +92,7 @@ const struct dimension dimensions[DIMENSION_COUNT] = {
 			 .needs_context = true,
 			 .is_open_ended = true,
 			 .filter_value = "NAME",
-			 .matches = is_same_process },
+			 .matches = process_name_matches },
 	[BY_CONTEXT] = { .name = "context",
 			 .heading = "CONTEXT",
 			 .of_labels = context_label,

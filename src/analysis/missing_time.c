@@ -31,7 +31,7 @@ struct account {
  * A copy of the histogram does not tell its rate, so this takes the slowest that could have given
  * its ticks. The rarer rates count only if they fit closely.
  */
-static uint64_t rate_of(const struct profile *profile)
+static uint64_t tick_rate_hz(const struct profile *profile)
 {
 	static const uint16_t usual[] = { 100, 250, 300, 1000 }, rare[] = { 128, 200, 500 };
 	const struct grid *cpus = &profile->counters.grids[COUNTER_CPU_TIMES];
@@ -168,7 +168,7 @@ static const char *likely_reason(const struct account *account, const struct pro
 
 static void note_shortfall(struct tally *notes, const struct profile *profile)
 {
-	uint64_t rate_hz = rate_of(profile);
+	uint64_t rate_hz = tick_rate_hz(profile);
 	struct account account = worst_account(profile, rate_hz);
 	uint64_t missing = shortfall(&account, &profile->facts);
 	const char *reason = likely_reason(&account, profile);

@@ -56,7 +56,7 @@ static void note_context(struct tally *notes, const struct profile *profile, enu
 			id == BY_PROCESS ? ", so softirq work there counts for the process that it "
 					   "interrupted (swapper is the idle task)"
 					 : "",
-			source_can(profile->facts.source, IS_ADDED)
+			source_can(profile->facts.source, NEEDS_MODULE)
 				? ""
 				: " It takes call chains: record with --callers, on a kernel that "
 				  "can unwind its stack.");

@@ -53,11 +53,11 @@ uint64_t wall_ms(void)
 	return clock_gettime(CLOCK_REALTIME, &now) == 0 && now.tv_sec >= 0 ? to_ms(&now) : 0;
 }
 
-static struct digits format_time(uint64_t wall, bool utc)
+static struct short_text format_time(uint64_t wall, bool utc)
 {
 	time_t seconds = (time_t)(wall / 1000);
 	struct tm parts = { 0 };
-	struct digits digits;
+	struct short_text digits;
 
 	if (utc)
 		gmtime_r(&seconds, &parts);
@@ -71,14 +71,14 @@ static struct digits format_time(uint64_t wall, bool utc)
 	return digits;
 }
 
-struct digits local_time(uint64_t wall)
+struct short_text local_time(uint64_t wall)
 {
 	return format_time(wall, false);
 }
 
-struct digits local_span(uint64_t start_wall, uint64_t end_wall)
+struct short_text local_span(uint64_t start_wall, uint64_t end_wall)
 {
-	struct digits start = local_time(start_wall), end = local_time(end_wall), both;
+	struct short_text start = local_time(start_wall), end = local_time(end_wall), both;
 	size_t date = strcspn(start.text, " ") + 1;
 
 	snprintf(both.text, sizeof both.text, "%.20s to %.20s", start.text,
@@ -100,12 +100,12 @@ long zone_offset_seconds(uint64_t wall)
 	return local_parts(wall).tm_gmtoff;
 }
 
-struct digits zone_name(uint64_t wall)
+struct short_text zone_name(uint64_t wall)
 {
 	struct tm parts = local_parts(wall);
 	uint16_t minutes =
 		(uint16_t)((parts.tm_gmtoff < 0 ? -parts.tm_gmtoff : parts.tm_gmtoff) / 60);
-	struct digits digits = { "UTC" };
+	struct short_text digits = { "UTC" };
 
 	if (parts.tm_gmtoff != 0)
 		snprintf(digits.text, sizeof digits.text, "%.10s (UTC%c%02u:%02u)",
@@ -114,19 +114,19 @@ struct digits zone_name(uint64_t wall)
 	return digits;
 }
 
-struct digits utc_time(uint64_t wall)
+struct short_text utc_time(uint64_t wall)
 {
 	return format_time(wall, true);
 }
 
-struct digits rough_duration(uint64_t milliseconds)
+struct short_text rough_duration(uint64_t milliseconds)
 {
 	uint64_t seconds = scale(milliseconds, 1, 1000);
 	uint32_t unit = seconds >= 172800 ? 86400
 			: seconds >= 7200 ? 3600
 			: seconds >= 120  ? 60
 					  : 1;
-	struct digits words = { "a moment" };
+	struct short_text words = { "a moment" };
 
 	if (seconds > 0)
 		snprintf(words.text, sizeof words.text, "%" PRIu64 " %s%s", scale(seconds, 1, unit),

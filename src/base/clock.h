@@ -24,18 +24,18 @@ struct own_time own_time_between(struct own_time earlier, struct own_time later)
 uint64_t wall_ms(void);
 
 /* "2026-01-31 03:10:00", in the local zone. */
-struct digits local_time(uint64_t wall);
+struct short_text local_time(uint64_t wall);
 /* "2026-01-31 03:10:00 to 03:15:00", with a second date only if it differs. */
-struct digits local_span(uint64_t start_wall, uint64_t end_wall);
+struct short_text local_span(uint64_t start_wall, uint64_t end_wall);
 /* How far the local zone is then ahead of UTC. */
 long zone_offset_seconds(uint64_t wall);
 /* "CET (UTC+01:00)", or "UTC". */
-struct digits zone_name(uint64_t wall);
+struct short_text zone_name(uint64_t wall);
 /* "2026-01-31T03:10:00.000Z". */
-struct digits utc_time(uint64_t wall);
+struct short_text utc_time(uint64_t wall);
 
 /* "26 hours", in the largest unit of which it has at least two. */
-struct digits rough_duration(uint64_t milliseconds);
+struct short_text rough_duration(uint64_t milliseconds);
 
 /*
  * Reads a date with an optional time and zone, "@SECONDS", a time of day (its

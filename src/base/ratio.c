@@ -33,9 +33,9 @@ static uint32_t power_of_ten(unsigned exponent)
 	return power;
 }
 
-struct digits fixed_point(uint64_t value, unsigned decimals)
+struct short_text fixed_point(uint64_t value, unsigned decimals)
 {
-	struct digits digits;
+	struct short_text digits;
 	uint32_t unit = power_of_ten(decimals);
 	int length = snprintf(digits.text, sizeof digits.text, "%" PRIu64, value / unit);
 
@@ -47,16 +47,16 @@ struct digits fixed_point(uint64_t value, unsigned decimals)
 	return digits;
 }
 
-struct digits percent_digits(uint64_t part, uint64_t whole, unsigned decimals)
+struct short_text percent_digits(uint64_t part, uint64_t whole, unsigned decimals)
 {
 	return fixed_point(scale(part, power_of_ten(decimals + 2), whole), decimals);
 }
 
-struct digits short_number(uint64_t value)
+struct short_text short_number(uint64_t value)
 {
 	const char *prefix = "kMGTPE";
 	uint64_t unit = 1000;
-	struct digits digits;
+	struct short_text digits;
 	unsigned decimals;
 
 	if (value < 10000)

@@ -10,14 +10,14 @@ uint64_t scale(uint64_t value, uint64_t multiplier, uint64_t divisor);
 unsigned percent_of(uint64_t part, uint64_t whole);
 
 /* A short string returned by value, for use within one expression. */
-struct digits {
+struct short_text {
 	char text[48];
 };
 
 /* fixed_point(1234, 2) is "12.34". */
-struct digits fixed_point(uint64_t value, unsigned decimals);
-struct digits percent_digits(uint64_t part, uint64_t whole, unsigned decimals);
+struct short_text fixed_point(uint64_t value, unsigned decimals);
+struct short_text percent_digits(uint64_t part, uint64_t whole, unsigned decimals);
 /* At most five characters: 950, 12.3k, 4.5M. */
-struct digits short_number(uint64_t value);
+struct short_text short_number(uint64_t value);
 
 #endif

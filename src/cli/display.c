@@ -149,7 +149,7 @@ static const struct prompt save_prompt = { "Save as (^U clears)", .take = save_s
 
 static void ask_where_to_save(struct display *display)
 {
-	struct digits time = local_time(display->shown->end.wall_ms);
+	struct short_text time = local_time(display->shown->end.wall_ms);
 	struct text name = { 0 };
 
 	text_add(&name, "kticks-");

@@ -325,7 +325,7 @@ bool measure_series(struct run *run, enum detail detail, struct series *series)
 		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
 	struct session session = { run, .window_ms = interval_of(run) };
 	struct meter *meter = &session.meter;
-	struct profile window = { .drops_offsets = detail < DETAIL_OFFSETS };
+	struct profile window = { .forgets_offsets = detail < DETAIL_OFFSETS };
 	enum verdict verdict = open_meter(&session, &window, true) ? GO_ON : GIVE_UP;
 	uint64_t origin = meter->start.ms;
 

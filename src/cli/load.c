@@ -195,7 +195,7 @@ static bool load_inputs(struct run *run, const struct what *what, enum detail de
 	bool ok;
 
 	/* Subtracting needs the offsets. */
-	newer.snapshot.drops_offsets = loaded->profile.drops_offsets && !what->older;
+	newer.snapshot.forgets_offsets = loaded->profile.forgets_offsets && !what->older;
 	ok = (!what->older || open_input(run, what->older, &older)) &&
 	     open_input(run, what->path, &newer) &&
 	     (!IS_FULL_BUILD || open_start(run, what, &newer, &older)) &&
@@ -232,7 +232,7 @@ bool load_what(struct run *run, const struct what *what, enum detail detail, str
 {
 	struct profile *profile = &loaded->profile;
 
-	profile->drops_offsets = detail < DETAIL_OFFSETS;
+	profile->forgets_offsets = detail < DETAIL_OFFSETS;
 	run->classifier.roles_only = detail < DETAIL_SUBSYSTEMS;
 	switch (what->kind) {
 	case WHAT_LOG:

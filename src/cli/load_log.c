@@ -79,8 +79,8 @@ static void start_afresh(void *context)
 		timeline_clear(loader->timeline);
 	warnings_deinit(&loader->gaps);
 	sum_deinit(&loader->sum);
-	loader->sum.drops_offsets = loader->result->drops_offsets;
-	loader->sum.drops_labels = loader->result->drops_labels;
+	loader->sum.forgets_offsets = loader->result->forgets_offsets;
+	loader->sum.forgets_labels = loader->result->forgets_labels;
 }
 
 bool load_log(struct run *run, const char *folder, bool takes_rest, struct profile *profile,

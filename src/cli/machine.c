@@ -79,8 +79,8 @@ bool pick_source(struct run *run, bool for_window, const struct source **source)
 		return false;
 	if (*source)
 		return (*source)->probe(run->root, &run->error);
-	if (for_window &&
-	    (histogram_is_blind(run->root) || choose_source(run->root, IS_ADDED, 0, &run->error)))
+	if (for_window && (histogram_is_blind(run->root) ||
+			   choose_source(run->root, NEEDS_MODULE, 0, &run->error)))
 		wished |= IS_EXACT;
 	*source = choose_source(run->root, needed, wished, &run->error);
 	return *source != NULL;

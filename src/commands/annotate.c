@@ -200,7 +200,7 @@ int command_annotate(struct run *run)
 {
 	struct what what;
 	/* Drop unneeded labels, or a long log's sum would have to give up offsets to fit. */
-	struct loaded loaded = { .profile.drops_labels = !view_needs(&run->options.view) };
+	struct loaded loaded = { .profile.forgets_labels = !view_needs(&run->options.view) };
 	bool ok = check_operands(run) &&
 		  what_parse(&what, run, run->words + 1, run->word_count - 1) &&
 		  load_what(run, &what, DETAIL_SYMBOLS, &loaded);

@@ -123,7 +123,8 @@ static bool check_exact_source(struct checkup *checkup, const struct source *sou
 	sampled.samples = (struct samples){ .source = source };
 	if (usable) {
 		/* kticks.ko tells the addresses that the kernel hides. */
-		usable = source_can(source, IS_ADDED) || find_symbols(checkup, &sampled, &symbols);
+		usable = source_can(source, NEEDS_MODULE) ||
+			 find_symbols(checkup, &sampled, &symbols);
 		report(checkup, label,
 		       usable ? format_string("usable; it %s", source_can(source, COUNTS_DROPS)
 								       ? "shows who drops packets"

@@ -26,7 +26,7 @@ static void add_change(struct text *out, const struct value *value, uint64_t siz
 	text_add(out, fixed_point(size, decimals).text);
 }
 
-static struct digits digits_of(const struct value *value, enum unit unit, bool for_people)
+static struct short_text digits_of(const struct value *value, enum unit unit, bool for_people)
 {
 	switch (unit) {
 	case UNIT_MILLISECONDS:

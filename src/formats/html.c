@@ -58,7 +58,7 @@ static void add_incidents(struct text *out, const struct incidents *incidents,
 
 static void add_zone(struct text *out, uint64_t earliest_ms, uint64_t latest_ms)
 {
-	struct digits first = zone_name(earliest_ms), last = zone_name(latest_ms);
+	struct short_text first = zone_name(earliest_ms), last = zone_name(latest_ms);
 
 	add_element(out, "<p>Times are in ", first.text, "");
 	if (!equal(first.text, last.text))
@@ -168,7 +168,7 @@ static void add_body(struct text *out, const struct document *document,
 static struct portions portions_of_whole(struct catalogue *catalogue,
 					 const struct document *document)
 {
-	struct profile copy = { .facts = document->profile->facts, .drops_offsets = true };
+	struct profile copy = { .facts = document->profile->facts, .forgets_offsets = true };
 	struct portions portions;
 
 	profile_add_ticks(&copy, document->profile);

@@ -114,9 +114,9 @@ static void add_values(struct text *out, const struct health *health)
 		text_printf(&words, "CPU %s%%; ", fixed_point(values[MEASURE_CPU_BUSY], 1).text);
 	if (values[MEASURE_PACKETS_IN] != NOT_MEASURED)
 		text_printf(&words, "packets/s %s in, %s out, %s dropped; ",
-			    short_number(scale(values[MEASURE_PACKETS_IN], 1, PER_SECOND)).text,
-			    short_number(scale(values[MEASURE_PACKETS_OUT], 1, PER_SECOND)).text,
-			    short_number(scale(values[MEASURE_DROPS], 1, PER_SECOND)).text);
+			    short_number(scale(values[MEASURE_PACKETS_IN], 1, RATE_SCALE)).text,
+			    short_number(scale(values[MEASURE_PACKETS_OUT], 1, RATE_SCALE)).text,
+			    short_number(scale(values[MEASURE_DROPS], 1, RATE_SCALE)).text);
 	text_add(&words, health->alarms[0].id ? health->alarms[0].title : "no alarm");
 	add_name(out, words.bytes);
 	text_deinit(&words);

@@ -60,9 +60,9 @@ static uint32_t rgb_of(const char *subsystem)
 	return 0x808080 | (hash & 0x7f7f7f);
 }
 
-struct digits colour_of(const char *subsystem)
+struct short_text colour_of(const char *subsystem)
 {
-	struct digits colour;
+	struct short_text colour;
 
 	snprintf(colour.text, sizeof colour.text, "#%06" PRIx32, rgb_of(subsystem));
 	return colour;

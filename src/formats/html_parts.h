@@ -11,7 +11,7 @@ void add_markup_text(struct text *out, const char *text);
 void add_element(struct text *out, const char *open, const char *name, const char *close);
 
 /* As #rrggbb. It depends on the name alone, so it is the same on every page. */
-struct digits colour_of(const char *subsystem);
+struct short_text colour_of(const char *subsystem);
 void add_legend_entry(struct text *out, const char *colour, const char *name);
 
 #endif

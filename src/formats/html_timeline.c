@@ -85,7 +85,7 @@ static void add_to_band(struct bands *bands, const struct exhibit *exhibit, size
 {
 	const struct listed_function *function =
 		catalogue_function_of(exhibit->catalogue, portion.kind);
-	uint64_t rate = scale(portion.ticks, UINT64_C(1000) * PER_SECOND,
+	uint64_t rate = scale(portion.ticks, UINT64_C(1000) * RATE_SCALE,
 			      exhibit->periods.list[index].measured_ms);
 	size_t known = bands->subsystems.count, band;
 
@@ -155,7 +155,7 @@ static void add_tick_lane(struct text *out, const struct exhibit *exhibit, const
 			add_to_band(&bands, exhibit, i, periods->list[i].portions.list[j]);
 	top = highest(bands.totals, periods->count);
 	text_printf(out, "<p class=legend><b>Busy %s per second, 0 to %s</b>", unit,
-		    short_number(scale(top, 1, PER_SECOND)).text);
+		    short_number(scale(top, 1, RATE_SCALE)).text);
 	stack_bands(&areas, out, &bands, periods, top);
 	open_lane(out, TICKS_PIXELS);
 	add_background(out, periods);
@@ -202,10 +202,10 @@ static void add_line_lane(struct text *out, const struct periods *periods, const
 	uint64_t top = is_load ? 1000
 			       : max_u64(max_u64(highest(values[0], periods->count),
 						 highest(values[1], periods->count)),
-					 PER_SECOND);
+					 RATE_SCALE);
 
 	text_printf(out, "<p class=legend><b>%s, 0 to %s</b>", lane->title,
-		    is_load ? "100%" : short_number(scale(top, 1, PER_SECOND)).text);
+		    is_load ? "100%" : short_number(scale(top, 1, RATE_SCALE)).text);
 	for (size_t i = 0; i < count; i++)
 		add_legend_entry(out, lane->colours[i], lane->lines[i]);
 	open_lane(out, LINES_PIXELS);

@@ -126,7 +126,7 @@ static bool tie_rounds_up(uint64_t ticks, uint64_t size, bool is_odd)
 }
 
 /* Ticks per byte, to four decimals. */
-static struct digits load_of(uint64_t ticks, uint64_t size)
+static struct short_text load_of(uint64_t ticks, uint64_t size)
 {
 	uint64_t scaled = ticks % size * 10000, rest = scaled % size;
 	uint64_t load = ticks / size * 10000 + scaled / size;
@@ -137,7 +137,7 @@ static struct digits load_of(uint64_t ticks, uint64_t size)
 
 static void print_line(struct printer *printer, const struct entry *entry, const char *name)
 {
-	struct digits load = load_of(entry->ticks, entry->size);
+	struct short_text load = load_of(entry->ticks, entry->size);
 
 	if (printer->flags->verbose)
 		text_printf(&printer->out, "%016" PRIx64 " %-40s %6" PRIu64 " %8s\n",

@@ -30,7 +30,7 @@ struct health no_health(void)
 
 static uint64_t per_second(uint64_t count, uint64_t duration_ms)
 {
-	return duration_ms ? scale(count, UINT64_C(1000) * PER_SECOND, duration_ms) : NOT_MEASURED;
+	return duration_ms ? scale(count, UINT64_C(1000) * RATE_SCALE, duration_ms) : NOT_MEASURED;
 }
 
 static void measure_cpus(struct health *health, const struct grid *cpus)

@@ -16,8 +16,8 @@ enum measure {
 };
 
 #define NOT_MEASURED UINT64_MAX
-#define PER_SECOND 100
-#define NOTABLE_TRAFFIC (NOTABLE_PACKETS * PER_SECOND)
+#define RATE_SCALE 100
+#define NOTABLE_TRAFFIC (NOTABLE_PACKETS * RATE_SCALE)
 
 /* It borrows from the names. */
 struct health {

@@ -165,7 +165,7 @@ static void add_span(struct text *out, uint64_t start_ms, uint64_t end_ms)
 {
 	const uint64_t half_day_ms = 43200000;
 	uint64_t since = (start_ms + 999) / 1000 * 1000, until = end_ms / 1000 * 1000;
-	struct digits first = local_time(since), last = local_time(until);
+	struct short_text first = local_time(since), last = local_time(until);
 	const size_t date = strlen("2026-01-31");
 
 	if (since >= until || other_occurrence(since) || other_occurrence(until)) {
@@ -274,7 +274,7 @@ static void add_trouble(const struct finder *finder, const struct trouble *troub
 				health_at(finder, first + (end - first - 1) / 2), false);
 	if (incident->evidence.length == 0 && trouble->flow != NOT_FOUND)
 		text_printf(&incident->evidence, "it normally passes %s packets/s",
-			    short_number(finder->normal->usual[trouble->flow].middle / PER_SECOND)
+			    short_number(finder->normal->usual[trouble->flow].middle / RATE_SCALE)
 				    .text);
 	if (incident->evidence.length == 0)
 		text_add(&incident->evidence, "load and traffic are much as usual");

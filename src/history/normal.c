@@ -17,7 +17,7 @@ static const struct {
 	[MEASURE_PACKETS_IN] = { NOTABLE_TRAFFIC, true, "%s packets/s come in (normally %s)" },
 	[MEASURE_PACKETS_OUT] = { NOTABLE_TRAFFIC, true, "%s packets/s go out (normally %s)" },
 	[MEASURE_DROPS] = { NOTABLE_TRAFFIC, true, "%s packets/s are lost (normally %s)" },
-	[MEASURE_BUSY_TICKS] = { UINT64_C(10) * PER_SECOND, true, NULL },
+	[MEASURE_BUSY_TICKS] = { UINT64_C(10) * RATE_SCALE, true, NULL },
 };
 
 void normal_add(struct normal *normal, const struct health *health)
@@ -146,9 +146,9 @@ bool is_unusual(const struct normal *normal, const struct health *health)
 	return new_alarm(normal, health);
 }
 
-static struct digits in_words(enum measure measure, uint64_t value)
+static struct short_text in_words(enum measure measure, uint64_t value)
 {
-	return short_number(scale(value, 1, kinds[measure].is_rate ? PER_SECOND : 10));
+	return short_number(scale(value, 1, kinds[measure].is_rate ? RATE_SCALE : 10));
 }
 
 void describe_against_normal(struct text *out, const struct normal *normal,

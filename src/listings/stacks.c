@@ -63,7 +63,7 @@ static bool take_heading(struct stacks *stacks, char *line)
 {
 	char *command = skip_blanks(line), *word, *pid = NULL;
 	struct labels labels = { { [LABEL_PROCESS] = command } };
-	struct digits cpu;
+	struct short_text cpu;
 	uint64_t number;
 
 	for (char *at = command; *at && !pid; at++)

@@ -156,5 +156,5 @@ struct value measured_value(const struct health *health, enum measure measure)
 	if (value == NOT_MEASURED)
 		return (struct value){ 0 };
 	return measure <= MEASURE_CPU_USER ? share_value(value, 1000)
-					   : rate_value(value, UINT64_C(1000) * PER_SECOND);
+					   : rate_value(value, UINT64_C(1000) * RATE_SCALE);
 }

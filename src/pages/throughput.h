@@ -11,9 +11,9 @@ struct side {
 	uint64_t packets;   /* that came in; 0 if not known */
 	uint64_t kernel_ns; /* the time that its busy ticks stand for; 0 if not known */
 	uint64_t paging_ticks, busy_ticks, cpu_ms, duration_ms, bytes;
-	struct value delay;    /* of the longest queue */
-	const char *limit;     /* the id of the first finding */
-	struct digits subject; /* and its subject */
+	struct value delay;        /* of the longest queue */
+	const char *limit;         /* the id of the first finding */
+	struct short_text subject; /* and its subject */
 };
 
 struct side measure_side(const struct profile *profile);

@@ -56,13 +56,13 @@ struct sheet {
 	struct table *table;
 	const struct timeline *timeline;
 	bool shows_health, has_marks;
-	struct digits date; /* of the last row */
+	struct short_text date; /* of the last row */
 };
 
 /* A row of its own for each day leaves the others more room. */
 static void add_date(struct sheet *sheet, const struct interval *interval)
 {
-	struct digits date = local_time(interval->start_ms);
+	struct short_text date = local_time(interval->start_ms);
 
 	date.text[strcspn(date.text, " ")] = '\0';
 	if (sheet->table->medium != FOR_SCREEN || !sheet->shows_health ||
@@ -83,7 +83,7 @@ static void add_date(struct sheet *sheet, const struct interval *interval)
 static void add_row(struct sheet *sheet, const struct interval *interval, const char *summary)
 {
 	const struct health *health = &interval->health;
-	struct digits time = local_time(interval->start_ms);
+	struct short_text time = local_time(interval->start_ms);
 	bool gap = interval_is_gap(interval);
 
 	add_date(sheet, interval);

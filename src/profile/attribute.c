@@ -226,7 +226,7 @@ static const char *module_of_the_rest(const struct symbols *symbols, const struc
 		return NULL;
 	/* kticks.ko is a module itself, so an empty list of modules means that the list was lost.
 	 */
-	if (source_can(source, IS_ADDED) && symbols_module_count(symbols) == 0)
+	if (source_can(source, NEEDS_MODULE) && symbols_module_count(symbols) == 0)
 		return UNKNOWN_MODULE;
 	for (size_t i = 0; i < symbols_module_count(symbols); i++)
 		if (symbols->modules[i]->listed_size &&

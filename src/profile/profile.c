@@ -35,11 +35,11 @@ void profile_deinit(struct profile *profile)
 
 void profile_clear(struct profile *profile)
 {
-	bool drops_offsets = profile->drops_offsets, drops_labels = profile->drops_labels;
+	bool forgets_offsets = profile->forgets_offsets, forgets_labels = profile->forgets_labels;
 
 	profile_deinit(profile);
-	profile->drops_offsets = drops_offsets;
-	profile->drops_labels = drops_labels;
+	profile->forgets_offsets = forgets_offsets;
+	profile->forgets_labels = forgets_labels;
 }
 
 uint32_t profile_add_function(struct profile *profile, const struct function *function)
@@ -115,7 +115,7 @@ void profile_add_spot(struct profile *profile, struct spot spot)
 	function->ticks += spot.count;
 	function->shared += spot.shared ? spot.count : 0;
 	profile->total += spot.count;
-	if (profile->drops_offsets && !offsets_are_addresses(function)) {
+	if (profile->forgets_offsets && !offsets_are_addresses(function)) {
 		spot.offset = 0;
 		spot.lost_offset = false;
 	}
@@ -140,7 +140,7 @@ void profile_tidy(struct profile *profile)
 
 uint32_t profile_add_labels(struct profile *profile, const struct labels *labels)
 {
-	return profile->drops_labels ? 0 : label_sets_add(&profile->label_sets, labels);
+	return profile->forgets_labels ? 0 : label_sets_add(&profile->label_sets, labels);
 }
 
 void profile_forget_chains(struct profile *profile)

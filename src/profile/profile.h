@@ -128,7 +128,7 @@ struct profile {
 	size_t nameless_count;
 
 	/* Set these first, to save memory where they do not matter. */
-	bool drops_offsets, drops_labels;
+	bool forgets_offsets, forgets_labels;
 
 	size_t *first_ranges; /* in `modules`, for each of `module_names` */
 	size_t tidy_spots;    /* how many spots profile_tidy() left */
@@ -145,7 +145,7 @@ struct profile {
 };
 
 void profile_deinit(struct profile *profile);
-/* Empties it, but keeps what it is to drop. */
+/* Empties it, but keeps what it is to forget. */
 void profile_clear(struct profile *profile);
 
 /* The number of the function with the same name, module and address, added if need be. */

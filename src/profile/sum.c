@@ -165,8 +165,8 @@ static struct profile *group_for(struct sum *sum, uint64_t period_ns)
 	sum->groups = grow(sum->groups, sum->group_count, sizeof *sum->groups);
 	sum->groups[sum->group_count] = (struct profile){
 		.facts = { .period_ns = period_ns, .stext = sum->whole.facts.stext },
-		.drops_offsets = sum->by_name || sum->drops_offsets,
-		.drops_labels = sum->drops_labels,
+		.forgets_offsets = sum->by_name || sum->forgets_offsets,
+		.forgets_labels = sum->forgets_labels,
 	};
 	return &sum->groups[sum->group_count++];
 }
@@ -366,7 +366,7 @@ bool sum_finish(struct sum *sum, struct profile *profile, struct error *error)
 
 	*profile = sum->whole;
 	sum->whole = (struct profile){ 0 };
-	profile->drops_offsets = by_name || sum->drops_offsets;
+	profile->forgets_offsets = by_name || sum->forgets_offsets;
 	profile->facts.period_ns = period;
 	profile->facts.span = sum->by_name ? SPAN_MERGED : SPAN_WINDOW;
 	if (by_name) {

@@ -10,7 +10,7 @@
 /* Zero it, and set the flags if wanted. */
 struct sum {
 	bool by_name; /* forget addresses, so that any builds add up in any order */
-	bool drops_offsets, drops_labels;
+	bool forgets_offsets, forgets_labels;
 	struct profile *groups; /* one for each sampling period, scaled only at the end */
 	size_t group_count;
 	struct profile whole; /* the facts, counters and warnings of all the parts */

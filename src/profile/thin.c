@@ -91,7 +91,7 @@ static void give_up(struct profile *profile, struct spot *spot, unsigned sacrifi
 
 	if (sacrifices & (GIVES_UP_OFFSET | GIVES_UP_NAME)) {
 		spot->offset = 0;
-		spot->lost_offset = !profile->drops_offsets;
+		spot->lost_offset = !profile->forgets_offsets;
 	}
 	if (sacrifices & GIVES_UP_CALLERS)
 		spot->chain = 0;
@@ -191,7 +191,7 @@ void profile_bound(struct profile *profile)
 		made = give_way(profile, GIVES_UP_PROCESS, fewest_for_a_process(profile));
 	if (profile->label_sets.sets.count > 0)
 		made |= profile_thin(profile, budget);
-	if (made & GIVES_UP_OFFSET && !profile->drops_offsets)
+	if (made & GIVES_UP_OFFSET && !profile->forgets_offsets)
 		add_warning(&profile->warnings, WARNING_OFFSETS_LOST, NULL);
 	if (made & GIVES_UP_PROCESS)
 		add_warning(&profile->warnings, WARNING_LABELS_JOINED, label_name(LABEL_PROCESS));

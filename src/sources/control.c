@@ -47,7 +47,7 @@ bool control_set_multiplier(const char *buffer_path, int multiplier, struct erro
 bool control_enable(const char *root, unsigned shift, struct error *error)
 {
 	char *path = path_under(root, PROFILING_SWITCH_PATH);
-	struct digits digits = fixed_point(shift, 0);
+	struct short_text digits = fixed_point(shift, 0);
 	bool ok = write_to_kernel(path, digits.text, strlen(digits.text), error);
 
 	if (!ok && (error->number == ENOMEM || error->number == EINVAL || error->number == EEXIST))

@@ -58,7 +58,7 @@ static void close_kmod(void *state)
 /* The wish concerns this descriptor alone. Whatever comes of it, the heading has the real rate. */
 static void ask_for_rate(const struct kmod *kmod, uint64_t rate_hz)
 {
-	struct digits digits = fixed_point(rate_hz, 0);
+	struct short_text digits = fixed_point(rate_hz, 0);
 
 	write_all(kmod->descriptor, digits.text, strlen(digits.text));
 }
@@ -151,7 +151,7 @@ const struct source kmod_source = {
 	.name = "kmod",
 	.title = "kticks.ko",
 	.meaning = "timer ticks in kernel mode",
-	.abilities = IS_EXACT | IS_ADDED | SETS_RATE | CHOOSES_CPUS | GIVES_CALLERS |
+	.abilities = IS_EXACT | NEEDS_MODULE | SETS_RATE | CHOOSES_CPUS | GIVES_CALLERS |
 		     GIVES_LABEL(LABEL_CPU) | GIVES_LABEL(LABEL_PROCESS) |
 		     GIVES_LABEL(LABEL_CONTEXT),
 	.probe = probe,

@@ -14,7 +14,7 @@ struct ring {
 	/* The unread records. Positions are modulo 2^32, because a 32-bit machine cannot read more
 	 * of them at once. */
 	uint32_t tail, head;
-	struct digits cpu;
+	struct short_text cpu;
 	bool has_chains, is_tracked;
 	struct tracker tracker;
 	bool times_every_record;         /* from Linux 2.6.38; before, a new name has no time */

@@ -14,7 +14,7 @@ enum ability {
 	CHOOSES_CPUS = 1 << 3,
 	GIVES_CALLERS = 1 << 4,
 	/* It is there only because someone put it there, to see what a cheaper one cannot. */
-	IS_ADDED = 1 << 5,
+	NEEDS_MODULE = 1 << 5,
 	/* It counts packets and not time, so it is never a stand-in for another. */
 	COUNTS_DROPS = 1 << 6,
 	/* It is another tool's table, with names and shares but no places. */

@@ -122,7 +122,7 @@ void parse_softnet(struct grid *grid, char *text, const struct tally *online)
 		struct grid_row row = take_numbers(&line, MOST_COLUMNS, true);
 		size_t position = grid->labels.count;
 		bool names_cpu = row.count > SOFTNET_CPU_COLUMN;
-		struct digits cpu =
+		struct short_text cpu =
 			fixed_point(names_cpu ? row.values[SOFTNET_CPU_COLUMN] : position, 0);
 		const char *label = !names_cpu && position < online->count
 					    ? tally_string(online, position)

@@ -19,7 +19,7 @@ struct qdisc {
 	uint64_t packets, drops, overlimits, bytes;
 	uint64_t queued, queued_bytes; /* at the end */
 	uint64_t rate;                 /* that it is set to, in bytes a second, or 0 */
-	struct digits handle;
+	struct short_text handle;
 };
 
 struct link_losses {

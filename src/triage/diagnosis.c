@@ -45,7 +45,7 @@ void make_fact(struct finding *finding)
 	finding->is_alarm = false;
 }
 
-struct digits rate_of(const struct diagnosis *diagnosis, uint64_t count)
+struct short_text rate_of(const struct diagnosis *diagnosis, uint64_t count)
 {
 	return short_number(traffic_rate(diagnosis->traffic, count));
 }

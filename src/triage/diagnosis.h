@@ -36,8 +36,8 @@ struct finding {
 
 	const struct check *check; /* its row; NULL for an incident */
 	unsigned group;            /* by which others explain it; see checks.h */
-	struct digits place; /* the CPU or interface that relates it to others; empty for any */
-	const char *variant; /* chooses among its row's advice; may be NULL */
+	struct short_text place; /* the CPU or interface that relates it to others; empty for any */
+	const char *variant;     /* chooses among its row's advice; may be NULL */
 	char *details[FINDING_DETAILS]; /* that the advice names; may be NULL */
 
 	uint64_t start_ms, end_ms; /* of an incident in a log; otherwise 0 */
@@ -87,7 +87,7 @@ void set_detail(struct finding *finding, size_t index, const char *word);
 void make_fact(struct finding *finding);
 
 /* As a screen shows a rate. */
-struct digits rate_of(const struct diagnosis *diagnosis, uint64_t count);
+struct short_text rate_of(const struct diagnosis *diagnosis, uint64_t count);
 bool is_at_least_per_second(const struct diagnosis *diagnosis, uint64_t count, uint64_t rate);
 /* Of one CPU's time in the span, in percent. It may be over 100. */
 unsigned percent_of_cpu(const struct diagnosis *diagnosis, uint64_t milliseconds);

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-struct digits in_bits(uint64_t per_second)
+struct short_text in_bits(uint64_t per_second)
 {
 	const char *prefix = "kMG";
 	uint64_t tenths = scale(per_second, 1, 100);
-	struct digits words;
+	struct short_text words;
 
 	for (; tenths >= 9995 && prefix[1]; prefix++)
 		tenths = scale(tenths, 1, 1000);
@@ -17,7 +17,7 @@ struct digits in_bits(uint64_t per_second)
 	return words;
 }
 
-struct digits speed_of(const struct traffic *traffic, uint64_t bytes)
+struct short_text speed_of(const struct traffic *traffic, uint64_t bytes)
 {
 	return in_bits(scale(bytes, 8000, traffic->duration_ms));
 }

@@ -5,9 +5,9 @@
 #include "triage/diagnosis.h"
 
 /* "7.6 Mbit/s". */
-struct digits in_bits(uint64_t per_second);
+struct short_text in_bits(uint64_t per_second);
 /* The same for so many bytes in the span. */
-struct digits speed_of(const struct traffic *traffic, uint64_t bytes);
+struct short_text speed_of(const struct traffic *traffic, uint64_t bytes);
 
 /* "Downloads run at 7.6 Mbit/s", for the bytes that a link sent or received. */
 void add_speed(struct text *text, const struct traffic *traffic, const struct link *link,

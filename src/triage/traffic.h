@@ -12,8 +12,8 @@
 enum { MOSTLY_IDLE = 400, WHOLE = 1000 };
 
 struct cpu {
-	const char *label;  /* its number */
-	struct digits name; /* CPU0 */
+	const char *label;      /* its number */
+	struct short_text name; /* CPU0 */
 	struct cpu_load load;
 	uint64_t backlog_drops, squeezes;
 	const struct task *poller; /* the busiest NAPI thread that last ran on it, or NULL */

@@ -352,7 +352,8 @@ static struct profile stormy_machine(uint64_t *by_function)
 								   .address = (uint64_t)4096 * i,
 								   .size = 4096 });
 	for (uint32_t i = 0; i < MANY_CPUS * SAMPLES_EACH; i++) {
-		struct digits cpu = fixed_point(i / SAMPLES_EACH, 0), name = fixed_point(i / 20, 0);
+		struct short_text cpu = fixed_point(i / SAMPLES_EACH, 0),
+				  name = fixed_point(i / 20, 0);
 		struct labels labels = { { [LABEL_CPU] = cpu.text,
 					   [LABEL_PROCESS] = i % SAMPLES_EACH < DAEMON_SAMPLES
 								     ? "daemon"

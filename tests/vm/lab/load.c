@@ -52,7 +52,7 @@ static void burn(long turns)
 		continue;
 }
 
-/* ADDRESS PER_SECOND BYTES PORTS HOSTS */
+/* ADDRESS RATE_SCALE BYTES PORTS HOSTS */
 static void job_send(char **words)
 {
 	struct addrinfo *to = address_of(words[0]);

@@ -51,7 +51,7 @@ lay_out_network() {
 	echo 1 >/proc/sys/net/ipv6/conf/all/forwarding
 }
 
-# send ADDRESS PER_SECOND BYTES [PORTS [HOSTS]] from home, on CPU 0. The packets may not be fragmented.
+# send ADDRESS RATE_SCALE BYTES [PORTS [HOSTS]] from home, on CPU 0. The packets may not be fragmented.
 send() {
 	at home taskset 1 lab-load send "$1" "$2" "$3" "${4:-1}" "${5:-1}" &
 }
