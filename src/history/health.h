@@ -16,6 +16,7 @@ enum measure {
 };
 
 #define NOT_MEASURED UINT64_MAX
+/* Rates are kept in hundredths. */
 #define RATE_SCALE 100
 #define NOTABLE_TRAFFIC (NOTABLE_PACKETS * RATE_SCALE)
 

@@ -33,7 +33,7 @@ static bool take_lock(struct log_writer *writer, struct error *error)
 }
 
 /* Removes what a killed logger left, and finds where to go on. */
-static bool take_stock(void *context, const char *name)
+static bool note_or_remove(void *context, const char *name)
 {
 	struct log_writer *writer = context;
 	struct log_file file;
@@ -60,7 +60,7 @@ bool log_open(struct log_writer *writer, struct error *error)
 		return false;
 	if (mkdir(writer->folder, 0700) != 0 && errno != EEXIST)
 		return fail_errno(error, writer->folder, "create");
-	ok = take_lock(writer, error) && visit_folder(writer->folder, take_stock, writer, error);
+	ok = take_lock(writer, error) && visit_folder(writer->folder, note_or_remove, writer, error);
 	if (!ok)
 		log_close(writer);
 	return ok;

@@ -6,7 +6,7 @@
 #include "base/ratio.h"
 #include "system/interrupts.h"
 
-static bool per_second(const struct traffic *traffic, uint64_t *count)
+static bool convert_to_rate(const struct traffic *traffic, uint64_t *count)
 {
 	*count = scale(*count, 1000000, traffic->duration_ms);
 	return traffic->duration_ms > 0;
@@ -37,7 +37,7 @@ static bool measure_interrupts(const struct traffic *traffic, const char *name, 
 			found = true;
 		}
 	}
-	return found && per_second(traffic, count);
+	return found && convert_to_rate(traffic, count);
 }
 
 /* Backlog drops are usually counted against an interface too, so the two are not added. */
@@ -58,7 +58,7 @@ static bool measure_drops(const struct traffic *traffic, const char *name, uint6
 	}
 	if (!name)
 		*count = max_u64(*count, traffic->backlog_drops);
-	return found && per_second(traffic, count);
+	return found && convert_to_rate(traffic, count);
 }
 
 static bool measure_softirq(const struct traffic *traffic, const char *name, uint64_t *value)
