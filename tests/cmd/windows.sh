@@ -6,7 +6,10 @@
 grep -v '^#' "$fixtures/windows/expected" >expected
 same 'each window has a verdict to give' "$(find "$fixtures/windows" -name '*.gz' | wc -l)" "$(wc -l <expected)"
 while read -r window pattern; do
-	first_alarm "$fixtures/windows/$window.snap.gz" >alarm
+	case $window in
+	home-*) kticks triage "$fixtures/windows/$window.snap.gz" -f tsv 2>err | awk -F '\t' 'NR == 2 { print $1 ": " $3 ": " $4 }' ;;
+	*) first_alarm "$fixtures/windows/$window.snap.gz" ;;
+	esac >alarm
 	holds "$window gives '$pattern'" grep -qiE -- "$pattern" alarm || cat alarm err
 	run triage "$fixtures/windows/$window.snap.gz"
 	holds "$window fits the screen" awk 'length > 80 || NR > 24 { exit 1 }' out
