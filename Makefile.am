@@ -279,7 +279,8 @@ libkticks_a_SOURCES += \
 endif
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-findings.7 \
-	man/kticks-kmod.4 man/kticks-log.7 man/kticks-figures.7
+	man/kticks-kmod.4 man/kticks-log.7 man/kticks-figures.7 man/kticks-accuracy.7 \
+	man/kticks-formats.5 man/kticks-source.7 man/kticks-ssh.1
 
 if READPROFILE_LINK
 install-exec-hook:
@@ -290,7 +291,7 @@ uninstall-hook:
 	rm -f "$(DESTDIR)$(sbindir)/readprofile"
 endif
 
-EXTRA_DIST = contrib src/tiny src/web .biome.json .clang-format .clang-tidy .shellcheckrc \
+EXTRA_DIST = contrib man/NEWS  src/tiny src/web .biome.json .clang-format .clang-tidy .shellcheckrc \
 	tests/bench tests/builds tests/cmd tests/corpus tests/fixtures tests/fuzz tests/lib.sh \
 	tests/lint tests/logs.sh tests/old-kernels tests/peers tests/scenes.sh tests/tools tests/unit tests/vm
 

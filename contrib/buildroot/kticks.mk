@@ -1,6 +1,6 @@
 # Copy this folder to package/kticks, put the "make dist" tarball in it, and source
 # its Config.in from package/Config.in.
-KTICKS_VERSION = 0.2.0
+KTICKS_VERSION = 0.3.0
 # The download runs in another folder, so the path must be absolute.
 KTICKS_SITE = $(abspath $(KTICKS_PKGDIR))
 KTICKS_SITE_METHOD = file

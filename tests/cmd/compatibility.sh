@@ -1,5 +1,5 @@
 #!/bin/sh
-# What a script that was written for 0.1.0 relies on. 0.1.0 itself passes this too.
+# What a script that was written for 0.1.0 or 0.2.0 relies on. 0.2.0 itself passes this too.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=tests/scenes.sh
@@ -31,13 +31,18 @@ describe_interface() {
 		# shellcheck disable=SC2086
 		kticks $request -f json | keys | sed "s/^/$request key /"
 	done
+	sed -n 's/^\.It Cm /finding /p' "$top/man/kticks-findings.7"
 	kticks chains -f prometheus | sed -n 's/^\(kticks[a-z_]*\).*/metric \1/p' | sort -u
 }
 
-# The fixture is what this function printed for 0.1.0.
+# Each fixture is what this function printed for that release.
 describe_interface >interface 2>err
-holds 'the fixture is whole' [ "$(wc -l <"$fixtures/interface-0.1.0")" -gt 500 ]
-same 'nothing is gone, and no column has moved' '' "$(grep -vxFf interface "$fixtures/interface-0.1.0")"
+for release in 0.1.0 0.2.0; do
+	holds "the fixture of $release is whole" [ "$(wc -l <"$fixtures/interface-$release")" -gt 500 ]
+	same "nothing of $release is gone, and no column has moved" '' "$(grep -vxFf interface "$fixtures/interface-$release")"
+done
+same 'the incidents of a packed log of 0.2.0' 'not-kernel, process, netfilter, link-down' \
+	"$(kticks triage "$fixtures/version-2-night" -f tsv 2>err | columns id | joined)"
 
 same 'columns by their place' '30 60.00 memset, 20 40.00 ip_rcv' "$(kticks old new -f tsv 2>err | awk 'NR > 1 { print $1, $2, $3 }' | joined)"
 same 'a snapshot' 'memset 70, default_idle 30, a hook 15, [outside-text] 5' "$(rows chains -n 4)"

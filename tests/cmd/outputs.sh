@@ -2,9 +2,9 @@
 # Each output that the README and the manual show is what kticks prints for that capture.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
-cp -R "$fixtures"/guide/* "$top/contrib/sample.snap" .
+cp -R "$fixtures"/guide/* "$fixtures"/windows/home-* "$top/contrib/sample.snap" .
 mkdir contrib shown
-cp sample.snap contrib/
+cp "$top"/contrib/*.snap contrib/
 
 # Each file in shown/ gets a command, and then the lines that are shown for it. In the manual, a
 # comment before the block gives the command, since the block itself may show a live one.
