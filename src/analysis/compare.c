@@ -121,7 +121,26 @@ static struct change *joined_row(const struct comparison *comparison, const stru
 	const char *group[] = { change->module, change->subsystem };
 	size_t number = tally_find(joined, group, sizeof group);
 
-	return number == NOT_FOUND ? NULL : &comparison->changes[joined->entries[number].count];
+	return number == NOT_FOUND ? NULL : &comparison->changes[*tally_count(joined, number)];
+}
+
+static void join_or_doubt(const struct comparison *comparison, struct change *row,
+			  struct change *rest, const uint64_t *safe_ticks, enum dimension_id by)
+{
+	bool is_small =
+		by != BY_CPU && row->ticks[0] <= safe_ticks[0] && row->ticks[1] <= safe_ticks[1];
+
+	for (size_t side = 0; side < 2; side++) {
+		if (is_small) {
+			rest->ticks[side] += row->ticks[side];
+			row->ticks[side] = 0;
+			continue;
+		}
+		row->doubt[side] = min_u64(rest->own_ticks[side],
+					   by == BY_CPU ? UINT64_MAX : safe_ticks[side]);
+		rest->doubt[!side] += scale(row->doubt[side], comparison->totals[!side],
+					    comparison->totals[side]);
+	}
 }
 
 /*
@@ -145,21 +164,9 @@ static void join_as_packed(struct comparison *comparison, const uint64_t *safe_t
 	for (struct change *row = comparison->changes;
 	     row < comparison->changes + comparison->count; row++) {
 		struct change *rest = joined_row(comparison, &joined, row);
-		bool is_small = by != BY_CPU && row->ticks[0] <= safe_ticks[0] &&
-				row->ticks[1] <= safe_ticks[1];
 
-		for (size_t side = 0; rest && rest != row && side < 2; side++) {
-			row->doubt[side] =
-				is_small ? 0
-					 : min_u64(rest->own_ticks[side],
-						   by == BY_CPU ? UINT64_MAX : safe_ticks[side]);
-			rest->doubt[!side] += row->doubt[side] ? scale(row->doubt[side],
-								       comparison->totals[!side],
-								       comparison->totals[side])
-							       : 0;
-			rest->ticks[side] += is_small ? row->ticks[side] : 0;
-			row->ticks[side] = is_small ? 0 : row->ticks[side];
-		}
+		if (rest && rest != row)
+			join_or_doubt(comparison, row, rest, safe_ticks, by);
 	}
 	for (size_t i = 0; i < comparison->count; i++)
 		if (comparison->changes[i].ticks[0] + comparison->changes[i].ticks[1] > 0 ||

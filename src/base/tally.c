@@ -158,3 +158,8 @@ size_t tally_largest(const struct tally *tally)
 	}
 	return best;
 }
+
+uint64_t *tally_count(const struct tally *tally, size_t number)
+{
+	return &tally->entries[number].count;
+}

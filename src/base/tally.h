@@ -42,5 +42,7 @@ int compare_tally_counts(const void *left, const void *right);
 size_t tally_largest(const struct tally *tally);
 
 const char *tally_string(const struct tally *tally, size_t number);
+/* It moves when a key is added. */
+uint64_t *tally_count(const struct tally *tally, size_t number);
 
 #endif

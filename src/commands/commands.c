@@ -137,5 +137,5 @@ int command_help(struct run *run)
 
 	if (run->word_count && !command)
 		return finish(run, misuse(run, "'%s' is not a command", run->words[0]));
-	return show_help(run, command);
+	return show_help(run, commands, command);
 }

@@ -25,8 +25,8 @@ int command_help(struct run *run);
 
 /* NULL if there is none. */
 const struct command *find_command(const char *name);
-/* With no command, the list of them all. */
-int show_help(struct run *run, const struct command *command);
+/* With no command, the list of `all`. */
+int show_help(struct run *run, const struct command *all, const struct command *command);
 extern const char readprofile_help[];
 /* Only the small build has this. It fails if the command line asks for what that build lacks. */
 bool check_small_build(struct run *run);

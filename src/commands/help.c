@@ -73,27 +73,6 @@ static const char *const meanings[OPTIONS_IN_ALL] = {
 	[OPTION_VERSION] = "show the version",
 };
 
-const char readprofile_help[] =
-	"Usage: readprofile [OPTION...]\n"
-	"Prints /proc/profile by function, in address order. This is kticks.\n\n"
-	"Options:\n"
-	"  -m, --mapfile FILE      the kernel's map; else the first that fits\n"
-	"  -p, --profile FILE      a copy of the buffer; else /proc/profile\n"
-	"  -M, --multiplier N      set the sampling multiplier, and zero the live buffer\n"
-	"  -i, --info              only the size of a bucket\n"
-	"  -v, --verbose           addresses too\n"
-	"  -a, --all               functions without ticks too\n"
-	"  -b, --histbin           each bucket that has ticks\n"
-	"  -s, --counters          every bucket of each function\n"
-	"  -r, --reset             zero the live buffer\n"
-	"  -n, --no-auto           no effect: the byte order is never guessed\n"
-	"      --force             use a map that does not fit\n"
-	"      --root DIR          look for /proc and /boot under DIR\n"
-	"  -h, --help              show this help\n"
-	"  -V, --version           show the version\n\n"
-	"Example:\n  readprofile -m /boot/System.map | sort -nr | head\n\n"
-	"The manual is kticks(8).\n";
-
 static const char other_whats[] =
 	"  -d SECONDS              the running kernel, for that long\n"
 	"  -- COMMAND...           the running kernel, while COMMAND runs\n"
@@ -157,7 +136,7 @@ static void add_options(struct text *help, const struct command *command, uint64
 		topic_of(command)->add_more(help);
 }
 
-int show_help(struct run *run, const struct command *command)
+int show_help(struct run *run, const struct command *all, const struct command *command)
 {
 	struct text help = { 0 };
 	uint64_t options = OPTION(HELP);
@@ -168,11 +147,11 @@ int show_help(struct run *run, const struct command *command)
 	} else {
 		text_add(&help, "Usage: kticks [COMMAND] [OPTION...] [WHAT]\n"
 				"Shows where the Linux kernel spends its time.\n\nCommands:\n");
-		for (command = commands; command->name; command++)
+		for (command = all; command->name; command++)
 			add_help_entry(&help,
 				       format_string("%s %s", command->name, command->operands),
 				       topic_of(command)->summary);
-		command = commands;
+		command = all;
 		options |= OPTION(VERSION);
 	}
 	if (command->takes_what)

@@ -159,7 +159,7 @@ static int start(struct run *run, char **arguments)
 	if (!(IS_FULL_BUILD || check_small_build(run)) || !choose_command(run))
 		return finish(run, false);
 	if (has_option(run, OPTION(HELP)))
-		return show_help(run, run->command);
+		return show_help(run, commands, run->command);
 	if (has_option(run, OPTION(VERSION)))
 		return show_version(run);
 	run->command = run->command ? run->command : commands;

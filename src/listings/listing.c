@@ -161,7 +161,8 @@ static void see_line(void *context, const char *line, size_t number)
 		is_row = take_row(listing, listing->half.bytes, number);
 	}
 	text_truncate(&listing->half, 0);
-	if (!is_row && starts_like_a_row(text_string(&text)) && !looks_like_a_branch(text.bytes))
+	if (!is_row && starts_like_a_row(text_string(&text)) &&
+	    !looks_like_a_branch(text_string(&text)))
 		text_add(&listing->half, text.bytes);
 	else
 		listing->follows_other_text =
@@ -272,14 +273,14 @@ static void add_branches(struct listing *listing, uint64_t whole)
 			owner = tally_add(&owners, key, sizeof key, branch->row);
 		if (owner < with_rows) {
 			struct row *row =
-				&listing->rows[listing->has_children ? owners.entries[owner].count
+				&listing->rows[listing->has_children ? *tally_count(&owners, owner)
 								     : branch->row];
 
 			spot.count = min_u64(spot.count, row->unplaced);
 			row->unplaced -= spot.count;
 		} else {
 			spot.count =
-				owner != NOT_FOUND && owners.entries[owner].count == branch->row
+				owner != NOT_FOUND && *tally_count(&owners, owner) == branch->row
 					? min_u64(spot.count, room)
 					: 0;
 			room -= spot.count;

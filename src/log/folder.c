@@ -60,7 +60,8 @@ bool log_open(struct log_writer *writer, struct error *error)
 		return false;
 	if (mkdir(writer->folder, 0700) != 0 && errno != EEXIST)
 		return fail_errno(error, writer->folder, "create");
-	ok = take_lock(writer, error) && visit_folder(writer->folder, note_or_remove, writer, error);
+	ok = take_lock(writer, error) &&
+	     visit_folder(writer->folder, note_or_remove, writer, error);
 	if (!ok)
 		log_close(writer);
 	return ok;

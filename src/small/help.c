@@ -1,15 +1,15 @@
-/* In the place of commands/help.c: the names of things, without their meanings. */
+/* In the place of commands/help.c and commands/readprofile_help.c: names, without meanings. */
 #include "base/parse.h"
 #include "commands/commands.h"
 
 const char readprofile_help[] = "Usage: readprofile [-abinrsv] [-m MAP] [-p BUFFER] [-M N]\n";
 
-int show_help(struct run *run, const struct command *command)
+int show_help(struct run *run, const struct command *all, const struct command *command)
 {
-	uint64_t options = (command ? command : commands)->options;
+	uint64_t options = (command ? command : all)->options;
 	struct text help = { 0 };
 
-	for (const struct command *each = commands; each->name; each++)
+	for (const struct command *each = all; each->name; each++)
 		if (!command || each == command)
 			text_printf(&help, "kticks %s %s\n", each->name, each->operands);
 	for (size_t option = 0; option < OPTIONS_IN_ALL; option++) {

@@ -63,8 +63,12 @@ void grid_add_number(struct grid *grid, const char *label, uint64_t value, const
 
 void grid_count(struct grid *grid, const char *label)
 {
-	grid_add_number(grid, label, 0, NULL);
-	row_called(grid, label)->values[0]++;
+	struct grid_row *row = row_called(grid, label);
+
+	if (row->count > 0)
+		row->values[0]++;
+	else
+		grid_row_append(row, 1);
 }
 
 /* Where another grid has the same column, or NOT_FOUND. */

@@ -62,12 +62,12 @@ static size_t span(const char *text, const char *set, bool is_inside)
 	return length;
 }
 
-char *strchr(const char *text, int wanted)
+char *strchr(const char *s, int c)
 {
-	for (; *text != (char)wanted; text++)
-		if (*text == '\0')
+	for (; *s != (char)c; s++)
+		if (*s == '\0')
 			return NULL;
-	return (char *)text;
+	return (char *)s;
 }
 
 size_t strspn(const char *text, const char *wanted)

@@ -50,9 +50,9 @@ void add_top_host(struct text *evidence, const struct traffic *traffic)
 		tally_add_string(&hosts, grid_description(flows, row), grid_value(flows, row, 0));
 	top = tally_largest(&hosts);
 	/* Conntrack misses what is offloaded, bridged, or over before the window is. */
-	if (top != NOT_FOUND && hosts.entries[top].count >= traffic->bytes / 3)
+	if (top != NOT_FOUND && *tally_count(&hosts, top) >= traffic->bytes / 3)
 		text_printf(evidence, "; %s takes %u%% of the bytes", tally_string(&hosts, top),
-			    percent_of(hosts.entries[top].count,
+			    percent_of(*tally_count(&hosts, top),
 				       max_u64(grid_column_sum(flows, 0), traffic->bytes)));
 	tally_deinit(&hosts);
 }

@@ -168,7 +168,7 @@ const char *heaviest_label(const struct work *work, enum dimension_id by, size_t
 			tally_add(&ticks, &label, sizeof label, work->spots[i]->count);
 	}
 	while (rank-- > 0 && tally_largest(&ticks) != NOT_FOUND)
-		ticks.entries[tally_largest(&ticks)].count = 0;
+		*tally_count(&ticks, tally_largest(&ticks)) = 0;
 	return take_heaviest(&ticks, 0);
 }
 
