@@ -53,7 +53,7 @@ static bool open_folder(struct run *run, const char *path, struct opened *opened
 {
 	bool has_buffer = has_histogram(path);
 
-	if (exists_under(path, KMOD_PATH) && !is_live_root(path) && (IS_FULL_BUILD || !has_buffer))
+	if (exists_under(path, KMOD_PATH) && !is_live_root(path))
 		return IS_FULL_BUILD ? open_capture(run, path, opened)
 				     : lacks(run, "a reader for captures");
 	if (!has_buffer && !exists_under(path, "proc"))
@@ -222,7 +222,7 @@ static bool check_stored(struct run *run, const char *path, struct profile *prof
 	if (run->options.source && run->options.source != facts->source)
 		return misuse(run, "%s brings its own source, which is not the %s", path,
 			      run->options.source->name);
-	if (has_option(run, OPTION(CALLERS)) && !facts->wants_chains)
+	if (IS_FULL_BUILD && has_option(run, OPTION(CALLERS)) && !facts->wants_chains)
 		say("note: %s has no call chains; record it with --callers%s", path,
 		    is_log(path) ? ", and mind that packing gives them up" : "");
 	return true;

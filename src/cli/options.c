@@ -138,7 +138,23 @@ static const char *unless(bool is_valid, const char *expected)
 	return is_valid ? NULL : expected;
 }
 
-/* NULL if the value is good, else what was expected. */
+/* These two give NULL if the value is good, else what was expected. */
+
+static const char *take_for_analysis(struct options *options, enum option_id option,
+				     const char *value)
+{
+	uint64_t *number = &options->number[option];
+
+	if (option == OPTION_SINCE || option == OPTION_UNTIL)
+		return unless(parse_time(value, 0, number) || parse_interval(value, number),
+			      "a time such as '2026-01-31 03:10', 03:10 or 10m");
+	if (option == OPTION_FAIL_ABOVE)
+		return unless(add_limit(options, value), "METRIC=NUMBER");
+	if (option == OPTION_RULES)
+		append(&options->rule_files, &options->rule_file_count, value);
+	return unless(*value, "a name");
+}
+
 static const char *take_value(struct options *options, enum option_id option, const char *value)
 {
 	uint64_t *number = &options->number[option];
@@ -166,23 +182,15 @@ static const char *take_value(struct options *options, enum option_id option, co
 	case OPTION_MAX_SIZE:
 		return unless(parse_size(value, number) && *number >= 1024,
 			      "a size of 1K or more, such as 500K or 2M");
-	case OPTION_SINCE:
-	case OPTION_UNTIL:
-		return unless(!IS_FULL_BUILD || parse_time(value, 0, number) ||
-				      parse_interval(value, number),
-			      "a time such as '2026-01-31 03:10', 03:10 or 10m");
-	case OPTION_FAIL_ABOVE:
-		return !IS_FULL_BUILD || add_limit(options, value) ? NULL : "METRIC=NUMBER";
 	case OPTION_MAP:
 		append(&options->maps.arguments, &options->maps.count, value);
-		break;
-	case OPTION_RULES:
-		append(&options->rule_files, &options->rule_file_count, value);
 		break;
 	default:
 		if (is_filter(option) && *value)
 			return take_filter(&options->view,
 					   (enum dimension_id)(option - OPTION_FILTER), value);
+		if (IS_FULL_BUILD)
+			return take_for_analysis(options, option, value);
 		break;
 	}
 	return *value ? NULL : "a name";

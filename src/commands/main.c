@@ -86,10 +86,6 @@ static bool check_table_file(struct run *run)
 	if (ends_with(run->output, ".snap"))
 		return misuse(run, "%s writes a table, not a snapshot; use 'kticks save -o %s'",
 			      run->command->name, run->output);
-	if (IS_FULL_BUILD && !has_option(run, OPTION(FORMAT)) &&
-	    matches_any("*.svg *.csv *.png *.pdf *.htm *.pprof", run->output))
-		say("note: no format has the extension of %s, so it gets a table; see -f",
-		    run->output);
 	return true;
 }
 
@@ -110,6 +106,10 @@ static bool check_format(struct run *run)
 	if (run->format->needs_profile &&
 	    (!run->command->shows_profile || has_option(run, OPTION(TIMELINE))))
 		return refuse_format(run);
+	if (run->command->options & OPTION(FORMAT) && !has_option(run, OPTION(FORMAT)) &&
+	    matches_any("*.svg *.csv *.png *.pdf *.htm *.pprof", run->output))
+		say("note: no format has the extension of %s, so it gets a table; see -f",
+		    run->output);
 	if (run->format->is_binary && matches_any("- /dev/stdout /dev/tty", run->output) &&
 	    isatty(STDOUT_FILENO))
 		return misuse(run, "%s is a binary format; send it to a file with -o, or to a pipe",

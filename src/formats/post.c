@@ -7,11 +7,14 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
-#define PRIVATE_NETWORKS "10.* 127.* 192.168.* 169.254.* 0.*"
+#define PRIVATE_NETWORKS                                                                    \
+	"10.* 127.* 192.168.* 169.254.* 0.* 172.16.* 172.17.* 172.18.* 172.19.* 172.20.* "  \
+	"172.21.* "                                                                         \
+	"172.22.* 172.23.* 172.24.* 172.25.* 172.26.* 172.27.* 172.28.* 172.29.* 172.30.* " \
+	"172.31.*"
 #define HOST_NAMES_OF_EVERYONE "OpenWrt LEDE buildroot localhost (none)"
 
 /* A process or a column keeps only the start of a name. A short one may be a part of any word. */
@@ -61,10 +64,7 @@ static size_t ipv4_at(const char *text)
 
 static bool is_private_ipv4(const char *text)
 {
-	unsigned long second = starts_with(text, "172.") ? strtoul(text + 4, NULL, 10) : 0;
-
-	return count_of('.', text, ipv4_at(text)) == 3 &&
-	       (matches_any(PRIVATE_NETWORKS, text) || (second >= 16 && second < 32));
+	return count_of('.', text, ipv4_at(text)) == 3 && matches_any(PRIVATE_NETWORKS, text);
 }
 
 /* Also the MAC address in a name such as wlx00c0ca123456. A mask of CPUs has no digit, and a count
@@ -85,7 +85,7 @@ static size_t host_at(const char *text, char before, const char *host)
 {
 	size_t first_part = strcspn(host, "."), length = 0;
 
-	while (host[length] && strncasecmp(text + length, host + length, 1) == 0)
+	while (host[length] && text[length] && (text[length] | 0x20) == (host[length] | 0x20))
 		length++;
 	if (length < min_u64(first_part, ENOUGH_OF_A_NAME) ||
 	    matches_any(HOST_NAMES_OF_EVERYONE, host))

@@ -275,7 +275,7 @@ bool log_coarsen(struct packing *packing, const struct log_file *files, size_t f
 	}
 	end_step(&step, &coarse);
 	if (ok)
-		ok = put_in_place(packing, &coarse, LOG_COARSE, error);
+		ok = !coarse.entries || put_in_place(packing, &coarse, LOG_COARSE, error);
 	else if (!is_passing(error))
 		damaged = file - 1;
 	for (; ok && files < file; files++)

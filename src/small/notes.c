@@ -41,8 +41,7 @@ void add_notes(struct tally *notes, const struct profile *profile, const struct 
 		tally_intern(notes, "This kernel drops the ticks in modules.");
 	note_share(notes, outside, profile->total, "ticks fell outside the kernel image");
 	note_share(notes, nameless, profile->total, "ticks have no function name");
-	note_share(notes, shared, busy_ticks(profile),
-		   "busy ticks are in shared buckets, and may be a neighbour's");
+	note_share(notes, shared, busy_ticks(profile), "busy ticks may be a neighbour's");
 	if (notes->count > 0)
-		tally_intern(notes, "A full build says more, given the snapshot of 'kticks save'.");
+		tally_intern(notes, "A full build says more about a snapshot.");
 }

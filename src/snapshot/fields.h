@@ -4,13 +4,14 @@
 
 #include "profile/profile.h"
 
-enum field_type { FIELD_STRING, FIELD_DECIMAL, FIELD_HEX };
+enum field_type { FIELD_STRING, FIELD_DECIMAL, FIELD_TIME, FIELD_HEX };
 
 struct fact_field {
 	const char *name;
 	enum field_type type;
 	uint16_t offset;  /* in struct profile */
-	uint64_t largest; /* the value, or the size of a string's array */
+	uint32_t largest; /* the value, or the size of a string's array; 0 for the type's own limit
+			   */
 };
 
 /* Ends with a NULL name. */

@@ -184,13 +184,11 @@ static bool read_chain(struct reader *reader, char *rest)
  */
 static bool read_sentence(struct warnings *warnings, char *rest)
 {
-	static const char reset[] =
-		"The buffer was reset during an interval, whose ticks before the reset are lost.";
 	static const char some_cpus[] = "Only CPU * was sampled.";
 
 	if (!unescape(rest))
 		return false;
-	if (equal(rest, reset)) {
+	if (starts_with(rest, "The buffer was reset during")) {
 		add_warning(warnings, WARNING_RESET, NULL);
 	} else if (matches(some_cpus, strlen(some_cpus), rest)) {
 		rest += strcspn(some_cpus, "*");
@@ -280,7 +278,8 @@ static bool read_field(struct profile *profile, const struct fact_field *field, 
 		return true;
 	}
 	if (!(field->type == FIELD_HEX ? parse_hex : parse_decimal)(next_word(&rest), &value) ||
-	    value > field->largest)
+	    (field->largest && value > field->largest) ||
+	    (field->type == FIELD_TIME && value > LATEST_TIME_MS))
 		return false;
 	memcpy(place, &value, sizeof value);
 	return true;

@@ -124,16 +124,22 @@ static bool banners_agree(const char *a, const char *b)
 	return !a || !b || starts_with(a, b) || starts_with(b, a);
 }
 
+static bool check_identity(const struct symtab *file, const struct symtab *known,
+			   struct error *error)
+{
+	if (file->build_id && known->build_id)
+		return equal(file->build_id, known->build_id) ||
+		       fail_as_other_build(file, "build id", error);
+	return banners_agree(file->banner, known->banner) ||
+	       fail_as_other_build(file, "Linux version", error);
+}
+
 bool verify_build(const struct symtab *file, const struct symtab *known, uint64_t slide,
 		  struct error *error)
 {
 	/* Only ELF files have a build id or a banner, and the small build reads none. */
-	if (IS_FULL_BUILD && file->build_id && known->build_id &&
-	    !equal(file->build_id, known->build_id))
-		return fail_as_other_build(file, "build id", error);
-	if (IS_FULL_BUILD && !(file->build_id && known->build_id) &&
-	    !banners_agree(file->banner, known->banner))
-		return fail_as_other_build(file, "Linux version", error);
+	if (IS_FULL_BUILD && !check_identity(file, known, error))
+		return false;
 	return verify_anchors(file, known, slide, error);
 }
 

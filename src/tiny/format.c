@@ -134,3 +134,14 @@ int vsnprintf(char *bytes, size_t size, const char *format, va_list arguments)
 		bytes[min_u64(sink.length, size - 1)] = '\0';
 	return (int)sink.length;
 }
+
+int snprintf(char *bytes, size_t size, const char *format, ...)
+{
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = vsnprintf(bytes, size, format, arguments);
+	va_end(arguments);
+	return length;
+}

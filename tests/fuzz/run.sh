@@ -12,7 +12,7 @@ targets='buffer map elf snapshot records counters rules ring stream archive list
 sh "$top/src/web/embed" >web.c
 # shellcheck disable=SC2046 # a list of files
 clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
-	-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -o fuzzer "$tests/fuzz/targets.c" web.c \
+	-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -DPACKAGE_VERSION='"0"' -o fuzzer "$tests/fuzz/targets.c" web.c \
 	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/small/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
 
 seed() {
@@ -40,7 +40,9 @@ seed() {
 	kticks save box -o snapshot/histogram
 	rm box/proc/kallsyms
 	kticks save --root box -o snapshot/nameless 2>err
-	for name in chains labels histogram nameless; do
+	gzip -dc "$fixtures/windows/home-stutter.snap.gz" | sed '/^counter/,$!{/^\(kticks\|span\|source\|duration\)/!d;}' |
+		sed '2i total 0' | awk '/^counter/ { keeps = /qdiscs|stalls|net.dev|links|proc.stat/ } keeps || !/^(counter|row|file|[|+])/' | seal >snapshot/gateway
+	for name in chains labels histogram nameless gateway; do
 		sed '1d; $d' snapshot/$name >records/$name
 		# The length decides the version that it is read as.
 		{ sed '/^total/d' records/$name && echo; } >records/$name-without-total
@@ -60,7 +62,8 @@ seed() {
 	put listing/opreport '500 50.0000 vmlinux vmlinux _spin_lock' '100 7.6e-04 oprofiled oprofiled (no symbols)'
 	put listing/readprofile '30 memset 0.4688' '5 *unknown*' '50 total 0.0488'
 	put stream/samples 'kticks-samples 1' 'period-ns 1000' 'return-address stale' 'anchor f c0001000' \
-		'0 task c0001004 c0001100 a\x20b' '1 idle c0001008 0 swapper/1' 'lost 3'
+		'0 task c0001004 c0001100 a\x20b' '1 idle c0001008 0 swapper/1' 'lost 3' \
+		'seeks-holdups yes' 'holdup softirqs 0 1000 200 c0001004 0 a' 'holdup real-time 1 3000 300 0 0 b'
 	put stream/refused-period 'kticks-samples 1' 'period-ns 1000' 'period-ns 1000000001'
 	head -n 3 map/kernel >short.map
 	long=$(printf %0120d 0).map
