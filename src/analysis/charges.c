@@ -31,8 +31,8 @@ static uint32_t *find_usual_callers(const struct profile *profile)
 	uint64_t *called = allocate(profile->function_count, sizeof *called);
 	struct tally calls = { 0 };
 
-	for (const struct spot *spot = profile->spots; spot < profile->spots + profile->spot_count;
-	     spot++) {
+	for (const struct spot *spot = profile->spots;
+	     spot && spot < profile->spots + profile->spot_count; spot++) {
 		const uint32_t *callers;
 
 		if (profile_callers(profile, spot, &callers) > 0) {
@@ -172,7 +172,7 @@ void keep_only_charges(struct profile *profile)
 	/* The first round only adds up. */
 	for (int round = 0; round < 2; round++) {
 		for (struct spot *spot = profile->spots;
-		     spot < profile->spots + profile->spot_count; spot++) {
+		     spot && spot < profile->spots + profile->spot_count; spot++) {
 			const struct function *own = &profile->functions[spot->function];
 			struct charge charge = charge_of(&charger, spot, CALLER_ROLES);
 			uint64_t ticks =

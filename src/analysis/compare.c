@@ -162,7 +162,7 @@ static void join_as_packed(struct comparison *comparison, const uint64_t *safe_t
 			tally_add(&joined, group, sizeof group, i);
 	}
 	for (struct change *row = comparison->changes;
-	     row < comparison->changes + comparison->count; row++) {
+	     row && row < comparison->changes + comparison->count; row++) {
 		struct change *rest = joined_row(comparison, &joined, row);
 
 		if (rest && rest != row)

@@ -75,8 +75,8 @@ static bool kept_threads_waiting(const struct court *court, const struct series 
 	const struct holdup *holdup = &series->longest;
 	bool did_wait = false;
 
-	for (const struct task *task = court->tasks; task < court->tasks + court->task_count;
-	     task++) {
+	for (const struct task *task = court->tasks;
+	     task && task < court->tasks + court->task_count; task++) {
 		/* In user mode only a real-time task can do that. */
 		if (!series->culprit.name && holdup->kind == HOLDS_THREADS &&
 		    equal(task->name, holdup->process) && !task->is_real_time)
@@ -170,8 +170,8 @@ static void sort_into_series(struct series *all, struct tally *keys, const struc
 			     struct profile *places, const struct symbols *symbols)
 {
 	sort(holdups->list, holdups->count, sizeof *holdups->list, compare_starts);
-	for (const struct holdup *holdup = holdups->list; holdup < holdups->list + holdups->count;
-	     holdup++) {
+	for (const struct holdup *holdup = holdups->list;
+	     holdup && holdup < holdups->list + holdups->count; holdup++) {
 		struct function culprit = find_culprit(places, symbols, holdup);
 		char *key = format_string(
 			"%d %" PRIu32 " %s %" PRIx64, (int)holdup->kind, holdup->cpu,

@@ -20,7 +20,8 @@ static uint64_t airtime_of_stations(const struct pipes *pipes, const struct link
 	uint64_t percent = 0;
 
 	*top = NULL;
-	for (const struct pipe *pipe = pipes->list; pipe < pipes->list + pipes->count; pipe++) {
+	for (const struct pipe *pipe = pipes->list; pipe && pipe < pipes->list + pipes->count;
+	     pipe++) {
 		if (pipe->kind == PIPE_STATION && pipe->link == link) {
 			percent += pipe->percent;
 			*top = !*top || pipe->percent > (*top)->percent ? pipe : *top;

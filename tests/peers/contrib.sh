@@ -59,6 +59,6 @@ completes() {
 completes re 'report reset readprofile'
 completes 'log --m' '--map --max-size --max-age'
 completes '--by ' 'function module subsystem cpu process context reason'
-completes '-f p' 'pprof prometheus'
-completes 'triage --format ' 'table tsv json html'
+completes '-f p' 'post pprof prometheus'
+completes 'triage --format ' 'table post tsv json html'
 completes 'readprofile --hi' --histbin

@@ -116,7 +116,8 @@ press End
 sees '^>  *5 .* nf_hook_slow'
 press Home Enter
 sees '^Inside ip_rcv'
-sees '100% < __do_softirq'
+sees '60% < __do_softirq'
+sees 'It calls ip_forward 30%, nf_hook_slow 10%'
 sees '20  *66.7  *+0x4'
 sees '10  *33.3  *+0x10'
 press Escape / ' ' I P _
