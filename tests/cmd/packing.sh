@@ -191,7 +191,8 @@ same 'packing and coarsening, killed' '' "$unsound"
 
 # Readers race a logger that packs and coarsens all the time. No interval may be missing or doubled.
 spawn log raced --root idle -i 0.001 --max-size 20K
-eventually [ -e raced/kticks-0000000001.snap ]
+eventually ls raced/.kticks-lock >out
+eventually kticks raced -o out
 unsound=
 for round in $(numbers 1 60); do
 	kticks raced -f json >out 2>err && ! grep -q 'gap' out || unsound="$unsound $round"

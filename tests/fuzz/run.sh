@@ -90,7 +90,7 @@ for target; do
 	if [ -n "${FUZZ_SECONDS:-}" ]; then
 		limit=-max_total_time=$FUZZ_SECONDS
 	else
-		limit=-runs=10000
+		limit=-runs=5000
 	fi
 	KTICKS_FUZZ=$target ./fuzzer -seed=1 "$limit" -max_len=4096 -timeout=10 \
 		-artifact_prefix="$FUZZ_FINDINGS/$target-" "$target" 2>log

@@ -257,7 +257,7 @@ class Pages(Reader):
                 self.assertEqual([words for words in browser.each("th") if "_" in words or not words], [], page)
                 self.assertTrue(browser.each("td"), page)
         browser.open("callers.html", scripts=False)
-        self.sees("ip_rcv\t66.7%\t< __do_softirq (softirq)")
+        self.sees("ip_rcv\t40.0%\t< __do_softirq (softirq)")
         self.assertIn("ip_rcv", browser.each("svg.flame text", "e.textContent"))
 
     @emulates

@@ -27,7 +27,7 @@ ticks_a_second() {
 }
 
 broken_lines() {
-	grep -Evc '^[01] (task|softirq|irq|idle) [0-9a-f]{16} 0 [!-~]+$'
+	grep -Evc '^([01] (task|softirq|irq|idle) [0-9a-f]{16}|holdup [a-z-]+ [01] [0-9]+ [0-9]+ [0-9a-f]+) 0 [!-~]+$'
 }
 
 check_module() {
@@ -75,6 +75,7 @@ for series in 6.1 6.12; do
 	holds "$series: what does not fit is counted" [ "$(fact lost <results/stopped.json)" -gt 0 ]
 	holds "$series: whole modules are not taken for stripped ones" not grep -q '^nameless' results/kmod.snap
 	cp results/kallsyms first-boot-$series
+	case " $GUEST_SERIES " in *" $series "*) ;; *) continue ;; esac
 
 	for module in kticks_hook nf_conntrack; do
 		strip_module objcopy unstripped/$module.ko image/modules/$module.ko

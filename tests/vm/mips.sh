@@ -58,7 +58,7 @@ same 'an idle router is not busy in the image' '[idle]' "$(columns function <out
 output_of table
 cat out
 holds 'the module leads the table, with its offsets' grep -Eq '^ *[0-9]+ +[6-9][0-9].* \[kticks_hook\] \+0x' out
-says 'read it with -m'
+says 'of the ticks have no function name'
 
 output_of snapshot
 cp out router.snap
