@@ -174,7 +174,7 @@ static void read_packed(struct log_reader *reader, struct log_file file, struct 
 		return;
 	best = reader->pack.entries;
 	for (const struct pack_entry *other = best;
-	     other && other < reader->pack.entries + reader->pack.count; other++)
+	     other < reader->pack.entries + reader->pack.count; other++)
 		if (distance(search, other->first, other->last) <
 		    distance(search, best->first, best->last))
 			best = other;

@@ -135,13 +135,13 @@ int vsnprintf(char *bytes, size_t size, const char *format, va_list arguments)
 	return (int)sink.length;
 }
 
-int snprintf(char *bytes, size_t size, const char *format, ...)
+int snprintf(char *s, size_t maxlen, const char *format, ...)
 {
 	va_list arguments;
 	int length;
 
 	va_start(arguments, format);
-	length = vsnprintf(bytes, size, format, arguments);
+	length = vsnprintf(s, maxlen, format, arguments);
 	va_end(arguments);
 	return length;
 }

@@ -53,6 +53,14 @@ void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, 
 	}
 }
 
+char *strchr(const char *s, int c)
+{
+	for (; *s != (char)c; s++)
+		if (*s == '\0')
+			return NULL;
+	return (char *)s;
+}
+
 static size_t span(const char *text, const char *set, bool is_inside)
 {
 	size_t length = 0;
@@ -60,14 +68,6 @@ static size_t span(const char *text, const char *set, bool is_inside)
 	while (text[length] && (strchr(set, text[length]) != NULL) == is_inside)
 		length++;
 	return length;
-}
-
-char *strchr(const char *s, int c)
-{
-	for (; *s != (char)c; s++)
-		if (*s == '\0')
-			return NULL;
-	return (char *)s;
 }
 
 size_t strspn(const char *text, const char *wanted)

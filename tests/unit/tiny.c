@@ -9,8 +9,12 @@
 static int (*const real_vsnprintf)(char *, size_t, const char *, va_list) = vsnprintf;
 
 #undef vsnprintf
+#undef snprintf
+#undef strchr
 #undef strstr
 #define vsnprintf tiny_vsnprintf
+#define snprintf tiny_snprintf
+#define strchr tiny_strchr
 #define malloc tiny_malloc
 #define calloc tiny_calloc
 #define realloc tiny_realloc
