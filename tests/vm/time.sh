@@ -49,8 +49,8 @@ check_bpf() {
 }
 
 cc -O1 -o filters "$top/tests/vm/filters.c"
-for series in 6.1 6.12; do
-	prepare_guest $series
+for series in $GUEST_SERIES; do
+	prepare_guest "$series"
 	build_modules kticks_pulse
 	add_program filters
 	boot_guest time 'profile=6 tsc=reliable'
@@ -58,7 +58,7 @@ for series in 6.1 6.12; do
 	check_hotplug
 	check_stopped
 	check_bpf
-	source=$([ $series = 6.1 ] && echo histogram || echo sampler)
+	source=$([ "$series" = 6.1 ] && echo histogram || echo sampler)
 	holds "$series: a window uses the $source" grep -q "\"source\": \"$source\"" results/default.json
+	[ "$source" = histogram ] || holds 'and check says so' grep -q 'which will use the sampler' results/check.txt
 done
-holds 'and check says so' grep -q 'which will use the sampler' results/check.txt
