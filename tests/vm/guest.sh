@@ -60,6 +60,26 @@ prepare_guest() {
 	done
 }
 
+is_stuck() {
+	grep -Eqs 'soft lockup.* stuck for ([6-9][0-9]|[0-9]{3})s' console
+}
+
+# emulate KERNEL_ARGUMENTS
+emulate() {
+	rm -f console results.base64
+	# shellcheck disable=SC2086 # a list of arguments
+	timeout "${GUEST_SECONDS:-400}" qemu-system-x86_64 -accel tcg ${GUEST_MACHINE:--smp 2} ${GUEST_CARD:--nic none} -m 512 \
+		-display none -no-reboot -serial file:console -serial file:results.base64 \
+		-kernel "$tree"/boot/vmlinuz-* -initrd initrd -append "console=ttyS0 quiet panic=-1 $1" &
+	emulator=$!
+	while sleep 5 >/dev/null 2>&1; do
+		! is_stuck || kill $emulator
+	done &
+	watchdog=$!
+	wait $emulator
+	kill $watchdog
+}
+
 # boot_guest JOB KERNEL_ARGUMENTS runs tests/vm/jobs/JOB, and brings back ./results. If
 # there is a ./rescue, the guest has that too, as /kticks. GUEST_MACHINE replaces its two CPUs,
 # and GUEST_CARD gives it a network.
@@ -67,11 +87,14 @@ boot_guest() {
 	cp "$top/tests/vm/jobs/$1" image/job
 	(cd image && find . | cpio --quiet -o -H newc | gzip -1) >initrd
 	[ ! -f rescue ] || "$top/contrib/add-to-initramfs" rescue initrd initrd
-	rm -rf results results.base64
-	# shellcheck disable=SC2086 # a list of arguments
-	timeout "${GUEST_SECONDS:-400}" qemu-system-x86_64 -accel tcg ${GUEST_MACHINE:--smp 2} ${GUEST_CARD:--nic none} -m 512 \
-		-display none -no-reboot -serial file:console -serial file:results.base64 \
-		-kernel "$tree"/boot/vmlinuz-* -initrd initrd -append "console=ttyS0 quiet panic=-1 $2"
+	rm -rf results
+	emulate "$2"
+	# Switching a tracepoint on patches the kernel's code by way of a breakpoint. If QEMU keeps that in
+	# another CPU's translation, Linux retries it for ever. A fault of ours would come again.
+	if is_stuck; then
+		grep -m 1 'soft lockup' console
+		emulate "$2"
+	fi
 	tr -d '\r' <results.base64 | base64 -d | tar xzm
 	holds "the guest finished $1" [ -e results/finished ] || { tail -n 30 console results/log; exit 1; }
 	[ -z "${GUEST_RESULTS:-}" ] || cp -r results "$GUEST_RESULTS/$1-$(basename "$tree")"
