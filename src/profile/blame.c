@@ -9,7 +9,10 @@
 #include "system/stalls.h"
 #include "system/tasks.h"
 
-/* One that does not come again must be this long. */
+/*
+ * One that does not come again must be this long. So must one in the image: on an idle guest, a
+ * busy host holds up whichever of the kernel's threads wakes, and so the same place each time.
+ */
 #define SHORTEST_LONE_MS 40
 /* In tenths of a percent of a CPU: where most moments are the kernel's. */
 enum { BUSY = 400 };
@@ -119,12 +122,13 @@ static bool is_stall(const struct court *court, const struct series *series)
 {
 	const struct holdup *holdup = &series->longest;
 	const struct grid *cpus = &court->profile->counters.grids[COUNTER_CPU_TIMES];
+	bool is_in_image = series->culprit.name && !function_is_in_module(&series->culprit);
 	size_t row = tally_find_string(&cpus->labels, fixed_point(holdup->cpu, 0).text);
 	struct cpu_load load =
 		row == NOT_FOUND ? (struct cpu_load){ 0 } : cpu_load_of(&cpus->rows[row]);
 
 	if (load.kernel >= SATURATED || starts_with(holdup->process, "kticks") ||
-	    (series->count == 1 && holdup->length_ms < SHORTEST_LONE_MS))
+	    ((series->count == 1 || is_in_image) && holdup->length_ms < SHORTEST_LONE_MS))
 		return false;
 	if (holdup->kind == HOLDS_INTERRUPTS)
 		return held_interrupts_off(court, series, load);

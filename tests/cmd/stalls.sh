@@ -77,3 +77,10 @@ verdict 'a busy thread that nothing waits for' calm
 
 capture 'holdup softirqs 0 1000'
 refuse 1 'box/proc/kticks:6:' triage box
+
+# A busy host does this to an idle guest.
+for length in 19 40; do
+	capture "$(held interrupts 1000 $length c0001104)" "$(held interrupts 2000 $length c0001104)" "$(held interrupts 3000 $length c0001104)"
+	cp "$fixtures/System.map" box/proc/kallsyms
+	verdict "gaps of $length ms in the image" "$([ $length = 19 ] && echo calm || echo 'stall: CPU0 stalls for 40 ms every 1.0 s, in ip_rcv')"
+done
