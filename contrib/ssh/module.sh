@@ -76,9 +76,9 @@ find_downloads() {
 module_advice() {
 	if find_downloads; then
 		printf 'Get %s and %s from\n  %s\nUnpack the SDK, and run:\n' "$sdk" "$debug" "$downloads"
-		printf '  %s %s\n' "$top/contrib/build-module" "$sdk/" "$0" "--module kticks.ko $host triage -m $debug"
+		printf '  %s %s\n' "$top/contrib/build-module" "$sdk/" "$0" "--module kticks.ko $typed_for_ssh$host triage -m $debug"
 	else
 		printf 'With the tree that built Linux %s for it, run:\n' "$(fact release)"
-		printf '  %s %s\n' "$top/contrib/build-module" TREE "$0" "--module kticks.ko $host triage -m TREE"
+		printf '  %s %s\n' "$top/contrib/build-module" TREE "$0" "--module kticks.ko $typed_for_ssh$host triage -m TREE"
 	fi
 }
