@@ -53,16 +53,20 @@ uint64_t wall_ms(void)
 	return clock_gettime(CLOCK_REALTIME, &now) == 0 && now.tv_sec >= 0 ? to_ms(&now) : 0;
 }
 
-static struct short_text format_time(uint64_t wall, bool utc)
+static struct tm split_time(uint64_t wall, bool utc)
 {
 	time_t seconds = (time_t)(wall / 1000);
 	struct tm parts = { 0 };
+
+	(utc ? gmtime_r : localtime_r)(&seconds, &parts);
+	return parts;
+}
+
+static struct short_text format_time(uint64_t wall, bool utc)
+{
+	struct tm parts = split_time(wall, utc);
 	struct short_text digits;
 
-	if (utc)
-		gmtime_r(&seconds, &parts);
-	else
-		localtime_r(&seconds, &parts);
 	snprintf(digits.text, sizeof digits.text,
 		 utc ? "%04d-%02d-%02dT%02d:%02d:%02d.%03uZ" : "%04d-%02d-%02d %02d:%02d:%02d",
 		 (uint16_t)(parts.tm_year + 1900), (uint8_t)(parts.tm_mon + 1),
@@ -86,23 +90,14 @@ struct short_text local_span(uint64_t start_wall, uint64_t end_wall)
 	return both;
 }
 
-static struct tm local_parts(uint64_t wall)
-{
-	time_t seconds = (time_t)(wall / 1000);
-	struct tm parts = { 0 };
-
-	localtime_r(&seconds, &parts);
-	return parts;
-}
-
 long zone_offset_seconds(uint64_t wall)
 {
-	return local_parts(wall).tm_gmtoff;
+	return split_time(wall, false).tm_gmtoff;
 }
 
 struct short_text zone_name(uint64_t wall)
 {
-	struct tm parts = local_parts(wall);
+	struct tm parts = split_time(wall, false);
 	uint16_t minutes =
 		(uint16_t)((parts.tm_gmtoff < 0 ? -parts.tm_gmtoff : parts.tm_gmtoff) / 60);
 	struct short_text digits = { "UTC" };
@@ -164,40 +159,20 @@ static bool scan_time_of_day(const char **cursor, struct tm *parts, uint64_t *mi
 	return scan_thousandths(cursor, milliseconds) && *milliseconds < 61000;
 }
 
-static bool is_leap(int year)
-{
-	return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-}
-
-static int days_in_month(int year, int month)
-{
-	static const uint8_t days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
-
-	return days[month] + (month == 1 && is_leap(year));
-}
-
 static bool scan_date(const char **cursor, struct tm *parts)
 {
 	int year, month;
+	struct tm same_day;
 
 	if (!scan_field(cursor, '\0', 9999, &year) || !scan_field(cursor, '-', 12, &month) ||
-	    year < 1970 || month < 1 ||
-	    !scan_field(cursor, '-', days_in_month(year, month - 1), &parts->tm_mday))
+	    year < 1970 || month < 1 || !scan_field(cursor, '-', 31, &parts->tm_mday))
 		return false;
 	parts->tm_year = year - 1900;
 	parts->tm_mon = month - 1;
-	return parts->tm_mday > 0;
-}
-
-static int64_t utc_seconds(const struct tm *parts)
-{
-	int64_t days = parts->tm_mday - 1;
-
-	for (int year = 1970; year < parts->tm_year + 1900; year++)
-		days += 365 + is_leap(year);
-	for (int month = 0; month < parts->tm_mon; month++)
-		days += days_in_month(parts->tm_year + 1900, month);
-	return ((days * 24 + parts->tm_hour) * 60 + parts->tm_min) * 60;
+	/* A day that the month does not have becomes one of its neighbour's. */
+	same_day = *parts;
+	timegm(&same_day);
+	return same_day.tm_mday == parts->tm_mday;
 }
 
 /* `zone` is "", "Z" or "+01:00". */
@@ -211,7 +186,7 @@ static bool to_wall(struct tm parts, uint64_t milliseconds, const char *zone, ui
 		seconds = mktime(&parts);
 	} else if (equal(zone, "Z") || (scan_field(&zone, sign < 0 ? '-' : '+', 23, &hours) &&
 					scan_field(&zone, ':', 59, &minutes) && *zone == '\0')) {
-		seconds = utc_seconds(&parts) - (int64_t)sign * (hours * 60 + minutes) * 60;
+		seconds = timegm(&parts) - (int64_t)sign * (hours * 60 + minutes) * 60;
 	} else {
 		return false;
 	}
@@ -239,11 +214,9 @@ uint64_t other_occurrence(uint64_t wall)
 /* Days are counted on the calendar, since not all have 24 hours. */
 static bool time_on_day(const char *word, uint64_t near, int days_later, uint64_t *wall)
 {
-	time_t seconds = (time_t)(near / 1000);
-	struct tm parts = { 0 };
+	struct tm parts = split_time(near, false);
 	uint64_t milliseconds;
 
-	localtime_r(&seconds, &parts);
 	parts.tm_mday += days_later;
 	return scan_time_of_day(&word, &parts, &milliseconds) && *word == '\0' &&
 	       to_wall(parts, milliseconds, "", wall);

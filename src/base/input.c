@@ -69,12 +69,6 @@ void input_fail(struct input *input, const char *format, ...)
 	va_end(arguments);
 }
 
-static void fail_to_read(struct input *input)
-{
-	input->failed = true;
-	error_set_errno(input->error, input->name, "read");
-}
-
 static void set_capacity(struct input *input, size_t capacity)
 {
 	input->block = resize(input->block, capacity + INPUT_SLACK, 1);
@@ -115,8 +109,8 @@ bool input_fill(struct input *input)
 					      input->capacity - input->end)
 				  : -1;
 	if (count < 0) {
-		fail_to_read(input);
-		return false;
+		input->failed = true;
+		return fail_errno(input->error, input->name, "read");
 	}
 	input->end += (size_t)count;
 	input->bytes_read += (uint64_t)count;
@@ -192,19 +186,19 @@ static const char *decompressor_for(struct input *input)
 	return NULL;
 }
 
-static void decompress_if_needed(struct input *input)
+/* After a failure the input is closed. */
+static bool decompress_if_needed(struct input *input)
 {
 	char *arguments[] = { (char *)decompressor_for(input), (char *)"-dc", NULL };
 
-	if (!arguments[0])
-		return;
-	if (lseek(input->descriptor, 0, SEEK_SET) != 0)
+	if (arguments[0] && lseek(input->descriptor, 0, SEEK_SET) != 0)
 		input_fail(input, "is compressed; pipe it through '%s -dc' first", arguments[0]);
-	else if (!read_from_program(input, arguments))
+	else if (arguments[0] && !read_from_program(input, arguments))
 		input_fail(input,
 			   "is compressed, and %s cannot be run (%s); install it, or unpack "
 			   "the file elsewhere",
 			   arguments[0], strerror(input->error->number));
+	return !input->failed || input_close(input);
 }
 
 bool input_open_raw(struct input *input, const char *path, struct error *error)
@@ -222,18 +216,14 @@ bool input_open_raw(struct input *input, const char *path, struct error *error)
 
 bool input_open(struct input *input, const char *path, struct error *error)
 {
-	if (!input_open_raw(input, path, error))
-		return false;
-	decompress_if_needed(input);
-	return !input->failed || input_close(input);
+	return input_open_raw(input, path, error) && decompress_if_needed(input);
 }
 
 bool input_adopt(struct input *input, int descriptor, const char *name, struct error *error)
 {
 	*input = (struct input){ .name = name, .error = error, .descriptor = descriptor };
 	set_capacity(input, BLOCK_BYTES);
-	decompress_if_needed(input);
-	return !input->failed || input_close(input);
+	return decompress_if_needed(input);
 }
 
 bool input_run(struct input *input, char *const *arguments, struct error *error)
