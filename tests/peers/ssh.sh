@@ -111,7 +111,8 @@ module() {
 module '\076\0' '6.1.1 SMP'
 refuses 1 "its release is '6.1.1', and the router's is '6.1.0'" --module k.ko router
 module '\050\0' '6.1.0 SMP'
-refuses 1 "its processor is 'arm'" --module k.ko router
+refuses 1 "its processor is 'arm'" --module k.ko -4 -p2222 -o "ProxyCommand=a b'c" router
+says "--module kticks.ko -4 -p 2222 -o 'ProxyCommand=a b'\\''c' router triage"
 holds 'a wrong module never gets to insmod' not grep insmod calls
 refuses 1 'is no kticks.ko' --module "$KTICKS" router
 
