@@ -27,9 +27,9 @@ static void set_span(struct profile *profile, const struct reading *older,
 	}
 	profile_subtract_counters(profile, &older->counters, &newer->counters);
 	profile->facts.span = SPAN_WINDOW;
-	profile->facts.duration_ms = profile->counters.duration_ms =
-		from && to > from ? to - from : 0;
+	profile->facts.duration_ms = profile->counters.duration_ms = from ? less(to, from) : 0;
 }
+
 static enum outside_ticks outside_ticks_of(const struct identity *kernel,
 					   const struct samples *samples)
 {
@@ -39,58 +39,36 @@ static enum outside_ticks outside_ticks_of(const struct identity *kernel,
 		return OUTSIDE_MODULE_BUFFERS;
 	if (!release_at_least(kernel->release, 0, 0, 0))
 		return OUTSIDE_UNKNOWN;
-	if (histogram_drops_modules(kernel))
-		return OUTSIDE_DROPPED;
-	return OUTSIDE_LAST_BUCKET;
+	return histogram_drops_modules(kernel) ? OUTSIDE_DROPPED : OUTSIDE_LAST_BUCKET;
 }
 
-static void describe_samples(struct facts *facts, const struct samples *samples,
+static void describe_samples(struct profile *profile, const struct samples *samples,
 			     const struct reading *older)
-{
-	facts->source = samples->source;
-	facts->outside_ticks = outside_ticks_of(&facts->kernel, samples);
-	facts->lost = samples->lost;
-	facts->throttled = samples->throttled;
-	facts->wants_chains = samples->wants_chains;
-	if (source_can(samples->source, IS_CUMULATIVE)) {
-		facts->step = samples->width;
-		facts->buckets = samples_image(samples)->places;
-	} else {
-		facts->kernel.mode =
-			source_can(samples->source, COUNTS_DROPS) ? MODE_DROPS : MODE_TIMER;
-	}
-	if (facts->kernel.mode <= MODE_TIMER)
-		facts->period_ns =
-			max_u64(samples->period_ns, older ? older->samples.period_ns : 0);
-}
-
-static void describe_chains(struct profile *profile, const struct samples *samples)
 {
 	static const enum warning_code limits[] = {
 		[CHAINS_FROM_REGISTER] = WARNING_REGISTER_CALLERS,
 		[CHAINS_FROM_STALE_REGISTER] = WARNING_STALE_CALLERS,
 		[CHAINS_UNAVAILABLE] = WARNING_NO_CALLERS,
 	};
+	struct facts *facts = &profile->facts;
 
+	facts->source = samples->source;
+	facts->outside_ticks = outside_ticks_of(&facts->kernel, samples);
+	facts->lost = samples->lost;
+	facts->throttled = samples->throttled;
+	facts->wants_chains = samples->wants_chains;
+	if (source_can(facts->source, IS_CUMULATIVE)) {
+		facts->step = samples->width;
+		facts->buckets = samples_image(samples)->places;
+	} else {
+		facts->kernel.mode =
+			source_can(facts->source, COUNTS_DROPS) ? MODE_DROPS : MODE_TIMER;
+	}
+	if (facts->kernel.mode <= MODE_TIMER)
+		facts->period_ns =
+			max_u64(samples->period_ns, older ? older->samples.period_ns : 0);
 	if (samples->wants_chains && samples->chain_kind != CHAINS_UNWOUND)
 		add_warning(&profile->warnings, limits[samples->chain_kind], NULL);
-}
-
-static void describe_symbols(struct profile *profile, const struct symbols *symbols)
-{
-
-	if (symbols_have_kernel(symbols)) {
-		profile->facts.stext = symbols->kernel.start;
-		profile->facts.etext = symbols->kernel.end;
-		profile->facts.address_digits = symbols->kernel.address_digits;
-	}
-	if (symbols_have_kernel(symbols) && !kernel_is_nameless(symbols))
-		profile->symbols_origin = tally_intern(&profile->strings, symbols->kernel.origin);
-	if (kernel_is_nameless(symbols))
-		profile_mark_nameless(profile, &symbols->kernel);
-	profile->facts.forced = symbols->forced;
-	warnings_add_all(&profile->warnings, &symbols->warnings);
-	profile_add_ranges(profile, symbols);
 }
 
 static bool decode(struct reading *reading, const struct symbols *symbols, struct error *error)
@@ -113,8 +91,7 @@ static bool add_samples(struct profile *profile, const struct assembly *assembly
 	struct samples window = { 0 };
 	bool ok = true;
 
-	describe_samples(&profile->facts, samples, assembly->older);
-	describe_chains(profile, samples);
+	describe_samples(profile, samples, assembly->older);
 	if (assembly->older && source_can(samples->source, IS_CUMULATIVE)) {
 		ok = delta_subtract(&window, assembly->newer, assembly->older, &profile->warnings,
 				    error);
@@ -137,7 +114,7 @@ bool profile_assemble(struct profile *profile, const struct assembly *assembly, 
 	/* Both ends are the same kernel, so a bare copy may borrow the other's identity. */
 	profile->facts.kernel = older && !newer->kernel.release[0] ? older->kernel : newer->kernel;
 	set_span(profile, older, newer);
-	describe_symbols(profile, assembly->symbols);
+	profile_describe_symbols(profile, assembly->symbols);
 	if (counter_was_seen(&profile->counters, COUNTER_TASKS))
 		blame_holdups(profile, &newer->samples.holdups, assembly->symbols);
 	if (!newer->samples.source || (older && !older->samples.source))

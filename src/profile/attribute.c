@@ -24,8 +24,9 @@ static uint32_t add_nameless(struct profile *profile, const char *module)
 	return profile_add_function(profile, &function);
 }
 
-/* The last functions are the best anchors, since a change anywhere before them moves them. */
-void profile_mark_nameless(struct profile *profile, const struct symtab *table)
+/* Records that the table lacks names, and how a file that has them can be checked. The last
+ * functions are the best anchors, since a change anywhere before them moves them. */
+static void mark_nameless(struct profile *profile, const struct symtab *table)
 {
 	struct nameless_part part = { .module = module_of(table), .build_id = table->build_id };
 
@@ -40,18 +41,6 @@ void profile_mark_nameless(struct profile *profile, const struct symtab *table)
 				(struct anchor){ symtab_name(table, i), address };
 	}
 	profile_add_nameless_part(profile, part);
-}
-
-static void warn_of_doubtful_names(struct profile *profile, const struct symtab *table,
-				   const struct region *region)
-{
-	if (table->module && equal(table->module, BPF_MODULE) &&
-	    !symtab_stated_end(table, region->address))
-		add_warning(&profile->warnings, WARNING_UNSIZED_BPF, NULL);
-	if (table->completeness == NAMES_EXPORTED)
-		add_warning(&profile->warnings, WARNING_EXPORTED_ONLY, NULL);
-	else if (table->completeness == NAMES_UNSECTIONED)
-		add_warning(&profile->warnings, WARNING_UNSECTIONED, table->module);
 }
 
 /* Padding makes some functions seem long too, but gets no ticks. */
@@ -76,18 +65,20 @@ static void warn_of_long_function(struct profile *profile, const struct symtab *
 static uint32_t add_region(struct profile *profile, const struct symtab *table,
 			   const struct region *region)
 {
-	struct function function = { .name = region->name,
-				     .module = module_of(table),
-				     .address = region->address,
-				     .size = region->size };
+	struct function function = { region->name, module_of(table), .address = region->address,
+				     region->size, less(region->address, region->start) };
 
-	warn_of_doubtful_names(profile, table, region);
-	if (!region->name && (!symtab_gives_names(table) || table->completeness == NAMES_WITH_GAPS))
-		profile_mark_nameless(profile, table);
-	if (!region->name)
-		return add_nameless(profile, module_of(table));
-	function.padding = region->address - min_u64(region->address, region->start);
-	return profile_add_function(profile, &function);
+	if (equal(function.module, BPF_MODULE) && !symtab_stated_end(table, region->address))
+		add_warning(&profile->warnings, WARNING_UNSIZED_BPF, NULL);
+	if (table->completeness == NAMES_EXPORTED)
+		add_warning(&profile->warnings, WARNING_EXPORTED_ONLY, NULL);
+	else if (table->completeness == NAMES_UNSECTIONED)
+		add_warning(&profile->warnings, WARNING_UNSECTIONED, table->module);
+	if (region->name)
+		return profile_add_function(profile, &function);
+	if (!symtab_gives_names(table) || table->completeness == NAMES_WITH_GAPS)
+		mark_nameless(profile, table);
+	return add_nameless(profile, function.module);
 }
 
 /* Remembers the last region, because consecutive buckets are usually in the same one. */
@@ -143,28 +134,29 @@ bool profile_place(struct profile *profile, const struct symbols *symbols, uint6
 	return true;
 }
 
-static struct range range_of_module(const struct symbols *symbols, const char *name)
+struct function function_at(const struct symbols *symbols, uint64_t address)
 {
-	const struct symtab *table = symbols_find_module(symbols, name);
+	struct range range = { .table = &symbols->kernel };
+	const char *name = NULL;
 
-	for (size_t i = 0; i < symbols->range_count; i++)
-		if (symbols->ranges[i].table == table)
-			return symbols->ranges[i];
-	return (struct range){ 0 };
+	if (symbols_locate(symbols, &address, &range))
+		name = symtab_region(range.table, address, range.start, range.end).name;
+	return (struct function){ name ? name : UNKNOWN_FUNCTION,
+				  .module = module_of(range.table) };
 }
 
-/* The code that the places of a buffer count from. It is empty if that is not known. */
+/* The code that the places of a module's buffer count from. It is empty if that is not known. */
 static struct range range_of_buffer(struct profile *profile, const struct area *buffer,
 				    const struct symbols *symbols)
 {
-	struct range range;
+	const struct symtab *table = symbols_find_module(symbols, buffer->module);
+	struct range range = { 0 };
 
-	if (equal(buffer->module, KERNEL_MODULE))
-		return (struct range){ symbols->kernel.start, symbols->kernel.end,
-				       &symbols->kernel };
-	range = range_of_module(symbols, buffer->module);
+	for (size_t i = 0; i < symbols->range_count && !range.table; i++)
+		if (symbols->ranges[i].table == table)
+			range = symbols->ranges[i];
 	/* The buffer counts from the module's first byte, which symbols alone do not give. */
-	if (range.table && range.table->bounds == BOUNDS_NONE && !range.table->header)
+	if (range.table && table->bounds == BOUNDS_NONE && !table->header)
 		range.end = range.start;
 	if (range.start == range.end && buffer->count > 0)
 		add_warning(&profile->warnings, WARNING_UNPLACED_MODULE, buffer->module);
@@ -178,26 +170,27 @@ static uint64_t end_of_text_buckets(const struct facts *facts)
 			    : facts->outside_ticks == OUTSIDE_MODULE_BUFFERS ? 2
 									     : 1;
 
-	return (facts->buckets - min_u64(facts->buckets, reserved)) * facts->step;
+	return less(facts->buckets, reserved) * facts->step;
 }
 
 static void attribute_buckets(struct profile *profile, const struct samples *samples,
 			      const struct area *buffer, const struct symbols *symbols)
 {
-	struct walk walk = { .profile = profile,
-			     .range = range_of_buffer(profile, buffer, symbols) };
-	uint64_t start = walk.range.start, size = walk.range.end - start;
+	struct range image = { symbols->kernel.start, symbols->kernel.end, &symbols->kernel };
 	bool is_image = equal(buffer->module, KERNEL_MODULE);
+	struct walk walk = { profile,
+			     .range =
+				     is_image ? image : range_of_buffer(profile, buffer, symbols) };
+	uint64_t start = walk.range.start, size = walk.range.end - start;
 	uint64_t limit = is_image ? min_u64(size, end_of_text_buckets(&profile->facts)) : size;
 
 	for (size_t i = 0; i < buffer->count; i++) {
 		struct sample sample = samples_get(samples, buffer, i);
+		uint64_t end = min_u64(sample.address + samples->width, size);
 		struct spot spot = { 0 };
 
 		if (sample.address < limit)
-			spot = owner_of_bucket(
-				&walk, start + sample.address,
-				start + min_u64(sample.address + samples->width, size));
+			spot = owner_of_bucket(&walk, start + sample.address, start + end);
 		else
 			spot.function = add_nameless(profile, is_image ? NULL : buffer->module);
 		spot.count = sample.count;
@@ -224,8 +217,7 @@ static const char *module_of_the_rest(const struct symbols *symbols, const struc
 {
 	if (!kernel_is_nameless(symbols))
 		return NULL;
-	/* kticks.ko is a module itself, so an empty list of modules means that the list was lost.
-	 */
+	/* kticks.ko is a module itself, so if no module is listed, the list was lost. */
 	if (source_can(source, NEEDS_MODULE) && symbols_module_count(symbols) == 0)
 		return UNKNOWN_MODULE;
 	for (size_t i = 0; i < symbols_module_count(symbols); i++)
@@ -295,30 +287,50 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 	profile_add_spot(resolver->profile, spot);
 }
 
-void profile_add_ranges(struct profile *profile, const struct symbols *symbols)
+/* Adds the range of each module that the profile does not have at that address yet. */
+static void add_ranges(struct profile *profile, const struct symbols *symbols)
 {
 	struct tally held = { 0 };
 
 	for (size_t i = 0; i < profile->module_count; i++)
 		tally_add(&held, &profile->modules[i].start, sizeof(uint64_t), 0);
 	for (size_t i = 0; i < symbols->range_count; i++) {
-		const struct range *range = &symbols->ranges[i];
+		const struct range *at = &symbols->ranges[i];
+		struct module_range range = { at->table->module, at->table->origin, at->start,
+					      at->end };
 
-		if (!profile_find_module(profile, range->table->module) ||
-		    tally_find(&held, &range->start, sizeof range->start) == NOT_FOUND)
-			profile_add_module(profile,
-					   (struct module_range){ range->table->module,
-								  range->table->origin,
-								  range->start, range->end });
+		if (!profile_find_module(profile, range.name) ||
+		    tally_find(&held, &range.start, sizeof range.start) == NOT_FOUND)
+			profile_add_module(profile, range);
 	}
 	for (size_t i = 0; i < symbols_module_count(symbols); i++) {
 		const struct symtab *table = symbols->modules[i];
+		struct module_range unplaced = { table->module, table->origin, 0, 0 };
 
 		if (!profile_find_module(profile, table->module))
-			profile_add_module(profile, (struct module_range){ table->module,
-									   table->origin, 0, 0 });
+			profile_add_module(profile, unplaced);
 	}
 	tally_deinit(&held);
+}
+
+void profile_describe_kernel(struct profile *profile, const struct symtab *kernel)
+{
+	profile->facts.stext = kernel->start;
+	profile->facts.etext = kernel->end;
+	profile->facts.address_digits = kernel->address_digits;
+	if (kernel->completeness != NAMES_ANCHORS)
+		profile->symbols_origin = tally_intern(&profile->strings, kernel->origin);
+}
+
+void profile_describe_symbols(struct profile *profile, const struct symbols *symbols)
+{
+	if (symbols_have_kernel(symbols))
+		profile_describe_kernel(profile, &symbols->kernel);
+	if (kernel_is_nameless(symbols))
+		mark_nameless(profile, &symbols->kernel);
+	profile->facts.forced = symbols->forced;
+	warnings_add_all(&profile->warnings, &symbols->warnings);
+	add_ranges(profile, symbols);
 }
 
 void profile_attribute(struct profile *profile, const struct samples *samples,
@@ -327,7 +339,7 @@ void profile_attribute(struct profile *profile, const struct samples *samples,
 	struct resolver resolver = { profile, symbols, module_of_the_rest(symbols, samples->source),
 				     allocate(REMEMBERED_CALLERS, sizeof *resolver.callers) };
 
-	profile_add_ranges(profile, symbols);
+	add_ranges(profile, symbols);
 	for (size_t i = 0; i < samples->area_count; i++) {
 		const struct area *area = &samples->areas[i];
 

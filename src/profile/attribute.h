@@ -9,15 +9,15 @@
  * set. */
 void profile_attribute(struct profile *profile, const struct samples *samples,
 		       const struct symbols *symbols);
-/*
- * The one way from a running address to a name. Sets the function that has most of the `width`
- * bytes there, and the offset in it. False if the symbols have no range for the address.
- */
+/* Sets the function that has most of the `width` bytes at a running address, and the offset in it.
+ * False if the symbols have no range for the address. */
 bool profile_place(struct profile *profile, const struct symbols *symbols, uint64_t address,
 		   uint64_t width, struct spot *spot);
-/* Adds the range of each module that the profile does not have at that address yet. */
-void profile_add_ranges(struct profile *profile, const struct symbols *symbols);
-/* Records that the table lacks names, and how a file that has them can be checked. */
-void profile_mark_nameless(struct profile *profile, const struct symtab *table);
+/* Only its name and module, which are borrowed. What is in no range passes for the image's. */
+struct function function_at(const struct symbols *symbols, uint64_t address);
+/* Records where the symbols have the kernel and each module, and the doubts about them. */
+void profile_describe_symbols(struct profile *profile, const struct symbols *symbols);
+/* Records only where the table has the kernel, and where its names are from. */
+void profile_describe_kernel(struct profile *profile, const struct symtab *kernel);
 
 #endif

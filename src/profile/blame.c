@@ -26,6 +26,7 @@ enum { BUSY = 400 };
 struct series {
 	struct holdup longest;
 	struct function culprit; /* its name is NULL in user mode */
+	bool is_in_module;
 	uint64_t count, total_ms, last_ms, shortest_step_ms, longest_step_ms;
 };
 
@@ -37,19 +38,15 @@ struct court {
 };
 
 /* The nearest frame that is in a module, or else the nearest that does not merely help. */
-static struct function find_culprit(struct profile *places, const struct symbols *symbols,
-				    const struct holdup *holdup)
+static struct function find_culprit(const struct symbols *symbols, const struct holdup *holdup)
 {
-	struct function culprit = { .address = holdup->frames[0] };
+	struct function culprit = { 0 };
 
 	for (size_t i = 0; i < HOLDUP_FRAMES && holdup->frames[i]; i++) {
-		struct function function = { UNKNOWN_FUNCTION, .module = KERNEL_MODULE };
-		struct spot spot;
+		uint64_t address = holdup->frames[i] - (i > 0);
+		struct function function = function_at(symbols, address);
 
-		if (profile_place(places, symbols, holdup->frames[i] - (i > 0), 1, &spot))
-			function = places->functions[spot.function];
-		function.address =
-			function_is_nameless(&function) ? holdup->frames[i] - (i > 0) : 0;
+		function.address = function_is_nameless(&function) ? address : 0;
 		if (function_is_in_module(&function))
 			return function;
 		if (!culprit.name || matches_any(HELPERS, culprit.name))
@@ -58,28 +55,14 @@ static struct function find_culprit(struct profile *places, const struct symbols
 	return culprit;
 }
 
-static void add_to_series(struct series *series, const struct holdup *holdup)
-{
-	uint64_t step_ms = less(holdup->start_ms, series->last_ms);
-
-	if (series->count++ > 0) {
-		series->shortest_step_ms = min_u64(series->shortest_step_ms, step_ms);
-		series->longest_step_ms = max_u64(series->longest_step_ms, step_ms);
-	}
-	if (holdup->length_ms > series->longest.length_ms)
-		series->longest = *holdup;
-	series->total_ms += holdup->length_ms;
-	series->last_ms = holdup->start_ms;
-}
-
 /* The packet threads must have waited about as long as the CPU was held, and not far longer. */
 static bool kept_threads_waiting(const struct court *court, const struct series *series)
 {
 	const struct holdup *holdup = &series->longest;
 	bool did_wait = false;
 
-	for (const struct task *task = court->tasks;
-	     task && task < court->tasks + court->task_count; task++) {
+	for (const struct task *task = court->tasks; task < court->tasks + court->task_count;
+	     task++) {
 		/* In user mode only a real-time task can do that. */
 		if (!series->culprit.name && holdup->kind == HOLDS_THREADS &&
 		    equal(task->name, holdup->process) && !task->is_real_time)
@@ -101,19 +84,18 @@ static bool held_interrupts_off(const struct court *court, const struct series *
 				struct cpu_load load)
 {
 	const struct holdup *holdup = &series->longest;
-	bool is_in_module = series->culprit.name && function_is_in_module(&series->culprit);
 	bool is_idle = matches_any("swapper*", holdup->process);
 	uint64_t alike = 0;
 
 	for (size_t i = 0; i < court->holdups->count; i++)
 		alike += court->holdups->list[i].kind == HOLDS_INTERRUPTS &&
 			 court->holdups->list[i].length_ms >= holdup->length_ms / 2;
-	if (!series->culprit.name || (is_idle && !is_in_module) ||
+	if (!series->culprit.name || (is_idle && !series->is_in_module) ||
 	    scale(court->profile->facts.duration_ms, load.steal, 1000) > series->total_ms / 2 ||
 	    series->total_ms < series->count * holdup->length_ms * 3 / 4)
 		return false;
 	if (series->count == 1)
-		return alike == 1 && is_in_module && !is_idle && load.kernel < BUSY;
+		return alike == 1 && series->is_in_module && !is_idle && load.kernel < BUSY;
 	return series->count > alike / 2 &&
 	       series->count > (is_idle || load.kernel >= BUSY ? 2U : 1U);
 }
@@ -122,7 +104,7 @@ static bool is_stall(const struct court *court, const struct series *series)
 {
 	const struct holdup *holdup = &series->longest;
 	const struct grid *cpus = &court->profile->counters.grids[COUNTER_CPU_TIMES];
-	bool is_in_image = series->culprit.name && !function_is_in_module(&series->culprit);
+	bool is_in_image = series->culprit.name && !series->is_in_module;
 	size_t row = tally_find_string(&cpus->labels, fixed_point(holdup->cpu, 0).text);
 	struct cpu_load load =
 		row == NOT_FOUND ? (struct cpu_load){ 0 } : cpu_load_of(&cpus->rows[row]);
@@ -135,30 +117,23 @@ static bool is_stall(const struct court *court, const struct series *series)
 	return holdup->kind == HOLDS_SOFTIRQS || kept_threads_waiting(court, series);
 }
 
-static void add_row(struct grid *grid, const struct series *series, bool is_stall)
+/* The column is STALL_MS or PAUSE_MS. */
+static void add_row(struct grid *grid, const struct series *series, size_t column)
 {
 	const struct holdup *holdup = &series->longest;
-	bool is_steady =
-		series->longest_step_ms - series->longest_step_ms / 5 <= series->shortest_step_ms;
+	uint64_t least = series->shortest_step_ms, most = series->longest_step_ms;
+	uint64_t period_ms = series->count > 1 && most - most / 5 <= least ? (least + most) / 2 : 0;
 	char *label = format_string("%" PRIu32 "/%" PRIu64, holdup->cpu, holdup->start_ms),
-	     *address = format_string("%" PRIx64, is_stall ? series->culprit.address : 0);
+	     *address = format_string("%" PRIx64, series->culprit.address);
+	char *description = describe_stall((const char *[]){
+		holdup_names[holdup->kind],
+		holdup->kind == HOLDS_US ? "" : fixed_point(holdup->cpu, 0).text,
+		fixed_point(series->count, 0).text, fixed_point(period_ms, 0).text, address,
+		series->culprit.module, series->culprit.name, holdup->process });
 	uint64_t numbers[] = { 0, 0 };
 
-	numbers[is_stall ? STALL_MS : PAUSE_MS] = holdup->length_ms;
-	grid_add_numbers(
-		grid, label, numbers, COUNT_OF(numbers),
-		describe_stall((const char *[]){
-			holdup_names[holdup->kind],
-			holdup->kind == HOLDS_US ? "" : fixed_point(holdup->cpu, 0).text,
-			fixed_point(series->count, 0).text,
-			fixed_point(series->count > 1 && is_steady
-					    ? (series->shortest_step_ms + series->longest_step_ms) /
-						      2
-					    : 0,
-				    0)
-				.text,
-			address, is_stall ? series->culprit.module : "",
-			is_stall ? series->culprit.name : "", is_stall ? holdup->process : "" }));
+	numbers[column] = holdup->length_ms;
+	grid_add_numbers(grid, label, numbers, COUNT_OF(numbers), description);
 	free(address);
 	free(label);
 }
@@ -169,25 +144,29 @@ static int compare_starts(const void *left, const void *right)
 			   ((const struct holdup *)right)->start_ms);
 }
 
-/* The series are numbered as the keys. */
-static void sort_into_series(struct series *all, struct tally *keys, const struct holdups *holdups,
-			     struct profile *places, const struct symbols *symbols)
+/* The series are numbered as the keys. Holdups must come in the order of their starts. */
+static void add_to_series(struct series *all, struct tally *keys, const struct holdup *holdup,
+			  struct function culprit)
 {
-	sort(holdups->list, holdups->count, sizeof *holdups->list, compare_starts);
-	for (const struct holdup *holdup = holdups->list;
-	     holdup && holdup < holdups->list + holdups->count; holdup++) {
-		struct function culprit = find_culprit(places, symbols, holdup);
-		char *key = format_string(
-			"%d %" PRIu32 " %s %" PRIx64, (int)holdup->kind, holdup->cpu,
-			culprit.name ? culprit.name : holdup->process, culprit.address >> 10);
-		struct series *series = &all[tally_add_string(keys, key, 0)];
+	char *key =
+		format_string("%d %" PRIu32 " %s %" PRIx64, (int)holdup->kind, holdup->cpu,
+			      culprit.name ? culprit.name : holdup->process, culprit.address >> 10);
+	struct series *series = &all[tally_add_string(keys, key, 0)];
+	uint64_t step_ms = less(holdup->start_ms, series->last_ms);
 
-		if (series->count == 0)
-			*series = (struct series){ .culprit = culprit,
-						   .shortest_step_ms = UINT64_MAX };
-		add_to_series(series, holdup);
-		free(key);
+	if (series->count++ == 0) {
+		series->culprit = culprit;
+		series->is_in_module = culprit.name && function_is_in_module(&culprit);
+		series->shortest_step_ms = UINT64_MAX;
+	} else {
+		series->shortest_step_ms = min_u64(series->shortest_step_ms, step_ms);
+		series->longest_step_ms = max_u64(series->longest_step_ms, step_ms);
 	}
+	if (holdup->length_ms > series->longest.length_ms)
+		series->longest = *holdup;
+	series->total_ms += holdup->length_ms;
+	series->last_ms = holdup->start_ms;
+	free(key);
 }
 
 void blame_holdups(struct profile *profile, const struct holdups *holdups,
@@ -196,7 +175,6 @@ void blame_holdups(struct profile *profile, const struct holdups *holdups,
 	struct grid *grid = &profile->counters.grids[COUNTER_STALLS];
 	struct series *all = allocate(holdups->count, sizeof *all), *pause = NULL;
 	struct court court = { profile, .holdups = holdups };
-	struct profile places = { 0 };
 	struct tally keys = { 0 };
 
 	court.tasks = tasks_parse(&profile->counters.grids[COUNTER_TASKS], &court.task_count);
@@ -206,19 +184,25 @@ void blame_holdups(struct profile *profile, const struct holdups *holdups,
 				: holdups->sought & 1U << HOLDS_INTERRUPTS ? ONLY_GAPS_ROW
 									   : ONLY_OURS_ROW,
 				0, NULL);
-	sort_into_series(all, &keys, holdups, &places, symbols);
+	sort(holdups->list, holdups->count, sizeof *holdups->list, compare_starts);
+	for (size_t i = 0; i < holdups->count; i++)
+		add_to_series(all, &keys, &holdups->list[i],
+			      find_culprit(symbols, &holdups->list[i]));
 	for (struct series *series = all; series < all + keys.count; series++) {
 		if (is_stall(&court, series))
-			add_row(grid, series, true);
+			add_row(grid, series, STALL_MS);
 		else if (series->longest.kind >= HOLDS_INTERRUPTS &&
 			 series->longest.length_ms >=
 				 (pause ? pause->longest.length_ms : SHORTEST_LONE_MS))
 			pause = series;
 	}
-	if (pause)
-		add_row(grid, pause, false);
+	/* Whatever ran when a pause ended is not to blame for it. */
+	if (pause) {
+		pause->culprit = (struct function){ 0 };
+		pause->longest.process[0] = '\0';
+		add_row(grid, pause, PAUSE_MS);
+	}
 	tally_deinit(&keys);
-	profile_deinit(&places);
 	free(court.tasks);
 	free(all);
 }

@@ -3,7 +3,6 @@
 #define KTICKS_PROFILE_BLAME_H
 
 #include "profile/profile.h"
-#include "sources/holdups.h"
 #include "symbols/symbols.h"
 
 /* Fills COUNTER_STALLS. The other counters must be in place. */

@@ -11,29 +11,17 @@ static bool differ(const char *a, const char *b)
 	return a[0] && b[0] && !equal(a, b);
 }
 
-static bool is_same_boot_id(const struct reading *a, const struct reading *b)
-{
-	return a->kernel.boot_id[0] && equal(a->kernel.boot_id, b->kernel.boot_id);
-}
-
-static bool boot_times_differ(const struct reading *newer, const struct reading *older)
+static bool is_known_to_be_same_boot(const struct reading *newer, const struct reading *older)
 {
 	uint64_t a = newer->when.boot_time, b = older->when.boot_time;
 
-	return a && b && distance_between(a, b) > BOOT_TIME_SLACK;
+	return (newer->kernel.boot_id[0] && equal(newer->kernel.boot_id, older->kernel.boot_id)) ||
+	       (a && b && distance_between(a, b) <= BOOT_TIME_SLACK);
 }
 
-static bool is_known_to_be_same_boot(const struct reading *newer, const struct reading *older)
+/* Positive if the first time is later, negative if earlier, and 0 if either is unknown. */
+static int order_of(uint64_t now, uint64_t then)
 {
-	return is_same_boot_id(newer, older) ||
-	       (newer->when.boot_time && older->when.boot_time && !boot_times_differ(newer, older));
-}
-
-/* Positive if `newer` was read later, negative if earlier, 0 if nothing tells. */
-static int order_of(const struct reading *newer, const struct reading *older)
-{
-	uint64_t now = newer->when.uptime_ms, then = older->when.uptime_ms;
-
 	return now && then ? compare_u64(now, then) : 0;
 }
 
@@ -45,7 +33,8 @@ static const char *mismatch(const struct reading *newer, const struct reading *o
 	if (differ(newer->kernel.boot_id, older->kernel.boot_id))
 		return "there was a reboot between them, or they are from two machines (the boot "
 		       "ids differ)";
-	if (!force && !is_same_boot_id(newer, older) && boot_times_differ(newer, older))
+	if (!force && newer->when.boot_time && older->when.boot_time &&
+	    !is_known_to_be_same_boot(newer, older))
 		return "there was a reboot between them (the boot times differ; if the clock was "
 		       "only set, use --force)";
 	if (newer->samples.source && older->samples.source &&
@@ -67,7 +56,7 @@ bool delta_check(const struct reading *newer, const struct reading *older, bool 
 			    "cannot subtract %s from %s: %s; use 'kticks compare' to set them "
 			    "side by side",
 			    older->path, newer->path, cause);
-	if (order_of(newer, older) < 0)
+	if (order_of(newer->when.uptime_ms, older->when.uptime_ms) < 0)
 		return fail(error,
 			    "cannot subtract %s from %s: the uptime fell, so %s; the order is "
 			    "OLD NEW",
@@ -83,12 +72,10 @@ static bool explain_fall(const struct reading *newer, const struct reading *olde
 {
 	const char *cause = "there was a reset or a reboot between them, or the arguments are "
 			    "swapped; the order is OLD NEW";
-	int order = order_of(newer, older);
+	int order = order_of(newer->when.uptime_ms, older->when.uptime_ms);
 
 	if (order == 0)
-		order = newer->when.wall_ms && older->when.wall_ms
-				? compare_u64(newer->when.wall_ms, older->when.wall_ms)
-				: 0;
+		order = order_of(newer->when.wall_ms, older->when.wall_ms);
 	if (newer->kind == READING_LIVE)
 		return fail(error,
 			    "%zu buckets fell: the buffer was reset during the window; "
@@ -104,29 +91,34 @@ static bool explain_fall(const struct reading *newer, const struct reading *olde
 		    newer->path, fallen, fallen == 1 ? "" : "s", cause);
 }
 
-static void add_missing(struct tally *changed, const struct symbols *from, const struct symbols *in)
+static bool add_missing(struct tally *changed, const struct symbols *from, const struct symbols *in)
 {
+	bool is_any = false;
+
 	for (size_t i = 0; i < symbols_module_count(from); i++) {
 		const struct symtab *module = from->modules[i];
 		const struct symtab *other = symbols_find_module(in, module->module);
 
 		if (!other || other->start != module->start)
-			tally_intern(changed, module->module);
+			is_any = tally_intern(changed, module->module);
 	}
+	return is_any;
 }
 
-void find_changed_modules(struct tally *changed, const char *older_list, const char *newer_list)
+bool find_changed_modules(struct tally *changed, const char *older_list, const char *newer_list)
 {
 	struct symbols older = { 0 }, newer = { 0 };
+	bool is_any;
 
 	if (!older_list || !newer_list || equal(older_list, newer_list))
-		return;
+		return false;
 	module_list_parse(&older, older_list);
 	module_list_parse(&newer, newer_list);
-	add_missing(changed, &older, &newer);
-	add_missing(changed, &newer, &older);
+	is_any = add_missing(changed, &older, &newer);
+	is_any |= add_missing(changed, &newer, &older);
 	symbols_deinit(&older);
 	symbols_deinit(&newer);
+	return is_any;
 }
 
 /* A module's buffer is made when it loads, so a reloaded one counts from 0. */

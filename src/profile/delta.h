@@ -15,7 +15,7 @@ bool delta_check(const struct reading *newer, const struct reading *older, bool 
 bool delta_subtract(struct samples *window, const struct reading *newer,
 		    const struct reading *older, struct warnings *warnings, struct error *error);
 
-/* Adds to `changed` the modules that were loaded, unloaded or moved between two lists. */
-void find_changed_modules(struct tally *changed, const char *older_list, const char *newer_list);
+/* Adds the modules that were loaded, unloaded or moved between two lists. True if there are any. */
+bool find_changed_modules(struct tally *changed, const char *older_list, const char *newer_list);
 
 #endif

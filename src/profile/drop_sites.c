@@ -21,11 +21,9 @@ static const struct source *source(void)
 
 static void watch(struct drop_sites *sites)
 {
-	if (sites->root && !sites->state &&
-	    (sites->state = source()->open(
-		     &(struct source_options){ .root = sites->root,
-					       .cheap_callers = !sites->has_met_flood },
-		     IGNORED)))
+	struct source_options options = { sites->root, .cheap_callers = !sites->has_met_flood };
+
+	if (sites->root && !sites->state && (sites->state = source()->open(&options, IGNORED)))
 		source()->start(sites->state);
 	sites->tended_ms = steady_ms();
 	sites->due_ms = sites->tended_ms + (sites->state ? GLIMPSE_MS : REST_MS);
@@ -84,25 +82,19 @@ void drop_sites_tend(struct drop_sites *sites, const bool *online)
 		source()->follow_cpus(sites->state, online);
 	sites->seen = count_seen(&sites->samples);
 	/* Until a flood has been met, a short burst must not pass for one. */
-	sites->has_met_flood =
-		sites->seen - before >
-		FLOOD_PER_SECOND * max_u64(elapsed, sites->has_met_flood ? GLIMPSE_MS / 2 : 1000) /
-			1000;
+	elapsed = max_u64(elapsed, sites->has_met_flood ? GLIMPSE_MS / 2 : 1000);
+	sites->has_met_flood = sites->seen - before > FLOOD_PER_SECOND * elapsed / 1000;
 	sites->due_ms = now + (sites->has_met_flood ? REST_MS : TEND_MS);
 	if (sites->has_met_flood)
 		rest(sites);
 }
 
 /* The same function drops what a rule refuses to forward, and the scans that are turned away. */
-static bool was_being_forwarded(struct profile *places, const struct symbols *symbols,
-				const struct sample *sample)
+static bool was_being_forwarded(const struct symbols *symbols, const struct sample *sample)
 {
-	struct spot spot;
-
 	for (size_t i = 0; i < sample->depth && i < NEAREST_CALLERS; i++)
-		if (profile_place(places, symbols, sample->callers[i] - 1, 1, &spot) &&
-		    matches_any("ip_forward* ip6_forward* *br_forward*",
-				places->functions[spot.function].name))
+		if (matches_any("ip_forward* ip6_forward* *br_forward*",
+				function_at(symbols, sample->callers[i] - 1).name))
 			return true;
 	return false;
 }
@@ -110,7 +102,6 @@ static bool was_being_forwarded(struct profile *places, const struct symbols *sy
 void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, struct grid *grid)
 {
 	const struct area *area = samples_find_area(&sites->samples, NULL);
-	struct profile places = { 0 };
 	struct tally counts = { 0 };
 	uint64_t named = 0,
 		 all = scale(sites->seen, sites->watched_ms + sites->rested_ms, sites->watched_ms);
@@ -118,13 +109,10 @@ void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, s
 	for (size_t i = 0; area && i < area->count; i++) {
 		struct sample sample = samples_get(&sites->samples, area, i);
 		const char *reason = sample.labels.values[LABEL_REASON];
-		struct spot spot;
-		const char *name = profile_place(&places, symbols, sample.address, 1, &spot)
-					   ? places.functions[spot.function].name
-					   : UNKNOWN_FUNCTION;
-		char *label = format_string(
-			"%s%s%s%s", name, reason ? " " : "", reason ? reason : "",
-			was_being_forwarded(&places, symbols, &sample) ? WHILE_FORWARDING : "");
+		const char *name = function_at(symbols, sample.address).name;
+		const char *suffix = was_being_forwarded(symbols, &sample) ? WHILE_FORWARDING : "";
+		char *label = format_string("%s%s%s%s", name, reason ? " " : "",
+					    reason ? reason : "", suffix);
 
 		tally_add_string(&counts, label, sample.count);
 		named += sample.count;
@@ -137,5 +125,4 @@ void drop_sites_count(struct drop_sites *sites, const struct symbols *symbols, s
 		grid_add_number(grid, tally_string(&counts, i),
 				scale(counts.entries[i].count, all, named), NULL);
 	tally_deinit(&counts);
-	profile_deinit(&places);
 }

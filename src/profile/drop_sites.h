@@ -1,11 +1,8 @@
-/* Watches where packets are dropped while another source gives the ticks, and makes a counter of
- * it. */
+/* Makes a counter of where packets are dropped, while another source gives the ticks. */
 #ifndef KTICKS_PROFILE_DROP_SITES_H
 #define KTICKS_PROFILE_DROP_SITES_H
 
 #include "profile/profile.h"
-#include "sources/samples.h"
-#include "sources/source.h"
 #include "symbols/symbols.h"
 
 /* Ends the label of drops that are known to be of packets for other hosts. */

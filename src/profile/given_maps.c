@@ -88,30 +88,32 @@ static bool may_have_symbols(const char *path)
 	       !matches_any(".* *.mod.o", base_name(path));
 }
 
-struct listing {
-	const char *folder;
-	char **paths;
-	size_t count;
-};
-
-static bool add_entry(void *context, const char *name)
+static bool add_name(void *names, const char *name)
 {
-	struct listing *listing = context;
-
-	listing->paths = grow(listing->paths, listing->count, sizeof *listing->paths);
-	listing->paths[listing->count++] = path_under(listing->folder, name);
-	return true;
+	return tally_intern(names, name);
 }
 
-static void sort_entry(const char *path, struct tally *folders, struct tally *files)
+static bool list_folder(const char *folder, struct tally *folders, struct tally *files,
+			struct error *error)
 {
-	struct stat status;
+	struct tally names = { 0 };
+	bool ok = visit_folder(folder, add_name, &names, error);
+	struct tally_entry *sorted = tally_sorted(&names);
 
-	/* Not through links: /lib/modules/RELEASE/build leads to a whole source tree. */
-	if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-		tally_intern(folders, path);
-	else if (may_have_symbols(path) && is_regular_file(path))
-		tally_intern(files, path);
+	for (size_t i = 0; i < names.count; i++) {
+		char *path = path_under(folder, sorted[i].key);
+		struct stat status;
+
+		/* Not through links: /lib/modules/RELEASE/build leads to a whole source tree. */
+		if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+			tally_intern(folders, path);
+		else if (may_have_symbols(path) && is_regular_file(path))
+			tally_intern(files, path);
+		free(path);
+	}
+	free(sorted);
+	tally_deinit(&names);
+	return ok;
 }
 
 bool list_map_files(struct tally *paths, const char *folder, struct error *error)
@@ -120,17 +122,8 @@ bool list_map_files(struct tally *paths, const char *folder, struct error *error
 	bool ok = true;
 
 	tally_intern(&folders, folder);
-	for (size_t i = 0; ok && i < folders.count; i++) {
-		struct listing listing = { .folder = tally_string(&folders, i) };
-
-		ok = visit_folder(listing.folder, add_entry, &listing, error);
-		sort(listing.paths, listing.count, sizeof *listing.paths, compare_strings);
-		for (size_t j = 0; j < listing.count; j++) {
-			sort_entry(listing.paths[j], &folders, paths);
-			free(listing.paths[j]);
-		}
-		free(listing.paths);
-	}
+	for (size_t i = 0; ok && i < folders.count; i++)
+		ok = list_folder(tally_string(&folders, i), &folders, paths, error);
 	tally_deinit(&folders);
 	return ok;
 }
@@ -206,11 +199,7 @@ static bool load_folder(struct loading *loading, const char *folder)
 bool given_maps_load(const struct given_maps *maps, const struct map_options *options,
 		     struct symbols *symbols, struct symbols *kernel, struct error *error)
 {
-	struct loading loading = { .maps = maps,
-				   .options = *options,
-				   .symbols = symbols,
-				   .kernel = kernel,
-				   .error = error };
+	struct loading loading = { maps, *options, symbols, kernel, .error = error };
 	bool ok = true;
 
 	loading.options.placement.known = symbols;

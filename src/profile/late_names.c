@@ -31,34 +31,13 @@ static char *layout_of(const struct profile *profile)
 	return text_release(&layout);
 }
 
-static void describe_part(struct symtab *known, const struct profile *profile,
-			  const struct nameless_part *part)
+static bool read_maps(struct symbols *symbols, struct given_maps maps,
+		      const struct profile *profile, struct error *error)
 {
-	nameless_table(known, part);
-	if (profile->facts.kernel.version[0])
-		known->banner = copy_string(profile->facts.kernel.version);
-}
-
-static void place_kernel(struct symbols *symbols, const struct profile *profile,
-			 const struct nameless_part *image)
-{
-	struct symtab known = { 0 };
-
-	describe_part(&known, profile, image);
-	/* A buffer was saved as if _stext were 0. */
-	symbols->slide = profile->facts.step ? 0 - symbols->kernel.start
-					     : slide_by_anchors(&symbols->kernel, &known);
-	symtab_deinit(&known);
-}
-
-static bool read_maps(struct late_names *names, const struct profile *profile, struct error *error)
-{
-	const struct nameless_part *image = profile_find_nameless_part(profile, KERNEL_MODULE);
-	struct symbols *symbols = &names->symbols, kernel = { 0 };
-	struct given_maps maps = *names->maps;
+	struct symbols kernel = { 0 };
 	bool ok;
 
-	maps.has_kernel = image == NULL;
+	maps.has_kernel = !profile_find_nameless_part(profile, KERNEL_MODULE);
 	for (size_t i = 0; i < profile->module_count; i++) {
 		const struct module_range *range = &profile->modules[i];
 
@@ -66,9 +45,15 @@ static bool read_maps(struct late_names *names, const struct profile *profile, s
 				    BOUNDS_LIST);
 	}
 	ok = given_maps_load(&maps, &(struct map_options){ 0 }, symbols, &kernel, error);
-	if (ok && image && symbols_have_kernel(&kernel)) {
+	if (ok && !maps.has_kernel && symbols_have_kernel(&kernel)) {
+		struct symtab known = { 0 };
+
 		symbols_take_kernel(symbols, &kernel);
-		place_kernel(symbols, profile, image);
+		nameless_table(&known, profile_find_nameless_part(profile, KERNEL_MODULE));
+		/* A buffer was saved as if _stext were 0. */
+		symbols->slide = profile->facts.step ? 0 - symbols->kernel.start
+						     : slide_by_anchors(&symbols->kernel, &known);
+		symtab_deinit(&known);
 	}
 	symbols_lay_out(symbols);
 	symbols_deinit(&kernel);
@@ -78,13 +63,14 @@ static bool read_maps(struct late_names *names, const struct profile *profile, s
 static bool prepare(struct late_names *names, const struct profile *profile, struct error *error)
 {
 	char *layout = layout_of(profile);
-	bool is_read = names->layout && equal(names->layout, layout);
 
-	if (!is_read)
-		late_names_deinit(names);
-	free(names->layout);
+	if (names->layout && equal(names->layout, layout)) {
+		free(layout);
+		return true;
+	}
+	late_names_deinit(names);
 	names->layout = layout;
-	return is_read || read_maps(names, profile, error);
+	return read_maps(&names->symbols, *names->maps, profile, error);
 }
 
 /* NULL if the maps have no names for it. */
@@ -97,8 +83,7 @@ static const struct symtab *table_for(const struct symbols *symbols, const char 
 	return table && symtab_gives_names(table) ? table : NULL;
 }
 
-static bool holds_most_ticks(const struct symbols *symbols, const struct profile *profile,
-			     struct error *error)
+static bool holds_most_ticks(const struct symbols *symbols, const struct profile *profile)
 {
 	uint64_t inside = 0, outside = 0;
 
@@ -112,11 +97,7 @@ static bool holds_most_ticks(const struct symbols *symbols, const struct profile
 			*(symbols_locate(symbols, &address, &range) ? &inside : &outside) +=
 				spot->count;
 	}
-	return inside >= outside || fail(error,
-					 "%s: most of the kernel's ticks lie outside its text, so "
-					 "it is another build's, or the kernel moved at boot; "
-					 "record with --source kmod",
-					 symbols->kernel.origin);
+	return inside >= outside;
 }
 
 static bool image_fits(const struct symbols *symbols, struct profile *profile,
@@ -126,14 +107,19 @@ static bool image_fits(const struct symbols *symbols, struct profile *profile,
 	struct samples samples = { .width = profile->facts.step,
 				   .areas = &buffer,
 				   .area_count = 1 };
+	const char *origin = symbols->kernel.origin;
 
 	if (profile->facts.step)
-		return histogram_fits(&samples, symbols_text_size(symbols), symbols->kernel.origin,
-				      error);
+		return histogram_fits(&samples, symbols_text_size(symbols), origin, error);
 	if (image->anchor_count > 0)
 		return true;
-	add_warning(&profile->warnings, WARNING_UNCHECKED_MAP, symbols->kernel.origin);
-	return holds_most_ticks(symbols, profile, error);
+	add_warning(&profile->warnings, WARNING_UNCHECKED_MAP, origin);
+	if (holds_most_ticks(symbols, profile))
+		return true;
+	return fail(error,
+		    "%s: most of the kernel's ticks lie outside its text, so it is another "
+		    "build's, or the kernel moved at boot; record with --source kmod",
+		    origin);
 }
 
 static bool part_fits(const struct symbols *symbols, struct profile *profile,
@@ -145,7 +131,9 @@ static bool part_fits(const struct symbols *symbols, struct profile *profile,
 
 	if (!table)
 		return true;
-	describe_part(&known, profile, part);
+	nameless_table(&known, part);
+	if (profile->facts.kernel.version[0])
+		known.banner = copy_string(profile->facts.kernel.version);
 	ok = verify_build(table, &known, table->module ? 0 : symbols->slide, error) &&
 	     (table->module || image_fits(symbols, profile, part, error));
 	symtab_deinit(&known);
@@ -180,45 +168,22 @@ static void name_stalls(struct grid *stalls, const struct symbols *symbols)
 {
 	for (size_t row = 0; row < stalls->labels.count; row++) {
 		struct stall stall = stall_at(stalls, row);
-		struct profile places = { 0 };
-		struct spot spot;
+		struct function function = { .name = UNKNOWN_FUNCTION };
 		uint64_t address;
 
-		if (parse_hex(stall.words[STALL_ADDRESS], &address) &&
-		    profile_place(&places, symbols, address, 1, &spot) &&
-		    !function_is_nameless(&places.functions[spot.function])) {
+		if (parse_hex(stall.words[STALL_ADDRESS], &address))
+			function = function_at(symbols, address);
+		if (!function_is_nameless(&function)) {
 			char *old = stalls->rows[row].description;
 
 			stall.words[STALL_ADDRESS] = "0";
-			stall.words[STALL_MODULE] = places.functions[spot.function].module;
-			stall.words[STALL_FUNCTION] = places.functions[spot.function].name;
+			stall.words[STALL_MODULE] = function.module;
+			stall.words[STALL_FUNCTION] = function.name;
 			stalls->rows[row].description = describe_stall(stall.words);
 			free(old);
 		}
-		profile_deinit(&places);
 		free(stall.copy);
 	}
-}
-
-static void record_origin(struct profile *profile, const struct symtab *table, const char *module)
-{
-	const char *origin = tally_intern(&profile->strings, table->origin);
-	const struct module_range *range = profile_find_module(profile, module);
-
-	if (!table->module) {
-		profile->facts.stext = table->start;
-		profile->facts.etext = table->end;
-		profile->facts.address_digits = table->address_digits;
-		profile->symbols_origin = origin;
-	} else if (range) {
-		profile->modules[range - profile->modules].origin = origin;
-	}
-}
-
-static bool has_nameless_ticks(const struct profile *profile, const char *module)
-{
-	return profile_find_function(profile, &(struct function){ .name = UNKNOWN_FUNCTION,
-								  .module = module }) != NOT_FOUND;
 }
 
 static void drop_named_parts(struct profile *profile, const struct symbols *symbols)
@@ -226,13 +191,18 @@ static void drop_named_parts(struct profile *profile, const struct symbols *symb
 	size_t kept = 0;
 
 	for (size_t i = 0; i < profile->nameless_count; i++) {
-		const char *module = profile->nameless_parts[i].module;
-		const struct symtab *table = table_for(symbols, module);
+		struct function rest = { UNKNOWN_FUNCTION,
+					 .module = profile->nameless_parts[i].module };
+		const struct symtab *table = table_for(symbols, rest.module);
+		const struct module_range *range = profile_find_module(profile, rest.module);
 
-		if (table)
-			record_origin(profile, table, module);
-		if (!table ||
-		    (table->completeness == NAMES_WITH_GAPS && has_nameless_ticks(profile, module)))
+		if (table && !table->module)
+			profile_describe_kernel(profile, table);
+		else if (table && range)
+			profile->modules[range - profile->modules].origin =
+				tally_intern(&profile->strings, table->origin);
+		if (!table || (table->completeness == NAMES_WITH_GAPS &&
+			       profile_find_function(profile, &rest) != NOT_FOUND))
 			profile->nameless_parts[kept++] = profile->nameless_parts[i];
 	}
 	profile->nameless_count = kept;

@@ -99,9 +99,7 @@ static void read_again(struct live_symbols *live)
 
 static bool has_home(const struct symbols *symbols, uint64_t address)
 {
-	struct range range;
-
-	return symbols_locate(symbols, &address, &range);
+	return symbols_locate(symbols, &address, &(struct range){ 0 });
 }
 
 /* What is in no known code stays behind: it may be in code that has only just come. */
@@ -125,20 +123,15 @@ static void name_known_code(struct live_symbols *live, struct samples *unnamed)
 
 static bool have_modules_changed(struct live_symbols *live)
 {
-	struct tally changed = { 0 };
 	bool has_changed;
 	char *list;
 
 	counter_fetch(COUNTER_MODULES, live->search.root, &list, IGNORED);
 	if (!list)
 		return false;
-	find_changed_modules(&changed, live->module_list, list);
+	has_changed = find_changed_modules(&live->changed, live->module_list, list);
 	free(live->module_list);
 	live->module_list = list;
-	for (size_t i = 0; i < changed.count; i++)
-		tally_intern(&live->changed, tally_string(&changed, i));
-	has_changed = changed.count > 0;
-	tally_deinit(&changed);
 	return has_changed;
 }
 

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/files.h"
 #include "base/memory.h"
@@ -44,24 +43,18 @@ void meter_deinit(struct meter *meter)
 	*meter = (struct meter){ 0 };
 }
 
-static void note_changed_cpus(struct meter *meter, const bool *online)
-{
-	if (memcmp(meter->online, online, MAX_CPUS * sizeof *online) == 0)
-		return;
-	for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
-		if (online[cpu] != meter->online[cpu])
-			tally_intern(&meter->changed_cpus, fixed_point(cpu, 0).text);
-	memcpy(meter->online, online, MAX_CPUS * sizeof *online);
-}
-
 static void follow_cpus(struct meter *meter)
 {
 	bool *online = allocate(MAX_CPUS, sizeof *online);
 
 	if (find_online_cpus(meter->options.search.root, online, IGNORED)) {
-		note_changed_cpus(meter, online);
 		if (meter->source && meter->source->follow_cpus)
 			meter->source->follow_cpus(meter->state, online);
+		for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++) {
+			if (online[cpu] != meter->online[cpu])
+				tally_intern(&meter->changed_cpus, fixed_point(cpu, 0).text);
+			meter->online[cpu] = online[cpu];
+		}
 	}
 	free(online);
 }
@@ -138,15 +131,13 @@ static bool attend(void *meter, int descriptor)
 
 bool meter_restart(struct meter *meter, struct error *error)
 {
-	struct samples *samples = &meter->start.reading.samples;
-
 	samples_deinit(&meter->end.reading.samples);
 	meter->is_closed = false;
 	if (!take_reading(meter, &meter->start, error))
 		return false;
 	/* Only a running total is needed again, to be subtracted. */
 	if (!source_can(meter->source, IS_CUMULATIVE))
-		samples_clear(samples);
+		samples_clear(&meter->start.reading.samples);
 	drop_sites_restart(&meter->drops);
 	return true;
 }
@@ -198,11 +189,10 @@ static void check_for_changes(struct meter *meter)
 	drop_sites_tend(&meter->drops, meter->online);
 	if (source_can(meter->source, IS_EXACT))
 		live_symbols_follow(&meter->names, &meter->end.reading.samples);
+	rest_ms = min_u64((steady_ms() - began_ms) * CHECK_REST_FACTOR, LONGEST_CHECK_REST_MS);
 	/* After a change, the time went into reading symbols. */
-	rest_ms = meter->names.changed.count > changes
-			  ? 0
-			  : min_u64((steady_ms() - began_ms) * CHECK_REST_FACTOR,
-				    LONGEST_CHECK_REST_MS);
+	if (meter->names.changed.count > changes)
+		rest_ms = 0;
 	meter->check_due_ms = steady_ms() + max_u64(rest_ms, CHECK_MS);
 }
 
@@ -254,7 +244,7 @@ struct read_by meter_tend(struct meter *meter)
 	if (meter->online)
 		due.ms = min_u64(due.ms, CHECK_MS);
 	if (meter->drops.root)
-		due.ms = min_u64(due.ms, meter->drops.due_ms - min_u64(meter->drops.due_ms, now));
+		due.ms = min_u64(due.ms, less(meter->drops.due_ms, now));
 	return due;
 }
 
@@ -286,8 +276,7 @@ static void describe_time(const struct meter *meter, struct profile *profile)
 	profile->facts.own_ms = max_u64(meter->end.all.kernel_ms - meter->start.all.kernel_ms, 1);
 	if (is_live) {
 		profile->facts.late_ms = if_notable(meter->late_ms);
-		profile->facts.overrun_ms =
-			if_notable(meter->end.ms - min_u64(meter->end.ms, meter->deadline_ms));
+		profile->facts.overrun_ms = if_notable(less(meter->end.ms, meter->deadline_ms));
 	}
 }
 
@@ -295,9 +284,8 @@ bool meter_read(struct meter *meter, struct error *error)
 {
 	struct profile *profile = meter->options.window;
 	bool is_exact = source_can(meter->source, IS_EXACT);
-	struct assembly assembly = { .newer = &meter->end.reading,
-				     .older = &meter->start.reading,
-				     .symbols = &meter->names.symbols,
+	struct assembly assembly = { &meter->end.reading, &meter->start.reading,
+				     &meter->names.symbols,
 				     .survives_reset = meter->options.is_series };
 
 	if (!close_window(meter, error))

@@ -10,7 +10,6 @@
 
 #include "profile/drop_sites.h"
 #include "profile/live_symbols.h"
-#include "sources/holdups.h"
 
 struct meter_options {
 	struct profile *window; /* the caller's; it must be empty at first */
@@ -33,8 +32,7 @@ struct meter {
 	const struct source *source; /* NULL for the counters alone */
 	void *state;                 /* the source's */
 
-	/* Its owner sets these: when the window is to close, and whether it should close at once.
-	 */
+	/* Its owner sets these: when the window is to close, and whether to close it at once. */
 	uint64_t deadline_ms;
 	bool (*is_over)(void *context);
 	void *context;
@@ -45,8 +43,7 @@ struct meter {
 	uint64_t late_ms;
 	struct holdups own_holdups; /* where the source has none */
 	uint64_t wake_due_ms;
-	struct grid carried; /* what the interfaces had gained when they were last read in this
-				window */
+	struct grid carried; /* what the interfaces had gained in this window, when last read */
 	uint64_t carried_ms;
 
 	bool *online;              /* for each CPU, as last seen; NULL if none can come or go */

@@ -25,11 +25,11 @@ void profile_deinit(struct profile *profile)
 	tally_deinit(&profile->strings);
 	tally_deinit(&profile->function_keys);
 	label_sets_deinit(&profile->label_sets);
-	profile_forget_modules(profile);
+	tally_deinit(&profile->module_names);
+	free(profile->modules);
 	free(profile->nameless_parts);
 	free(profile->functions);
 	free(profile->spots);
-
 	*profile = (struct profile){ 0 };
 }
 
@@ -44,6 +44,7 @@ void profile_clear(struct profile *profile)
 
 uint32_t profile_add_function(struct profile *profile, const struct function *function)
 {
+	const char *subsystem = function->subsystem ? function->subsystem : "";
 	struct tally *strings = &profile->strings;
 	struct function_key key = { .address = function->address };
 	size_t number;
@@ -56,8 +57,7 @@ uint32_t profile_add_function(struct profile *profile, const struct function *fu
 		profile->functions[profile->function_count++] = (struct function){
 			.name = tally_string(strings, key.name),
 			.module = tally_string(strings, key.module),
-			.subsystem = tally_intern(strings,
-						  function->subsystem ? function->subsystem : ""),
+			.subsystem = tally_intern(strings, subsystem),
 			.roles = function->roles,
 			.address = function->address,
 			.size = function->size,
@@ -175,13 +175,8 @@ size_t profile_callers(const struct profile *profile, const struct spot *spot,
 
 void profile_add_module(struct profile *profile, struct module_range range)
 {
-	size_t known = profile->module_names.count;
-
-	if (tally_add_string(&profile->module_names, range.name, 0) == known) {
-		profile->first_ranges =
-			grow(profile->first_ranges, known, sizeof *profile->first_ranges);
-		profile->first_ranges[known] = profile->module_count;
-	}
+	if (!profile_find_module(profile, range.name))
+		tally_add_string(&profile->module_names, range.name, profile->module_count);
 	range.name = tally_intern(&profile->strings, range.name);
 	range.origin = tally_intern(&profile->strings, range.origin ? range.origin : "");
 	profile->modules = grow(profile->modules, profile->module_count, sizeof *profile->modules);
@@ -222,21 +217,12 @@ void profile_subtract_counters(struct profile *profile, const struct counters *o
 		forget_uncounted_time(&profile->counters.grids[COUNTER_CPU_TIMES], NULL);
 }
 
-void profile_forget_modules(struct profile *profile)
-{
-	tally_deinit(&profile->module_names);
-	free(profile->first_ranges);
-	free(profile->modules);
-	profile->first_ranges = NULL;
-	profile->modules = NULL;
-	profile->module_count = 0;
-}
-
 const struct module_range *profile_find_module(const struct profile *profile, const char *name)
 {
-	size_t number = tally_find_string(&profile->module_names, name);
+	const struct tally *names = &profile->module_names;
+	size_t number = tally_find_string(names, name);
 
-	return number == NOT_FOUND ? NULL : &profile->modules[profile->first_ranges[number]];
+	return number == NOT_FOUND ? NULL : &profile->modules[names->entries[number].count];
 }
 
 const char *meaning_of_counts(const struct facts *facts)

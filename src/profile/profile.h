@@ -130,15 +130,15 @@ struct profile {
 	/* Set these first, to save memory where they do not matter. */
 	bool forgets_offsets, forgets_labels;
 
-	size_t *first_ranges; /* in `modules`, for each of `module_names` */
-	size_t tidy_spots;    /* how many spots profile_tidy() left */
+	size_t tidy_spots; /* how many spots profile_tidy() left */
 
 	/* The large members come last: code that reaches past them is longer. */
 	struct warnings warnings;
 	struct alarms alarms;
 	struct tally chains; /* keys are arrays of uint32_t functions, nearest caller first */
 	struct label_sets label_sets;
-	struct tally strings, function_keys, module_names;
+	struct tally strings, function_keys;
+	struct tally module_names; /* the count of each is the number of its first range */
 	struct instant start, end; /* `start` is all 0 for cumulative ticks */
 	struct facts facts;
 	struct counters counters;
@@ -163,7 +163,6 @@ void profile_add_nameless_part(struct profile *profile, struct nameless_part par
 /* Replaces its counters with what happened between two readings of its kernel. */
 void profile_subtract_counters(struct profile *profile, const struct counters *older,
 			       const struct counters *newer);
-void profile_forget_modules(struct profile *profile);
 void profile_forget_chains(struct profile *profile);
 /* For sort(): the order that profile_tidy() leaves. */
 int compare_spots(const void *left, const void *right);

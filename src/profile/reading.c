@@ -12,29 +12,23 @@ void reading_deinit(struct reading *reading)
 	*reading = (struct reading){ 0 };
 }
 
-static bool describe(struct reading *reading, const char *root, enum counter_scope scope,
-		     struct error *error)
+bool reading_describe_folder(struct reading *reading, const char *path, enum counter_scope scope,
+			     struct error *error)
 {
-	reading->path = root;
-	counters_read(&reading->counters, &reading->when, root, scope);
-	return identity_read(&reading->kernel, root, error);
+	reading->kind = READING_FOLDER;
+	reading->path = path;
+	counters_read(&reading->counters, &reading->when, path, scope);
+	return identity_read(&reading->kernel, path, error);
 }
 
 bool reading_describe_live(struct reading *reading, const char *root, enum counter_scope scope,
 			   struct error *error)
 {
-	bool ok = describe(reading, root, scope, error);
+	bool ok = reading_describe_folder(reading, root, scope, error);
 
 	reading->kind = READING_LIVE;
 	reading->when.wall_ms = wall_ms();
 	return ok;
-}
-
-bool reading_describe_folder(struct reading *reading, const char *path, enum counter_scope scope,
-			     struct error *error)
-{
-	reading->kind = READING_FOLDER;
-	return describe(reading, path, scope, error);
 }
 
 static struct sample sample_of(const struct profile *snapshot, const struct spot *spot)
@@ -103,11 +97,12 @@ void nameless_table(struct symtab *table, const struct nameless_part *part)
 
 static void adopt_ranges(struct symbols *symbols, const struct profile *snapshot)
 {
+	const struct nameless_part *image = profile_find_nameless_part(snapshot, KERNEL_MODULE);
+
 	symbols->has_stext = symbols->has_etext = true;
 	symbols->forced = snapshot->facts.forced;
-	if (profile_find_nameless_part(snapshot, KERNEL_MODULE))
-		nameless_table(&symbols->kernel,
-			       profile_find_nameless_part(snapshot, KERNEL_MODULE));
+	if (image)
+		nameless_table(&symbols->kernel, image);
 	symbols->kernel.start = snapshot->facts.stext;
 	symbols->kernel.end = snapshot->facts.etext;
 	symbols->kernel.address_digits = (unsigned)snapshot->facts.address_digits;

@@ -20,9 +20,8 @@ struct finder {
 	const struct search *search;
 	const struct reading *newer, *older;
 	struct symbols *symbols; /* its kernel is the one chosen */
-	char *kallsyms_beside; /* the path of one beside a raw copy, if a given map is to be checked
-				  by it */
-	bool met_a_map;        /* that the user may be able to put right */
+	char *kallsyms_beside;   /* a raw copy's, if a given map is to be checked by it */
+	bool met_a_map;          /* that the user may be able to put right */
 	bool reads_own;
 	bool broke; /* by a fault that must not be passed over, which `failures` then holds */
 
@@ -104,101 +103,94 @@ static bool fits(const struct finder *finder, const struct symbols *map, struct 
 }
 
 /* Reads a file that was not asked for by name. A failure is only noted. */
-static bool try_file(struct finder *finder, const char *path, struct symbols *map)
+static void note_failure(struct finder *finder, const char *path, const struct error *error)
 {
-	struct error error = { 0 };
-	size_t tried = finder->tried.count;
-	bool loaded, ok;
-
-	if (finder->broke || tally_add_string(&finder->tried, path, 0) < tried)
-		return false;
-	loaded = map_read(map, path, &finder->options, &error);
-	ok = loaded && fits(finder, map, &error);
-	if (!loaded)
-		symbols_deinit(map);
-	else if (!ok && symbols_have_kernel(map) && !symbols_have_kernel(&finder->misfit))
-		symbols_take_kernel(&finder->misfit, map);
-	if (error.number == EIO) {
+	if (error->number == EIO) {
 		finder->broke = true;
-		error_set(&finder->failures, "%s", text_string(&error.message));
-	} else if (error.number == ENOENT || error.number == ENOTDIR) {
+		error_set(&finder->failures, "%s", text_string(&error->message));
+	} else if (error->number == ENOENT || error->number == ENOTDIR) {
 		error_add_line(&finder->failures, "  %s: missing", path);
-	} else if (!ok) {
+	} else {
 		/* /proc/ksyms never will do, and with anchors hidden addresses do not matter. */
 		finder->met_a_map |= !finder->reads_own ||
 				     (!ends_with(path, "/ksyms") && finder->known.count == 0);
-		error_add_line(&finder->failures, "  %s", text_string(&error.message));
+		error_add_line(&finder->failures, "  %s", text_string(&error->message));
 	}
-	error_deinit(&error);
-	return ok;
 }
 
-static void try_path(struct finder *finder, const char *path)
+/* Reads a file that was not asked for by name, and moves its kernel to `to` if it fits. */
+static void try_file(struct finder *finder, const char *path, struct symbols *to)
 {
 	struct symbols map = { 0 };
+	struct error error = { 0 };
+	size_t tried = finder->tried.count;
 
-	if (!symbols_have_kernel(finder->symbols) && try_file(finder, path, &map))
-		symbols_take_kernel(finder->symbols, &map);
+	if (finder->broke || tally_add_string(&finder->tried, path, 0) < tried)
+		return;
+	if (!map_read(&map, path, &finder->options, &error))
+		symbols_deinit(&map);
+	else if (fits(finder, &map, &error))
+		symbols_take_kernel(to, &map);
+	else if (symbols_have_kernel(&map) && !symbols_have_kernel(&finder->misfit))
+		symbols_take_kernel(&finder->misfit, &map);
+	if (!symbols_have_kernel(to))
+		note_failure(finder, path, &error);
+	if (finder->reads_own)
+		symbols_take_modules(finder->symbols, &map);
 	symbols_deinit(&map);
+	error_deinit(&error);
 }
 
-/* Tries BEFORE alone, or BEFORE, the release and AFTER; plain first and then compressed. */
-static void try_place(struct finder *finder, const char *root, const char *before,
-		      const char *after, const char *release)
+/* Tries the path plain, and then compressed. An @ in it stands for the release. */
+static void try_place(struct finder *finder, const char *root, const char *place,
+		      const char *release)
 {
-	static const char *const suffixes[] = { ".gz", ".xz", ".bz2", ".zst" };
-	char *relative, *path;
+	static const char suffixes[][5] = { "", ".gz", ".xz", ".bz2", ".zst" };
+	const char *at = strchr(place, '@');
 
-	if (after && release[0] == '\0')
+	if (at && release[0] == '\0')
 		return;
-	relative = format_string("%s%s%s", before, after ? release : "", after ? after : "");
-	path = path_under(root, relative);
-	try_path(finder, path);
 	for (size_t i = 0; i < COUNT_OF(suffixes) && !symbols_have_kernel(finder->symbols); i++) {
-		char *compressed = format_string("%s%s", path, suffixes[i]);
+		char *name = format_string("%.*s%s%s%s", (int)strcspn(place, "@"), place,
+					   at ? release : "", at ? at + 1 : "", suffixes[i]);
+		char *path = path_under(root, name);
 
-		if (is_regular_file(compressed))
-			try_path(finder, compressed);
-		free(compressed);
+		if (i == 0 || is_regular_file(path))
+			try_file(finder, path, finder->symbols);
+		free(path);
+		free(name);
 	}
-	free(path);
-	free(relative);
 }
 
 static void try_installed_maps(struct finder *finder, const char *root, const char *release)
 {
-	try_place(finder, root, "boot/System.map-", "", release);
-	try_place(finder, root, "boot/System.map", NULL, release);
-	try_place(finder, root, "lib/modules/", "/build/System.map", release);
-	try_place(finder, root, "usr/lib/debug/boot/System.map-", "", release);
-	try_place(finder, root, "usr/src/linux/System.map", NULL, release);
-}
-
-static void try_maps_in(struct finder *finder, const char *folder, const char *release)
-{
-	try_place(finder, folder, "System.map", NULL, release);
-	try_place(finder, folder, "System.map-", "", release);
+	try_place(finder, root, "boot/System.map-@", release);
+	try_place(finder, root, "boot/System.map", release);
+	try_place(finder, root, "lib/modules/@/build/System.map", release);
+	try_place(finder, root, "usr/lib/debug/boot/System.map-@", release);
+	try_place(finder, root, "usr/src/linux/System.map", release);
 }
 
 static void try_maps_near(struct finder *finder, const struct reading *reading)
 {
-	const char *release = reading->kernel.release;
-	char *folder;
+	const char *path = reading->path, *release = reading->kernel.release;
 
 	if (reading->kind == READING_LIVE) {
-		try_installed_maps(finder, reading->path, release);
+		try_installed_maps(finder, path, release);
 	} else if (reading->kind == READING_FOLDER) {
-		folder = path_under(reading->path, "..");
-		try_maps_in(finder, reading->path, release);
-		if (exists_under(reading->path, "boot") || exists_under(reading->path, "lib") ||
-		    exists_under(reading->path, "usr"))
-			try_installed_maps(finder, reading->path, release);
-		try_maps_in(finder, folder, release);
-		free(folder);
-	} else if (reading->kind == READING_FILE && !equal(reading->path, "-")) {
-		folder = folder_of(reading->path);
-		try_place(finder, folder, "kallsyms", NULL, release);
-		try_maps_in(finder, folder, release);
+		try_place(finder, path, "System.map", release);
+		try_place(finder, path, "System.map-@", release);
+		if (exists_under(path, "boot") || exists_under(path, "lib") ||
+		    exists_under(path, "usr"))
+			try_installed_maps(finder, path, release);
+		try_place(finder, path, "../System.map", release);
+		try_place(finder, path, "../System.map-@", release);
+	} else if (reading->kind == READING_FILE && !equal(path, "-")) {
+		char *folder = folder_of(path);
+
+		try_place(finder, folder, "kallsyms", release);
+		try_place(finder, folder, "System.map", release);
+		try_place(finder, folder, "System.map-@", release);
 		free(folder);
 	}
 }
@@ -215,7 +207,7 @@ static void try_this_machine(struct finder *finder)
 		error_add_line(&finder->failures, "  this machine's symbols: another kernel's");
 		return;
 	}
-	try_place(finder, root, "proc/kallsyms", NULL, ours.release);
+	try_place(finder, root, "proc/kallsyms", ours.release);
 	try_installed_maps(finder, root, ours.release);
 	if (symbols_have_kernel(finder->symbols) && version[0] == '\0')
 		add_warning(&finder->symbols->warnings, WARNING_OWN_SYMBOLS, NULL);
@@ -227,16 +219,12 @@ static void read_own_symbols(struct finder *finder, const struct reading *readin
 	bool old = !exists_under(reading->path, "proc/kallsyms") &&
 		   exists_under(reading->path, "proc/ksyms");
 	char *path = path_under(reading->path, old ? "proc/ksyms" : "proc/kallsyms");
-	struct symbols own = { 0 };
 
 	finder->reads_own = true;
-	if (try_file(finder, path, &own))
-		symbols_take_kernel(&finder->running, &own);
+	try_file(finder, path, &finder->running);
 	finder->reads_own = false;
-	symbols_take_modules(finder->symbols, &own);
 	if (!finder->search->maps.force)
 		demote_stripped_modules(finder->symbols);
-	symbols_deinit(&own);
 	free(path);
 }
 
@@ -251,27 +239,17 @@ static char *find_kallsyms_beside(const struct reading *reading)
 	return NULL;
 }
 
-/* One that does not fit the buffer is another kernel's, and proves nothing. */
-static void read_kallsyms_beside(struct finder *finder)
-{
-	struct symbols own = { 0 };
-	size_t margin = finder->hot.margin;
-
-	/* It only checks the given map, so neither its modules nor neighbours are needed. */
-	finder->options.image_only = true;
-	finder->hot.margin = MARGIN_NARROW;
-	if (try_file(finder, finder->kallsyms_beside, &own))
-		symbols_take_kernel(&finder->running, &own);
-	finder->options.image_only = false;
-	finder->hot.margin = margin;
-	symbols_deinit(&own);
-}
-
 static bool use_given_kernel(struct finder *finder, struct symbols *given, struct error *error)
 {
+	/* One that does not fit the buffer is another kernel's, and proves nothing. It only checks
+	 * the given map, so neither its modules nor neighbours are needed. */
 	if (finder->kallsyms_beside && !symbols_have_kernel(&finder->running) &&
-	    !is_same_file(finder->kallsyms_beside, given->kernel.origin))
-		read_kallsyms_beside(finder);
+	    !is_same_file(finder->kallsyms_beside, given->kernel.origin)) {
+		finder->options.image_only = true;
+		finder->hot.margin = MARGIN_NARROW;
+		try_file(finder, finder->kallsyms_beside, &finder->running);
+		finder->hot.margin = finder->search->margin;
+	}
 	if (!fits(finder, given, error)) {
 		if (!finder->search->maps.force)
 			return false;
@@ -315,9 +293,8 @@ static bool find_kernel(struct finder *finder, struct error *error)
 
 	if (symbols_have_kernel(&finder->running))
 		symbols_take_kernel(symbols, &finder->running);
-	if (!symbols_have_kernel(symbols))
-		try_maps_near(finder, finder->newer);
-	if (!symbols_have_kernel(symbols) && finder->older)
+	try_maps_near(finder, finder->newer);
+	if (finder->older)
 		try_maps_near(finder, finder->older);
 	if (!symbols_have_kernel(symbols) && finder->newer->kind != READING_LIVE &&
 	    !finder->search->kernel_optional)
@@ -372,13 +349,6 @@ static void describe_kernel(struct finder *finder)
 	describe_build(finder->newer, &finder->known);
 }
 
-static void describe_nameless_modules(const struct finder *finder)
-{
-	for (size_t i = 0; i < symbols_module_count(finder->symbols); i++)
-		if (finder->symbols->modules[i]->completeness == NAMES_ANCHORS)
-			describe_build(finder->newer, finder->symbols->modules[i]);
-}
-
 static bool find_all(struct finder *finder, struct error *error)
 {
 	struct given_maps maps = finder->search->maps;
@@ -397,7 +367,9 @@ static bool find_all(struct finder *finder, struct error *error)
 	if (has_root(finder->older) && !symbols_have_kernel(&finder->running) &&
 	    !(has_root(finder->newer) && exists_under(finder->newer->path, "proc/ksyms")))
 		read_own_symbols(finder, finder->older);
-	describe_nameless_modules(finder);
+	for (size_t i = 0; i < symbols_module_count(finder->symbols); i++)
+		if (finder->symbols->modules[i]->completeness == NAMES_ANCHORS)
+			describe_build(finder->newer, finder->symbols->modules[i]);
 	maps.has_kernel = symbols_have_kernel(&finder->running);
 	ok = given_maps_load(&maps, &finder->options, finder->symbols, &given, error) &&
 	     (symbols_have_kernel(&given) ? use_given_kernel(finder, &given, error)
@@ -414,9 +386,7 @@ static bool find_all(struct finder *finder, struct error *error)
 bool symbols_search(struct symbols *symbols, const struct search *search,
 		    const struct reading *newer, const struct reading *older, struct error *error)
 {
-	struct finder finder = {
-		.search = search, .newer = newer, .older = older, .symbols = symbols
-	};
+	struct finder finder = { search, newer, older, .symbols = symbols };
 	bool ok = true;
 
 	if (IS_FULL_BUILD && newer->snapshot) {

@@ -162,6 +162,10 @@ static struct profile *group_for(struct sum *sum, uint64_t period_ns)
 	for (size_t i = 0; i < sum->group_count; i++)
 		if (sum->groups[i].facts.period_ns == period_ns)
 			return &sum->groups[i];
+	if (period_ns == 0)
+		sum->has_unknown_rate = true;
+	else if (sum->shortest_ns == 0 || period_ns < sum->shortest_ns)
+		sum->shortest_ns = period_ns;
 	sum->groups = grow(sum->groups, sum->group_count, sizeof *sum->groups);
 	sum->groups[sum->group_count] = (struct profile){
 		.facts = { .period_ns = period_ns, .stext = sum->whole.facts.stext },
@@ -250,7 +254,6 @@ static void add_interval_details(struct profile *whole, const struct profile *pa
 /* The first part with ticks says what they mean. Those before it have only counters. */
 static void start_with(struct facts *whole, const struct facts *part)
 {
-
 	struct facts before = *whole;
 
 	*whole = *part;
@@ -279,7 +282,6 @@ bool same_build(const struct facts *a, const struct facts *b)
 
 bool sum_add(struct sum *sum, const struct profile *part, const char *name, struct error *error)
 {
-
 	/* Before the kernel's identity is replaced. */
 	if (!sum->by_name && sum->parts > 0 && !same_boot(&sum->whole, part))
 		add_warning(&sum->whole.warnings, WARNING_REBOOT, NULL);
@@ -309,19 +311,6 @@ bool sum_add(struct sum *sum, const struct profile *part, const char *name, stru
 	return true;
 }
 
-static uint64_t shortest_period(const struct sum *sum)
-{
-	uint64_t shortest = 0;
-
-	for (size_t i = 0; i < sum->group_count; i++) {
-		uint64_t period = sum->groups[i].facts.period_ns;
-
-		if (period && (!shortest || period < shortest))
-			shortest = period;
-	}
-	return shortest;
-}
-
 /* What some parts say of having no ticks does not hold for a sum that has some. */
 static void correct_no_source(struct warnings *warnings)
 {
@@ -340,17 +329,12 @@ static void correct_no_source(struct warnings *warnings)
 
 static void explain_sum(const struct sum *sum, struct profile *profile)
 {
-	uint64_t period = profile->facts.period_ns;
-	size_t unknown = 0;
-
-	for (size_t i = 0; i < sum->group_count; i++)
-		unknown += sum->groups[i].facts.period_ns == 0;
 	if (profile->facts.source)
 		correct_no_source(&profile->warnings);
-	if (sum->group_count - unknown > 1)
+	if (sum->group_count - sum->has_unknown_rate > 1)
 		add_warning(&profile->warnings, WARNING_MIXED_RATES,
-			    fixed_point(scale(1000000000, 1, period), 0).text);
-	if (unknown > 0 && period)
+			    fixed_point(scale(1000000000, 1, sum->shortest_ns), 0).text);
+	if (sum->has_unknown_rate && sum->shortest_ns)
 		add_warning(&profile->warnings, WARNING_UNKNOWN_RATES, NULL);
 	if (!sum->by_name && sum->mixes_builds)
 		add_warning(&profile->warnings, WARNING_MIXED_KERNELS, NULL);
@@ -361,7 +345,7 @@ static void explain_sum(const struct sum *sum, struct profile *profile)
 
 bool sum_finish(struct sum *sum, struct profile *profile, struct error *error)
 {
-	uint64_t period = shortest_period(sum);
+	uint64_t period = sum->shortest_ns;
 	bool by_name = sum->by_name || sum->mixes_builds;
 
 	*profile = sum->whole;

@@ -13,8 +13,9 @@ struct sum {
 	bool forgets_offsets, forgets_labels;
 	struct profile *groups; /* one for each sampling period, scaled only at the end */
 	size_t group_count;
+	uint64_t shortest_ns; /* of those periods; 0 if none is known */
 	struct profile whole; /* the facts, counters and warnings of all the parts */
-	bool mixes_builds;
+	bool mixes_builds, has_unknown_rate;
 	uint64_t parts, ticks, warned_parts;
 };
 

@@ -71,15 +71,12 @@ static unsigned sacrifices_due(struct round *round, const struct spot *spot)
 
 static uint32_t add_joined(struct profile *profile, const struct function *function)
 {
-	char *name = format_string(JOINED_NAME "%s%s]", function->subsystem[0] ? " " : "",
-				   function->subsystem);
-	uint32_t number = profile_add_function(
-		profile, &(struct function){ .name = name,
-					     .module = function->module,
-					     .subsystem = function->subsystem,
-					     .roles = equal(function->subsystem, SUBSYSTEM_IDLE)
-							      ? function->roles
-							      : 0 });
+	const char *subsystem = function->subsystem;
+	char *name = format_string(JOINED_NAME "%s%s]", subsystem[0] ? " " : "", subsystem);
+	struct function joined = { name, function->module, subsystem,
+				   .roles =
+					   equal(subsystem, SUBSYSTEM_IDLE) ? function->roles : 0 };
+	uint32_t number = profile_add_function(profile, &joined);
 
 	free(name);
 	return number;
@@ -212,18 +209,17 @@ static bool has_ticks_in(const struct profile *profile, const char *module)
 void profile_drop_unused_modules(struct profile *profile)
 {
 	struct module_range *ranges = profile->modules;
-	size_t count = profile->module_count;
+	struct nameless_part *parts = profile->nameless_parts;
+	size_t range_count = profile->module_count, part_count = profile->nameless_count;
 
 	profile->modules = NULL;
-	profile_forget_modules(profile);
-	for (size_t i = 0; i < count; i++)
+	profile->module_count = profile->nameless_count = 0;
+	tally_deinit(&profile->module_names);
+	for (size_t i = 0; i < range_count; i++)
 		if (has_ticks_in(profile, ranges[i].name))
 			profile_add_module(profile, ranges[i]);
+	for (size_t i = 0; i < part_count; i++)
+		if (has_ticks_in(profile, parts[i].module))
+			parts[profile->nameless_count++] = parts[i];
 	free(ranges);
-	count = profile->nameless_count;
-	profile->nameless_count = 0;
-	for (size_t i = 0; i < count; i++)
-		if (has_ticks_in(profile, profile->nameless_parts[i].module))
-			profile->nameless_parts[profile->nameless_count++] =
-				profile->nameless_parts[i];
 }

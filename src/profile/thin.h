@@ -19,8 +19,7 @@ enum sacrifice {
 struct budget {
 	size_t spots;
 	size_t counter_rows; /* of each counter that has no natural limit; 0 keeps them all */
-	/* Sets of sacrifices. Every count makes the first, and ever larger ones each of the others.
-	 */
+	/* Sets of sacrifices. All counts make the first, and ever larger ones each of the rest. */
 	uint8_t always, in_turn[3];
 	uint8_t safe_part; /* of the busy ticks, which stays whatever it costs; 0 for none */
 };
