@@ -128,10 +128,11 @@ libkticks_a_SOURCES = \
 	src/history/normal.c src/history/normal.h \
 	src/history/periods.c src/history/periods.h \
 	src/history/timeline.c src/history/timeline.h \
-	src/listings/graph.c src/listings/graph.h \
+	src/listings/graph.c \
 	src/listings/lines.c src/listings/lines.h \
 	src/listings/listing.h \
-	src/listings/stacks.c src/listings/stacks.h \
+	src/listings/parsers.h \
+	src/listings/stacks.c \
 	src/log/files.c src/log/files.h \
 	src/log/folder.c src/log/folder.h \
 	src/log/pack.c src/log/pack.h \

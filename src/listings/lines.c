@@ -11,20 +11,17 @@
 #define MOST_WORDS 16
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"
 
-struct words {
-	char *list[MOST_WORDS + 3]; /* ends with NULLs */
-	size_t count;
-};
-
 /* Some locales write 12,5. */
 static bool parse_number(char *word, const char *unit, uint64_t *thousandths)
 {
 	const char *rest = word;
 
-	if (word && is_digit(word[0]) && word[strspn(word, "0123456789")] == ',')
-		word[strspn(word, "0123456789")] = '.';
-	return word && is_digit(word[0]) && scan_thousandths(&rest, thousandths) &&
-	       equal(rest, unit);
+	if (!word || !is_digit(word[0]))
+		return false;
+	word += strspn(word, "0123456789");
+	if (*word == ',')
+		*word = '.';
+	return scan_thousandths(&rest, thousandths) && equal(rest, unit);
 }
 
 static bool parse_percent(char *word, uint64_t *share)
@@ -35,6 +32,17 @@ static bool parse_percent(char *word, uint64_t *share)
 		return false;
 	*share = value;
 	return true;
+}
+
+bool starts_with_share(const char *text)
+{
+	return is_digit(text[0]) && text[strspn(text, "0123456789.,")] == '%';
+}
+
+const char *after_share(const char *text)
+{
+	text = strchr(text, '%') + 1;
+	return text + strspn(text, "- ");
 }
 
 uint64_t share_at(const char *text)
@@ -80,15 +88,13 @@ uint32_t add_listed_function(struct profile *profile, const char *name, const ch
 
 static bool is_address(const char *word)
 {
-	uint64_t address;
-
-	return word && strlen(word) >= 8 && is_digit(word[strcspn(word, "0123456789")]) &&
-	       parse_hex(word, &address);
+	return strlen(word) >= 8 && strpbrk(word, "0123456789") &&
+	       parse_hex(word, &(uint64_t){ 0 });
 }
 
 static bool is_name(const char *word)
 {
-	return word && !is_digit(word[0]) && word[strspn(word, NAME_CHARACTERS)] == '\0';
+	return !is_digit(word[0]) && word[strspn(word, NAME_CHARACTERS)] == '\0';
 }
 
 static bool is_object(const char *word)
@@ -98,7 +104,8 @@ static bool is_object(const char *word)
 
 static bool is_in_user_space(const char *object)
 {
-	return matches_any("*.so *.so.* */bin/* */sbin/* [vdso]* anon* oprofiled bash busybox "
+	return object &&
+	       matches_any("*.so *.so.* */bin/* */sbin/* [vdso]* anon* oprofiled bash busybox "
 			   "perl* python* java sshd",
 			   object);
 }
@@ -110,11 +117,10 @@ bool parse_perf_heading(struct perf_heading *heading, const char *line)
 	line += strspn(line, "#> \t");
 	if (!matches_any("Overhead* Children*Self*", line))
 		return false;
-	*heading = (struct perf_heading){ !cpu                       ? 0
-					  : samples && samples < cpu ? 2
-								     : 1,
-					  samples, strstr(line, "Command"), strstr(line, "Object"),
-					  !strstr(line, "Symbol") };
+	heading->cpu_place = cpu ? 1U + (samples && samples < cpu) : 0;
+	heading->has_command = strstr(line, "Command");
+	heading->has_object = strstr(line, "Object");
+	heading->lacks_symbol = !strstr(line, "Symbol");
 	return true;
 }
 
@@ -127,8 +133,7 @@ static const char *join_command(char **words, size_t count)
 	       (words[0][strspn(words[0], "0123456789")] == ':' ? strcspn(words[0], ":") + 1 : 0);
 }
 
-/* Returns where the words after the numbers start. Without a heading, only a CPU has leading zeros.
- */
+/* Returns where the words after them start. Without a heading, only a CPU has leading zeros. */
 static size_t parse_perf_numbers(struct listing_line *row, char **words, size_t at, size_t end,
 				 const struct perf_heading *heading)
 {
@@ -152,7 +157,6 @@ static bool parse_perf(struct listing_line *row, char **words, size_t mark,
 
 	if (!parse_percent(words[0], &row->order) || (words[mark] && !name))
 		return false;
-	row->share = row->order;
 	/* With two, the first includes the callees. More are a split of the first. */
 	row->has_children =
 		parse_percent(words[1], &row->share) && !parse_percent(words[2], &(uint64_t){ 0 });
@@ -198,8 +202,9 @@ static bool parse_old_perf(struct listing_line *row, char **words)
 		else if (!is_address(*words) && !matches_any("- :", *words))
 			return false;
 	}
+	row->kind = LISTING_PERF;
 	row->order = row->share;
-	row->is_user = row->object && is_in_user_space(row->object);
+	row->is_user = is_in_user_space(row->object);
 	return row->name && (row->has_count || row->object);
 }
 
@@ -225,7 +230,7 @@ static bool parse_opreport(struct listing_line *row, char **words, size_t count)
 	    count - at > 3)
 		return false;
 	row->object = count - at > 1 ? words[at] : NULL;
-	row->is_user = row->object && is_in_user_space(row->object);
+	row->is_user = is_in_user_space(row->object);
 	is_nameless |= words[count - 1][0] == '/';
 	row->name = is_nameless ? NULL : words[count - 1];
 	return is_nameless || is_name(row->name);
@@ -245,42 +250,26 @@ static bool parse_readprofile(struct listing_line *row, char **words, size_t cou
 	       strchr(words[count - 1], '.');
 }
 
-/* Passes over a mail's quoting, and the marks with which perf folds its call graphs. */
-static size_t lead_length(const char *line)
-{
-	return strspn(line, "> \t+-|");
-}
-
-bool starts_like_a_row(const char *line)
-{
-	line += lead_length(line);
-	return is_digit(line[0]) && line[strspn(line, "0123456789.,")] == '%';
-}
-
 struct listing_line parse_listing_line(char *line, const struct perf_heading *heading)
 {
-	struct listing_line row = { .kind = LISTING_PERF };
-	struct words words = { 0 };
+	struct listing_line row = { .kind = LISTING_PERF }, none = { 0 };
+	char *words[MOST_WORDS + 3] = { 0 }; /* ends with NULLs */
+	size_t count = 0;
 
-	line += lead_length(line);
-	while (words.count < MOST_WORDS && (words.list[words.count] = next_word(&line)))
-		words.count++;
-	if (words.count < 2 || !(is_digit(words.list[0][0]) || is_address(words.list[0])))
-		return (struct listing_line){ 0 };
-	for (size_t i = 1; i < words.count; i++)
-		if (matches_any("[k] [.] [g] [u] [H]", words.list[i]))
-			return parse_perf(&row, words.list, i, heading)
-				       ? row
-				       : (struct listing_line){ 0 };
-	if (heading->lacks_symbol && parse_perf(&row, words.list, words.count, heading))
+	line += strspn(line, LEADING_MARKS);
+	while (count < MOST_WORDS && (words[count] = next_word(&line)))
+		count++;
+	if (count < 2 || !(is_digit(words[0][0]) || is_address(words[0])))
+		return none;
+	for (size_t i = 1; i < count; i++)
+		if (matches_any("[k] [.] [g] [u] [H]", words[i]))
+			return parse_perf(&row, words, i, heading) ? row : none;
+	if ((heading->lacks_symbol && parse_perf(&row, words, count, heading)) ||
+	    parse_old_perf(&row, words))
 		return row;
-	if (parse_old_perf(&row, words.list)) {
-		row.kind = LISTING_PERF;
-		return row;
-	}
 	row = (struct listing_line){ .kind = LISTING_READPROFILE };
-	if (parse_readprofile(&row, words.list, words.count))
+	if (parse_readprofile(&row, words, count))
 		return row;
 	row = (struct listing_line){ .kind = LISTING_OPREPORT };
-	return parse_opreport(&row, words.list, words.count) ? row : (struct listing_line){ 0 };
+	return parse_opreport(&row, words, count) ? row : none;
 }

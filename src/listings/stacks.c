@@ -1,22 +1,18 @@
-#include "listings/stacks.h"
-
 #include <string.h>
 
 #include "base/parse.h"
-#include "listings/lines.h"
+#include "listings/parsers.h"
 
 static void add_stack(struct stacks *stacks, uint64_t count)
 {
 	struct profile *profile = &stacks->profile;
+	struct spot spot = { .count = count, stacks->frames[0], .labels = stacks->labels };
 
 	if (stacks->depth > 0 && count <= MAX_TICKS - profile->total &&
-	    profile->spot_count < MAX_PLACES)
-		profile_add_spot(profile, (struct spot){ .count = count,
-							 .function = stacks->frames[0],
-							 .labels = stacks->labels,
-							 .chain = profile_add_chain(
-								 profile, stacks->frames + 1,
-								 stacks->depth - 1) });
+	    profile->spot_count < MAX_PLACES) {
+		spot.chain = profile_add_chain(profile, stacks->frames + 1, stacks->depth - 1);
+		profile_add_spot(profile, spot);
+	}
 	if (profile->spot_count > 2 * profile->tidy_spots + 1024)
 		profile_tidy(profile);
 	stacks->depth = 0;
@@ -109,6 +105,7 @@ static void add_folded_frame(struct stacks *stacks, char *frame)
 static bool take_folded(struct stacks *stacks, char *line)
 {
 	char *count = strrchr(line, ' '), *second = strchr(line, ';'), *frame;
+	struct labels labels = { 0 };
 	uint64_t ticks;
 	bool is_flat;
 
@@ -128,11 +125,9 @@ static bool take_folded(struct stacks *stacks, char *line)
 		add_folded_frame(stacks, second);
 	if (is_outermost(line))
 		add_folded_frame(stacks, line);
-	stacks->labels =
-		is_flat || is_outermost(line)
-			? 0
-			: profile_add_labels(&stacks->profile,
-					     &(struct labels){ { [LABEL_PROCESS] = line } });
+	else if (!is_flat)
+		labels.values[LABEL_PROCESS] = line;
+	stacks->labels = profile_add_labels(&stacks->profile, &labels);
 	add_stack(stacks, ticks);
 	return true;
 }

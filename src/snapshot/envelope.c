@@ -27,16 +27,6 @@ static uint32_t sum_line(uint32_t crc, const char *line)
 	return crc32_add(crc, "\n", 1);
 }
 
-static void fold(struct text *out, const char *record, size_t length)
-{
-	for (; length > FOLD_COLUMN + 1; length -= FOLD_COLUMN, record += FOLD_COLUMN) {
-		text_add_bytes(out, record, FOLD_COLUMN);
-		text_add(out, "\\\n+");
-	}
-	text_add_bytes(out, record, length);
-	text_add_char(out, '\n');
-}
-
 void envelope_wrap(struct text *out, unsigned version, const char *records)
 {
 	size_t start = out->length;
@@ -44,8 +34,13 @@ void envelope_wrap(struct text *out, unsigned version, const char *records)
 
 	text_printf(out, FIRST_WORD "%u\n", version);
 	for (size_t length; *records; records += length + 1) {
-		length = strcspn(records, "\n");
-		fold(out, records, length);
+		for (length = strcspn(records, "\n"); length > FOLD_COLUMN + 1;
+		     length -= FOLD_COLUMN) {
+			text_add_bytes(out, records, FOLD_COLUMN);
+			text_add(out, "\\\n+");
+			records += FOLD_COLUMN;
+		}
+		text_add_bytes(out, records, length + 1);
 	}
 	for (const char *line = out->bytes + start; *line; line += strcspn(line, "\n") + 1)
 		crc = sum_line(crc, line);
@@ -57,21 +52,35 @@ static char *find_first_word(char *line, uint64_t *version)
 {
 	char *word = strstr(line, "kticks-snapshot");
 
-	return word && is_blank(word[strlen(FIRST_WORD) - 1]) &&
-			       parse_decimal(skip_blanks(word + strlen(FIRST_WORD)), version)
-		       ? word
-		       : NULL;
+	if (!word || !is_blank(word[strlen(FIRST_WORD) - 1]))
+		return NULL;
+	return parse_decimal(skip_blanks(word + strlen(FIRST_WORD)), version) ? word : NULL;
 }
 
-static void explain_other_text(struct input *input, const char *encoding, size_t symbol_lines,
-			       bool saw_end)
+/* Returns the line in which the snapshot starts. If there is none, it says what the text is. */
+static char *find_start(struct input *input, const struct other_text *other)
 {
+	bool saw_end = false, saw_symbol = false, is_understood = false;
+	const char *encoding = NULL;
+	char *line;
+
+	while ((is_understood || input->line_number < MOST_LINES_BEFORE) &&
+	       (line = input_line(input))) {
+		if (find_first_word(line, &(uint64_t){ 0 }))
+			return line;
+		is_understood = other && other->see(other->context, line, input->line_number);
+		saw_end |= starts_with(line, LAST_WORD);
+		encoding = encoding ? encoding : advice_for_encoded_line(line);
+		saw_symbol |= looks_like_symbol(line);
+	}
 	input->line_number = 0;
 	if (saw_end)
 		input_fail(input, "is a snapshot whose start is cut off or altered; copy it again");
+	else if (is_understood)
+		return NULL;
 	else if (encoding)
 		input_fail(input, "is encoded in %s", encoding);
-	else if (symbol_lines > 0)
+	else if (saw_symbol)
 		input_fail(input, "looks like a symbol map, not a profile; the order is "
 				  "kticks -m MAP BUFFER");
 	else if (input->nul_runs > 0)
@@ -81,47 +90,7 @@ static void explain_other_text(struct input *input, const char *encoding, size_t
 			   "%s; expected a snapshot, a binary copy of /proc/profile, or a listing "
 			   "from perf, opreport or readprofile",
 			   input->bytes_read ? "is not a profile" : "is empty");
-}
-
-/* What the first line says. */
-struct opening {
-	uint64_t version;
-	uint32_t crc;
-	char lead; /* its first character, which shows how all the lines are prefixed */
-};
-
-static bool find_start(struct input *input, const struct other_text *other, struct opening *opening)
-{
-	const char *encoding = NULL;
-	size_t symbol_lines = 0;
-	bool saw_end = false;
-	char *line;
-
-	while ((input->line_number < MOST_LINES_BEFORE ||
-		(other && other->is_understood(other->context))) &&
-	       (line = input_line(input))) {
-		uint64_t version;
-		const char *word = find_first_word(line, &version);
-
-		if (word && (version == 0 || version > SNAPSHOT_VERSION))
-			input_fail(input,
-				   "is a snapshot of format version %" PRIu64 ", and this kticks "
-				   "reads versions 1 to %d; use a newer kticks",
-				   version, SNAPSHOT_VERSION);
-		if (word) {
-			*opening =
-				(struct opening){ version, sum_line(0, word), *skip_blanks(line) };
-			return !input->failed;
-		}
-		if (other)
-			other->see(other->context, line, input->line_number);
-		saw_end |= starts_with(line, LAST_WORD);
-		encoding = encoding ? encoding : advice_for_encoded_line(line);
-		symbol_lines += looks_like_symbol(line);
-	}
-	if (saw_end || !other || !other->is_understood(other->context))
-		explain_other_text(input, encoding, symbol_lines, saw_end);
-	return false;
+	return NULL;
 }
 
 static void check_end(struct input *input, char *stated, uint32_t crc)
@@ -151,7 +120,8 @@ static void add_line(struct text *records, size_t *lines, size_t number, const c
 	text_add(records, line);
 }
 
-/* Passes over a mail's quoting, or the time that a terminal's log puts on each line. */
+/* Passes over a mail's quoting, or the time that a terminal's log puts on each line. `lead` is the
+ * first character of the snapshot's first line, which shows how all are prefixed. */
 static char *skip_prefix(char *line, char lead)
 {
 	line += strspn(line, lead == '>' ? "> \t" : " \t");
@@ -185,9 +155,32 @@ static void read_body(struct text *records, struct input *input, uint32_t crc, c
 
 uint64_t envelope_unwrap(struct text *records, struct input *input, const struct other_text *other)
 {
-	struct opening opening = { 0 };
+	char *line = find_start(input, other);
+	uint64_t version = 0;
+	const char *word = line ? find_first_word(line, &version) : NULL;
 
-	if (find_start(input, other, &opening))
-		read_body(records, input, opening.crc, opening.lead);
-	return opening.version;
+	if (word && (version == 0 || version > SNAPSHOT_VERSION))
+		input_fail(input,
+			   "is a snapshot of format version %" PRIu64 ", and this kticks "
+			   "reads versions 1 to %d; use a newer kticks",
+			   version, SNAPSHOT_VERSION);
+	else if (word)
+		read_body(records, input, sum_line(0, word), *skip_blanks(line));
+	return version;
+}
+
+void visit_records(char *records, struct input *input,
+		   bool (*read)(void *context, const char *name, char *rest), void *context)
+{
+	char *line;
+
+	input->line_number = 0;
+	while (records && !input->failed && (line = next_line(&records))) {
+		const char *name = next_word(&line);
+
+		input->line_number++;
+		if (name && !read(context, name, line))
+			input_fail(input, "the '%s' record is not valid; see kticks-snapshot(5)",
+				   name);
+	}
 }

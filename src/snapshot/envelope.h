@@ -16,8 +16,8 @@
 /* Someone who may make sense of a text that holds no snapshot. */
 struct other_text {
 	void *context;
-	void (*see)(void *context, const char *line, size_t number);
-	bool (*is_understood)(const void *context);
+	/* Returns whether the lines so far make sense. */
+	bool (*see)(void *context, const char *line, size_t number);
 };
 
 /* `records` is lines of printable ASCII, each ended by a newline. */
@@ -28,5 +28,10 @@ void envelope_wrap(struct text *out, unsigned version, const char *records);
  * failure through the input. `other` may be NULL.
  */
 uint64_t envelope_unwrap(struct text *records, struct input *input, const struct other_text *other);
+
+/* Hands each of those records, which may be NULL, to `read`. That returns false if it is not valid.
+ */
+void visit_records(char *records, struct input *input,
+		   bool (*read)(void *context, const char *name, char *rest), void *context);
 
 #endif
