@@ -176,14 +176,12 @@ libkticks_a_SOURCES = \
 	src/profile/search.c src/profile/search.h \
 	src/profile/sum.c src/profile/sum.h \
 	src/profile/thin.c src/profile/thin.h \
-	src/snapshot/counter_records.c src/snapshot/counter_records.h \
 	src/snapshot/encodings.h \
 	src/snapshot/envelope.c src/snapshot/envelope.h \
 	src/snapshot/fields.c src/snapshot/fields.h \
 	src/snapshot/read.c \
-	src/snapshot/size_check.c src/snapshot/size_check.h \
+	src/snapshot/size_check.c \
 	src/snapshot/snapshot.h \
-	src/snapshot/words.c src/snapshot/words.h \
 	src/snapshot/write.c \
 	src/sources/control.c src/sources/control.h \
 	src/sources/dither.c src/sources/dither.h \

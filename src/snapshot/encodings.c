@@ -30,7 +30,7 @@ const char *advice_for_encoded_line(const char *line)
 	/* A run of zeros is a run of A in base64, and that would pass for hex. */
 	if (strspn(line, HEX_DIGITS " ") == length && strchr(line, '0'))
 		return "hex; " CUT_OUT "xxd -r -p >BUFFER";
-	return strspn(line, BASE64_DIGITS "=") == length && line[0] != '=' ? "base64; " CUT_OUT
-									     "base64 -d >BUFFER"
-									   : NULL;
+	if (strspn(line, BASE64_DIGITS "=") == length && line[0] != '=')
+		return "base64; " CUT_OUT "base64 -d >BUFFER";
+	return NULL;
 }

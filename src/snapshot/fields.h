@@ -8,10 +8,9 @@ enum field_type { FIELD_STRING, FIELD_DECIMAL, FIELD_TIME, FIELD_HEX };
 
 struct fact_field {
 	const char *name;
-	enum field_type type;
+	uint8_t type;
 	uint16_t offset;  /* in struct profile */
-	uint32_t largest; /* the value, or the size of a string's array; 0 for the type's own limit
-			   */
+	uint32_t largest; /* the value, or the size of a string's array; 0 for the type's limit */
 };
 
 /* Ends with a NULL name. */

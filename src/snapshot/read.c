@@ -2,28 +2,39 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "snapshot/counter_records.h"
-#include "snapshot/envelope.h"
 #include "snapshot/fields.h"
-#include "snapshot/size_check.h"
 #include "snapshot/snapshot.h"
-#include "snapshot/words.h"
 #include "sources/histogram.h"
 #include "sources/sources.h"
 
 struct reader {
 	struct profile *profile;
+	struct input *input;
+	uint64_t version, total;
+	bool has_span, has_total;
 	const char *module; /* set by the last "in" record */
 	uint64_t base;
 	uint32_t *labels; /* the profile's number for each "labels" record */
 	size_t label_count;
-	struct counter_reader counters;
-	uint64_t version, total;
-	bool has_span, has_total;
+	/* Where the next lines or rows go. Both are NULL for a counter that is not known. */
+	char **file;
+	struct grid *grid;
+	bool has_alarms; /* the rows in hand are those of the alarms, as kticks 0.2.0 kept them */
+	struct text lines;
+	struct counters start; /* version 1 has the files from both ends of a window */
 };
+
+/* Cuts off a word, and undoes its escapes. NULL if there is none, or it is badly escaped. */
+static const char *next_string(char **cursor)
+{
+	char *word = next_word(cursor);
+
+	if (word && equal(word, "-"))
+		return "";
+	return word && unescape(word) ? word : NULL;
+}
 
 static bool read_module(struct reader *reader, char *rest)
 {
@@ -81,63 +92,38 @@ static bool read_labels(struct reader *reader, char *rest)
 	return true;
 }
 
-/* Hex, with a minus before it in padding; or a question mark. */
-static bool scan_offset(const char **cursor, struct spot *spot)
-{
-	bool negative = **cursor == '-';
-
-	spot->lost_offset = **cursor == '?';
-	*cursor += negative || spot->lost_offset;
-	if (!spot->lost_offset && !scan_hex(cursor, &spot->offset))
-		return false;
-	spot->offset = negative ? 0 - spot->offset : spot->offset;
-	return true;
-}
-
-/* OFFSET:COUNT, then a star if it is shared, then @LABELS if it has any. */
+/* OFFSET:COUNT, then a star if it is shared, then @LABELS if it has any. The offset is in hex, with
+ * a minus before it in padding, or is a question mark. */
 static bool add_spot(struct reader *reader, const char *word, struct spot spot)
 {
-	struct profile *profile = reader->profile;
+	bool is_negative = *word == '-';
 	uint64_t number = 0;
 
-	if (!scan_offset(&word, &spot) || *word++ != ':' || !scan_decimal(&word, &spot.count) ||
-	    spot.count > MAX_TICKS - profile->total)
+	spot.lost_offset = *word == '?';
+	word += is_negative || spot.lost_offset;
+	if ((!spot.lost_offset && !scan_hex(&word, &spot.offset)) || *word++ != ':' ||
+	    !scan_decimal(&word, &spot.count) || spot.count > MAX_TICKS - reader->profile->total)
 		return false;
+	spot.offset = is_negative ? 0 - spot.offset : spot.offset;
 	spot.shared = *word == '*';
 	word += spot.shared;
 	if (*word && (*word != '@' || !parse_decimal(word + 1, &number) || number == 0 ||
 		      number > reader->label_count))
 		return false;
 	spot.labels = number ? reader->labels[number - 1] : 0;
-	profile_add_spot(profile, spot);
+	profile_add_spot(reader->profile, spot);
 	return true;
 }
 
 static bool read_more(struct reader *reader, char *rest)
 {
-	struct profile *profile = reader->profile;
+	uint32_t count = (uint32_t)reader->profile->function_count;
 	const char *word;
 
 	while ((word = next_word(&rest)))
-		if (profile->function_count == 0 ||
-		    !add_spot(reader, word,
-			      (struct spot){ .function = (uint32_t)profile->function_count - 1 }))
+		if (count == 0 || !add_spot(reader, word, (struct spot){ .function = count - 1 }))
 			return false;
 	return true;
-}
-
-static bool parse_place(struct function *function, const char *address, const char *size,
-			uint64_t base)
-{
-	if (!size)
-		return false;
-	if (equal(address, "-"))
-		return equal(size, "-");
-	if (!parse_hex(address, &function->address) || !scan_hex(&size, &function->size))
-		return false;
-	function->address += base;
-	return function->size > 0 &&
-	       (*size == '\0' || (*size == '+' && parse_hex(size + 1, &function->padding)));
 }
 
 static bool read_function(struct reader *reader, char *rest)
@@ -148,40 +134,38 @@ static bool read_function(struct reader *reader, char *rest)
 
 	function.subsystem = next_string(&rest);
 	function.name = next_string(&rest);
-	return function.module && function.subsystem && function.name && function.name[0] &&
-	       parse_place(&function, address, size, reader->base) &&
-	       profile_add_function(reader->profile, &function) == count && read_more(reader, rest);
-}
-
-static bool parse_function_number(const struct profile *profile, const char *word, uint32_t *number)
-{
-	uint64_t value;
-
-	if (!parse_decimal(word, &value) || value >= profile->function_count)
+	if (!function.module || !function.subsystem || !function.name || !function.name[0])
 		return false;
-	*number = (uint32_t)value;
-	return true;
+	if (!equal(address, "-") || !equal(size, "-")) {
+		if (!parse_hex(address, &function.address) || !scan_hex(&size, &function.size) ||
+		    function.size == 0 ||
+		    (*size && (*size != '+' || !parse_hex(size + 1, &function.padding))))
+			return false;
+		function.address += reader->base;
+	}
+	return profile_add_function(reader->profile, &function) == count && read_more(reader, rest);
 }
 
 static bool read_chain(struct reader *reader, char *rest)
 {
-	const char *leaf = next_word(&rest), *ticks = next_word(&rest), *word;
-	uint32_t callers[MAX_CHAIN_DEPTH - 1];
-	struct spot spot = { 0 };
+	const char *word = next_word(&rest), *ticks = next_word(&rest);
+	uint32_t frames[MAX_CHAIN_DEPTH], chain; /* the spot's function, and then its callers */
 	size_t depth = 0;
+	uint64_t number;
 
-	if (!ticks || !parse_function_number(reader->profile, leaf, &spot.function))
+	if (!ticks)
 		return false;
-	while ((word = next_word(&rest)))
-		if (depth == COUNT_OF(callers) ||
-		    !parse_function_number(reader->profile, word, &callers[depth++]))
+	for (; word; word = next_word(&rest)) {
+		if (depth == MAX_CHAIN_DEPTH || !parse_decimal(word, &number) ||
+		    number >= reader->profile->function_count)
 			return false;
-	spot.chain = profile_add_chain(reader->profile, callers, depth);
-	return add_spot(reader, ticks, spot);
+		frames[depth++] = (uint32_t)number;
+	}
+	chain = profile_add_chain(reader->profile, frames + 1, depth - 1);
+	return add_spot(reader, ticks, (struct spot){ .function = frames[0], .chain = chain });
 }
 
-/* Version 1 has only sentences. Two of them, as they were worded then, change how ticks are read.
- */
+/* Version 1 has only sentences. Two, as they were worded then, change how ticks are read. */
 static bool read_sentence(struct warnings *warnings, char *rest)
 {
 	static const char some_cpus[] = "Only CPU * was sampled.";
@@ -310,49 +294,133 @@ static bool read_fact(struct reader *reader, const char *name, char *rest)
 	return ok;
 }
 
-static bool read_record(struct reader *reader, const char *name, char *rest)
+static void close_counter(struct reader *reader)
+{
+	if (reader->file) {
+		free(*reader->file);
+		*reader->file = text_release(&reader->lines);
+	}
+	reader->file = NULL;
+	reader->grid = NULL;
+	reader->has_alarms = false;
+}
+
+static bool open_file(struct reader *reader, char *rest)
+{
+	const char *end = next_word(&rest);
+	enum counter_id id;
+
+	close_counter(reader);
+	if (!find_counter(next_word(&rest), &id))
+		return true;
+	if (equal(end, "start"))
+		reader->file = &reader->start.texts[id];
+	else if (equal(end, "end"))
+		reader->file = &reader->profile->counters.texts[id];
+	return true;
+}
+
+static bool read_line(struct reader *reader, char *rest)
+{
+	if (!unescape(rest))
+		return false;
+	if (reader->file)
+		text_printf(&reader->lines, "%s%s", reader->lines.length ? "\n" : "", rest);
+	return true;
+}
+
+static bool open_grid(struct reader *reader, char *rest)
+{
+	const char *name = next_word(&rest);
+	enum counter_id id;
+
+	close_counter(reader);
+	reader->has_alarms = name && equal(name, "alarms");
+	reader->profile->alarms.is_judged |= reader->has_alarms;
+	if (!find_counter(name, &id))
+		return true;
+	reader->grid = &reader->profile->counters.grids[id];
+	grid_deinit(reader->grid);
+	while (*skip_blanks(rest)) {
+		const char *cpu = next_string(&rest);
+
+		if (!cpu || reader->grid->cpus.count >= MAX_CPUS)
+			return false;
+		tally_intern(&reader->grid->cpus, cpu);
+	}
+	return true;
+}
+
+static bool read_row(struct reader *reader, char *rest)
+{
+	const char *label = next_string(&rest), *word;
+	struct grid_row row = { 0 };
+	uint64_t value;
+
+	if (label && reader->has_alarms && (rest = strchr(rest, '|')) &&
+	    *(rest = skip_blanks(rest + 1)) && unescape(rest))
+		alarms_add(&reader->profile->alarms, (struct alarm){ label, rest, "", "", 0 });
+	if (!label || !reader->grid)
+		return label != NULL;
+	while (parse_decimal(word = next_word(&rest), &value))
+		grid_row_append(&row, value);
+	if (word && !(equal(word, "|") && unescape(rest))) {
+		free(row.values);
+		return false;
+	}
+	row.description = *rest ? copy_string(rest) : NULL;
+	grid_add_row(reader->grid, label, row, 1);
+	return true;
+}
+
+/* Version 1 kept each file as it was read, and left the parsing and subtracting to its reader. */
+static void convert_files(struct profile *profile, struct counters *start)
+{
+	struct counters end;
+	uint64_t from, to;
+
+	counters_parse(&profile->counters, &profile->end);
+	if (profile->facts.span == SPAN_CUMULATIVE)
+		return;
+	counters_parse(start, &profile->start);
+	end = profile->counters;
+	profile->counters = (struct counters){ 0 };
+	profile_subtract_counters(profile, start, &end);
+	from = profile->start.uptime_ms;
+	to = profile->end.uptime_ms;
+	profile->counters.duration_ms = from && to > from ? to - from : profile->facts.duration_ms;
+	counters_deinit(&end);
+}
+
+static bool read_record(void *context, const char *name, char *rest)
 {
 	static const struct {
 		const char *name;
 		bool (*read)(struct reader *reader, char *rest);
 	} kinds[] = {
-		{ "fn", read_function },     { "chain", read_chain },
+		{ "row", read_row },         { "fn", read_function },
+		{ "chain", read_chain },     { "counter", open_grid },
+		{ "|", read_line },          { "file", open_file },
 		{ "more", read_more },       { "in", read_in },
 		{ "module", read_module },   { "warning", read_warning },
 		{ "symbols", read_symbols }, { "total", read_total },
 		{ "labels", read_labels },   { "nameless", read_nameless },
 		{ "judged", read_judged },   { "alarm", read_alarm },
 	};
+	struct reader *reader = context;
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
 		if (equal(name, kinds[i].name))
 			return kinds[i].read(reader, rest);
-	return read_counter_record(&reader->counters, name, rest) && read_fact(reader, name, rest);
-}
-
-static void read_records(struct reader *reader, char *records, struct input *input)
-{
-	char *line;
-
-	input->line_number = 0;
-	while (!input->failed && (line = next_line(&records))) {
-		const char *name = next_word(&line);
-
-		input->line_number++;
-		if (name && equal(name, PACK_ENTRY_RECORD))
-			input_fail(input, "is a packed part of a log; name its folder");
-		else if (name && !read_record(reader, name, line))
-			input_fail(input, "the '%s' record is not valid; see kticks-snapshot(5)",
-				   name);
-	}
-	finish_counters(&reader->counters, reader->version);
+	if (equal(name, PACK_ENTRY_RECORD))
+		input_fail(reader->input, "is a packed part of a log; name its folder");
+	return read_fact(reader, name, rest);
 }
 
 /* Records that are not known are skipped, which is safe only if they held no ticks. */
 static void check_whole(const struct reader *reader, struct input *input)
 {
-	if (!input->failed)
-		input->line_number = 0;
+	input->line_number = 0;
 	if (!reader->has_span || (reader->version > 1 && !reader->has_total))
 		input_fail(input, "the snapshot has no '%s' record; see kticks-snapshot(5)",
 			   reader->has_span ? "total" : "span");
@@ -367,18 +435,18 @@ static void check_whole(const struct reader *reader, struct input *input)
 void snapshot_parse_records(struct profile *profile, char *records, uint64_t version,
 			    struct input *input)
 {
-	struct reader reader = { .profile = profile,
-				 .counters.profile = profile,
-				 .version = version };
+	struct reader reader = { profile, input, .version = version };
 
 	/* The source of a file that names none. */
 	profile->facts.source = &histogram_source;
-	if (!input->failed && records)
-		check_snapshot_size(records, input);
-	if (!input->failed && records)
-		read_records(&reader, records, input);
+	check_snapshot_size(records, input);
+	visit_records(records, input, read_record, &reader);
+	close_counter(&reader);
+	if (version == 1)
+		convert_files(profile, &reader.start);
 	check_whole(&reader, input);
 	profile_tidy(profile);
+	counters_deinit(&reader.start);
 	free(reader.labels);
 }
 

@@ -1,11 +1,9 @@
-#include "snapshot/size_check.h"
-
-#include <inttypes.h>
+/* A snapshot is held against the limits before it is parsed, which takes far more memory than its
+ * text. */
 #include <string.h>
 
-#include "base/limits.h"
 #include "base/parse.h"
-#include "base/tally.h"
+#include "snapshot/snapshot.h"
 
 enum item { FUNCTIONS, SPOTS, CHAINS, LABEL_SETS, MODULES, ITEM_COUNT };
 
@@ -62,7 +60,7 @@ void check_snapshot_size(const char *records, struct input *input)
 	struct tally chains = { 0 };
 
 	/* It takes more bytes than this to pass any limit, and most snapshots are far smaller. */
-	if (strlen(records) < MAX_MODULES * strlen("module a 0 0"))
+	if (!records || strlen(records) < MAX_MODULES * strlen("module a 0 0"))
 		return;
 	for (input->line_number = 1; records && !input->failed; input->line_number++) {
 		count_record(counts, &chains, records);

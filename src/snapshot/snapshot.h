@@ -2,7 +2,6 @@
 #ifndef KTICKS_SNAPSHOT_SNAPSHOT_H
 #define KTICKS_SNAPSHOT_SNAPSHOT_H
 
-#include "base/input.h"
 #include "profile/profile.h"
 #include "snapshot/envelope.h"
 
@@ -14,13 +13,14 @@ bool snapshot_save(const char *path, const struct profile *profile, struct error
 
 /* Reports failure through the input, and says what else the file looks like. */
 void snapshot_parse(struct profile *profile, struct input *input);
-/* The same, but false and no failure if there is no snapshot and `other` has understood the text.
- */
+/* The same, but false and no failure if `other` has understood a text that has no snapshot. */
 bool snapshot_parse_among(struct profile *profile, struct input *input,
 			  const struct other_text *other);
 /* The same for records that are out of their envelope. They are changed in the process. */
 void snapshot_parse_records(struct profile *profile, char *records, uint64_t version,
 			    struct input *input);
+/* The first step of that. */
+void check_snapshot_size(const char *records, struct input *input);
 bool snapshot_load(struct profile *profile, const char *path, struct error *error);
 
 #endif

@@ -2,17 +2,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/limits.h"
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/outfile.h"
-#include "snapshot/counter_records.h"
-#include "snapshot/envelope.h"
+#include "base/parse.h"
 #include "snapshot/fields.h"
 #include "snapshot/snapshot.h"
-#include "snapshot/words.h"
 
 /* Keeps a record far below the longest line that is read. */
 #define SPOTS_PER_RECORD 1000
+
+/* Adds a space, and any string as one word. */
+static void add_word(struct text *out, const char *word)
+{
+	text_add(out, word[0] ? " " : " -");
+	text_escape_to_ascii(out, word, equal(word, "-") ? "-" : "\\ ");
+}
+
+/* Adds a record whose text is the rest of its line, unless that is NULL or empty. */
+static void add_text_record(struct text *out, const char *name, const char *text)
+{
+	if (!text || !text[0])
+		return;
+	text_printf(out, "%s ", name);
+	text_escape_to_ascii(out, text, "\\");
+	text_add_char(out, '\n');
+}
 
 static void write_warnings(struct text *out, const struct warnings *warnings)
 {
@@ -48,9 +63,9 @@ static void write_facts(struct text *out, const struct profile *profile)
 {
 	const struct facts *facts = &profile->facts;
 
-	text_printf(out, "span %s\nmode %s\nstrays %s\n", span_names[facts->span],
-		    mode_names[facts->kernel.mode], outside_names[facts->outside_ticks]);
-	add_text_record(out, "source", facts->source ? facts->source->name : NO_SOURCE_NAME);
+	text_printf(out, "span %s\nmode %s\nstrays %s\nsource %s\n", span_names[facts->span],
+		    mode_names[facts->kernel.mode], outside_names[facts->outside_ticks],
+		    facts->source ? facts->source->name : NO_SOURCE_NAME);
 	for (const struct fact_field *field = fact_fields; field->name; field++) {
 		const char *place = (const char *)profile + field->offset;
 		uint64_t value;
@@ -58,11 +73,10 @@ static void write_facts(struct text *out, const struct profile *profile)
 		memcpy(&value, place, sizeof value);
 		if (field->type == FIELD_STRING)
 			add_text_record(out, field->name, place);
+		else if (value != 0 && field->type == FIELD_HEX)
+			text_printf(out, "%s %" PRIx64 "\n", field->name, value);
 		else if (value != 0)
-			text_printf(out,
-				    field->type == FIELD_HEX ? "%s %" PRIx64 "\n"
-							     : "%s %" PRIu64 "\n",
-				    field->name, value);
+			text_printf(out, "%s %" PRIu64 "\n", field->name, value);
 	}
 	text_printf(out, "total %" PRIu64 "\n", profile->total);
 	add_text_record(out, "symbols", profile->symbols_origin);
@@ -121,18 +135,15 @@ static int compare_used_labels(const void *left, const void *right)
 static void write_labels(struct writer *writer)
 {
 	const struct profile *profile = writer->profile;
-	struct used_labels *used = allocate(profile->label_sets.sets.count, sizeof *used);
+	const struct label_sets *sets = &profile->label_sets;
+	struct used_labels *used = allocate(sets->sets.count, sizeof *used);
 	uint32_t count = 0;
 
-	for (size_t i = 0; i < profile->spot_count; i++) {
-		const struct spot *spot = &profile->spots[i];
-
-		if (spot->labels && !writer->label_numbers[spot->labels]) {
-			used[count++] =
-				(struct used_labels){ profile_labels(profile, spot), spot->labels };
-			writer->label_numbers[spot->labels] = count;
-		}
-	}
+	for (size_t i = 0; i < profile->spot_count; i++)
+		writer->label_numbers[profile->spots[i].labels] = profile->spots[i].labels != 0;
+	for (uint32_t i = 1; i <= sets->sets.count; i++)
+		if (writer->label_numbers[i])
+			used[count++] = (struct used_labels){ label_sets_get(sets, i), i };
 	sort(used, count, sizeof *used, compare_used_labels);
 	for (uint32_t i = 0; i < count; i++) {
 		writer->label_numbers[used[i].number] = i + 1;
@@ -198,28 +209,14 @@ static int compare_listed(const void *left, const void *right)
 	return order ? order : strcmp(a->name, b->name);
 }
 
-static struct listed *list_functions(const struct profile *profile)
-{
-	struct listed *list = allocate(profile->function_count, sizeof *list);
-
-	for (size_t i = 0; i < profile->function_count; i++)
-		list[i] = (struct listed){ &profile->functions[i], profile->spot_count };
-	for (size_t i = profile->spot_count; i-- > 0;)
-		list[profile->spots[i].function].first_spot = i;
-	sort(list, profile->function_count, sizeof *list, compare_listed);
-	return list;
-}
-
 static void write_spots(const struct writer *writer, const struct listed *listed)
 {
 	const struct profile *profile = writer->profile;
+	size_t number = (size_t)(listed->function - profile->functions), count = 0;
 	struct spot *spots = NULL;
-	size_t count = 0;
 
 	for (size_t i = listed->first_spot;
-	     i < profile->spot_count &&
-	     &profile->functions[profile->spots[i].function] == listed->function;
-	     i++) {
+	     i < profile->spot_count && profile->spots[i].function == number; i++) {
 		if (profile->spots[i].chain)
 			continue;
 		spots = grow(spots, count, sizeof *spots);
@@ -255,23 +252,24 @@ static void write_function(const struct writer *writer, const struct listed *lis
 static void write_functions(struct writer *writer)
 {
 	const struct profile *profile = writer->profile;
-	struct text *out = writer->out;
-	struct listed *list = list_functions(profile);
-	uint64_t base = 0;
+	struct listed *list = allocate(profile->function_count, sizeof *list);
 
+	for (size_t i = 0; i < profile->function_count; i++)
+		list[i] = (struct listed){ &profile->functions[i], profile->spot_count };
+	for (size_t i = profile->spot_count; i-- > 0;)
+		list[profile->spots[i].function].first_spot = i;
+	sort(list, profile->function_count, sizeof *list, compare_listed);
 	for (size_t i = 0; i < profile->function_count; i++) {
 		const struct function *function = list[i].function;
+		const struct module_range *range = profile_find_module(profile, function->module);
+		uint64_t base = range ? range->start : profile->facts.stext;
 
+		if (!range && function_is_outside(function))
+			base = 0;
 		if (i == 0 || function->module != list[i - 1].function->module) {
-			const struct module_range *range =
-				profile_find_module(profile, function->module);
-
-			base = range                           ? range->start
-			       : function_is_outside(function) ? 0
-							       : profile->facts.stext;
-			text_add(out, "in");
-			add_word(out, function->module);
-			text_printf(out, " %" PRIx64 "\n", base);
+			text_add(writer->out, "in");
+			add_word(writer->out, function->module);
+			text_printf(writer->out, " %" PRIx64 "\n", base);
 		}
 		writer->function_numbers[function - profile->functions] = i;
 		write_function(writer, &list[i], base);
@@ -309,12 +307,52 @@ static void write_chains(const struct writer *writer)
 	free(records);
 }
 
+static void write_text(struct text *out, const char *name, const char *text)
+{
+	char *copy = copy_string(text), *cursor = copy;
+	const char *line;
+
+	text_printf(out, "file end %s\n", name);
+	while ((line = next_line(&cursor)))
+		add_text_record(out, "|", line);
+	free(copy);
+}
+
+static void write_grid(struct text *out, const char *name, const struct grid *grid)
+{
+	text_printf(out, "counter %s", name);
+	for (size_t column = 0; column < grid->cpus.count; column++)
+		add_word(out, tally_string(&grid->cpus, column));
+	text_add_char(out, '\n');
+	for (size_t i = 0; i < grid->labels.count; i++) {
+		const struct grid_row *row = &grid->rows[i];
+
+		text_add(out, "row");
+		add_word(out, tally_string(&grid->labels, i));
+		for (size_t column = 0; column < row->count; column++)
+			text_printf(out, " %" PRIu64, row->values[column]);
+		if (row->description)
+			add_text_record(out, " |", row->description);
+		else
+			text_add_char(out, '\n');
+	}
+}
+
+static void write_counters(struct text *out, const struct counters *counters)
+{
+	for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
+		if (counters->texts[id])
+			write_text(out, counter_name(id), counters->texts[id]);
+		if (counters->grids[id].labels.count > 0)
+			write_grid(out, counter_name(id), &counters->grids[id]);
+	}
+}
+
 void snapshot_format_records(struct text *out, const struct profile *profile)
 {
-	struct writer writer = { .out = out, .profile = profile };
+	struct writer writer = { out, profile, allocate(profile->function_count, sizeof(size_t)),
+				 allocate(profile->label_sets.sets.count + 1, sizeof(uint32_t)) };
 
-	writer.function_numbers = allocate(profile->function_count, sizeof(size_t));
-	writer.label_numbers = allocate(profile->label_sets.sets.count + 1, sizeof(uint32_t));
 	write_facts(out, profile);
 	write_modules(out, profile);
 	write_nameless_parts(out, profile);
