@@ -134,12 +134,10 @@ libkticks_a_SOURCES = \
 	src/listings/parsers.h \
 	src/listings/stacks.c \
 	src/log/files.c src/log/files.h \
-	src/log/folder.c src/log/folder.h \
 	src/log/pack.c src/log/pack.h \
 	src/log/reader.c src/log/reader.h \
 	src/log/span.c src/log/span.h \
 	src/logger/judge.h \
-	src/logger/likeness.c src/logger/likeness.h \
 	src/logger/limits.c src/logger/limits.h \
 	src/logger/logger.c src/logger/logger.h \
 	src/logger/packing.c src/logger/packing.h \

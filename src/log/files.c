@@ -1,10 +1,11 @@
 #include "log/files.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/outfile.h"
 #include "base/parse.h"
 #include "snapshot/snapshot.h"
 
@@ -13,16 +14,21 @@
 
 static const char *const suffixes[LOG_KINDS] = { ".snap", ".fine", ".coarse" };
 
-char *log_file_path(const char *folder, struct log_file file)
+struct log_path log_path(const char *folder, struct log_file file)
 {
-	struct text path = { 0 };
+	char last[24] = "";
+	struct log_path path;
 
-	text_printf(&path, "%s%s" PREFIX "-%0*" PRIu64, folder, ends_with(folder, "/") ? "" : "/",
-		    DIGITS, file.first);
 	if (file.kind != LOG_SINGLE)
-		text_printf(&path, "-%0*" PRIu64, DIGITS, file.last);
-	text_add(&path, suffixes[file.kind]);
-	return text_release(&path);
+		snprintf(last, sizeof last, "-%0*" PRIu64, DIGITS, file.last);
+	snprintf(path.text, sizeof path.text, "%s%s" PREFIX "-%0*" PRIu64 "%s%s", folder,
+		 ends_with(folder, "/") ? "" : "/", DIGITS, file.first, last, suffixes[file.kind]);
+	return path;
+}
+
+bool log_has_single(const char *folder, uint64_t number)
+{
+	return path_exists(log_path(folder, log_single(number)).text);
 }
 
 static bool scan_number(const char **cursor, uint64_t *number)
@@ -73,7 +79,7 @@ static int compare_files(const void *left, const void *right)
 	return a->last != b->last ? compare_u64(b->last, a->last) : compare_u64(b->kind, a->kind);
 }
 
-bool log_pack_reads_back(const char *folder, struct log_file file, struct error *error)
+static bool reads_back(const char *folder, struct log_file file, struct error *error)
 {
 	struct pack pack = { 0 };
 	bool ok = log_load_pack(&pack, folder, file, error);
@@ -90,16 +96,15 @@ static void mark_replaced(struct log_listing *listing, const char *folder)
 	for (struct log_file *file = files; file < end; file++) {
 		bool is_pack = file->kind != LOG_SINGLE;
 
-		/* Other snapshots beside a pack were kept there on purpose, after it was read back.
-		 */
+		/* Other snapshots beside a pack were kept on purpose, after it was read back. */
 		if (widest &&
 		    (is_pack ? file->last <= widest->last : file->first == widest->first)) {
-			file->is_replaced = is_pack;
-			if (log_pack_reads_back(folder, *widest, IGNORED))
+			if (reads_back(folder, *widest, IGNORED)) {
+				file->is_replaced = is_pack;
 				continue;
+			}
 			widest->kind = LOG_KINDS;
 			widest = NULL;
-			file->is_replaced = false;
 		}
 		widest = is_pack ? file : widest;
 	}
@@ -162,19 +167,29 @@ bool log_load_single(struct profile *profile, const char *path, struct error *er
 
 bool log_load_pack(struct pack *pack, const char *folder, struct log_file file, struct error *error)
 {
-	char *path = log_file_path(folder, file);
+	struct log_path path = log_path(folder, file);
 	struct input input;
-	bool ok = open_regular(&input, path, error);
 
-	if (ok) {
-		pack_parse(pack, &input);
-		if (pack->count == 0 || pack->entries[0].first != file.first ||
-		    pack->entries[pack->count - 1].last != file.last)
-			input_fail(&input, "does not hold the intervals in its name");
-		ok = input_close(&input);
-	}
-	if (!ok)
-		pack_deinit(pack);
-	free(path);
-	return ok;
+	if (!open_regular(&input, path.text, error))
+		return false;
+	pack_parse(pack, &input);
+	if (pack->count == 0 || pack->entries[0].first != file.first ||
+	    pack->entries[pack->count - 1].last != file.last)
+		input_fail(&input, "does not hold the intervals in its name");
+	if (input_close(&input))
+		return true;
+	pack_deinit(pack);
+	return false;
+}
+
+bool log_save_pack(const struct pack *pack, const char *folder, struct log_file file,
+		   struct error *error)
+{
+	struct text content = { 0 };
+	bool ok;
+
+	envelope_wrap(&content, SNAPSHOT_VERSION, pack->body.bytes);
+	ok = outfile_write(log_path(folder, file).text, &content, OUTFILE_PRIVATE, error);
+	text_deinit(&content);
+	return ok && reads_back(folder, file, error);
 }

@@ -5,6 +5,8 @@
 #ifndef KTICKS_LOG_FILES_H
 #define KTICKS_LOG_FILES_H
 
+#include <limits.h>
+
 #include "log/pack.h"
 #include "profile/profile.h"
 
@@ -29,20 +31,25 @@ struct log_listing {
 	size_t count;
 };
 
+/* Returned by value. It has room for a file in any folder that can be opened. */
+struct log_path {
+	char text[PATH_MAX + 48];
+};
+
+struct log_path log_path(const char *folder, struct log_file file);
+bool log_has_single(const char *folder, uint64_t number);
 bool is_log_folder(const char *folder);
 bool log_list(struct log_listing *listing, const char *folder, struct error *error);
 /* What follows the name of one of our files, or NULL if it does not start with one. */
 const char *log_parse_name(const char *name, struct log_file *file);
-/* The caller frees it. */
-char *log_file_path(const char *folder, struct log_file file);
 /* Loads a snapshot, which must be a window. */
 bool log_load_single(struct profile *profile, const char *path, struct error *error);
-
 /* After a failure the pack is empty. */
 bool log_load_pack(struct pack *pack, const char *folder, struct log_file file,
 		   struct error *error);
-
-bool log_pack_reads_back(const char *folder, struct log_file file, struct error *error);
+/* Atomically, with mode 0600. It succeeds only if the file then reads back. */
+bool log_save_pack(const struct pack *pack, const char *folder, struct log_file file,
+		   struct error *error);
 
 static inline struct log_file log_single(uint64_t number)
 {
@@ -52,7 +59,7 @@ static inline struct log_file log_single(uint64_t number)
 /* When an interval began, by the clock as it was at its end. */
 static inline uint64_t interval_start_ms(const struct profile *profile)
 {
-	return profile->end.wall_ms - min_u64(profile->end.wall_ms, profile->facts.duration_ms);
+	return less(profile->end.wall_ms, profile->facts.duration_ms);
 }
 
 #endif

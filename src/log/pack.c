@@ -5,7 +5,6 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "base/outfile.h"
 #include "base/parse.h"
 #include "snapshot/envelope.h"
 
@@ -141,22 +140,16 @@ void pack_add(struct pack *pack, uint64_t first, uint64_t last, char *records)
 	text_add_char(&pack->body, '\n');
 }
 
-bool pack_save(const char *path, const struct pack *pack, struct error *error)
-{
-	struct text content = { 0 };
-	bool ok;
-
-	envelope_wrap(&content, SNAPSHOT_VERSION, pack->body.bytes);
-	ok = outfile_write(path, &content, OUTFILE_PRIVATE, error);
-	text_deinit(&content);
-	return ok;
-}
-
 struct reader {
 	struct pack *pack;
 	struct text records; /* of the entry in hand */
-	size_t bytes;        /* of all the entries */
+	size_t bytes;        /* of the entries before it */
 };
+
+static bool is_within_limit(const struct reader *reader)
+{
+	return reader->bytes + reader->records.length <= MAX_SNAPSHOT_BYTES;
+}
 
 static bool replay_line(struct reader *reader, const char *line)
 {
@@ -165,15 +158,13 @@ static bool replay_line(struct reader *reader, const char *line)
 	learn_line(reader->pack, line, &earlier);
 	free(earlier);
 	text_printf(&reader->records, "%s\n", line);
-	reader->bytes += strlen(line) + 1;
-	return reader->bytes <= MAX_SNAPSHOT_BYTES && !strchr(line, SLOT);
+	return is_within_limit(reader) && !strchr(line, SLOT);
 }
 
 static bool replay_use(struct reader *reader, uint64_t id, const char *changes)
 {
 	struct pack *pack = reader->pack;
 	struct text numbers = { 0 };
-	size_t before = reader->records.length;
 	const char *then;
 
 	if (id >= pack->patterns.count || changes[strspn(changes, ",0123456789")])
@@ -194,8 +185,7 @@ static bool replay_use(struct reader *reader, uint64_t id, const char *changes)
 	text_add_char(&reader->records, '\n');
 	free(pack->numbers[id]);
 	pack->numbers[id] = text_release(&numbers);
-	reader->bytes += reader->records.length - before;
-	return reader->bytes <= MAX_SNAPSHOT_BYTES && *changes == '\0';
+	return is_within_limit(reader) && *changes == '\0';
 }
 
 static bool replay_uses(struct reader *reader, char *rest)
@@ -220,16 +210,19 @@ static void end_entry(struct reader *reader)
 {
 	struct pack *pack = reader->pack;
 
+	reader->bytes += reader->records.length;
 	if (pack->count > 0 && pack->keeps_records)
 		pack->entries[pack->count - 1].records = text_release(&reader->records);
 	text_deinit(&reader->records);
 }
 
-static bool read_record(struct reader *reader, const char *name, char *rest)
+static bool read_record(void *context, const char *name, char *rest)
 {
+	struct reader *reader = context;
 	struct pack *pack = reader->pack;
 	uint64_t first, last;
 
+	text_printf(&pack->body, "%s %s\n", name, rest);
 	if (pack->count > 0 && equal(name, "new"))
 		return replay_line(reader, rest);
 	if (pack->count > 0 && equal(name, "use"))
@@ -247,22 +240,9 @@ void pack_parse(struct pack *pack, struct input *input)
 {
 	struct reader reader = { .pack = pack };
 	struct text unwrapped = { 0 };
-	char *cursor, *line;
 
 	envelope_unwrap(&unwrapped, input, NULL);
-	cursor = unwrapped.bytes;
-	input->line_number = 0;
-	while (!input->failed && cursor && (line = next_line(&cursor))) {
-		const char *name;
-
-		input->line_number++;
-		if (*line)
-			text_printf(&pack->body, "%s\n", line);
-		name = next_word(&line);
-		if (name && !read_record(&reader, name, line))
-			input_fail(input, "the '%s' record is not valid; see kticks-snapshot(5)",
-				   name);
-	}
+	visit_records(unwrapped.bytes, input, read_record, &reader);
 	end_entry(&reader);
 	text_deinit(&unwrapped);
 }

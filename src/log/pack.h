@@ -26,8 +26,6 @@ struct pack {
 void pack_deinit(struct pack *pack);
 /* `records` is changed in the process. */
 void pack_add(struct pack *pack, uint64_t first, uint64_t last, char *records);
-/* Atomically, with mode 0600. */
-bool pack_save(const char *path, const struct pack *pack, struct error *error);
 /* Reports failure through the input. */
 void pack_parse(struct pack *pack, struct input *input);
 

@@ -93,11 +93,9 @@ struct search {
 /* 0 if the range has the number, and NEVER if it lies the other way. */
 static uint64_t distance(struct search search, uint64_t first, uint64_t last)
 {
-	if (search.number < first)
-		return search.direction == FORWARDS ? first - search.number : NEVER;
-	if (search.number > last)
-		return search.direction == BACKWARDS ? search.number - last : NEVER;
-	return 0;
+	if (search.direction == FORWARDS)
+		return search.number > last ? NEVER : less(first, search.number);
+	return search.number < first ? NEVER : less(search.number, last);
 }
 
 /* NULL if all lie the other way. */
@@ -119,27 +117,6 @@ static const struct log_file *nearest_file(const struct log_listing *listing, st
 	return search.direction == BACKWARDS && low > 0 ? &listing->files[low - 1] : NULL;
 }
 
-static uint64_t distance_to(struct search search, const struct log_file *file)
-{
-	return file ? distance(search, file->first, file->last) : NEVER;
-}
-
-static void start_entry(const struct log_reader *reader, struct log_file file,
-			struct log_entry *entry)
-{
-	log_entry_deinit(entry);
-	entry->first = file.first;
-	entry->last = file.last;
-	entry->path = log_file_path(reader->folder, file);
-}
-
-static void read_single(const struct log_reader *reader, struct log_file file,
-			struct log_entry *entry)
-{
-	start_entry(reader, file, entry);
-	entry->is_whole = log_load_single(&entry->profile, entry->path, &entry->problem);
-}
-
 bool log_unpack(struct profile *profile, const struct pack_entry *entry, const char *path,
 		struct error *error)
 {
@@ -153,7 +130,7 @@ bool log_unpack(struct profile *profile, const struct pack_entry *entry, const c
 	return !input.failed;
 }
 
-static bool hold_pack(struct log_reader *reader, struct log_file file, struct log_entry *entry)
+static bool hold_pack(struct log_reader *reader, struct log_file file, struct error *error)
 {
 	if (reader->pack.count > 0 && reader->held.kind == file.kind &&
 	    reader->held.first == file.first && reader->held.last == file.last)
@@ -161,26 +138,32 @@ static bool hold_pack(struct log_reader *reader, struct log_file file, struct lo
 	pack_deinit(&reader->pack);
 	reader->pack.keeps_records = true;
 	reader->held = file;
-	return log_load_pack(&reader->pack, reader->folder, file, &entry->problem);
+	return log_load_pack(&reader->pack, reader->folder, file, error);
 }
 
-static void read_packed(struct log_reader *reader, struct log_file file, struct search search,
-			struct log_entry *entry)
+/* Replaces the entry by the nearest one in that file, and returns whether it is whole. */
+static bool read_file(struct log_reader *reader, struct log_file file, struct search search,
+		      struct log_entry *entry)
 {
-	const struct pack_entry *best;
+	log_entry_deinit(entry);
+	entry->first = file.first;
+	entry->last = file.last;
+	entry->path = copy_string(log_path(reader->folder, file).text);
+	if (file.kind == LOG_SINGLE) {
+		entry->is_whole = log_load_single(&entry->profile, entry->path, &entry->problem);
+	} else if (hold_pack(reader, file, &entry->problem)) {
+		const struct pack_entry *best = reader->pack.entries,
+					*end = best + reader->pack.count;
 
-	start_entry(reader, file, entry);
-	if (!hold_pack(reader, file, entry))
-		return;
-	best = reader->pack.entries;
-	for (const struct pack_entry *other = best;
-	     other < reader->pack.entries + reader->pack.count; other++)
-		if (distance(search, other->first, other->last) <
-		    distance(search, best->first, best->last))
-			best = other;
-	entry->first = best->first;
-	entry->last = best->last;
-	entry->is_whole = log_unpack(&entry->profile, best, entry->path, &entry->problem);
+		for (const struct pack_entry *other = best; other < end; other++)
+			if (distance(search, other->first, other->last) <
+			    distance(search, best->first, best->last))
+				best = other;
+		entry->first = best->first;
+		entry->last = best->last;
+		entry->is_whole = log_unpack(&entry->profile, best, entry->path, &entry->problem);
+	}
+	return entry->is_whole;
 }
 
 /* What is left of a damaged pack lies between the singles that were kept beside it. */
@@ -201,39 +184,33 @@ static bool read_listed(struct log_reader *reader, struct search search, struct 
 {
 	const struct log_file *single = nearest_file(&reader->singles, search),
 			      *pack = nearest_file(&reader->packs, search);
-	uint64_t to_single = distance_to(search, single), to_entry;
-	struct log_entry other = { 0 };
+	uint64_t to_single = single ? distance(search, single->first, single->last) : NEVER,
+		 to_entry;
 
-	if (!pack || to_single < distance_to(search, pack)) {
+	if (!pack || to_single < distance(search, pack->first, pack->last)) {
 		if (single)
-			read_single(reader, *single, entry);
+			read_file(reader, *single, search, entry);
 		return single != NULL;
 	}
-	read_packed(reader, *pack, search, entry);
-	if (entry->problem.number == ENOENT)
+	if (!read_file(reader, *pack, search, entry) && entry->problem.number == ENOENT)
 		return true;
 	to_entry = distance(search, entry->first, entry->last);
-	if (single &&
-	    (to_single < to_entry ||
-	     (to_single == to_entry && (entry->first == entry->last || !entry->is_whole)))) {
-		read_single(reader, *single, &other);
-		if (other.is_whole || to_single < to_entry || !entry->is_whole) {
-			log_entry_deinit(entry);
-			*entry = other;
-			return true;
-		}
-		log_entry_deinit(&other);
-	}
-	if (!entry->is_whole)
+	if (single && (to_single < to_entry || (to_single == to_entry && !entry->is_whole)))
+		read_file(reader, *single, search, entry);
+	else if (!entry->is_whole)
 		narrow_damage(entry, search, single);
+	else if (single && to_single == to_entry && entry->first == entry->last &&
+		 !read_file(reader, *single, search, entry))
+		read_file(reader, *pack, search, entry);
 	return true;
 }
 
 bool log_read(struct log_reader *reader, uint64_t number, enum direction direction,
 	      struct log_entry *entry)
 {
-	for (size_t tries = 1; read_listed(reader, (struct search){ number, direction }, entry);
-	     tries++)
+	struct search search = { number, direction };
+
+	for (size_t tries = 1; read_listed(reader, search, entry); tries++)
 		if (entry->is_whole || entry->problem.number != ENOENT || tries == MOST_TRIES ||
 		    !list_files(reader, &entry->problem))
 			return true;
@@ -255,5 +232,5 @@ uint64_t time_between(const struct profile *earlier, const struct profile *later
 {
 	if (same_boot(earlier, later))
 		return later->start.uptime_ms - earlier->end.uptime_ms;
-	return interval_start_ms(later) - min_u64(interval_start_ms(later), earlier->end.wall_ms);
+	return less(interval_start_ms(later), earlier->end.wall_ms);
 }

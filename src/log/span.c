@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "base/ratio.h"
-#include "log/reader.h"
 #include "profile/sum.h"
 
 /* Fewer intervals are as quickly read as leapt over. */
@@ -16,15 +15,13 @@
 #define MOST_RESTARTS 50
 
 struct walk {
-	struct log_reader reader;
 	const struct log_visitor *visitor;
-	bool is_inverted, may_leap;
+	bool is_inverted, may_leap, is_overtaken;
+	struct log_reader reader;
 	uint64_t first, end;   /* the numbers that ages allow */
 	uint64_t since, until; /* the times that dates allow */
-
 	uint64_t previous_end;
 	size_t visited;
-	bool is_overtaken;
 	struct tally gaps; /* since the last good file; its neighbours say when they were */
 };
 
@@ -39,11 +36,6 @@ static uint64_t edge_from(struct walk *walk, uint64_t number, enum direction dir
 					     : entry.profile.end.wall_ms;
 	log_entry_deinit(&entry);
 	return edge;
-}
-
-static uint64_t edge_of_log(struct walk *walk, enum direction direction)
-{
-	return edge_from(walk, direction == FORWARDS ? 0 : UINT64_MAX, direction);
 }
 
 /*
@@ -79,8 +71,8 @@ static uint64_t first_younger_than(struct walk *walk, uint64_t wanted, bool by_t
  */
 static uint64_t time_in_log(struct walk *walk, const char *word)
 {
-	uint64_t end = edge_of_log(walk, BACKWARDS), start = edge_of_log(walk, FORWARDS), time = 0,
-		 next;
+	uint64_t end = edge_from(walk, UINT64_MAX, BACKWARDS), start = edge_from(walk, 0, FORWARDS);
+	uint64_t time = 0, next;
 
 	if (!is_time_of_day(word))
 		return parse_time(word, end, &time) ? time : 0;
@@ -155,27 +147,20 @@ static bool is_wanted(const struct walk *walk, const struct log_entry *entry)
 		interval_start_ms(&entry->profile) < walk->until);
 }
 
-/* How far the clock is from where the uptime, or else the number of intervals, would have it. */
-static uint64_t drift_between(const struct log_entry *first, const struct log_entry *last)
-{
-	const struct profile *from = &first->profile, *to = &last->profile;
-	uint64_t by_number = scale(from->facts.duration_ms, last->last - first->last,
-				   first->last - first->first + 1);
-	uint64_t by_uptime = to->end.uptime_ms - from->end.uptime_ms;
-
-	return distance_between(from->end.wall_ms +
-					(same_boot(from, to) && by_uptime ? by_uptime : by_number),
-				to->end.wall_ms);
-}
-
-/* Whether the clock ran steadily from one to the other, and so all between lie outside the span. */
+/* Whether the clock ran steadily from one to the other, and so all between lie outside the span. It
+ * is held against the uptime, or else the number of intervals. */
 static bool is_all_outside(const struct walk *walk, const struct log_entry *first,
 			   const struct log_entry *last)
 {
-	uint64_t drift = drift_between(first, last), start = interval_start_ms(&first->profile);
+	const struct profile *from = &first->profile, *to = &last->profile;
+	uint64_t elapsed = to->end.uptime_ms - from->end.uptime_ms, drift;
 
-	return drift <= MOST_DRIFT_MS && (last->profile.end.wall_ms + drift <= walk->since ||
-					  start - min_u64(drift, start) >= walk->until);
+	if (!same_boot(from, to) || elapsed == 0)
+		elapsed = scale(from->facts.duration_ms, last->last - first->last,
+				first->last - first->first + 1);
+	drift = distance_between(from->end.wall_ms + elapsed, to->end.wall_ms);
+	return drift <= MOST_DRIFT_MS && (to->end.wall_ms + drift <= walk->since ||
+					  less(interval_start_ms(from), drift) >= walk->until);
 }
 
 /* Leaps on from an entry outside the span, in strides that double and then halve. */
@@ -247,7 +232,7 @@ static bool visit_entries(struct walk *walk, struct error *error)
 
 static bool explain_empty_span(struct walk *walk, struct error *error)
 {
-	uint64_t start = edge_of_log(walk, FORWARDS), end = edge_of_log(walk, BACKWARDS);
+	uint64_t start = edge_from(walk, 0, FORWARDS), end = edge_from(walk, UINT64_MAX, BACKWARDS);
 	const char *folder = walk->reader.folder;
 
 	if (end > 0)
@@ -261,20 +246,10 @@ static bool explain_empty_span(struct walk *walk, struct error *error)
 	return false;
 }
 
-static void restart(struct walk *walk)
-{
-	tally_deinit(&walk->gaps);
-	walk->visited = 0;
-	walk->previous_end = 0;
-	walk->visitor->restart(walk->visitor->context);
-}
-
 bool log_visit_span(const char *folder, struct log_span span, const struct log_visitor *visitor,
 		    struct error *error)
 {
-	struct walk walk = { .visitor = visitor,
-			     .is_inverted = span.is_inverted,
-			     .may_leap = !span.is_inverted };
+	struct walk walk = { visitor, span.is_inverted, .may_leap = !span.is_inverted };
 	bool ok = log_reader_open(&walk.reader, folder, error);
 
 	choose_span(&walk, span.since, span.until);
@@ -284,7 +259,9 @@ bool log_visit_span(const char *folder, struct log_span span, const struct log_v
 			break;
 		/* A leap misses a clock that was set wrong and right again. */
 		walk.may_leap &= walk.visited > 0;
-		restart(&walk);
+		tally_deinit(&walk.gaps);
+		walk.previous_end = walk.visited = 0;
+		visitor->restart(visitor->context);
 		ok = tries < MOST_RESTARTS ||
 		     fail(error, "%s: is packed faster than it can be read; read a copy", folder);
 	}

@@ -2,7 +2,6 @@
 #ifndef KTICKS_LOG_SPAN_H
 #define KTICKS_LOG_SPAN_H
 
-#include "log/files.h"
 #include "log/reader.h"
 
 /* Before an interval's number, in the place of a time. */
@@ -19,8 +18,7 @@ struct log_visitor {
 	bool (*interval)(void *context, struct log_entry *entry, struct error *error);
 	/* A file that is damaged or missing. The sentence names it. */
 	void (*gap)(void *context, const char *problem);
-	/* The logger has added up intervals of which only some were visited, so all begins again.
-	 */
+	/* The logger has added up intervals of which only some were visited, so all starts anew. */
 	void (*restart)(void *context);
 	struct warnings *warnings; /* gets the doubts about the span */
 };

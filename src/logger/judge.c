@@ -33,10 +33,7 @@ bool judge_interval(struct judge *judge, struct profile *interval)
 		tally_printf(&earlier, "%s %s", alarm->id, alarm->subject);
 		tally_printf(&judge->earlier, "%s %s", alarm->id, alarm->subject);
 	}
-	judge->kept_in_a_row =
-		earlier.count > known
-			? 1
-			: (unsigned)min_u64(judge->kept_in_a_row, MOST_KEPT_IN_A_ROW) + 1;
+	judge->kept_in_a_row = earlier.count > known ? 1 : judge->kept_in_a_row + 1;
 	tally_deinit(&earlier);
 	return alarms->count > 0 && judge->kept_in_a_row <= MOST_KEPT_IN_A_ROW;
 }

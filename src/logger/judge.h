@@ -11,8 +11,7 @@ struct judge {
 	unsigned kept_in_a_row;
 };
 
-/* Gives it its alarms, unless it has them. True if its snapshot is worth keeping beside its pack.
- */
+/* Gives it its alarms, unless it has them. True if its snapshot should be kept beside its pack. */
 bool judge_interval(struct judge *judge, struct profile *interval);
 
 #endif

@@ -23,6 +23,7 @@ enum shelf { NEWEST, KEPT, FINE, COARSE, SHELVES };
 
 /* What the folder holds. */
 struct stock {
+	const struct log_limits *limits;
 	struct log_listing listing;
 	uint64_t bytes, newest_bytes;
 	uint64_t most_bytes; /* that it may have */
@@ -34,19 +35,6 @@ struct stock {
 	} shelves[SHELVES];
 };
 
-/* What it takes on the disk, and no less than its length. False for a folder, which is none of ours
- * whatever its name. */
-static bool find_size(const char *folder, struct log_file file, uint64_t *bytes)
-{
-	char *path = log_file_path(folder, file);
-	struct stat status;
-	bool is_file = lstat(path, &status) == 0 && !S_ISDIR(status.st_mode);
-
-	*bytes = is_file ? max_u64((uint64_t)status.st_size, (uint64_t)status.st_blocks * 512) : 0;
-	free(path);
-	return is_file;
-}
-
 static enum shelf shelf_of(const struct stock *stock, const struct log_file *file)
 {
 	if (file->kind != LOG_SINGLE)
@@ -54,43 +42,49 @@ static enum shelf shelf_of(const struct stock *stock, const struct log_file *fil
 	return file->first < stock->unpacked ? KEPT : NEWEST;
 }
 
-static void shelve(struct stock *stock, const struct log_file *file, uint64_t bytes)
+/* A file counts for what it takes on the disk, and no less than its length. A folder is none of
+ * ours, whatever its name. */
+static void shelve(struct stock *stock, struct log_file found)
 {
-	enum shelf shelf = shelf_of(stock, file);
+	struct log_file *file = &stock->listing.files[stock->listing.count];
+	enum shelf shelf = shelf_of(stock, &found);
+	struct stat status;
 
-	stock->bytes += stock->newest_bytes = bytes;
-	stock->shelves[shelf].bytes += bytes;
+	if (lstat(log_path(stock->limits->folder, found).text, &status) != 0 ||
+	    S_ISDIR(status.st_mode))
+		return;
+	*file = found;
+	stock->listing.count++;
+	stock->newest_bytes = max_u64((uint64_t)status.st_size, (uint64_t)status.st_blocks * 512);
+	stock->bytes += stock->newest_bytes;
+	stock->shelves[shelf].bytes += stock->newest_bytes;
 	stock->shelves[shelf].latest = file;
 	if (stock->shelves[shelf].count++ == 0)
 		stock->shelves[shelf].oldest = file;
 }
 
 /* What a killed logger left of replaced packs is deleted on the way. */
-static bool take_stock(struct stock *stock, const char *folder, struct error *error)
+static bool take_stock(struct stock *stock, struct error *error)
 {
-	struct log_listing *listing = &stock->listing;
-	bool ok = log_list(listing, folder, error);
-	size_t count = listing->count;
-	uint64_t bytes;
+	bool ok = log_list(&stock->listing, stock->limits->folder, error);
+	size_t count = stock->listing.count;
 
-	listing->count = 0;
+	stock->listing.count = 0;
 	for (size_t i = 0; ok && i < count; i++) {
-		struct log_file *file = &listing->files[listing->count];
+		struct log_file file = stock->listing.files[i];
 
-		*file = listing->files[i];
-		if (file->kind != LOG_SINGLE)
-			stock->unpacked = max_u64(stock->unpacked, file->last + 1);
-		if (file->is_replaced)
-			ok = log_delete(folder, *file, error);
-		else if (find_size(folder, *file, &bytes))
-			shelve(stock, &listing->files[listing->count++], bytes);
+		if (file.kind != LOG_SINGLE)
+			stock->unpacked = max_u64(stock->unpacked, file.last + 1);
+		if (file.is_replaced)
+			ok = log_delete(stock->limits->folder, file, error);
+		else
+			shelve(stock, file);
 	}
 	return ok;
 }
 
 /* A pack takes the snapshots that were kept beside it along. */
-static bool delete_oldest(const struct stock *stock, const struct log_limits *limits, size_t count,
-			  struct error *error)
+static bool delete_oldest(const struct stock *stock, size_t count, struct error *error)
 {
 	const struct log_file *files = stock->listing.files;
 	bool ok = true;
@@ -99,7 +93,7 @@ static bool delete_oldest(const struct stock *stock, const struct log_limits *li
 	     count + 1 < stock->listing.count && files[count].first <= last;)
 		count++;
 	for (size_t i = 0; ok && i < count; i++)
-		ok = log_delete(limits->folder, files[i], error);
+		ok = log_delete(stock->limits->folder, files[i], error);
 	return ok;
 }
 
@@ -144,9 +138,9 @@ static bool can_spare(const struct stock *stock, size_t count)
 }
 
 /* One round, which leaves the log smaller or with less to pack. */
-static bool make_room(const struct stock *stock, const struct log_limits *limits,
-		      struct error *error)
+static bool make_room(const struct stock *stock, struct error *error)
 {
+	const struct log_limits *limits = stock->limits;
 	const uint64_t most = stock->most_bytes;
 	size_t newest = batch_of(stock, NEWEST, NEWEST_PART),
 	       kept = batch_of(stock, KEPT, KEPT_PART);
@@ -162,7 +156,7 @@ static bool make_room(const struct stock *stock, const struct log_limits *limits
 	if (!kept && fine && !(coarse && can_spare(stock, coarse)))
 		return log_coarsen(&packing, stock->shelves[FINE].oldest, fine, error);
 	if (!kept)
-		return delete_oldest(stock, limits, coarse ? coarse : 1, error);
+		return delete_oldest(stock, coarse ? coarse : 1, error);
 	for (const struct log_file *file = stock->shelves[KEPT].oldest; ok && kept > 0; file++) {
 		if (shelf_of(stock, file) == KEPT) {
 			ok = log_delete(limits->folder, *file, error);
@@ -205,10 +199,10 @@ static size_t count_too_old(const struct log_listing *listing, const struct log_
 }
 
 /* On a disk that is short of room, it is the size that the log had before its newest snapshot. */
-static uint64_t most_bytes(const struct stock *stock, const struct log_limits *limits,
-			   struct log_space *space)
+static uint64_t most_bytes(const struct stock *stock, struct log_space *space)
 {
-	uint64_t most = limits->max_bytes ? less(limits->max_bytes, space->held_room) : UINT64_MAX;
+	uint64_t limit = stock->limits->max_bytes;
+	uint64_t most = limit ? less(limit, space->held_room) : UINT64_MAX;
 
 	if (!space->is_short)
 		return most;
@@ -216,38 +210,34 @@ static uint64_t most_bytes(const struct stock *stock, const struct log_limits *l
 	return min_u64(most, space->least_bytes);
 }
 
-/* Sets *is_done if there was nothing to do. */
-static bool take_step(const struct stock *stock, const struct log_limits *limits, bool is_stuck,
-		      bool *is_done, struct error *error)
+/* How many of the oldest files are past --keep or --max-age. */
+static size_t count_surplus(const struct log_listing *listing, const struct log_limits *limits)
 {
-	size_t count = stock->listing.count, surplus = 0;
-
-	if (limits->keep && count > limits->keep)
-		surplus = count - (size_t)limits->keep;
-	else if (IS_FULL_BUILD && limits->max_age_ms)
-		surplus = count_too_old(&stock->listing, limits);
-	if (surplus > 0)
-		return delete_oldest(stock, limits, surplus, error);
-	*is_done = count <= 1 || stock->bytes <= stock->most_bytes;
-	/* Having no room to pack in may pass. */
-	return *is_done || make_room(stock, limits, error) ||
-	       (is_stuck && delete_oldest(stock, limits, 1, error));
+	if (limits->keep && listing->count > limits->keep)
+		return listing->count - (size_t)limits->keep;
+	return IS_FULL_BUILD && limits->max_age_ms ? count_too_old(listing, limits) : 0;
 }
 
 bool log_enforce(const struct log_limits *limits, struct log_space *space, struct error *error)
 {
-	bool is_done =
-		!limits->keep && !limits->max_bytes && !limits->max_age_ms && !space->is_short;
+	bool has_work = limits->keep || limits->max_bytes || limits->max_age_ms || space->is_short;
 	uint64_t most = 0;
 	bool ok = true;
 
-	while (ok && !is_done) {
-		struct stock stock = { 0 };
+	while (ok && has_work) {
+		struct stock stock = { .limits = limits };
+		size_t surplus;
 
-		ok = take_stock(&stock, limits->folder, error);
-		stock.most_bytes = most = most ? most : most_bytes(&stock, limits, space);
+		ok = take_stock(&stock, error);
+		stock.most_bytes = most = most ? most : most_bytes(&stock, space);
 		space->bytes = stock.bytes;
-		ok = ok && take_step(&stock, limits, space->is_stuck, &is_done, error);
+		surplus = ok ? count_surplus(&stock.listing, limits) : 0;
+		has_work = surplus > 0 || (stock.listing.count > 1 && stock.bytes > most);
+		if (surplus > 0)
+			ok = delete_oldest(&stock, surplus, error);
+		/* Having no room to pack in may pass. */
+		else if (ok && has_work && !make_room(&stock, error))
+			ok = space->is_stuck && delete_oldest(&stock, 1, error);
 		free(stock.listing.files);
 	}
 	return ok;

@@ -2,7 +2,6 @@
 #ifndef KTICKS_LOGGER_LIMITS_H
 #define KTICKS_LOGGER_LIMITS_H
 
-#include "logger/judge.h"
 #include "logger/packing.h"
 
 struct log_limits {

@@ -2,17 +2,18 @@
 #ifndef KTICKS_LOGGER_LOGGER_H
 #define KTICKS_LOGGER_LOGGER_H
 
-#include "log/folder.h"
 #include "logger/limits.h"
 
 /* Zero it, and set the limits. */
 struct logger {
 	struct log_limits limits;
-	struct log_writer writer;
+	int lock; /* -1 while the folder is not ours */
+	uint64_t next_number;
 	struct log_space space;
 	uint64_t packing_room; /* that it should hold */
 };
 
+/* Creates the folder, and fails if another logger has it. */
 bool logger_open(struct logger *logger, struct error *error);
 void logger_close(struct logger *logger);
 /* The bytes that it leaves free for others. */

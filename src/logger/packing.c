@@ -1,17 +1,15 @@
 #include "logger/packing.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "analysis/charges.h"
-#include "base/files.h"
-#include "base/limits.h"
+#include "base/parse.h"
 #include "log/reader.h"
-#include "logger/likeness.h"
 #include "profile/sum.h"
 #include "profile/thin.h"
 #include "snapshot/snapshot.h"
+#include "system/cpu_load.h"
 #include "system/thinning.h"
 
 /* An hour, at the usual interval. It is also the usual coarse step, and a day the longest. */
@@ -29,24 +27,14 @@ static const struct budget budget = { .spots = 90,
 
 bool log_delete(const char *folder, struct log_file file, struct error *error)
 {
-	char *path = log_file_path(folder, file);
-	bool ok = unlink(path) == 0 || errno == ENOENT || fail_errno(error, path, "delete");
+	struct log_path path = log_path(folder, file);
 
-	free(path);
-	return ok;
+	return unlink(path.text) == 0 || errno == ENOENT || fail_errno(error, path.text, "delete");
 }
 
 static bool is_full(const struct packing *packing, const struct pack *pack)
 {
 	return pack->count >= MOST_ENTRIES || pack->body.length >= packing->most_bytes;
-}
-
-/* If the open pack is full or damaged, it is left as it is and a new one starts. */
-static void resume(const struct packing *packing, struct pack *pack)
-{
-	if (packing->open.kind != LOG_SINGLE &&
-	    log_load_pack(pack, packing->folder, packing->open, IGNORED) && is_full(packing, pack))
-		pack_deinit(pack);
 }
 
 static void add_thinned(struct pack *pack, uint64_t first, uint64_t last, struct profile *profile)
@@ -66,16 +54,14 @@ static void add_thinned(struct pack *pack, uint64_t first, uint64_t last, struct
 static bool put_in_place(struct packing *packing, const struct pack *pack, enum log_kind kind,
 			 struct error *error)
 {
-	struct log_file file = { pack->entries[0].first, pack->entries[pack->count - 1].last, kind,
-				 false };
-	char *path = log_file_path(packing->folder, file);
-	bool ok = pack_save(path, pack, error) && log_pack_reads_back(packing->folder, file, error);
+	uint64_t first = pack->entries[0].first, last = pack->entries[pack->count - 1].last;
+	struct log_file old = packing->open;
 
-	if (ok && packing->open.kind != LOG_SINGLE && packing->open.first == file.first)
-		ok = log_delete(packing->folder, packing->open, error);
-	packing->open = file;
-	free(path);
-	return ok;
+	packing->open = (struct log_file){ first, last, .kind = kind };
+	if (!log_save_pack(pack, packing->folder, packing->open, error))
+		return false;
+	return old.kind == LOG_SINGLE || old.first != first ||
+	       log_delete(packing->folder, old, error);
 }
 
 enum fate { IS_DAMAGED, IS_PACKED, IS_PACKED_AND_KEPT };
@@ -83,11 +69,10 @@ enum fate { IS_DAMAGED, IS_PACKED, IS_PACKED_AND_KEPT };
 static enum fate pack_single(const struct packing *packing, struct pack *pack,
 			     struct log_file single, struct error *error)
 {
-	char *path = log_file_path(packing->folder, single);
 	struct profile profile = { 0 };
 	enum fate fate = IS_DAMAGED;
 
-	if (log_load_single(&profile, path, error)) {
+	if (log_load_single(&profile, log_path(packing->folder, single).text, error)) {
 		fate = judge_interval(packing->judge, &profile) ? IS_PACKED_AND_KEPT : IS_PACKED;
 		classify(packing->judge->classifier, &profile, NULL, NULL);
 		keep_only_charges(&profile);
@@ -95,7 +80,6 @@ static enum fate pack_single(const struct packing *packing, struct pack *pack,
 		add_thinned(pack, single.first, single.last, &profile);
 	}
 	profile_deinit(&profile);
-	free(path);
 	return fate;
 }
 
@@ -115,7 +99,11 @@ static size_t fill_pack(struct packing *packing, const struct log_file *singles,
 	size_t done = 0, before;
 	bool ok = true;
 
-	resume(packing, &pack);
+	/* If the open pack is full or damaged, it is left as it is and a new one starts. */
+	if (packing->open.kind != LOG_SINGLE &&
+	    log_load_pack(&pack, packing->folder, packing->open, IGNORED) &&
+	    is_full(packing, &pack))
+		pack_deinit(&pack);
 	before = pack.count;
 	while (ok && done < count && done < MOST_ENTRIES && !is_full(packing, &pack)) {
 		fates[done] = pack_single(packing, &pack, singles[done], error);
@@ -143,58 +131,97 @@ bool log_pack_singles(struct packing *packing, const struct log_file *singles, s
 	return count == 0;
 }
 
-/* Intervals that are being added up. */
+/* Lesser symptoms come and go with their cause. */
+static bool adds_alarm(const struct alarms *own, const struct alarms *others)
+{
+	for (size_t i = 0; i < own->count; i++) {
+		const struct alarm *other = alarms_find(others, &own->list[i]);
+
+		if ((i == 0 || !equal(own->list[i].class, "symptom")) &&
+		    (!other || alarm_is_far_worse(&own->list[i], other)))
+			return true;
+	}
+	return false;
+}
+
+static uint64_t packet_rate(const struct profile *interval, const char *name, size_t column)
+{
+	const struct grid *interfaces = &interval->counters.grids[COUNTER_INTERFACES];
+	size_t row = tally_find_string(&interfaces->labels, name);
+	uint64_t packets = row == NOT_FOUND ? 0 : grid_value(interfaces, row, column);
+
+	return scale(packets, 1000, interval->counters.duration_ms);
+}
+
+static bool adds_traffic(const struct profile *own, const struct profile *other, size_t column)
+{
+	const struct tally *names = &own->counters.grids[COUNTER_INTERFACES].labels;
+
+	for (size_t row = 0; row < names->count; row++) {
+		const char *name = tally_string(names, row);
+		uint64_t rate = packet_rate(own, name, column);
+
+		if (rate >= NOTABLE_PACKETS && is_flow(name) &&
+		    packet_rate(other, name, column) <= rate / STOPPED_PART)
+			return true;
+	}
+	return false;
+}
+
+/* Whether a sum would hide none of its alarms, load or traffic. Both must be judged. */
+static bool adds_nothing(const struct profile *own, const struct profile *other)
+{
+	return !adds_alarm(&own->alarms, &other->alarms) && !adds_traffic(own, other, RX_PACKETS) &&
+	       !adds_traffic(own, other, TX_PACKETS) &&
+	       busiest_cpu_load(&own->counters.grids[COUNTER_CPU_TIMES]).busy <
+		       busiest_cpu_load(&other->counters.grids[COUNTER_CPU_TIMES]).busy +
+			       LEAP_OF_LOAD;
+}
+
+/* Intervals that are being added up, and the coarse pack that has the steps before them. */
 struct step {
+	const struct packing *packing;
+	struct pack pack;
 	uint64_t first, last;
 	struct profile whole, opening; /* the second is its first interval */
 };
 
-/* Readers take a snapshot only in the place of an entry that is that interval alone. */
-static bool has_snapshot(const struct packing *packing, uint64_t number)
-{
-	char *path = log_file_path(packing->folder, log_single(number));
-	bool exists = path_exists(path);
-
-	free(path);
-	return exists;
-}
-
-static bool continues(const struct packing *packing, const struct step *step,
-		      const struct profile *next, uint64_t number)
+/* An interval whose snapshot is kept stays apart: readers take that only in the place of an entry
+ * that is the interval alone. */
+static bool continues(const struct step *step, const struct profile *next, uint64_t number)
 {
 	const struct profile *whole = &step->whole;
 
-	return number == step->last + 1 && !has_snapshot(packing, step->last) &&
-	       !has_snapshot(packing, number) && same_boot(whole, next) &&
+	return number == step->last + 1 && !log_has_single(step->packing->folder, step->last) &&
+	       !log_has_single(step->packing->folder, number) && same_boot(whole, next) &&
 	       whole->end.uptime_ms == next->start.uptime_ms &&
-	       whole->end.wall_ms + CLOCK_SLACK_MS > interval_start_ms(next) &&
-	       whole->end.wall_ms < interval_start_ms(next) + CLOCK_SLACK_MS &&
+	       distance_between(whole->end.wall_ms, interval_start_ms(next)) < CLOCK_SLACK_MS &&
 	       same_meaning(&whole->facts, &next->facts) &&
 	       whole->facts.source == next->facts.source &&
 	       whole->facts.period_ns == next->facts.period_ns &&
 	       same_build(&whole->facts, &next->facts) && whole->total + next->total <= MAX_TICKS &&
-	       intervals_are_alike(&step->opening, next);
+	       adds_nothing(&step->opening, next) && adds_nothing(next, &step->opening);
 }
 
-static void end_step(struct step *step, struct pack *pack)
+static void end_step(struct step *step)
 {
 	profile_tidy(&step->whole);
 	if (step->whole.facts.inputs > 0)
-		add_thinned(pack, step->first, step->last, &step->whole);
+		add_thinned(&step->pack, step->first, step->last, &step->whole);
 	profile_deinit(&step->whole);
 }
 
-static bool add_to_step(const struct packing *packing, struct step *step, struct pack *coarse,
-			const struct pack_entry *entry, const char *path, struct error *error)
+static bool add_to_step(struct step *step, const struct pack_entry *entry, const char *path,
+			struct error *error)
 {
-	struct judge judge = { .classifier = packing->judge->classifier };
+	struct judge judge = { .classifier = step->packing->judge->classifier };
 	struct profile next = { 0 };
 	bool ok = log_unpack(&next, entry, path, error), is_first;
 
 	judge_interval(&judge, &next);
 	tally_deinit(&judge.earlier);
-	if (!continues(packing, step, &next, entry->first))
-		end_step(step, coarse);
+	if (!continues(step, &next, entry->first))
+		end_step(step);
 	is_first = step->whole.facts.inputs == 0;
 	profile_append(&step->whole, &next);
 	step->last = entry->last;
@@ -207,80 +234,72 @@ static bool add_to_step(const struct packing *packing, struct step *step, struct
 }
 
 /* What can be neither joined nor dropped, such as addresses, is added up over a longer time. */
-static bool is_long_enough(const struct packing *packing, struct step *step)
+static bool is_long_enough(struct step *step)
 {
 	uint64_t length = step->last - step->first + 1;
 
 	profile_tidy(&step->whole);
 	return length >= LONGEST_STEP ||
 	       (length >= MOST_ENTRIES &&
-		step->whole.spot_count * SPOT_BYTES <= length * packing->step_bytes);
+		step->whole.spot_count * SPOT_BYTES <= length * step->packing->step_bytes);
 }
 
 /* All but its last `step_count` entries are copied as they are. */
-static bool take_in(const struct packing *packing, struct log_file file, size_t step_count,
-		    struct step *step, struct pack *to, struct error *error)
+static bool take_in(struct step *step, struct log_file file, size_t step_count, struct error *error)
 {
 	struct pack from = { .keeps_records = true };
-	char *path = log_file_path(packing->folder, file);
-	bool ok = log_load_pack(&from, packing->folder, file, error);
+	struct log_path path = log_path(step->packing->folder, file);
+	bool ok = log_load_pack(&from, step->packing->folder, file, error);
 
 	for (size_t i = 0; ok && i < from.count; i++) {
+		const struct pack_entry *entry = &from.entries[i];
+
 		if (from.count - i > step_count)
-			pack_add(to, from.entries[i].first, from.entries[i].last,
-				 from.entries[i].records);
+			pack_add(&step->pack, entry->first, entry->last, entry->records);
 		else
-			ok = add_to_step(packing, step, to, &from.entries[i], path, error);
+			ok = add_to_step(step, entry, path.text, error);
 	}
 	pack_deinit(&from);
-	free(path);
 	return ok;
 }
 
-static void start_afresh(struct step *step, struct pack *pack)
+static void start_afresh(struct step *step)
 {
 	profile_deinit(&step->whole);
 	profile_deinit(&step->opening);
-	pack_deinit(pack);
-}
-
-/* The last step of the open pack goes on, unless the pack is damaged or is full. */
-static void resume_step(const struct packing *packing, struct step *step, struct pack *coarse)
-{
-	if (packing->open.kind != LOG_SINGLE &&
-	    (!take_in(packing, packing->open, 1, step, coarse, IGNORED) ||
-	     is_full(packing, coarse) ||
-	     (is_long_enough(packing, step) &&
-	      step->opening.spot_count * SPOT_BYTES >= packing->most_bytes / 2)))
-		start_afresh(step, coarse);
+	pack_deinit(&step->pack);
 }
 
 bool log_coarsen(struct packing *packing, const struct log_file *files, size_t fine_count,
 		 struct error *error)
 {
 	const struct log_file *file = files, *damaged = NULL;
-	struct step step = { 0 };
-	struct pack coarse = { 0 };
+	struct step step = { .packing = packing };
 	bool ok = true;
 
-	resume_step(packing, &step, &coarse);
-	for (; ok && fine_count > 0 && !is_full(packing, &coarse) && file->kind != LOG_COARSE;
+	/* The last step of the open pack goes on, unless the pack is damaged or is full. */
+	if (packing->open.kind != LOG_SINGLE &&
+	    (!take_in(&step, packing->open, 1, IGNORED) || is_full(packing, &step.pack) ||
+	     (is_long_enough(&step) &&
+	      step.opening.spot_count * SPOT_BYTES >= packing->most_bytes / 2)))
+		start_afresh(&step);
+	for (; ok && fine_count > 0 && !is_full(packing, &step.pack) && file->kind != LOG_COARSE;
 	     file++) {
 		if (file->kind == LOG_SINGLE)
 			continue;
 		fine_count--;
-		if (is_long_enough(packing, &step))
-			end_step(&step, &coarse);
-		ok = take_in(packing, *file, SIZE_MAX, &step, &coarse, error);
+		if (is_long_enough(&step))
+			end_step(&step);
+		ok = take_in(&step, *file, SIZE_MAX, error);
 	}
-	end_step(&step, &coarse);
+	end_step(&step);
 	if (ok)
-		ok = !coarse.entries || put_in_place(packing, &coarse, LOG_COARSE, error);
+		ok = !step.pack.entries || put_in_place(packing, &step.pack, LOG_COARSE, error);
 	else if (!is_passing(error))
 		damaged = file - 1;
 	for (; ok && files < file; files++)
 		ok = files->kind != LOG_FINE || log_delete(packing->folder, *files, error);
-	start_afresh(&step, &coarse);
+	start_afresh(&step);
 	/* A damaged one has nothing left to keep. Those before it are taken again next time. */
 	return damaged ? log_delete(packing->folder, *damaged, error) : ok;
 }

@@ -22,8 +22,7 @@ struct packing {
 /* Thins these snapshots into fine packs. */
 bool log_pack_singles(struct packing *packing, const struct log_file *singles, size_t count,
 		      struct error *error);
-/* Adds up what is alike in the first fine packs among these files, and moves it into a coarse one.
- */
+/* Adds up what is alike in the first fine packs among these files, into a coarse one. */
 bool log_coarsen(struct packing *packing, const struct log_file *files, size_t fine_count,
 		 struct error *error);
 /* One that is gone already is no failure. */
