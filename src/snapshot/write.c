@@ -331,7 +331,7 @@ static void write_grid(struct text *out, const char *name, const struct grid *gr
 		add_word(out, tally_string(&grid->labels, i));
 		for (size_t column = 0; column < row->count; column++)
 			text_printf(out, " %" PRIu64, row->values[column]);
-		if (row->description)
+		if (row->description && row->description[0])
 			add_text_record(out, " |", row->description);
 		else
 			text_add_char(out, '\n');
