@@ -1,9 +1,7 @@
 #include "profile/attribute.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
@@ -236,30 +234,27 @@ static struct spot resolve(const struct resolver *resolver, uint64_t address)
 	return spot;
 }
 
-/* A caller without a name keeps its address, so that it can get one later. */
+/* Thousands of chains are made of the same few hundred callers. */
 static uint32_t resolve_caller(const struct resolver *resolver, uint64_t return_address)
 {
-	/* A call may be a function's last instruction, so look just before the return. */
-	struct spot call = resolve(resolver, return_address - 1);
-	struct function caller = resolver->profile->functions[call.function];
-
-	if (resolver->profile->nameless_count == 0 || !function_is_nameless(&caller))
-		return call.function;
-	caller.address = call.offset;
-	caller.size = 1;
-	return profile_add_function(resolver->profile, &caller);
-}
-
-/* Thousands of chains are made of the same few hundred callers. */
-static uint32_t recall_caller(const struct resolver *resolver, uint64_t return_address)
-{
-	struct remembered_caller *caller =
+	struct remembered_caller *known =
 		&resolver->callers[(uint32_t)return_address % REMEMBERED_CALLERS];
+	struct function caller;
+	struct spot call;
 
-	if (caller->return_address != return_address || return_address == 0)
-		*caller = (struct remembered_caller){ return_address,
-						      resolve_caller(resolver, return_address) };
-	return caller->function;
+	if (known->return_address == return_address && return_address != 0)
+		return known->function;
+	/* A call may be a function's last instruction, so look just before the return. */
+	call = resolve(resolver, return_address - 1);
+	caller = resolver->profile->functions[call.function];
+	/* A caller without a name keeps its address, so that it can get one later. */
+	if (resolver->profile->nameless_count > 0 && function_is_nameless(&caller)) {
+		caller.address = call.offset;
+		caller.size = 1;
+		call.function = profile_add_function(resolver->profile, &caller);
+	}
+	*known = (struct remembered_caller){ return_address, call.function };
+	return call.function;
 }
 
 /* Gives the idle task's nameless ticks their own row, or an idle machine would seem busy. */
@@ -279,7 +274,7 @@ static void attribute_address(const struct resolver *resolver, struct sample sam
 	struct spot spot = resolve(resolver, sample.address);
 
 	for (size_t i = 0; i < sample.depth; i++)
-		callers[i] = recall_caller(resolver, sample.callers[i]);
+		callers[i] = resolve_caller(resolver, sample.callers[i]);
 	set_idle_apart(resolver->profile, &spot, sample.labels.values[LABEL_CONTEXT]);
 	spot.count = sample.count;
 	spot.labels = profile_add_labels(resolver->profile, &sample.labels);

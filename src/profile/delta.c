@@ -50,21 +50,16 @@ bool delta_check(const struct reading *newer, const struct reading *older, bool 
 		 struct error *error)
 {
 	const char *cause = mismatch(newer, older, force);
+	const char *advice =
+		cause ? "use 'kticks compare' to set them side by side" : "the order is OLD NEW";
 
-	if (cause)
-		return fail(error,
-			    "cannot subtract %s from %s: %s; use 'kticks compare' to set them "
-			    "side by side",
-			    older->path, newer->path, cause);
-	if (order_of(newer->when.uptime_ms, older->when.uptime_ms) < 0)
-		return fail(error,
-			    "cannot subtract %s from %s: the uptime fell, so %s; the order is "
-			    "OLD NEW",
-			    older->path, newer->path,
-			    is_known_to_be_same_boot(newer, older)
-				    ? "the arguments are swapped"
-				    : "the arguments are swapped or there was a reboot");
-	return true;
+	if (!cause && order_of(newer->when.uptime_ms, older->when.uptime_ms) < 0)
+		cause = is_known_to_be_same_boot(newer, older)
+				? "the uptime fell, so the arguments are swapped"
+				: "the uptime fell, so the arguments are swapped or there was a "
+				  "reboot";
+	return !cause || fail(error, "cannot subtract %s from %s: %s; %s", older->path, newer->path,
+			      cause, advice);
 }
 
 static bool explain_fall(const struct reading *newer, const struct reading *older, size_t fallen,

@@ -18,32 +18,24 @@ struct listed_spot {
 	struct spot *spot;
 };
 
-static int compare_chains(const struct profile *profile, const struct spot *a, const struct spot *b)
-{
-	const uint32_t *first, *second;
-	size_t depth = profile_callers(profile, a, &first);
-	int order = compare_u64(depth, profile_callers(profile, b, &second));
-
-	for (size_t i = 0; i < depth && order == 0; i++)
-		order = compare_functions(&profile->functions[first[i]],
-					  &profile->functions[second[i]]);
-	return order;
-}
-
 /* By what they are, and not by the numbers that they happen to have. */
 static int compare_listed(const void *left, const void *right)
 {
-	const struct profile *profile = ((const struct listed_spot *)left)->profile;
-	const struct spot *a = ((const struct listed_spot *)left)->spot,
-			  *b = ((const struct listed_spot *)right)->spot;
-	int order = compare_functions(&profile->functions[a->function],
-				      &profile->functions[b->function]);
+	const struct listed_spot *a = left, *b = right;
+	const struct profile *profile = a->profile;
+	const struct function *functions = profile->functions;
+	const uint32_t *a_callers, *b_callers;
+	size_t depth = profile_callers(profile, a->spot, &a_callers);
+	int order = compare_functions(&functions[a->spot->function], &functions[b->spot->function]);
 
 	if (order == 0)
-		order = compare_labels(profile_labels(profile, a), profile_labels(profile, b));
+		order = compare_labels(profile_labels(profile, a->spot),
+				       profile_labels(profile, b->spot));
 	if (order == 0)
-		order = compare_chains(profile, a, b);
-	return order ? order : compare_spots(a, b);
+		order = compare_u64(depth, profile_callers(profile, b->spot, &b_callers));
+	for (size_t i = 0; i < depth && order == 0; i++)
+		order = compare_functions(&functions[a_callers[i]], &functions[b_callers[i]]);
+	return order ? order : compare_spots(a->spot, b->spot);
 }
 
 void profile_rescale(struct profile *profile, uint64_t multiplier, uint64_t divisor)

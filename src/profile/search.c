@@ -44,17 +44,11 @@ static int compare_buckets(const void *left, const void *right)
 	return compare_u64(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-static void add_hot_buckets(struct hot_buckets *hot, const struct area *buffer)
-{
-	for (size_t i = 0; i < buffer->count; i++)
-		hot->buckets[hot->count++] = buffer->hits[i].place;
-}
-
 static void find_hot_buckets(struct finder *finder)
 {
 	const struct area *buffer = samples_image(&finder->newer->samples);
-	size_t count =
-		buffer->count + (finder->older ? samples_image(&finder->older->samples)->count : 0);
+	const struct area *older = finder->older ? samples_image(&finder->older->samples) : NULL;
+	size_t count = buffer->count + (older ? older->count : 0);
 	bool may_verify = has_root(finder->newer) || has_root(finder->older) ||
 			  finder->kallsyms_beside || finder->search->maps.count > 1;
 	struct hot_buckets *hot = &finder->hot;
@@ -65,9 +59,10 @@ static void find_hot_buckets(struct finder *finder)
 	if (buffer->places == 0 || hot->step == 0 || hot->margin == 0 || count > 100000)
 		return;
 	hot->buckets = allocate(count + PROBES, sizeof *hot->buckets);
-	add_hot_buckets(hot, buffer);
-	if (finder->older)
-		add_hot_buckets(hot, samples_image(&finder->older->samples));
+	for (size_t i = 0; i < buffer->count; i++)
+		hot->buckets[hot->count++] = buffer->hits[i].place;
+	for (size_t i = 0; older && i < older->count; i++)
+		hot->buckets[hot->count++] = older->hits[i].place;
 	for (uint64_t i = 0; i < PROBES && may_verify; i++)
 		hot->buckets[hot->count++] = (uint32_t)(buffer->places * i / PROBES);
 	if (hot->count > buffer->count)
@@ -78,27 +73,27 @@ static void find_hot_buckets(struct finder *finder)
 static bool fits(const struct finder *finder, const struct symbols *map, struct error *error)
 {
 	const struct samples *samples = &finder->newer->samples;
+	const struct symtab *kernel = &map->kernel;
 
 	if (!symbols_have_kernel(map))
 		return fail(error, "%s: has no _stext, so it is not the kernel's map",
-			    map->kernel.origin);
+			    kernel->origin);
 	if (samples_image(samples)->places &&
-	    !histogram_fits(samples, symbols_text_size(map), map->kernel.origin, error))
+	    !histogram_fits(samples, symbols_text_size(map), kernel->origin, error))
 		return false;
+	if (finder->reads_own)
+		return true;
 	if (symbols_have_kernel(&finder->running))
-		return verify_kernel(&map->kernel, &finder->running.kernel, finder->options.hot,
-				     error);
-	if (!finder->reads_own &&
-	    !verify_build(&map->kernel, &finder->known,
-			  slide_by_anchors(&map->kernel, &finder->known), error))
+		return verify_kernel(kernel, &finder->running.kernel, finder->options.hot, error);
+	if (!verify_build(kernel, &finder->known, slide_by_anchors(kernel, &finder->known), error))
 		return false;
-	if (source_can(samples->source, IS_EXACT) && !finder->reads_own &&
-	    finder->known.count == 0 && finder->newer->kernel.may_be_relocated &&
+	if (source_can(samples->source, IS_EXACT) && finder->known.count == 0 &&
+	    finder->newer->kernel.may_be_relocated &&
 	    exists_under(finder->newer->path, "proc/kallsyms"))
 		return fail(error,
 			    "%s: cannot be placed: the kernel may have moved at boot, and "
 			    "/proc/kallsyms does not say where to; use --force if it has not",
-			    map->kernel.origin);
+			    kernel->origin);
 	return true;
 }
 

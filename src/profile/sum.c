@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"
@@ -79,8 +78,6 @@ static void move_nameless(struct spot *spot, const struct profile *part,
 {
 	const struct function *function = &part->functions[spot->function];
 
-	if (!offsets_are_addresses(function))
-		return;
 	spot->lost_offset |= layout && !is_same_module(function->module, part, layout);
 	spot->offset =
 		layout && !spot->lost_offset ? spot->offset + slide_of(function, part, layout) : 0;
@@ -136,11 +133,11 @@ static void transfer_ticks(struct profile *total, const struct profile *part,
 
 		for (size_t j = 0; j < depth; j++)
 			moved[j] = numbers[callers[j]];
-		move_nameless(&spot, part, layout);
+		if (offsets_are_addresses(&part->functions[spot.function]))
+			move_nameless(&spot, part, layout);
 		spot.chain = profile_add_chain(total, moved, depth);
 		spot.labels = labels[spot.labels];
 		spot.function = numbers[spot.function];
-
 		profile_add_spot(total, spot);
 	}
 	if (total->spot_count > 2 * total->tidy_spots + 1024) {

@@ -28,28 +28,23 @@ static const char *skip_words(const char *text, size_t count)
 	return text;
 }
 
-static size_t count_words(const char *text)
-{
-	size_t count = 0;
-
-	for (; *text && *text != '\n'; text = skip_words(text, 1))
-		count++;
-	return count;
-}
-
 static void count_record(size_t *counts, struct tally *chains, const char *record)
 {
+	const char *spots = "";
+
 	if (starts_with(record, "fn ")) {
 		counts[FUNCTIONS]++;
-		counts[SPOTS] += count_words(skip_words(record, 5));
+		spots = skip_words(record, 5);
 	} else if (starts_with(record, "more ")) {
-		counts[SPOTS] += count_words(skip_words(record, 1));
+		spots = skip_words(record, 1);
 	} else if (starts_with(record, "chain ")) {
 		const char *callers = skip_words(record, 3);
 
 		counts[SPOTS]++;
 		counts[CHAINS] = tally_add(chains, callers, strcspn(callers, "\n"), 0) + 1;
 	}
+	for (; *spots && *spots != '\n'; spots = skip_words(spots, 1))
+		counts[SPOTS]++;
 	counts[LABEL_SETS] += starts_with(record, "labels");
 	counts[MODULES] += starts_with(record, "module ");
 }
