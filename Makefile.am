@@ -129,7 +129,7 @@ libkticks_a_SOURCES = \
 	src/history/periods.c src/history/periods.h \
 	src/history/timeline.c src/history/timeline.h \
 	src/listings/graph.c \
-	src/listings/lines.c src/listings/lines.h \
+	src/listings/lines.c \
 	src/listings/listing.h \
 	src/listings/parsers.h \
 	src/listings/stacks.c \

@@ -1,11 +1,11 @@
-#include "listings/lines.h"
-
+/* One line of another profiler's table: perf top, perf report, opreport -l or readprofile. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "listings/parsers.h"
 #include "symbols/naming.h"
 
 #define MOST_WORDS 16
