@@ -138,7 +138,7 @@ libkticks_a_SOURCES = \
 	src/log/reader.c src/log/reader.h \
 	src/log/span.c src/log/span.h \
 	src/logger/judge.h \
-	src/logger/limits.c src/logger/limits.h \
+	src/logger/limits.c \
 	src/logger/logger.c src/logger/logger.h \
 	src/logger/packing.c src/logger/packing.h \
 	src/pages/annotate.c \

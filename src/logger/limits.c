@@ -1,10 +1,11 @@
-#include "logger/limits.h"
-
+/* Keeps a log within its limits: by packing where it can, and else by deleting the oldest. */
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/ratio.h"
 #include "log/reader.h"
+#include "logger/logger.h"
+#include "logger/packing.h"
 #include "profile/sum.h"
 
 /* As parts of the limit: what the newest snapshots, those kept for an alarm, and the coarse packs
@@ -179,7 +180,7 @@ static uint64_t age_of(const struct log_entry *old, const struct log_entry *newe
 	return max_u64(now->end.uptime_ms, scale(interval_ms, newest->last - old->last, 1));
 }
 
-/* A damaged file is as old as the next. */
+/* How many of the oldest files are past --max-age. A damaged one is as old as the next. */
 static size_t count_too_old(const struct log_listing *listing, const struct log_limits *limits)
 {
 	struct log_entry old = { 0 }, newest = { 0 };
@@ -199,45 +200,41 @@ static size_t count_too_old(const struct log_listing *listing, const struct log_
 }
 
 /* On a disk that is short of room, it is the size that the log had before its newest snapshot. */
-static uint64_t most_bytes(const struct stock *stock, struct log_space *space)
+static uint64_t most_bytes(const struct stock *stock, struct logger *logger)
 {
 	uint64_t limit = stock->limits->max_bytes;
-	uint64_t most = limit ? less(limit, space->held_room) : UINT64_MAX;
+	uint64_t most = limit ? less(limit, logger->held_room) : UINT64_MAX;
 
-	if (!space->is_short)
+	if (!logger->is_short)
 		return most;
-	space->least_bytes = max_u64(space->least_bytes, stock->bytes - stock->newest_bytes);
-	return min_u64(most, space->least_bytes);
+	logger->least_bytes = max_u64(logger->least_bytes, stock->bytes - stock->newest_bytes);
+	return min_u64(most, logger->least_bytes);
 }
 
-/* How many of the oldest files are past --keep or --max-age. */
-static size_t count_surplus(const struct log_listing *listing, const struct log_limits *limits)
+bool log_enforce(struct logger *logger, struct error *error)
 {
-	if (limits->keep && listing->count > limits->keep)
-		return listing->count - (size_t)limits->keep;
-	return IS_FULL_BUILD && limits->max_age_ms ? count_too_old(listing, limits) : 0;
-}
-
-bool log_enforce(const struct log_limits *limits, struct log_space *space, struct error *error)
-{
-	bool has_work = limits->keep || limits->max_bytes || limits->max_age_ms || space->is_short;
+	const struct log_limits *limits = &logger->limits;
+	bool has_work = limits->keep || limits->max_bytes || limits->max_age_ms || logger->is_short;
 	uint64_t most = 0;
 	bool ok = true;
 
 	while (ok && has_work) {
 		struct stock stock = { .limits = limits };
-		size_t surplus;
+		size_t surplus = 0;
 
 		ok = take_stock(&stock, error);
-		stock.most_bytes = most = most ? most : most_bytes(&stock, space);
-		space->bytes = stock.bytes;
-		surplus = ok ? count_surplus(&stock.listing, limits) : 0;
+		stock.most_bytes = most = most ? most : most_bytes(&stock, logger);
+		logger->bytes = stock.bytes;
+		if (ok && limits->keep && stock.listing.count > limits->keep)
+			surplus = stock.listing.count - (size_t)limits->keep;
+		else if (IS_FULL_BUILD && ok && limits->max_age_ms)
+			surplus = count_too_old(&stock.listing, limits);
 		has_work = surplus > 0 || (stock.listing.count > 1 && stock.bytes > most);
 		if (surplus > 0)
 			ok = delete_oldest(&stock, surplus, error);
 		/* Having no room to pack in may pass. */
 		else if (ok && has_work && !make_room(&stock, error))
-			ok = space->is_stuck && delete_oldest(&stock, 1, error);
+			ok = logger->is_stuck && delete_oldest(&stock, 1, error);
 		free(stock.listing.files);
 	}
 	return ok;

@@ -14,6 +14,7 @@
 #include "base/files.h"
 #include "base/outfile.h"
 #include "base/parse.h"
+#include "log/files.h"
 #include "profile/thin.h"
 #include "snapshot/snapshot.h"
 
@@ -162,7 +163,7 @@ static bool give_up_room(struct logger *logger, const struct error *error)
 
 	if (error->number != ENOSPC && error->number != EDQUOT)
 		return false;
-	logger->space.is_short = true;
+	logger->is_short = true;
 	hold_room(logger, 0);
 	return held > 0;
 }
@@ -170,17 +171,16 @@ static bool give_up_room(struct logger *logger, const struct error *error)
 static void measure_space(struct logger *logger)
 {
 	const uint64_t max_bytes = logger->limits.max_bytes;
-	struct log_space *space = &logger->space;
 	struct disk disk = disk_of(logger);
 
 	logger->packing_room =
 		min_u64(min_u64(max_bytes ? max_bytes : disk.size, disk.size) / PACKING_PART,
 			MOST_FOR_PACKING);
-	space->held_room = min_u64(held_room(logger), logger->packing_room);
-	space->is_short = disk.free < logger_reserve(logger) + logger->packing_room;
+	logger->held_room = min_u64(held_room(logger), logger->packing_room);
+	logger->is_short = disk.free < logger_reserve(logger) + logger->packing_room;
 	/* A log that has only begun may grow into half of the room that it holds. */
-	space->least_bytes =
-		max_u64(space->is_short ? space->least_bytes : 0, logger->packing_room / 2);
+	logger->least_bytes =
+		max_u64(logger->is_short ? logger->least_bytes : 0, logger->packing_room / 2);
 }
 
 bool logger_add(struct logger *logger, struct profile *interval, struct error *error)
@@ -191,27 +191,25 @@ bool logger_add(struct logger *logger, struct profile *interval, struct error *e
 	profile_thin(interval, (struct budget){ .counter_rows = MOST_COUNTER_ROWS });
 	ok = append(logger, interval, error) ||
 	     (give_up_room(logger, error) && append(logger, interval, error));
-	logger->space.is_stuck = !ok && interval->facts.duration_ms >= LONGEST_SPIKE_MS;
+	logger->is_stuck = !ok && interval->facts.duration_ms >= LONGEST_SPIKE_MS;
 	return ok;
 }
 
 bool logger_trim(struct logger *logger, struct error *error)
 {
-	const struct log_limits *limits = &logger->limits;
-	struct log_space *space = &logger->space;
-	uint64_t room = logger->packing_room;
+	uint64_t max_bytes = logger->limits.max_bytes, room = logger->packing_room;
 	bool ok;
 
 	/* Without the lock, the files are another logger's. */
 	if (logger->lock < 0)
 		return true;
-	ok = log_enforce(limits, space, error) ||
-	     (give_up_room(logger, error) && log_enforce(limits, space, error));
+	ok = log_enforce(logger, error) ||
+	     (give_up_room(logger, error) && log_enforce(logger, error));
 	/* It is taken only from what the limit or the disk leaves, so that it costs no history. */
-	if (space->is_short)
-		room = space->held_room;
-	else if (limits->max_bytes)
-		room = min_u64(room, less(limits->max_bytes, space->bytes));
+	if (logger->is_short)
+		room = logger->held_room;
+	else if (max_bytes)
+		room = min_u64(room, less(max_bytes, logger->bytes));
 	hold_room(logger, room);
 	return ok;
 }
