@@ -49,30 +49,21 @@ static const struct {
 
 void ledger_deinit(struct ledger *ledger)
 {
-	for (size_t i = 0; i < ledger->loss_count; i++)
-		free(ledger->losses[i].where);
 	free(ledger->losses);
-	*ledger = (struct ledger){ 0 };
+	tally_deinit(&ledger->places);
 }
 
-/* `where` is copied. */
-static void add_loss(struct ledger *ledger, struct loss loss, const char *where)
+/* A loss on a link needs no `where`. */
+static void add_loss(struct ledger *ledger, struct loss loss)
 {
 	if (loss.count == 0)
 		return;
-	loss.where = copy_string(where);
+	loss.where = loss.link ? loss.link->name : tally_intern(&ledger->places, loss.where);
 	loss.of = max_u64(loss.of, loss.count);
 	ledger->losses = grow(ledger->losses, ledger->loss_count, sizeof loss);
 	ledger->losses[ledger->loss_count++] = loss;
-}
-
-static uint64_t lost_at(const struct ledger *ledger, enum stage stage)
-{
-	uint64_t sum = 0;
-
-	for (size_t i = 0; i < ledger->loss_count; i++)
-		sum += ledger->losses[i].stage == stage ? ledger->losses[i].count : 0;
-	return sum;
+	ledger->lost_at[loss.stage] += loss.count;
+	*(loss.is_harmless ? &ledger->ignored : &ledger->lost) += loss.count;
 }
 
 /* By how much a count may be off, against one from a file that was read at another moment. */
@@ -104,6 +95,7 @@ static void count_interfaces(struct ledger *ledger, const struct traffic *traffi
 		bytes_in += link_count(link, RX_BYTES);
 		bytes_out += link_count(link, TX_BYTES);
 	}
+	ledger->offered = max_u64(ledger->in, statistic(traffic, IP_RECEIVED));
 	ledger->missing_bytes = bytes_in ? less(bytes_in, bytes_out) : UINT64_MAX;
 	ledger->knows_delivered = counter_was_seen(traffic->counters, COUNTER_SNMP);
 	ledger->delivered = less(statistic(traffic, IP_DELIVERED),
@@ -137,24 +129,22 @@ static size_t likeliest_receiver(const struct traffic *traffic, const struct lin
 static void add_backlog_losses(struct ledger *ledger, const struct traffic *traffic,
 			       struct link_losses *own)
 {
-	size_t count =
-		release_before(traffic->release, 2, 6, 37) ? 0 : traffic->network.names.count;
+	const struct network *network = &traffic->network;
+	size_t count = release_before(traffic->release, 2, 6, 37) ? 0 : network->names.count;
 	uint64_t left = traffic->backlog_drops, unsent = left;
-	struct loss loss = { "backlog", .stage = IN_DEVICE,
-			     .of = max_u64(ledger->in, left + grid_column_sum(traffic->softnet,
-									      SOFTNET_PROCESSED)) };
+	uint64_t of =
+		max_u64(ledger->in, left + grid_column_sum(traffic->softnet, SOFTNET_PROCESSED));
 
 	for (size_t turn = 0; turn < count && turn < MOST_RECEIVERS && left > 0; turn++) {
 		size_t i = likeliest_receiver(traffic, own, left);
+		uint64_t lost = beyond(traffic, left, own[i].received) ? own[i].received : left;
 
-		loss.link = &traffic->network.links[i];
-		loss.count = beyond(traffic, left, own[i].received) ? own[i].received : left;
 		own[i].received = beyond(traffic, own[i].received, left);
-		left -= loss.count;
-		add_loss(ledger, loss, loss.link->name);
+		left -= lost;
+		add_loss(ledger, (struct loss){ "backlog", IN_DEVICE, lost, of,
+						.link = &network->links[i] });
 	}
-	add_loss(ledger, (struct loss){ "backlog", .stage = IN_DEVICE, left, loss.of, false },
-		 "softnet");
+	add_loss(ledger, (struct loss){ "backlog", IN_DEVICE, left, of, .where = "softnet" });
 	for (size_t i = 0; i < traffic->network.names.count && unsent > 0; i++) {
 		uint64_t sent = may_be_veth(&traffic->network.links[i]) ? own[i].sent : 0;
 
@@ -183,41 +173,34 @@ static void add_device_losses(struct ledger *ledger, const struct traffic *traff
 {
 	const struct network *network = &traffic->network;
 	struct link_losses *own = allocate(network->names.count, sizeof *own);
-	uint64_t went_nowhere, before_ip;
+	uint64_t went_on, went_nowhere;
 
 	for (size_t i = 0; i < network->names.count; i++)
 		own[i] = network->links[i].own;
 	add_backlog_losses(ledger, traffic, own);
-	before_ip = less(ledger->in, lost_at(ledger, IN_DEVICE));
-	went_nowhere = ledger->knows_delivered
-			       ? less(before_ip, less(statistic(traffic, IP_RECEIVED),
-						      traffic->packets - ledger->in))
-			       : less(before_ip, ledger->out + lost_at(ledger, IN_QUEUE));
+	went_on = ledger->knows_delivered
+			  ? less(statistic(traffic, IP_RECEIVED), traffic->packets - ledger->in)
+			  : ledger->out + ledger->lost_at[IN_QUEUE];
+	went_nowhere = less(ledger->in, ledger->lost_at[IN_DEVICE] + went_on);
 	for (size_t i = 0; i < network->names.count; i++) {
 		const struct link *link = &network->links[i];
-		bool is_chatter = may_be_chatter(traffic, link, own[i].received, went_nowhere,
-						 ledger->knows_delivered);
-		uint64_t chatter = is_chatter ? own[i].received : 0;
-		uint64_t lost = max_u64(own[i].received - chatter + own[i].sent + own[i].overruns +
-						own[i].errors,
-					link->card_losses);
-		struct loss loss = { "interface-loss",
-				     .owner = owner_of(traffic, link->name),
-				     link,
-				     IN_DEVICE,
-				     lost,
-				     lost + link_packets(link),
-				     false };
+		uint64_t lost = own[i].sent + own[i].overruns + own[i].errors;
 
 		/* Some drivers start a dead interface's counters at nonsense, which only a window
 		 * hides. */
 		if (link_packets(link) == 0 && !traffic->is_window)
 			continue;
-		add_loss(ledger, loss, link->name);
-		add_loss(ledger,
-			 (struct loss){ "unhandled", .link = link, IN_DEVICE, chatter,
-					link_count(link, RX_PACKETS), true },
-			 link->name);
+		if (may_be_chatter(traffic, link, own[i].received, went_nowhere,
+				   ledger->knows_delivered))
+			add_loss(ledger, (struct loss){ "unhandled", IN_DEVICE, own[i].received,
+							link_count(link, RX_PACKETS), .link = link,
+							.is_harmless = true });
+		else
+			lost += own[i].received;
+		lost = max_u64(lost, link->card_losses);
+		add_loss(ledger, (struct loss){ "interface-loss", IN_DEVICE, lost,
+						lost + link_packets(link), .link = link,
+						.owner = owner_of(traffic, link->name) });
 	}
 	free(own);
 }
@@ -234,10 +217,10 @@ static void add_qdisc_losses(struct ledger *ledger, const struct traffic *traffi
 
 		if (!link->root)
 			continue;
+		ledger->queued += link->root->queued;
 		add_loss(ledger,
-			 (struct loss){ "qdisc", .link = link, IN_QUEUE, link->root->drops,
-					link->root->drops + link->root->packets, false },
-			 link->name);
+			 (struct loss){ "qdisc", IN_QUEUE, link->root->drops,
+					link->root->drops + link->root->packets, .link = link });
 		if (release_before(traffic->release, 4, 19, 0) &&
 		    (equal(link->kind, "ifb") || starts_with(link->name, "ifb")))
 			in_ifbs += link->root->drops;
@@ -248,43 +231,36 @@ static void add_qdisc_losses(struct ledger *ledger, const struct traffic *traffi
 		if (!link->ingress)
 			continue;
 		add_loss(ledger,
-			 (struct loss){ "tc-filter", .link = link, IN_DEVICE,
-					less(link->ingress->drops, in_ifbs), link->ingress->packets,
-					false },
-			 link->name);
+			 (struct loss){ "tc-filter", IN_DEVICE, less(link->ingress->drops, in_ifbs),
+					link->ingress->packets, .link = link });
 		in_ifbs = less(in_ifbs, link->ingress->drops);
 	}
 }
 
-static void add_statistics(struct ledger *ledger, const struct traffic *traffic, uint64_t came_in)
+static void add_statistics(struct ledger *ledger, const struct traffic *traffic)
 {
-	uint64_t on_way_out =
-		grid_column_sum(traffic->interfaces, TX_DROPS) + lost_at(ledger, IN_QUEUE);
+	uint64_t unsent =
+		grid_column_sum(traffic->interfaces, TX_DROPS) + ledger->lost_at[IN_QUEUE];
 
 	for (size_t i = 0; i < COUNT_OF(statistics); i++) {
-		const char *largest = NULL;
-		struct loss loss = { statistics[i].cause, .stage = statistics[i].stage,
-				     .count = sum_statistics(traffic, statistics[i].patterns,
-							     &largest),
+		struct loss loss = { statistics[i].cause, statistics[i].stage,
+				     .of = ledger->offered,
 				     .is_harmless = statistics[i].is_harmless };
 
-		/* A packet also fails to be fragmented when the way out drops one of its fragments.
-		 */
+		loss.count = sum_statistics(traffic, statistics[i].patterns, &loss.where);
+		/* Fragmenting also fails when the way out drops one of the fragments. */
 		if (equal(loss.cause, "mtu") && statistic(traffic, "Ip*FragCreates") > 0)
-			loss.count =
-				less(loss.count, on_way_out + margin_of(traffic, on_way_out, 10));
-		loss.of = statistics[i].passed
-				  ? loss.count + statistic(traffic, statistics[i].passed)
-				  : came_in;
-		/* A hop limit that runs out counts as a bad header. Only the replies tell, and they
-		 * are few. */
+			loss.count = less(loss.count, unsent + margin_of(traffic, unsent, 10));
+		if (statistics[i].passed)
+			loss.of = loss.count + statistic(traffic, statistics[i].passed);
+		/* A hop limit that runs out counts as a bad header. Only the few replies tell. */
 		if (equal(loss.cause, "bad-header") && statistic(traffic, "Icmp*OutTimeExcds") > 0)
 			loss.cause = "ttl";
-		add_loss(ledger, loss, largest);
+		add_loss(ledger, loss);
 	}
 }
 
-static void add_table_losses(struct ledger *ledger, const struct traffic *traffic, uint64_t came_in)
+static void add_table_losses(struct ledger *ledger, const struct traffic *traffic)
 {
 	static const struct {
 		enum counter_id counter;
@@ -301,69 +277,51 @@ static void add_table_losses(struct ledger *ledger, const struct traffic *traffi
 	};
 	const struct grid *queues = &traffic->counters->grids[COUNTER_NFQUEUE];
 
-	for (size_t i = 0; i < COUNT_OF(rows); i++)
-		add_loss(ledger,
-			 (struct loss){ rows[i].cause, .stage = IN_STACK,
-					.count = counters_row(traffic->counters, rows[i].counter,
-							      rows[i].row),
-					.of = came_in },
-			 rows[i].where);
+	for (size_t i = 0; i < COUNT_OF(rows); i++) {
+		uint64_t count = counters_row(traffic->counters, rows[i].counter, rows[i].row);
+
+		add_loss(ledger, (struct loss){ rows[i].cause, IN_STACK, count, ledger->offered,
+						.where = rows[i].where });
+	}
 	for (size_t row = 0; row < queues->labels.count; row++)
-		add_loss(ledger,
-			 (struct loss){ "nfqueue", .stage = IN_STACK,
-					.count = grid_value(queues, row, 0), .of = came_in },
-			 tally_string(&queues->labels, row));
+		add_loss(ledger, (struct loss){ "nfqueue", IN_STACK, grid_value(queues, row, 0),
+						ledger->offered,
+						.where = tally_string(&queues->labels, row) });
 }
 
 /* What the sockets that are still open do not account for is added without an owner. */
-static void add_socket_losses(struct ledger *ledger, const struct traffic *traffic,
-			      uint64_t came_in)
+static void add_socket_losses(struct ledger *ledger, const struct traffic *traffic)
 {
 	uint64_t overflows = less(statistic(traffic, "Udp*InErrors"),
 				  statistic(traffic, "Udp*InCsumErrors Udp*MemErrors"));
 	uint64_t datagrams = ledger->knows_delivered
 				     ? overflows + statistic(traffic, "Udp*InDatagrams")
-				     : came_in;
+				     : ledger->offered;
 
 	for (enum counter_id id = COUNTER_UDP; id <= COUNTER_RAW; id++) {
 		const struct grid *sockets = &traffic->counters->grids[id];
+		bool is_raw = id == COUNTER_RAW;
 
 		for (size_t row = 0; row < sockets->labels.count; row++) {
 			const char *port = strchr(grid_description(sockets, row), ':');
-			struct loss loss = {
-				"socket-buffer",
-				.owner = owner_of(traffic, tally_string(&sockets->labels, row)),
-				.stage = AT_SOCKET, .count = grid_value(sockets, row, 0),
-				.of = id == COUNTER_RAW ? came_in : datagrams
-			};
-			uint64_t number = 0;
+			const char *owner = owner_of(traffic, tally_string(&sockets->labels, row));
+			uint64_t drops = grid_value(sockets, row, 0), number = 0;
 			char *where;
 
 			parse_hex(port ? port + 1 : NULL, &number);
-			where = format_string("%s %" PRIu64,
-					      id == COUNTER_RAW ? "raw protocol" : "UDP port",
-					      number);
-			add_loss(ledger, loss, where);
-			overflows = less(overflows, id == COUNTER_RAW ? 0 : loss.count);
+			where = format_string(
+				is_raw ? "raw protocol %" PRIu64 : "UDP port %" PRIu64, number);
+			add_loss(ledger, (struct loss){ "socket-buffer", AT_SOCKET, drops,
+							is_raw ? ledger->offered : datagrams, where,
+							.owner = owner });
+			overflows = less(overflows, is_raw ? 0 : drops);
 			free(where);
 		}
 	}
 	/* The files are not read at one instant, so a small rest is no loss. */
-	if (overflows > margin_of(traffic, lost_at(ledger, AT_SOCKET), 10))
-		add_loss(ledger,
-			 (struct loss){ "socket-buffer", .stage = AT_SOCKET, .count = overflows,
-					.of = datagrams },
-			 "UDP");
-}
-
-/* They may all have come in during the window. */
-static uint64_t still_queued(const struct traffic *traffic)
-{
-	uint64_t sum = 0;
-
-	for (size_t i = 0; i < traffic->network.names.count; i++)
-		sum += traffic->network.links[i].root ? traffic->network.links[i].root->queued : 0;
-	return sum;
+	if (overflows > margin_of(traffic, ledger->lost_at[AT_SOCKET], 10))
+		add_loss(ledger, (struct loss){ "socket-buffer", AT_SOCKET, overflows, datagrams,
+						.where = "UDP" });
 }
 
 bool is_filter_site(const char *label)
@@ -384,16 +342,13 @@ static uint64_t seen_in_filters(const struct traffic *traffic, const char *endin
 }
 
 /* From Linux 6.6, IP counts a forwarded packet both before the firewall and after it. */
-static uint64_t stopped_while_forwarded(const struct traffic *traffic)
+uint64_t stopped_while_forwarded(const struct traffic *traffic)
 {
 	uint64_t passed = statistic(traffic, "Ip*OutTransmits");
+	uint64_t failed = statistic(traffic, "Ip*FragFails Ip*InHdrErrors Ip*OutDiscards");
 
-	return max_u64(
-		seen_in_filters(traffic, WHILE_FORWARDING),
-		passed ? less(statistic(traffic, IP_FORWARDED),
-			      passed + statistic(traffic,
-						 "Ip*FragFails Ip*InHdrErrors Ip*OutDiscards"))
-		       : 0);
+	return max_u64(seen_in_filters(traffic, WHILE_FORWARDING),
+		       passed ? less(statistic(traffic, IP_FORWARDED), passed + failed) : 0);
 }
 
 /*
@@ -402,20 +357,19 @@ static uint64_t stopped_while_forwarded(const struct traffic *traffic)
  */
 static uint64_t unexplained(const struct ledger *ledger, const struct traffic *traffic)
 {
-	uint64_t by_interfaces = beyond(traffic, ledger->in,
-					ledger->delivered + ledger->out + ledger->lost +
-						ledger->ignored + still_queued(traffic));
+	const uint64_t *lost_at = ledger->lost_at;
+	uint64_t explained =
+		ledger->delivered + ledger->out + ledger->lost + ledger->ignored + ledger->queued;
 	uint64_t joined =
 		less(statistic(traffic, "Ip*ReasmReqds"), statistic(traffic, "Ip*ReasmOKs"));
-	uint64_t forwarded = statistic(traffic, IP_FORWARDED);
 	/* Recent kernels count a packet as forwarded before the firewall has seen it. */
+	uint64_t forwarded = min_u64(statistic(traffic, IP_FORWARDED),
+				     ledger->out + lost_at[IN_QUEUE] + lost_at[IN_DEVICE]);
 	uint64_t by_ip =
 		less(statistic(traffic, IP_RECEIVED),
-		     statistic(traffic, IP_DELIVERED) + joined + lost_at(ledger, IN_STACK) +
-			     min_u64(forwarded, ledger->out + lost_at(ledger, IN_QUEUE) +
-							lost_at(ledger, IN_DEVICE)));
+		     statistic(traffic, IP_DELIVERED) + joined + lost_at[IN_STACK] + forwarded);
 
-	return min_u64(by_interfaces,
+	return min_u64(beyond(traffic, ledger->in, explained),
 		       max_u64(ledger->knows_delivered ? by_ip : 0, seen_in_filters(traffic, "")));
 }
 
@@ -431,29 +385,21 @@ static int compare_losses(const void *left, const void *right)
 
 void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic)
 {
-	uint64_t came_in, on_way_out = statistic(traffic, "Ip*OutDiscards");
+	uint64_t discards;
 
 	*ledger = (struct ledger){ 0 };
 	count_interfaces(ledger, traffic);
-	came_in = max_u64(ledger->in, statistic(traffic, IP_RECEIVED));
 	add_qdisc_losses(ledger, traffic);
 	add_device_losses(ledger, traffic);
-	add_table_losses(ledger, traffic, came_in);
+	add_table_losses(ledger, traffic);
 	/* IpOutDiscards repeats much of what devices, queues and tables dropped. */
-	on_way_out = beyond(traffic, on_way_out,
-			    lost_at(ledger, IN_DEVICE) + lost_at(ledger, IN_QUEUE) +
-				    lost_at(ledger, IN_STACK));
-	add_loss(ledger,
-		 (struct loss){ "discards", .stage = IN_QUEUE, .count = on_way_out,
-				.of = on_way_out + ledger->out },
-		 "IpOutDiscards");
-	add_socket_losses(ledger, traffic, came_in);
-	add_statistics(ledger, traffic, came_in);
-	for (size_t i = 0; i < ledger->loss_count; i++)
-		*(ledger->losses[i].is_harmless ? &ledger->ignored : &ledger->lost) +=
-			ledger->losses[i].count;
-	ledger->delivered = less(ledger->delivered, lost_at(ledger, AT_SOCKET));
-	ledger->stopped = stopped_while_forwarded(traffic);
+	discards = beyond(traffic, statistic(traffic, "Ip*OutDiscards"),
+			  ledger->lost + ledger->ignored);
+	add_loss(ledger, (struct loss){ "discards", IN_QUEUE, discards, discards + ledger->out,
+					.where = "IpOutDiscards" });
+	add_socket_losses(ledger, traffic);
+	add_statistics(ledger, traffic);
+	ledger->delivered = less(ledger->delivered, ledger->lost_at[AT_SOCKET]);
 	ledger->unexplained = unexplained(ledger, traffic);
 	sort(ledger->losses, ledger->loss_count, sizeof *ledger->losses, compare_losses);
 }
@@ -461,7 +407,7 @@ void ledger_draw_up(struct ledger *ledger, const struct traffic *traffic)
 bool look_like_scans(const struct ledger *ledger, const struct traffic *traffic, uint64_t count)
 {
 	uint64_t stopped_on_way =
-		less(statistic(traffic, IP_FORWARDED), ledger->out + lost_at(ledger, IN_QUEUE));
+		less(statistic(traffic, IP_FORWARDED), ledger->out + ledger->lost_at[IN_QUEUE]);
 
 	return stopped_on_way < count / 2 && traffic_rate(traffic, count) < MOST_SCANS &&
 	       ledger->missing_bytes <= PROBE_BYTES * (count + ledger->delivered + ledger->ignored);
@@ -475,15 +421,14 @@ const char *likeliest_drop_site(const struct ledger *ledger, const struct traffi
 	const char *best = NULL;
 
 	for (size_t row = 0; row < sites->labels.count; row++) {
+		const char *site = tally_string(&sites->labels, row);
 		uint64_t count = grid_value(sites, row, 0);
-		uint64_t distance = is_filter_site(tally_string(&sites->labels, row))
-					    ? 0
-					    : 1 + less(count, ledger->unexplained) +
-						      less(ledger->unexplained, count);
+		uint64_t distance =
+			is_filter_site(site) ? 0 : 1 + distance_between(count, ledger->unexplained);
 
 		if (count > ledger->unexplained / 2 && distance < nearest) {
 			nearest = distance;
-			best = tally_string(&sites->labels, row);
+			best = site;
 		}
 	}
 	return best;

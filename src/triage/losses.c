@@ -241,7 +241,7 @@ bool measure_fragmentation(const struct diagnosis *diagnosis, struct finding *fi
 static bool tell_stopped_transfers(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct ledger *ledger = diagnosis->ledger;
-	struct loss loss = { .count = ledger->stopped,
+	struct loss loss = { .count = stopped_while_forwarded(diagnosis->traffic),
 			     .of = statistic(diagnosis->traffic, IP_FORWARDED) };
 
 	loss.of = max_u64(loss.of ? loss.of : ledger->in, loss.count);
