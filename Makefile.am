@@ -257,7 +257,7 @@ libkticks_a_SOURCES = \
 	src/triage/speed.c src/triage/speed.h \
 	src/triage/stalls.c \
 	src/triage/traffic.c src/triage/traffic.h \
-	src/triage/wording.c src/triage/wording.h \
+	src/triage/wording.c \
 	src/triage/work.c src/triage/work.h
 
 # Each file of src/small takes the place of some in the second list.

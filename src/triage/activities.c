@@ -166,7 +166,7 @@ bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 		finding->variant = "fpu";
 	} else if (faster != NOT_FOUND) {
 		finding->variant = "faster";
-		set_detail(finding, 0, tally_string(&ciphers->labels, faster));
+		text_add(&finding->details[0], tally_string(&ciphers->labels, faster));
 		text_printf(&finding->evidence, "; /proc/crypto offers %s",
 			    tally_string(&ciphers->labels, faster));
 	} else if (function_has_name(share.top)) {
@@ -197,7 +197,7 @@ static bool find_offload(const struct traffic *traffic, size_t bytes_column,
 		if (offloads[i].bytes_column == bytes_column &&
 		    link->offloads_off & offloads[i].bits) {
 			set_subject(finding, link->name);
-			set_detail(finding, 0, offloads[i].name);
+			text_add(&finding->details[0], offloads[i].name);
 			finding->variant = "named";
 			return true;
 		}
@@ -281,7 +281,7 @@ bool measure_locks(const struct diagnosis *diagnosis, struct finding *finding)
 		finding->variant = "unasked";
 	} else {
 		text_printf(&finding->title, "Lock contention in %s", share.payer->name);
-		set_detail(finding, 0, share.payer->name);
+		text_add(&finding->details[0], share.payer->name);
 		finding->variant =
 			matches_any("*dev_queue_xmit sch_direct_xmit *qdisc_run net_tx_action",
 				    share.payer->name)

@@ -32,4 +32,7 @@ struct check {
 /* Ends with a NULL id. An id has a row for each kind of subject. */
 extern const struct check checks[];
 
+/* Gives the finding the advice of its row, and the title too if it has none. */
+void word_finding(struct finding *finding, const struct traffic *traffic);
+
 #endif

@@ -1,6 +1,5 @@
 /* The findings about how loaded the CPUs are, and by which interrupts. */
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,8 +40,9 @@ bool measure_storm(const struct diagnosis *diagnosis, struct finding *finding)
 	      (is_at_least_per_second(diagnosis, count, CERTAIN_STORM) && count > packets / 4)))
 		return false;
 	first = copy_bytes(devices, strcspn(devices, "-, "));
-	set_detail(finding, 0, finding->subject);
-	set_subject(finding, first[0] ? first : finding->details[0]);
+	text_add(&finding->details[0], finding->subject);
+	if (first[0])
+		set_subject(finding, first);
 	finding->magnitude = WHOLE;
 	finding->variant = network_link(&traffic->network, first) ? "interface" : NULL;
 	text_printf(&finding->evidence, "%s/s from %s, for %s packets/s",
@@ -91,7 +91,7 @@ bool measure_softirq_without_traffic(const struct diagnosis *diagnosis, struct f
 	    scale(traffic->duration_ms, cpu->load.softirq, max_u64(packets, 1)) < LONGEST_PACKET_US)
 		return false;
 	finding->magnitude = cpu->load.softirq;
-	set_detail(finding, 0, cpu->label);
+	text_add(&finding->details[0], cpu->label);
 	text_printf(&finding->evidence, "%u%% of its time, for %s packets/s",
 		    whole_percent(cpu->load.softirq), rate_of(diagnosis, packets).text);
 	if (kind)
@@ -116,27 +116,29 @@ static unsigned interrupt_share(const struct diagnosis *diagnosis, const char *c
 	return is_at_least_per_second(diagnosis, all, BUSY_LINE) ? percent_of(own, all) : 0;
 }
 
-/* Sets the details for RPS, which moves only the work of receiving. False if it cannot be used. */
-static bool offer_rps(const struct diagnosis *diagnosis, const struct cpu *full,
-		      struct finding *finding)
+/* As a mask for taskset or RPS. */
+static uint32_t other_cpus(const struct traffic *traffic)
 {
-	const struct traffic *traffic = diagnosis->traffic;
-	const struct link *link = busiest_link(traffic, RX_PACKETS);
 	uint32_t others = 0;
-	char mask[9];
+	uint64_t number;
 
-	for (size_t i = 0; i < traffic->cpu_count; i++) {
-		uint64_t number;
-
+	for (size_t i = 0; i < traffic->cpu_count; i++)
 		if (parse_decimal(traffic->cpus[i].label, &number) && number < 32 &&
-		    &traffic->cpus[i] != full)
+		    &traffic->cpus[i] != traffic->busiest)
 			others |= UINT32_C(1) << number;
+	return others;
+}
+
+/* Advises RPS, which moves only the work of receiving, if it can be used. */
+static void offer_rps(const struct traffic *traffic, struct finding *finding)
+{
+	const struct link *link = busiest_link(traffic, RX_PACKETS);
+
+	if (link && link->could_use_rps && other_cpus(traffic) != 0 &&
+	    !release_before(traffic->release, 2, 6, 35)) {
+		finding->variant = "rps";
+		text_add(&finding->details[0], link->name);
 	}
-	snprintf(mask, sizeof mask, "%" PRIx32, others);
-	set_detail(finding, 0, link ? link->name : "");
-	set_detail(finding, 1, mask);
-	return link && link->could_use_rps && others != 0 &&
-	       !release_before(traffic->release, 2, 6, 35);
 }
 
 /* How busy the other CPUs are, on average. There must be some. */
@@ -178,11 +180,13 @@ bool measure_poller(const struct diagnosis *diagnosis, struct finding *finding)
 	if (cpu != traffic->busiest || traffic->cpu_count < 2 ||
 	    load_of_others(traffic, cpu) > MOSTLY_IDLE)
 		return true;
-	finding->variant = offer_rps(diagnosis, cpu, finding) ? "rps" : NULL;
+	text_add_number(&finding->details[1], other_cpus(traffic), 16);
 	/* Moving it helps only if it has to share its CPU. */
-	if (percent * 10 < SATURATED && !equal(finding->details[1], "0")) {
+	if (percent * 10 < SATURATED && other_cpus(traffic) != 0) {
 		finding->variant = "move";
-		set_detail(finding, 0, cpu->poller->pid);
+		text_add(&finding->details[0], cpu->poller->pid);
+	} else {
+		offer_rps(traffic, finding);
 	}
 	return true;
 }
@@ -208,9 +212,10 @@ bool measure_balance(const struct diagnosis *diagnosis, struct finding *finding)
 		return false;
 	finding->magnitude = overload_of(cpu);
 	if (is_at_least_per_second(diagnosis, traffic->packets, BUSY_LINE))
-		finding->variant = cpu->load.softirq >= LOADED && offer_rps(diagnosis, cpu, finding)
-					   ? "rps"
-					   : "traffic";
+		finding->variant = "traffic";
+	if (finding->variant && cpu->load.softirq >= LOADED)
+		offer_rps(traffic, finding);
+	text_add_number(&finding->details[1], other_cpus(traffic), 16);
 	text_printf(&finding->title, "%s takes %s the %s while others idle", cpu->name.text,
 		    share == 100                  ? "all"
 		    : share >= NEARLY_ALL_PERCENT ? "nearly all"
@@ -236,8 +241,8 @@ bool measure_forwarding(const struct diagnosis *diagnosis, struct finding *findi
 	    release_before(traffic->release, 4, traffic->is_openwrt ? 14 : 16, 0))
 		return false;
 	finding->magnitude = WHOLE;
-	set_detail(finding, 0, in->name);
-	set_detail(finding, 1, out->name);
+	text_add(&finding->details[0], in->name);
+	text_add(&finding->details[1], out->name);
 	text_printf(&finding->evidence,
 		    "flow offload would spare the CPU most of that for %s packets/s",
 		    rate_of(diagnosis, forwarded).text);
@@ -290,7 +295,7 @@ bool measure_user_space(const struct diagnosis *diagnosis, struct finding *findi
 		text_add(&finding->title, "Steal time fills a CPU");
 	} else if (first && first->user_ms > 0) {
 		finding->variant = "named";
-		set_detail(finding, 0, first->name);
+		text_add(&finding->details[0], first->name);
 		text_printf(&finding->evidence, "; %s has most, with %u%%", first->name,
 			    percent_of_cpu(diagnosis, culprit_ms(first)));
 	}

@@ -18,8 +18,8 @@ void finding_deinit(struct finding *finding)
 	text_deinit(&finding->title);
 	text_deinit(&finding->evidence);
 	text_deinit(&finding->advice);
-	for (size_t i = 0; i < FINDING_DETAILS; i++)
-		free(finding->details[i]);
+	for (size_t i = 0; i < COUNT_OF(finding->details); i++)
+		text_deinit(&finding->details[i]);
 }
 
 void set_subject(struct finding *finding, const char *name)
@@ -31,12 +31,6 @@ void set_subject(struct finding *finding, const char *name)
 void set_place(struct finding *finding, const char *name)
 {
 	snprintf(finding->place.text, sizeof finding->place.text, "%s", name);
-}
-
-void set_detail(struct finding *finding, size_t index, const char *word)
-{
-	free(finding->details[index]);
-	finding->details[index] = copy_string(word);
 }
 
 void make_fact(struct finding *finding)

@@ -20,17 +20,12 @@ enum finding_class {
 
 extern const char *const class_names[CLASS_COUNT];
 
-struct check;
-
-#define FINDING_DETAILS 2
-
 /* A claim about one subject. A measure gets it filled in from its row, and may change any of it. */
 struct finding {
 	const char *id;
 	char *subject; /* its bare name: wan0, CPU1, dnsmasq */
 	enum finding_class class;
-	unsigned magnitude; /* the share of the traffic or of the time that it accounts for, of
-			       WHOLE */
+	unsigned magnitude; /* the share of the traffic or time that it accounts for, of WHOLE */
 	bool is_alarm;
 	struct text title, evidence, advice;
 
@@ -38,7 +33,7 @@ struct finding {
 	unsigned group;            /* by which others explain it; see checks.h */
 	struct short_text place; /* the CPU or interface that relates it to others; empty for any */
 	const char *variant;     /* chooses among its row's advice; may be NULL */
-	char *details[FINDING_DETAILS]; /* that the advice names; may be NULL */
+	struct text details[2];  /* that its row's words name */
 
 	uint64_t start_ms, end_ms; /* of an incident in a log; otherwise 0 */
 };
@@ -82,7 +77,6 @@ void finding_deinit(struct finding *finding);
 /* These copy the name. */
 void set_subject(struct finding *finding, const char *name);
 void set_place(struct finding *finding, const char *name);
-void set_detail(struct finding *finding, size_t index, const char *word);
 /* It is worth knowing, and no alarm. */
 void make_fact(struct finding *finding);
 

@@ -9,7 +9,6 @@
 #include "triage/checks.h"
 #include "triage/measures.h"
 #include "triage/speed.h"
-#include "triage/wording.h"
 
 /* Fewer ticks prove nothing. */
 #define FEWEST_TICKS 50

@@ -107,7 +107,7 @@ bool measure_neighbour_table(const struct diagnosis *diagnosis, struct finding *
 	if (!tell_loss_and_place(diagnosis, finding, diagnosis->loss, 1, 0))
 		return false;
 	finding->magnitude = WHOLE;
-	set_detail(finding, 0, fixed_point(4 * max_u64(limit, 1024), 0).text);
+	text_add_number(&finding->details[0], 4 * max_u64(limit, 1024), 10);
 	return true;
 }
 
@@ -139,7 +139,7 @@ bool measure_conntrack_full(const struct diagnosis *diagnosis, struct finding *f
 		return false;
 	finding->magnitude = is_at_limit ? WHOLE : 0;
 	finding->variant = traffic->counters->texts[COUNTER_CONNTRACK_MAX] ? NULL : "old";
-	set_detail(finding, 0, fixed_point(2 * traffic->conntrack_max, 0).text);
+	text_add_number(&finding->details[0], 2 * traffic->conntrack_max, 10);
 	text_printf(&finding->title, "The conntrack table is %sfull", is_at_limit ? "" : "nearly ");
 	text_printf(&finding->evidence, "%" PRIu64 " of %" PRIu64 " entries; ",
 		    traffic->conntrack_count, traffic->conntrack_max);
@@ -186,7 +186,7 @@ static void add_smallest_mtu(struct finding *finding, const struct network *netw
 	text_printf(&finding->evidence, "; the smallest MTU is %" PRIu64 ", on %s", narrowest->mtu,
 		    narrowest->name);
 	finding->variant = "narrow";
-	set_detail(finding, 0, narrowest->name);
+	text_add(&finding->details[0], narrowest->name);
 }
 
 /* A sender that is told why tries only once. One that is not hangs, and so sends very little. */
@@ -306,7 +306,7 @@ bool measure_interface_loss(const struct diagnosis *diagnosis, struct finding *f
 		finding->variant = "errors";
 	else if (link->ring < link->largest_ring && diagnosis->traffic->most_busy < SATURATED)
 		finding->variant = "ring";
-	set_detail(finding, 0, fixed_point(min_u64(4 * link->ring, link->largest_ring), 0).text);
+	text_add_number(&finding->details[0], min_u64(4 * link->ring, link->largest_ring), 10);
 	if (link->card_loss)
 		text_printf(&finding->evidence, " (%s)", link->card_loss);
 	if (loss->owner)

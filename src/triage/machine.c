@@ -124,7 +124,7 @@ bool measure_cpu_clock(const struct diagnosis *diagnosis, struct finding *findin
 	if (traffic->most_busy < SATURATED)
 		make_fact(finding);
 	set_subject(finding, traffic->busiest->name.text);
-	set_detail(finding, 0, tally_string(&clocks->labels, row));
+	text_add(&finding->details[0], tally_string(&clocks->labels, row));
 	text_printf(&finding->title, "%s runs at %" PRIu64 " of its %" PRIu64 " MHz",
 		    finding->subject, mhz, highest);
 	if (counter_was_seen(traffic->counters, COUNTER_COOLING)) {

@@ -48,7 +48,7 @@ bool measure_starved(const struct diagnosis *diagnosis, struct finding *finding)
 				       : max_u64(traffic->backlog_drops, traffic->receive_drops);
 	finding->magnitude = WHOLE;
 	finding->place = cpu->name;
-	set_detail(finding, 0, cpu->name.text);
+	text_add(&finding->details[0], cpu->name.text);
 	text_printf(&finding->evidence,
 		    "it has %u%% of a CPU and they have %u%%, while %s packets/s are dropped",
 		    percent_of_cpu(diagnosis, culprit_ms(diagnosis->process)),

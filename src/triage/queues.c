@@ -101,7 +101,7 @@ bool measure_shaper(const struct diagnosis *diagnosis, struct finding *finding)
 	add_top_host(&finding->evidence, traffic);
 	option = traffic->is_openwrt ? sqm_option(&traffic->network, pipe->link) : NULL;
 	finding->variant = option ? "sqm" : shaper->place == QDISC_INNER ? NULL : shaper->kind;
-	set_detail(finding, 0, option ? option : shaper->parent);
+	text_add(&finding->details[0], option ? option : shaper->parent);
 	return true;
 }
 
@@ -110,7 +110,6 @@ bool measure_qdisc_delay(const struct diagnosis *diagnosis, struct finding *find
 	const struct link *link = diagnosis->link;
 	const struct qdisc *queue = link->shaper ? link->shaper : link->root;
 	uint64_t delay_ms;
-	char *parent;
 
 	if (!delays(diagnosis, link))
 		return false;
@@ -121,16 +120,16 @@ bool measure_qdisc_delay(const struct diagnosis *diagnosis, struct finding *find
 		    "%" PRIu64 " are queued, which is %" PRIu64 " ms at its rate",
 		    link->root->queued, delay_ms);
 	add_shaper(finding, diagnosis->traffic, link);
-	parent = queue->place == QDISC_CLASS ? copy_string(queue->parent)
-					     : format_string("%s1", queue->handle.text);
 	if (!link->has_aqm)
 		finding->variant = queue->place == QDISC_CLASS || equal(queue->kind, "tbf")
 					   ? "under"
 				   : matches_any("*fifo*", queue->kind) ? "instead"
 									: NULL;
-	set_detail(finding, 0, link->root->kind);
-	set_detail(finding, 1, parent);
-	free(parent);
+	text_add(&finding->details[0], link->root->kind);
+	if (queue->place == QDISC_CLASS)
+		text_add(&finding->details[1], queue->parent);
+	else
+		text_printf(&finding->details[1], "%s1", queue->handle.text);
 	return true;
 }
 

@@ -95,8 +95,8 @@ void tell_room(const struct traffic *traffic, struct finding *finding)
 	text_add(evidence, ", with room to spare here");
 	add_unseen(evidence, traffic);
 	finding->variant = out ? "traffic" : NULL;
-	set_detail(finding, 0, out ? out->name : "");
+	text_add(&finding->details[0], out ? out->name : "");
 	/* Nine tenths of it, in kbit/s. */
-	set_detail(finding, 1,
-		   fixed_point(scale(traffic->bytes, 72, 10 * traffic->duration_ms), 0).text);
+	text_add_number(&finding->details[1], scale(traffic->bytes, 72, 10 * traffic->duration_ms),
+			10);
 }

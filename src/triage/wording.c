@@ -1,5 +1,4 @@
-#include "triage/wording.h"
-
+/* Makes a finding's title and advice from its row. */
 #include <string.h>
 
 #include "base/escape.h"
@@ -20,14 +19,15 @@ static const char *const on_openwrt[][2] = {
 	{ "xfrm state", "that takes the package ip-full" },
 };
 
-/* Advice is pasted into shells, so there a name with any but the plainest characters becomes NAME.
- */
+/* Advice is pasted into shells, so there a name with unusual characters becomes NAME. */
 static void fill_in(struct text *out, const char *pattern, const struct finding *finding)
 {
+	const char *names[] = { finding->subject, text_string(&finding->details[0]),
+				text_string(&finding->details[1]) };
+
 	for (; *pattern; pattern++) {
-		const char *name = *pattern != '%' || !is_digit(pattern[1]) ? NULL
-				   : *++pattern == '0'                      ? finding->subject
-						       : finding->details[*pattern - '1'];
+		const char *name =
+			*pattern == '%' && is_digit(pattern[1]) ? names[*++pattern - '0'] : NULL;
 
 		if (!name)
 			text_add_char(out, *pattern);
