@@ -31,21 +31,14 @@ enum {
 /* GRO joins only what comes in full frames. */
 enum { LARGE_PACKET_BYTES = 600 };
 
-static bool has_chains(const struct diagnosis *diagnosis)
+static bool tell_if_heavy(struct finding *finding, struct share share, unsigned threshold)
 {
-	return has_whole_chains(diagnosis->profile);
-}
-
-static bool tell_if_heavy(const struct work *work, struct finding *finding, struct share share,
-			  unsigned threshold)
-{
-	return is_heavy(work, share, threshold) && tell_share(work, finding, share);
+	return is_heavy(share, threshold) && tell_share(finding, share);
 }
 
 bool measure_console(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_if_heavy(diagnosis->work, finding,
-			     of_role(diagnosis->work, INCLUSIVE, ROLE_LOGS), LOGGING);
+	return tell_if_heavy(finding, of_role(diagnosis->work, INCLUSIVE, ROLE_LOGS), LOGGING);
 }
 
 bool measure_bridge_filter(const struct diagnosis *diagnosis, struct finding *finding)
@@ -56,8 +49,7 @@ bool measure_bridge_filter(const struct diagnosis *diagnosis, struct finding *fi
 	if (own.ticks == 0)
 		own = of_label(diagnosis->work, BILLED, BY_MODULE, "br_netfilter");
 	firewall.top = NULL;
-	if (own.percent < BRIDGE_FILTER ||
-	    !tell_if_heavy(diagnosis->work, finding, firewall, BRIDGED_FIREWALL))
+	if (own.percent < BRIDGE_FILTER || !tell_if_heavy(finding, firewall, BRIDGED_FIREWALL))
 		return false;
 	text_add(&finding->evidence, " is in netfilter");
 	return true;
@@ -66,15 +58,14 @@ bool measure_bridge_filter(const struct diagnosis *diagnosis, struct finding *fi
 bool measure_new_flows(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
-	uint64_t flows = counters_row(traffic->counters, COUNTER_CONNTRACK, "new") +
-			 counters_row(traffic->counters, COUNTER_IP_CONNTRACK, "new");
+	uint64_t flows = conntrack_statistic(traffic, "new");
+	bool has_chains = has_whole_chains(diagnosis->profile);
 	struct share share = of_role(diagnosis->work, INCLUSIVE, ROLE_STARTS_FLOW);
 
 	/* Only old kernels count them. There, a flow for every other packet is proof enough. */
 	if (flows > traffic->packets / 2 && share.percent < NEW_FLOWS)
 		share = of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, "netfilter");
-	if (!tell_if_heavy(diagnosis->work, finding, share,
-			   has_chains(diagnosis) ? NEW_FLOWS_WITH_CALLEES : NEW_FLOWS))
+	if (!tell_if_heavy(finding, share, has_chains ? NEW_FLOWS_WITH_CALLEES : NEW_FLOWS))
 		return false;
 	if (flows > 0)
 		text_printf(&finding->evidence, "; %s start each second",
@@ -103,20 +94,21 @@ static void add_tap_owners(struct text *evidence, const struct traffic *traffic)
 
 bool measure_packet_sockets(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	if (!tell_if_heavy(diagnosis->work, finding,
-			   of_role(diagnosis->work, INCLUSIVE, ROLE_TAPS_PACKETS),
-			   has_chains(diagnosis) ? TAPS_WITH_CALLEES : TAPS))
+	struct share share = of_role(diagnosis->work, INCLUSIVE, ROLE_TAPS_PACKETS);
+	bool has_chains = has_whole_chains(diagnosis->profile);
+
+	if (!tell_if_heavy(finding, share, has_chains ? TAPS_WITH_CALLEES : TAPS))
 		return false;
 	/* A tap stamps each packet with the time, so a slow clock's ticks count for it too. */
-	if (!has_chains(diagnosis))
+	if (!has_chains)
 		finding->magnitude +=
 			share_of(of_role(diagnosis->work, OWN, ROLE_READS_SLOW_CLOCK).percent, 100);
 	add_tap_owners(&finding->evidence, diagnosis->traffic);
 	return true;
 }
 
-/* The row in COUNTER_CIPHERS of a driver for what that function does, or NOT_FOUND. */
-static size_t faster_cipher(const struct grid *ciphers, const struct function *function)
+/* The name of a driver for what that function does, or NULL. */
+static const char *faster_cipher(const struct grid *ciphers, const struct function *function)
 {
 	static const char *const families[][2] = { { "*aes*", "*aes*" },
 						   { "*ghash* gf128* *gcm*", "ghash gcm*" },
@@ -126,16 +118,15 @@ static size_t faster_cipher(const struct grid *ciphers, const struct function *f
 						   { "*sha1* sha_*", "sha1" } };
 
 	/* WireGuard calls its ciphers directly, and never asks for a driver. */
-	if (function->roles & ROLE_IS_FAST_CIPHER || equal(function->module, "wireguard") ||
-	    starts_with(function->module, "libchacha") || starts_with(function->module, "libpoly"))
-		return NOT_FOUND;
+	if (function->roles & ROLE_IS_FAST_CIPHER ||
+	    matches_any("wireguard libchacha* libpoly*", function->module))
+		return NULL;
 	for (size_t i = 0; i < COUNT_OF(families); i++)
-		for (size_t row = 0;
-		     matches_any(families[i][0], function->name) && row < ciphers->labels.count;
-		     row++)
-			if (matches_any(families[i][1], grid_description(ciphers, row)))
-				return row;
-	return NOT_FOUND;
+		for (size_t row = 0; row < ciphers->labels.count; row++)
+			if (matches_any(families[i][0], function->name) &&
+			    matches_any(families[i][1], grid_description(ciphers, row)))
+				return tally_string(&ciphers->labels, row);
+	return NULL;
 }
 
 bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
@@ -143,7 +134,7 @@ bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 	const struct grid *ciphers = &diagnosis->traffic->counters->grids[COUNTER_CIPHERS];
 	struct share share = of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, "crypto");
 	struct share fpu = of_role(diagnosis->work, OWN, ROLE_SAVES_FPU);
-	size_t faster;
+	const char *faster;
 
 	/* A switch of tasks saves it too, but seldom. */
 	if (share.percent >= CIPHERS / 4 && fpu.percent >= CIPHERS / 4) {
@@ -153,7 +144,7 @@ bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 		fpu.percent = 0;
 	}
 	/* A module of no known kind is itself the answer. */
-	if (!tell_if_heavy(diagnosis->work, finding, share, CIPHERS) ||
+	if (!tell_if_heavy(finding, share, CIPHERS) ||
 	    (share.asker && share.asker->subsystem == share.asker->module))
 		return false;
 	if (fpu.percent > 0)
@@ -164,11 +155,10 @@ bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 	faster = faster_cipher(ciphers, share.top);
 	if (fpu.percent > share.percent / 3) {
 		finding->variant = "fpu";
-	} else if (faster != NOT_FOUND) {
+	} else if (faster) {
 		finding->variant = "faster";
-		text_add(&finding->details[0], tally_string(&ciphers->labels, faster));
-		text_printf(&finding->evidence, "; /proc/crypto offers %s",
-			    tally_string(&ciphers->labels, faster));
+		text_add(&finding->details[0], faster);
+		text_printf(&finding->evidence, "; /proc/crypto offers %s", faster);
 	} else if (function_has_name(share.top)) {
 		text_add(&finding->evidence,
 			 share.top->roles & ROLE_IS_FAST_CIPHER ? ", which is made for this CPU"
@@ -178,24 +168,20 @@ bool measure_crypto(const struct diagnosis *diagnosis, struct finding *finding)
 	return true;
 }
 
-/* Names the first that is off, of those that the busiest interface in that direction could use. */
-static bool find_offload(const struct traffic *traffic, size_t bytes_column,
-			 struct finding *finding)
+/* Names the first of the wanted offloads that is off. The link may be NULL. */
+static bool find_offload(const struct link *link, uint32_t wanted, struct finding *finding)
 {
 	static const struct {
-		size_t bytes_column;
 		uint32_t bits;
 		const char *name;
-	} offloads[] = { { TX_BYTES, OFFLOAD_CHECKSUM, "tx" },
-			 { TX_BYTES, OFFLOAD_GATHER, "sg" },
-			 { TX_BYTES, OFFLOAD_TSO, "tso" },
-			 { TX_BYTES, OFFLOAD_GSO, "gso" },
-			 { RX_BYTES, OFFLOAD_GRO, "gro" } };
-	const struct link *link = busiest_link(traffic, bytes_column);
+	} offloads[] = { { OFFLOAD_CHECKSUM, "tx" },
+			 { OFFLOAD_GATHER, "sg" },
+			 { OFFLOAD_TSO, "tso" },
+			 { OFFLOAD_GSO, "gso" },
+			 { OFFLOAD_GRO, "gro" } };
 
 	for (size_t i = 0; link && i < COUNT_OF(offloads); i++) {
-		if (offloads[i].bytes_column == bytes_column &&
-		    link->offloads_off & offloads[i].bits) {
+		if (link->offloads_off & wanted & offloads[i].bits) {
 			set_subject(finding, link->name);
 			text_add(&finding->details[0], offloads[i].name);
 			finding->variant = "named";
@@ -215,27 +201,25 @@ static bool would_gain_from_gro(const struct link *link)
 
 bool measure_offloads(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct work *work = diagnosis->work;
-	struct share share = of_role(work, OWN, ROLE_DOES_OFFLOADS_WORK);
+	const struct link *in = diagnosis->traffic->way_in, *out = diagnosis->traffic->way_out;
+	struct share share = of_role(diagnosis->work, OWN, ROLE_DOES_OFFLOADS_WORK);
 
-	if (is_heavy(work, share, OFFLOADS_WORK / 2) &&
-	    find_offload(diagnosis->traffic, TX_BYTES, finding))
-		return tell_share(work, finding, share);
-	if (tell_if_heavy(work, finding, share, 2 * OFFLOADS_WORK)) {
+	if (is_heavy(share, OFFLOADS_WORK / 2) &&
+	    find_offload(out, ~(uint32_t)OFFLOAD_GRO, finding))
+		return tell_share(finding, share);
+	if (tell_if_heavy(finding, share, 2 * OFFLOADS_WORK)) {
 		text_add(&finding->title, "Checksums and segmentation are not offloaded");
 		return true;
 	}
 	/* Nothing in the ticks shows what GRO would save, so that has no magnitude. */
 	text_add(&finding->evidence, "a full CPU handles its large packets one by one");
-	return work->load >= SATURATED &&
-	       would_gain_from_gro(busiest_link(diagnosis->traffic, RX_BYTES)) &&
-	       find_offload(diagnosis->traffic, RX_BYTES, finding);
+	return diagnosis->work->load >= SATURATED && would_gain_from_gro(in) &&
+	       find_offload(in, OFFLOAD_GRO, finding);
 }
 
 bool measure_unaligned(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_if_heavy(diagnosis->work, finding,
-			     of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, "unaligned"),
+	return tell_if_heavy(finding, of_label(diagnosis->work, BILLED, BY_SUBSYSTEM, "unaligned"),
 			     UNALIGNED);
 }
 
@@ -244,13 +228,12 @@ bool measure_debugging(const struct diagnosis *diagnosis, struct finding *findin
 	struct share share = of_label(diagnosis->work, OWN, BY_SUBSYSTEM, "debug");
 
 	share.asker = NULL;
-	return tell_if_heavy(diagnosis->work, finding, share, DEBUGGING);
+	return tell_if_heavy(finding, share, DEBUGGING);
 }
 
 bool measure_classifiers(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_if_heavy(diagnosis->work, finding,
-			     of_role(diagnosis->work, OWN, ROLE_CLASSIFIES), CLASSIFYING);
+	return tell_if_heavy(finding, of_role(diagnosis->work, OWN, ROLE_CLASSIFIES), CLASSIFYING);
 }
 
 bool measure_paging(const struct diagnosis *diagnosis, struct finding *finding)
@@ -258,7 +241,7 @@ bool measure_paging(const struct diagnosis *diagnosis, struct finding *finding)
 	const char *process = main_process(diagnosis->work, ROLE_PAGES);
 	struct share share = of_role(diagnosis->work, INCLUSIVE, ROLE_PAGES);
 
-	if (!tell_if_heavy(diagnosis->work, finding, share, PAGING))
+	if (!tell_if_heavy(finding, share, PAGING))
 		return false;
 	if (process) {
 		set_subject(finding, process);
@@ -276,17 +259,15 @@ bool measure_locks(const struct diagnosis *diagnosis, struct finding *finding)
 	if (diagnosis->traffic->cpu_count == 1 ||
 	    share.percent < (diagnosis->work->load < MOSTLY_IDLE ? CONTENDED_THINLY : CONTENDED))
 		return false;
-	tell_share(diagnosis->work, finding, share);
+	tell_share(finding, share);
 	if (!names_payer(share)) {
 		finding->variant = "unasked";
 	} else {
 		text_printf(&finding->title, "Lock contention in %s", share.payer->name);
 		text_add(&finding->details[0], share.payer->name);
-		finding->variant =
-			matches_any("*dev_queue_xmit sch_direct_xmit *qdisc_run net_tx_action",
-				    share.payer->name)
-				? "queue"
-				: NULL;
+		if (matches_any("*dev_queue_xmit sch_direct_xmit *qdisc_run net_tx_action",
+				share.payer->name))
+			finding->variant = "queue";
 	}
 	process = main_process(diagnosis->work, ROLE_WAITS_FOR_LOCK);
 	if (process)
@@ -300,6 +281,6 @@ bool measure_clock(const struct diagnosis *diagnosis, struct finding *finding)
 
 	text_printf(&finding->title, "The clock source%s%s is slow", clock ? " " : "",
 		    clock ? clock : "");
-	return tell_if_heavy(diagnosis->work, finding,
-			     of_role(diagnosis->work, OWN, ROLE_READS_SLOW_CLOCK), SLOW_CLOCK);
+	return tell_if_heavy(finding, of_role(diagnosis->work, OWN, ROLE_READS_SLOW_CLOCK),
+			     SLOW_CLOCK);
 }

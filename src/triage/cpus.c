@@ -28,7 +28,7 @@ enum { STARVED_MS = 1000 };
 bool measure_storm(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
-	uint64_t packets = traffic->packets + traffic->sent,
+	uint64_t packets = traffic->handled,
 		 count = grid_row_sum(traffic->interrupts, diagnosis->line);
 	const char *devices = interrupt_devices(traffic->interrupts, diagnosis->line);
 	char *first;
@@ -82,7 +82,7 @@ bool measure_softirq_without_traffic(const struct diagnosis *diagnosis, struct f
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	const struct cpu *cpu = diagnosis->cpu;
-	uint64_t packets = traffic->packets + traffic->sent;
+	uint64_t packets = traffic->handled;
 	const char *kind = commonest_softirq(traffic->softirqs, cpu->label);
 
 	/* Tenths of a percent of a millisecond are microseconds. */
@@ -141,14 +141,12 @@ static void offer_rps(const struct traffic *traffic, struct finding *finding)
 	}
 }
 
-/* How busy the other CPUs are, on average. There must be some. */
-static unsigned load_of_others(const struct traffic *traffic, const struct cpu *cpu)
+/* How busy the CPUs other than the busiest are, on average. With none, there is no room there. */
+static unsigned load_of_others(const struct traffic *traffic)
 {
-	uint64_t sum = 0;
+	unsigned sum = traffic->together.busy - traffic->busiest->load.busy;
 
-	for (size_t i = 0; i < traffic->cpu_count; i++)
-		sum += traffic->cpus[i].load.busy;
-	return (unsigned)((sum - cpu->load.busy) / (traffic->cpu_count - 1));
+	return traffic->cpu_count > 1 ? sum / (unsigned)(traffic->cpu_count - 1) : WHOLE;
 }
 
 /* In percent of the CPU, if that is full and the thread matters on it. Else 0. */
@@ -177,8 +175,7 @@ bool measure_poller(const struct diagnosis *diagnosis, struct finding *finding)
 		    cpu->name.text);
 	text_printf(&finding->evidence, "it has %u%% of that CPU, which is %u%% busy", percent,
 		    whole_percent(cpu->load.busy));
-	if (cpu != traffic->busiest || traffic->cpu_count < 2 ||
-	    load_of_others(traffic, cpu) > MOSTLY_IDLE)
+	if (cpu != traffic->busiest || load_of_others(traffic) > MOSTLY_IDLE)
 		return true;
 	text_add_number(&finding->details[1], other_cpus(traffic), 16);
 	/* Moving it helps only if it has to share its CPU. */
@@ -195,19 +192,16 @@ bool measure_balance(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
 	const struct cpu *cpu = diagnosis->cpu;
-	uint64_t handling = 0;
 	unsigned share;
 	bool by_interrupts;
 
-	if (cpu != traffic->busiest || traffic->cpu_count < 2 || cpu->load.busy < SATURATED ||
-	    share_of_poller(diagnosis, cpu) > 0 || cpu->load.kernel < LOADED ||
-	    load_of_others(traffic, cpu) > MOSTLY_IDLE)
+	if (cpu != traffic->busiest || load_of_others(traffic) > MOSTLY_IDLE ||
+	    cpu->load.busy < SATURATED || cpu->load.kernel < LOADED ||
+	    share_of_poller(diagnosis, cpu) > 0)
 		return false;
-	for (size_t i = 0; i < traffic->cpu_count; i++)
-		handling += traffic->cpus[i].load.softirq;
 	share = interrupt_share(diagnosis, cpu->label);
 	by_interrupts = share >= NEARLY_ALL_PERCENT;
-	share = by_interrupts ? share : percent_of(cpu->load.softirq, handling);
+	share = by_interrupts ? share : percent_of(cpu->load.softirq, traffic->together.softirq);
 	if (!by_interrupts && (cpu->load.irq + cpu->load.softirq < 300 || share <= 50))
 		return false;
 	finding->magnitude = overload_of(cpu);
@@ -222,7 +216,7 @@ bool measure_balance(const struct diagnosis *diagnosis, struct finding *finding)
 						  : "most of",
 		    by_interrupts ? "interrupts" : "softirqs");
 	text_printf(&finding->evidence, "%u%% busy against %u%%", whole_percent(cpu->load.busy),
-		    whole_percent(load_of_others(traffic, cpu)));
+		    whole_percent(load_of_others(traffic)));
 	return true;
 }
 
@@ -230,8 +224,7 @@ bool measure_balance(const struct diagnosis *diagnosis, struct finding *finding)
 bool measure_forwarding(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
-	const struct link *in = busiest_link(traffic, RX_BYTES),
-			  *out = busiest_link(traffic, TX_BYTES);
+	const struct link *in = traffic->way_in, *out = traffic->way_out;
 	uint64_t forwarded = statistic(traffic, IP_FORWARDED);
 
 	if (!is_full_of_packets(traffic) || !traffic->has_transfers || !in || !out ||

@@ -76,15 +76,16 @@ bool function_has_name(const struct function *function)
 	       !function_is_outside(function);
 }
 
-bool is_heavy(const struct work *work, struct share share, unsigned threshold)
+bool is_heavy(struct share share, unsigned threshold)
 {
-	return work->load >= MOSTLY_IDLE && share.percent >= threshold;
+	return share.work->load >= MOSTLY_IDLE && share.percent >= threshold;
 }
 
-bool tell_share(const struct work *work, struct finding *finding, struct share share)
+bool tell_share(struct finding *finding, struct share share)
 {
-	bool names_cpu =
-		work->cpu && work->profile->counters.grids[COUNTER_CPU_TIMES].labels.count > 1;
+	const struct work *work = share.work;
+	size_t cpus = work->profile->counters.grids[COUNTER_CPU_TIMES].labels.count;
+	bool names_cpu = work->cpu && cpus > 1;
 
 	finding->magnitude = share_of(share.ticks, work->ticks);
 	text_printf(&finding->evidence, "%u%% of %s%s%s time", share.percent,
@@ -113,17 +114,15 @@ bool has_whole_chains(const struct profile *profile)
 
 void add_hottest(struct text *evidence, const struct diagnosis *diagnosis, struct view view)
 {
-	const struct profile *profile = diagnosis->profile;
 	const uint64_t fewest_ticks = 20;
 	struct work work = work_of(&diagnosis->charger, view);
 
-	if (work.ticks >= fewest_ticks && profile->facts.kernel.mode <= MODE_TIMER) {
-		const char *subsystem = heaviest_label(&work, BY_SUBSYSTEM, 0, tells_subsystem);
-		struct share share;
+	if (work.ticks >= fewest_ticks && diagnosis->profile->facts.kernel.mode <= MODE_TIMER) {
+		struct share share = of_heaviest(&work, BY_SUBSYSTEM, 0, tells_subsystem);
 
-		subsystem = subsystem ? subsystem : heaviest_label(&work, BY_SUBSYSTEM, 0, NULL);
-		share = of_label(&work, ASKED, BY_SUBSYSTEM, subsystem);
-		text_printf(evidence, "; %u%% of its ticks are in %s", share.percent, subsystem);
+		if (!share.label)
+			share = of_heaviest(&work, BY_SUBSYSTEM, 0, NULL);
+		text_printf(evidence, "; %u%% of its ticks are in %s", share.percent, share.label);
 		if (!function_is_nameless(share.top) && !function_is_outside(share.top))
 			text_printf(evidence, ", most in %s", share.top->name);
 	}

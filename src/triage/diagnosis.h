@@ -95,9 +95,9 @@ unsigned overload_of(const struct cpu *cpu);
 /* False for NULL, and for a row that stands for no single function. */
 bool function_has_name(const struct function *function);
 /* Whether it reaches so many percent. Where no CPU is loaded, what the time goes to is no fault. */
-bool is_heavy(const struct work *work, struct share share, unsigned threshold);
+bool is_heavy(struct share share, unsigned threshold);
 /* Makes it the finding's magnitude and evidence. Always true, so that a measure can end with it. */
-bool tell_share(const struct work *work, struct finding *finding, struct share share);
+bool tell_share(struct finding *finding, struct share share);
 /* Whether it is known for which function a helper worked. */
 bool names_payer(struct share share);
 /* Whether every caller of the ticks was seen, though a log may keep only some. */

@@ -28,24 +28,25 @@ bool measure_irqs_off(const struct diagnosis *diagnosis, struct finding *finding
 {
 	struct share share = of_role(diagnosis->work, OWN, ROLE_ENABLES_INTERRUPTS);
 
-	tell_share(diagnosis->work, finding, share);
+	tell_share(finding, share);
 	if (!names_payer(share)) {
 		finding->variant = "unasked";
 	} else if (share.payer != share.asker || !function_is_in_module(share.payer)) {
 		text_add(&finding->evidence, ", for ");
 		add_function_label(&finding->evidence, share.payer);
 	}
-	return is_heavy(diagnosis->work, share, dominant_percent(diagnosis->work));
+	return is_heavy(share, dominant_percent(diagnosis->work));
 }
 
 /* Without call chains, helpers are taken to work for each subsystem in proportion. */
-static bool dominates(const struct work *work, struct finding *finding, struct share share)
+static bool dominates(struct finding *finding, struct share share)
 {
+	const struct work *work = share.work;
 	struct share helpers;
 
-	if (!is_heavy(work, share, DOMINANT_WITH_HELPERS))
+	if (!is_heavy(share, DOMINANT_WITH_HELPERS))
 		return false;
-	tell_share(work, finding, share);
+	tell_share(finding, share);
 	if (share.percent >= dominant_percent(work))
 		return true;
 	helpers = of_role(work, BILLED, ROLE_SERVES_CALLER | ROLE_HELPS);
@@ -58,7 +59,7 @@ bool measure_netfilter(const struct diagnosis *diagnosis, struct finding *findin
 {
 	struct share share = of_label(diagnosis->work, ASKED, BY_SUBSYSTEM, "netfilter");
 
-	if (!dominates(diagnosis->work, finding, share))
+	if (!dominates(finding, share))
 		return false;
 	if (share.top->roles & ROLE_IS_HOUSEKEEPING)
 		finding->variant = "housekeeping";
@@ -95,15 +96,6 @@ static bool may_lead_as_subsystem(const struct function *function)
 	return !is_told_elsewhere(function) && tells_subsystem(function);
 }
 
-/* The label is then the subject, and chooses the advice. */
-static bool label_dominates(const struct work *work, struct finding *finding, enum dimension_id by,
-			    const char *label)
-{
-	set_subject(finding, label ? label : "");
-	finding->variant = label;
-	return dominates(work, finding, of_label(work, ASKED, by, label));
-}
-
 /* A driver has a good part of each packet's work to do, and a virtual card's kick is the host's. */
 static bool is_only_a_driver(struct share share)
 {
@@ -115,18 +107,18 @@ static bool is_only_a_driver(struct share share)
 
 bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct work *work = diagnosis->work;
-	const char *module = heaviest_label(work, BY_MODULE, diagnosis->rank, may_lead_as_module);
-	struct share share = of_label(work, ASKED, BY_MODULE, module);
-	uint64_t packets = diagnosis->traffic->packets, period_ns = work->profile->facts.period_ns;
+	struct share share =
+		of_heaviest(diagnosis->work, BY_MODULE, diagnosis->rank, may_lead_as_module);
+	uint64_t packets = diagnosis->traffic->packets;
+	uint64_t period_ns = diagnosis->profile->facts.period_ns;
 
-	if (!module || is_only_a_driver(share))
+	if (!share.label || is_only_a_driver(share))
 		return false;
-	set_subject(finding, module);
-	finding->variant = share.top->subsystem == module ? "unknown" : share.top->subsystem;
+	set_subject(finding, share.label);
+	finding->variant = share.top->subsystem == share.label ? "unknown" : share.top->subsystem;
 	share.top = share.spent_on;
 	share.asker = NULL;
-	if (!dominates(work, finding, share))
+	if (!dominates(finding, share))
 		return false;
 	if (period_ns && is_at_least_per_second(diagnosis, packets, FEWEST_PACKETS))
 		text_printf(&finding->evidence, "; %s us for each packet",
@@ -136,17 +128,18 @@ bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
 
 bool measure_outside_text(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return label_dominates(diagnosis->work, finding, BY_MODULE, OUTSIDE_TEXT);
+	return dominates(finding, of_label(diagnosis->work, ASKED, BY_MODULE, OUTSIDE_TEXT));
 }
 
 bool measure_subsystem(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const char *subsystem =
-		heaviest_label(diagnosis->work, BY_SUBSYSTEM, 0, may_lead_as_subsystem);
+	struct share share = of_heaviest(diagnosis->work, BY_SUBSYSTEM, 0, may_lead_as_subsystem);
 
-	if (!label_dominates(diagnosis->work, finding, BY_SUBSYSTEM, subsystem))
+	if (!dominates(finding, share) || is_only_a_driver(share))
 		return false;
-	if (matches_any("skb memory", subsystem) && !has_whole_chains(diagnosis->profile)) {
+	set_subject(finding, share.label);
+	finding->variant = share.label;
+	if (matches_any("skb memory", share.label) && !has_whole_chains(diagnosis->profile)) {
 		finding->variant = "unasked";
 		text_printf(&finding->evidence,
 			    "; %s, so a hook that asks for this would be hidden",
@@ -154,7 +147,7 @@ bool measure_subsystem(const struct diagnosis *diagnosis, struct finding *findin
 				    ? "only the nearest caller is known"
 				    : "no callers are known");
 	}
-	return !is_only_a_driver(of_label(diagnosis->work, ASKED, BY_SUBSYSTEM, subsystem));
+	return true;
 }
 
 static bool may_lead_alone(const struct function *function)
@@ -171,20 +164,14 @@ static bool finds_housekeeping(const struct traffic *traffic, const struct work 
 			       struct finding *finding)
 {
 	const struct cpu *busiest = traffic->busiest;
-	const struct function *top =
-		work->cpu ? NULL : of_role(work, OWN, ROLE_IS_HOUSEKEEPING).top;
-	uint64_t system = 0, kernel = 0, percent;
+	const struct function *top = of_role(work, OWN, ROLE_IS_HOUSEKEEPING).top;
+	uint64_t percent = top ? scale(top->ticks, traffic->together.kernel, work->ticks) / 10 : 0;
 
-	for (size_t i = 0; top && i < traffic->cpu_count; i++) {
-		system += traffic->cpus[i].load.system;
-		kernel += traffic->cpus[i].load.kernel;
-	}
-	percent = top ? scale(top->ticks, kernel, work->ticks) / 10 : 0;
-	if (!top || percent < HOUSEKEEPING || busiest->load.busy < SATURATED ||
-	    busiest->load.system < system / 2 || busiest->load.system < HOUSEKEEPING * 10)
+	if (percent < HOUSEKEEPING || busiest->load.busy < SATURATED ||
+	    busiest->load.system < traffic->together.system / 2 ||
+	    busiest->load.system < HOUSEKEEPING * 10)
 		return false;
 	set_subject(finding, top->name);
-	finding->variant = has_whole_chains(work->profile) ? NULL : "unasked";
 	finding->magnitude = share_of(percent, 100);
 	add_function_label(&finding->title, top);
 	text_printf(&finding->title, " most likely fills %s", busiest->name.text);
@@ -197,15 +184,14 @@ static bool finds_housekeeping(const struct traffic *traffic, const struct work 
 bool measure_function(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct work *work = diagnosis->work;
-	struct share share = of_label(work, ASKED, BY_FUNCTION,
-				      heaviest_label(work, BY_FUNCTION, 0, may_lead_alone));
+	struct share share = of_heaviest(work, BY_FUNCTION, 0, may_lead_alone);
 
+	finding->variant = has_whole_chains(work->profile) ? NULL : "unasked";
 	if (share.percent < DOMINANT || is_only_a_driver(share))
-		return finds_housekeeping(diagnosis->traffic, work, finding);
+		return !work->cpu && finds_housekeeping(diagnosis->traffic, work, finding);
 	set_subject(finding, share.top->name);
 	add_function_label(&finding->title, share.top);
 	text_add(&finding->title, " dominates");
-	finding->variant = has_whole_chains(work->profile) ? NULL : "unasked";
 	share.top = NULL;
-	return tell_share(work, finding, share);
+	return tell_share(finding, share);
 }

@@ -45,7 +45,6 @@ static void find_works(struct engine *engine)
 	const struct profile *profile = engine->diagnosis.profile;
 	const struct traffic *traffic = engine->diagnosis.traffic;
 	struct work *works = engine->works = works_by_cpu(&engine->diagnosis.charger), all;
-	uint64_t together = 0;
 
 	all = work_of(&engine->diagnosis.charger, (struct view){ 0 });
 	engine->findings->paging_ticks = of_role(&all, INCLUSIVE, ROLE_PAGES).ticks;
@@ -54,7 +53,6 @@ static void find_works(struct engine *engine)
 
 		work.cpu = &traffic->cpus[i];
 		work.load = work.cpu->load.kernel;
-		together += work.load;
 		if (work.load >= LOADED && work.ticks >= FEWEST_TICKS)
 			works[engine->work_count++] = work;
 		else
@@ -68,7 +66,8 @@ static void find_works(struct engine *engine)
 		all.load = (unsigned)max_u64(all.load, SATURATED);
 		leave_out_unlisted(&all);
 	}
-	if (engine->work_count == 0 && (all.load >= LOADED || together >= LOADED_TOGETHER) &&
+	if (engine->work_count == 0 &&
+	    (all.load >= LOADED || traffic->together.kernel >= LOADED_TOGETHER) &&
 	    all.ticks >= FEWEST_TICKS)
 		works[engine->work_count++] = all;
 	else

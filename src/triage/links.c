@@ -21,7 +21,7 @@ bool measure_carrier(const struct diagnosis *diagnosis, struct finding *finding)
 	    scale(changes, FLAP_PERIOD_MS, 1) < traffic->duration_ms)
 		return false;
 	/* Whatever carried a tenth of the packets is the way to something that matters. */
-	finding->magnitude = share_of(10 * link_packets(link), traffic->packets + traffic->sent);
+	finding->magnitude = share_of(10 * link_packets(link), traffic->handled);
 	if (changes == 1 && link_packets(link) == 0)
 		make_fact(finding);
 	text_printf(&finding->title, changes == 1 ? "%s went down" : "%s goes down and up",
@@ -69,9 +69,7 @@ bool measure_half_duplex(const struct diagnosis *diagnosis, struct finding *find
 	if (!link->is_half_duplex || !equal(link->state, "up") || link->mbits == 0 ||
 	    !is_at_least_per_second(diagnosis, link_count(link, TX_PACKETS), FEWEST_PACKETS))
 		return false;
-	finding->magnitude = share_of(link_packets(link),
-				      diagnosis->traffic->packets + diagnosis->traffic->sent) /
-			     2;
+	finding->magnitude = share_of(link_packets(link), diagnosis->traffic->handled) / 2;
 	text_printf(&finding->evidence, "%" PRIu64 " Mbit/s, with %s collisions/s", link->mbits,
 		    rate_of(diagnosis, link_count(link, TX_COLLISIONS)).text);
 	return true;

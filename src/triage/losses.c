@@ -111,12 +111,6 @@ bool measure_neighbour_table(const struct diagnosis *diagnosis, struct finding *
 	return true;
 }
 
-static uint64_t conntrack_statistic(const struct traffic *traffic, const char *name)
-{
-	return counters_row(traffic->counters, COUNTER_CONNTRACK, name) +
-	       counters_row(traffic->counters, COUNTER_IP_CONNTRACK, name);
-}
-
 /* The table drops or evicts only at its limit, which it may have left again since. */
 static bool conntrack_is_full(const struct traffic *traffic)
 {
@@ -205,8 +199,7 @@ bool measure_mtu(const struct diagnosis *diagnosis, struct finding *finding)
 /* Without IP's statistics: many more packets leave than came, by a link too narrow for them. */
 static uint64_t evident_fragments(const struct traffic *traffic)
 {
-	const struct link *in = busiest_link(traffic, RX_BYTES),
-			  *out = busiest_link(traffic, TX_BYTES);
+	const struct link *in = traffic->way_in, *out = traffic->way_out;
 	uint64_t came = in ? link_count(in, RX_PACKETS) : 0,
 		 left = out ? link_count(out, TX_PACKETS) : 0;
 

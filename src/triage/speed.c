@@ -76,7 +76,7 @@ static void add_unseen(struct text *evidence, const struct traffic *traffic)
 
 void tell_room(const struct traffic *traffic, struct finding *finding)
 {
-	const struct link *out = busiest_link(traffic, TX_BYTES);
+	const struct link *out = traffic->way_out;
 	const struct pipe *fullest = NULL;
 	struct text *evidence = &finding->evidence;
 

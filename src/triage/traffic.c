@@ -14,40 +14,6 @@
 /* Receive offload lets TCP answer a whole burst at once. */
 enum { FULL_PACKET_BYTES = 600, PACKETS_PER_REPLY = 200, NOTABLE_BITS = 500000 };
 
-static void read_settings(struct traffic *traffic, const struct counters *counters)
-{
-	bool old = !counters->texts[COUNTER_CONNTRACK_MAX];
-
-	traffic->conntrack_count = counters_number(counters, old ? COUNTER_IP_CONNTRACK_COUNT
-								 : COUNTER_CONNTRACK_COUNT);
-	traffic->conntrack_max =
-		counters_number(counters, old ? COUNTER_IP_CONNTRACK_MAX : COUNTER_CONNTRACK_MAX);
-	traffic->max_backlog = counters_number(counters, COUNTER_MAX_BACKLOG);
-	traffic->budget = counters_number(counters, COUNTER_BUDGET);
-	traffic->clocksource = counters->texts[COUNTER_CLOCKSOURCE];
-	traffic->is_openwrt = counter_was_seen(counters, COUNTER_FIRMWARE);
-}
-
-static uint64_t time_for_packets(const struct traffic *traffic)
-{
-	const struct grid *cpus = traffic->cpu_times;
-	uint64_t system = grid_column_sum(cpus, CPU_SYSTEM), threads = 0, processes = 0;
-
-	for (size_t i = 0; i < traffic->task_count; i++) {
-		const struct task *task = &traffic->tasks[i];
-
-		if (!task->is_kernel_thread)
-			processes += task->system_ms / USER_HZ_MS;
-		else if (matches_any("napi/* irq/* kworker/*wg-*", task->name))
-			threads += task->system_ms / USER_HZ_MS;
-	}
-	/* Before Linux 2.6, interrupts are system time too. */
-	if (cpus->labels.count > 0 && cpus->rows[0].count <= CPU_SOFTIRQ)
-		return system - min_u64(system, processes);
-	return grid_column_sum(cpus, CPU_IRQ) + grid_column_sum(cpus, CPU_SOFTIRQ) +
-	       grid_column_sum(cpus, CPU_UNCOUNTED) + min_u64(system, threads);
-}
-
 static void list_cpus(struct traffic *traffic)
 {
 	static const struct cpu unknown = { .label = "" };
@@ -56,19 +22,22 @@ static void list_cpus(struct traffic *traffic)
 	traffic->cpus = allocate(traffic->cpu_count, sizeof *traffic->cpus);
 	traffic->busiest = &unknown;
 	for (size_t row = 0; row < traffic->cpu_count; row++) {
+		const struct grid_row *times = &traffic->cpu_times->rows[row];
+		const char *label = tally_string(&traffic->cpu_times->labels, row);
+		size_t queue = tally_find_string(&traffic->softnet->labels, label);
 		struct cpu *cpu = &traffic->cpus[row];
-		size_t queue;
 
-		cpu->label = tally_string(&traffic->cpu_times->labels, row);
-		snprintf(cpu->name.text, sizeof cpu->name.text, "CPU%s", cpu->label);
-		cpu->load = cpu_load_of(&traffic->cpu_times->rows[row]);
-		queue = tally_find_string(&traffic->softnet->labels, cpu->label);
+		*cpu = (struct cpu){ label, .load = cpu_load_of(times) };
+		snprintf(cpu->name.text, sizeof cpu->name.text, "CPU%s", label);
 		if (queue != NOT_FOUND) {
 			cpu->backlog_drops = grid_value(traffic->softnet, queue, SOFTNET_DROPPED);
 			cpu->squeezes = grid_value(traffic->softnet, queue, SOFTNET_SQUEEZED);
 		}
-		traffic->busy_ms +=
-			scale(cpu_total_ms(&traffic->cpu_times->rows[row]), cpu->load.busy, 1000);
+		traffic->together.busy += cpu->load.busy;
+		traffic->together.kernel += cpu->load.kernel;
+		traffic->together.system += cpu->load.system;
+		traffic->together.softirq += cpu->load.softirq;
+		traffic->busy_ms += scale(cpu_total_ms(times), cpu->load.busy, 1000);
 		traffic->most_busy = (unsigned)max_u64(traffic->most_busy, cpu->load.busy);
 		traffic->most_kernel = (unsigned)max_u64(traffic->most_kernel, cpu->load.kernel);
 		if (cpu->load.known &&
@@ -85,16 +54,29 @@ struct cpu *cpu_labelled(const struct traffic *traffic, const char *label)
 	return row == NOT_FOUND ? NULL : &traffic->cpus[row];
 }
 
-static void find_pollers(struct traffic *traffic)
+/* Finds each CPU's poller, and returns the time for packets in the unit of /proc/stat. */
+static uint64_t find_packet_work(struct traffic *traffic)
 {
+	const struct grid *cpus = traffic->cpu_times;
+	uint64_t system = grid_column_sum(cpus, CPU_SYSTEM), threads = 0, processes = 0;
+
 	for (size_t i = 0; i < traffic->task_count; i++) {
 		const struct task *task = &traffic->tasks[i];
 		struct cpu *cpu = cpu_labelled(traffic, task->cpu);
 
+		if (!task->is_kernel_thread)
+			processes += task->system_ms / USER_HZ_MS;
+		else if (matches_any("napi/* irq/* kworker/*wg-*", task->name))
+			threads += task->system_ms / USER_HZ_MS;
 		if (cpu && task->is_kernel_thread && starts_with(task->name, "napi/") &&
 		    task->system_ms > (cpu->poller ? cpu->poller->system_ms : 0))
 			cpu->poller = task;
 	}
+	/* Before Linux 2.6, interrupts are system time too. */
+	if (cpus->labels.count > 0 && cpus->rows[0].count <= CPU_SOFTIRQ)
+		return less(system, processes);
+	return grid_column_sum(cpus, CPU_IRQ) + grid_column_sum(cpus, CPU_SOFTIRQ) +
+	       grid_column_sum(cpus, CPU_UNCOUNTED) + min_u64(system, threads);
 }
 
 static void add_up(struct traffic *traffic, const struct grid *dev_stat)
@@ -116,36 +98,35 @@ static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 		if (link->is_stacked && !equal(link->name, "lo"))
 			continue;
 		traffic->packets += link_count(link, RX_PACKETS);
-		traffic->sent += link_count(link, TX_PACKETS);
+		traffic->handled += link_packets(link);
 	}
-	traffic->packet_ms = time_for_packets(traffic) * USER_HZ_MS;
+	traffic->packet_ms = find_packet_work(traffic) * USER_HZ_MS;
 }
 
 static void find_speed(struct traffic *traffic)
 {
 	const struct tally *routes = &traffic->counters->grids[COUNTER_ROUTES].labels;
-	size_t way = RX_BYTES;
-	uint64_t packets;
+	const struct link *in = traffic->way_in = busiest_link(traffic, RX_BYTES);
+	const struct link *out = traffic->way_out = busiest_link(traffic, TX_BYTES);
+	bool is_sent = out && (!in || link_count(out, TX_BYTES) > link_count(in, RX_BYTES));
+	uint64_t packets, replies;
 
 	if (routes->count > 0)
 		traffic->uplink = network_link(&traffic->network, tally_string(routes, 0));
-	for (size_t column = RX_BYTES; column <= TX_BYTES; column += TX_BYTES) {
-		const struct link *link = busiest_link(traffic, column);
-
-		if (link && link_count(link, column) > traffic->bytes) {
-			traffic->fastest = link;
-			traffic->bytes = link_count(link, way = column);
-		}
-	}
-	packets = traffic->fastest ? link_count(traffic->fastest, way + 1) : 0;
-	traffic->has_transfers =
-		packets > 0 && traffic->bytes / packets >= FULL_PACKET_BYTES &&
-		link_count(traffic->fastest, TX_BYTES - way + 1) > packets / PACKETS_PER_REPLY;
+	traffic->fastest = is_sent ? out : in;
+	if (!traffic->fastest)
+		return;
+	traffic->bytes = link_count(traffic->fastest, is_sent ? TX_BYTES : RX_BYTES);
+	packets = link_count(traffic->fastest, is_sent ? TX_PACKETS : RX_PACKETS);
+	replies = link_packets(traffic->fastest) - packets;
+	traffic->has_transfers = packets > 0 && traffic->bytes / packets >= FULL_PACKET_BYTES &&
+				 replies > packets / PACKETS_PER_REPLY;
 }
 
 void traffic_measure(struct traffic *traffic, const struct profile *profile)
 {
 	const struct counters *counters = &profile->counters;
+	bool is_old = !counters->texts[COUNTER_CONNTRACK_MAX];
 
 	*traffic = (struct traffic){
 		.counters = counters,
@@ -158,18 +139,24 @@ void traffic_measure(struct traffic *traffic, const struct profile *profile)
 		.softirqs = &counters->grids[COUNTER_SOFTIRQS],
 		.softnet = &counters->grids[COUNTER_SOFTNET],
 		.net_profile = &counters->grids[COUNTER_NET_PROFILE],
+		.conntrack_count = counters_number(counters, is_old ? COUNTER_IP_CONNTRACK_COUNT
+								    : COUNTER_CONNTRACK_COUNT),
+		.conntrack_max = counters_number(counters, is_old ? COUNTER_IP_CONNTRACK_MAX
+								  : COUNTER_CONNTRACK_MAX),
+		.max_backlog = counters_number(counters, COUNTER_MAX_BACKLOG),
+		.budget = counters_number(counters, COUNTER_BUDGET),
+		.clocksource = counters->texts[COUNTER_CLOCKSOURCE],
+		.is_openwrt = counter_was_seen(counters, COUNTER_FIRMWARE),
 	};
 	/* With no uptime, every CPU's times still add up to the span. */
 	if (traffic->duration_ms == 0 && traffic->cpu_times->labels.count > 0)
 		traffic->duration_ms = cpu_total_ms(&traffic->cpu_times->rows[0]);
-	read_settings(traffic, counters);
 	network_parse(&traffic->network, counters);
 	find_stacking(&traffic->network, counters);
 	traffic->tasks = tasks_parse(&counters->grids[COUNTER_TASKS], &traffic->task_count);
 	find_pipes(&traffic->pipes, &traffic->network, counters, traffic->duration_ms);
 	find_speed(traffic);
 	list_cpus(traffic);
-	find_pollers(traffic);
 	add_up(traffic, &counters->grids[COUNTER_DEV_STAT]);
 }
 
@@ -179,7 +166,6 @@ void traffic_deinit(struct traffic *traffic)
 	network_deinit(&traffic->network);
 	free(traffic->tasks);
 	free(traffic->cpus);
-	*traffic = (struct traffic){ 0 };
 }
 
 uint64_t traffic_rate(const struct traffic *traffic, uint64_t count)
@@ -216,6 +202,12 @@ uint64_t sum_statistics(const struct traffic *traffic, const char *patterns, con
 uint64_t statistic(const struct traffic *traffic, const char *patterns)
 {
 	return sum_statistics(traffic, patterns, NULL);
+}
+
+uint64_t conntrack_statistic(const struct traffic *traffic, const char *name)
+{
+	return counters_row(traffic->counters, COUNTER_CONNTRACK, name) +
+	       counters_row(traffic->counters, COUNTER_IP_CONNTRACK, name);
 }
 
 const char *owner_of(const struct traffic *traffic, const char *label)

@@ -28,25 +28,27 @@ struct traffic {
 
 	struct network network;
 	struct pipes pipes;
-	const struct link *uplink;  /* that has the default route; may be NULL */
-	const struct link *fastest; /* that passed most bytes one way; may be NULL */
-	uint64_t bytes;             /* those */
-	bool has_transfers;         /* full packets go one way and replies the other, as with TCP */
+	const struct link *uplink;           /* that has the default route; may be NULL */
+	const struct link *way_in, *way_out; /* that received and sent most bytes; may be NULL */
+	const struct link *fastest;          /* the one of those two that passed more */
+	uint64_t bytes;                      /* that it passed */
+	bool has_transfers; /* full packets go one way and replies the other, as with TCP */
 	struct task *tasks;
 	struct cpu *cpus; /* numbered as `cpu_times` */
 	size_t task_count, cpu_count;
 	const struct cpu *busiest;       /* never NULL, but its load may not be known */
 	unsigned most_busy, most_kernel; /* of any CPU */
-	uint64_t busy_ms;                /* of all together */
+	struct cpu_load together; /* only `busy`, `kernel`, `system` and `softirq`, added up */
+	uint64_t busy_ms;         /* of all together */
 
 	uint64_t conntrack_count, conntrack_max, max_backlog, budget; /* 0 if unknown */
 	const char *clocksource;                                      /* may be NULL */
 
 	bool is_window, has_softnet, is_openwrt;
 	uint64_t backlog_drops, squeezes;
-	uint64_t stall_ms; /* the longest; UINT64_MAX if none could have been seen */
-	uint64_t packets,
-		sent; /* received and sent, each once, however many interfaces they passed */
+	uint64_t stall_ms;      /* the longest; UINT64_MAX if none could have been seen */
+	uint64_t packets;       /* received, each once, however many interfaces it passed */
+	uint64_t handled;       /* those, and those sent */
 	uint64_t receive_drops; /* of all interfaces */
 	uint64_t packet_ms;     /* the time that all CPUs spent on packets, system calls apart */
 };
@@ -71,6 +73,8 @@ struct cpu *cpu_labelled(const struct traffic *traffic, const char *label);
 uint64_t statistic(const struct traffic *traffic, const char *patterns);
 /* The same, and sets the name of the largest unless all are 0. That may be NULL. */
 uint64_t sum_statistics(const struct traffic *traffic, const char *patterns, const char **largest);
+/* A column of conntrack's statistics, under either of the names that the file has had. */
+uint64_t conntrack_statistic(const struct traffic *traffic, const char *name);
 /* The process that has a tun device or a socket's inode open, or NULL. */
 const char *owner_of(const struct traffic *traffic, const char *label);
 /* The interface with most in a column of /proc/net/dev, stacked ones apart, or NULL. */

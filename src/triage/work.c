@@ -8,14 +8,6 @@
 #include "base/parse.h"
 #include "base/ratio.h"
 
-/* A function is meant if it has one of the roles, or else the label in that dimension. */
-struct selection {
-	enum reach reach;
-	unsigned roles;
-	enum dimension_id by;
-	const char *label;
-};
-
 static void add_spot(struct work *work, const struct spot *spot)
 {
 	work->spots = grow(work->spots, work->spot_count, sizeof(const struct spot *));
@@ -56,28 +48,12 @@ struct work *works_by_cpu(const struct charger *charger)
 void work_deinit(struct work *work)
 {
 	free(work->spots);
-	work->spots = NULL;
 }
 
 bool tells_subsystem(const struct function *function)
 {
 	return !function_is_outside(function) && !function_is_helper(function) &&
 	       !(function->roles & ROLE_IS_GUESSED) && !equal(function->subsystem, SUBSYSTEM_OTHER);
-}
-
-static bool is_meant(const struct function *function, const struct selection *selection)
-{
-	return selection->roles
-		       ? (function->roles & selection->roles) != 0
-		       : equal(dimensions[selection->by].of_function(function), selection->label);
-}
-
-static const struct function *charged_function(const struct work *work, const struct spot *spot,
-					       struct charge charge, enum reach reach)
-{
-	if (reach == OWN)
-		return &work->profile->functions[spot->function];
-	return reach == BILLED ? charge.payer : reach == ASKED ? charge.asker : charge.bearer;
 }
 
 static const struct function *hottest(const struct profile *profile, const uint64_t *ticks)
@@ -92,32 +68,34 @@ static const struct function *hottest(const struct profile *profile, const uint6
 	return ticks[best] > 0 ? &profile->functions[best] : NULL;
 }
 
-static struct share work_share(const struct work *work, struct selection selection)
+/* A function is meant if it has one of the roles, or without roles, the label in that dimension. */
+static struct share work_share(const struct work *work, enum reach reach, unsigned roles,
+			       enum dimension_id by, const char *label)
 {
 	const struct profile *profile = work->profile;
 	const struct function *functions = profile->functions;
 	size_t count = profile->function_count;
 	uint64_t *meant = allocate(4 * count, sizeof *meant), *paid = meant + count,
 		 *asked = paid + count, *spent = asked + count;
-	struct share share = { 0 };
+	struct share share = { work, .label = label };
 
 	for (size_t i = 0; i < work->spot_count; i++) {
 		const struct spot *spot = work->spots[i];
-		struct charge charge = charge_of(work->charger, spot, selection.roles);
-		const struct function *function =
-			charged_function(work, spot, charge, selection.reach);
+		struct charge charge = charge_of(work->charger, spot, roles);
+		const struct function *reached[] = { &functions[spot->function], charge.payer,
+						     charge.asker, charge.bearer };
+		const struct function *function = reached[reach];
 
-		if (function && is_meant(function, &selection)) {
-			share.ticks += spot->count;
-			meant[(selection.reach == ASKED &&
-					       charge.payer->subsystem == function->subsystem
-				       ? charge.payer
-				       : function) -
-			      functions] += spot->count;
-			paid[charge.payer - functions] += spot->count;
-			asked[charge.asker - functions] += spot->count;
-			spent[charge.spent_on - functions] += spot->count;
-		}
+		if (!function || (roles && !(function->roles & roles)) ||
+		    (label && !equal(dimensions[by].of_function(function), label)))
+			continue;
+		if (reach == ASKED && charge.payer->subsystem == function->subsystem)
+			function = charge.payer;
+		share.ticks += spot->count;
+		meant[function - functions] += spot->count;
+		paid[charge.payer - functions] += spot->count;
+		asked[charge.asker - functions] += spot->count;
+		spent[charge.spent_on - functions] += spot->count;
 	}
 	share.percent = percent_of(share.ticks, work->ticks);
 	share.top = hottest(profile, meant);
@@ -132,44 +110,44 @@ static struct share work_share(const struct work *work, struct selection selecti
 
 struct share of_role(const struct work *work, enum reach reach, unsigned roles)
 {
-	return work_share(work, (struct selection){ reach, .roles = roles });
+	return work_share(work, reach, roles, BY_FUNCTION, NULL);
 }
 
 struct share of_label(const struct work *work, enum reach reach, enum dimension_id by,
 		      const char *label)
 {
-	return label ? work_share(work, (struct selection){ reach, .by = by, .label = label })
-		     : (struct share){ 0 };
+	return work_share(work, reach, 0, by, label);
 }
 
-/* The tally's keys are pointers to labels. It is emptied. NULL unless one has more than `fewest`.
- */
+/* The tally's keys are pointers to labels. It is emptied. NULL unless one is over `fewest`. */
 static const char *take_heaviest(struct tally *ticks, uint64_t fewest)
 {
 	size_t best = tally_largest(ticks);
-	const char *label = best < ticks->count && ticks->entries[best].count > fewest
-				    ? *(const char **)ticks->entries[best].key
-				    : NULL;
+	const char *label = NULL;
 
+	if (best != NOT_FOUND && ticks->entries[best].count > fewest)
+		label = *(const char **)ticks->entries[best].key;
 	tally_deinit(ticks);
 	return label;
 }
 
-const char *heaviest_label(const struct work *work, enum dimension_id by, size_t rank,
-			   bool (*is_eligible)(const struct function *function))
+struct share of_heaviest(const struct work *work, enum dimension_id by, size_t rank,
+			 bool (*is_eligible)(const struct function *function))
 {
 	struct tally ticks = { 0 };
+	const char *label;
 
 	for (size_t i = 0; i < work->spot_count; i++) {
 		const struct function *asker = charge_of(work->charger, work->spots[i], 0).asker;
-		const char *label = dimensions[by].of_function(asker);
 
+		label = dimensions[by].of_function(asker);
 		if (!is_eligible || is_eligible(asker))
 			tally_add(&ticks, &label, sizeof label, work->spots[i]->count);
 	}
 	while (rank-- > 0 && tally_largest(&ticks) != NOT_FOUND)
 		*tally_count(&ticks, tally_largest(&ticks)) = 0;
-	return take_heaviest(&ticks, 0);
+	label = take_heaviest(&ticks, 0);
+	return label ? of_label(work, ASKED, by, label) : (struct share){ .work = work };
 }
 
 const char *main_process(const struct work *work, unsigned roles)

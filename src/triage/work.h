@@ -12,11 +12,9 @@ struct work {
 	const struct spot **spots; /* the array is its own */
 	size_t spot_count;
 	uint64_t ticks;
-	bool is_excerpt;       /* of a listing that shows too little for shares of the whole to mean
-				  anything */
+	bool is_excerpt;       /* of a listing that shows too little for shares of the whole */
 	const struct cpu *cpu; /* NULL for several */
-	unsigned
-		load; /* in tenths of a percent: the kernel's share of the CPU, or of the busiest */
+	unsigned load;         /* the kernel's share of the CPU, or of the busiest; of WHOLE */
 };
 
 /* Whose a tick is. */
@@ -28,6 +26,8 @@ enum reach {
 };
 
 struct share {
+	const struct work *work;
+	const char *label; /* that the ticks were chosen by, or NULL */
 	uint64_t ticks;
 	unsigned percent;           /* of the work */
 	const struct function *top; /* the hottest of those that are meant; NULL without ticks */
@@ -42,13 +42,12 @@ struct work *works_by_cpu(const struct charger *charger);
 void work_deinit(struct work *work);
 
 struct share of_role(const struct work *work, enum reach reach, unsigned roles);
-/* Empty if `label` is NULL. */
 struct share of_label(const struct work *work, enum reach reach, enum dimension_id by,
 		      const char *label);
-/* The label of that rank, from 0, among the askers that `is_eligible` if that is given. May be
- * NULL. */
-const char *heaviest_label(const struct work *work, enum dimension_id by, size_t rank,
-			   bool (*is_eligible)(const struct function *function));
+/* Of the label that has that rank, from 0, among the askers; it is empty if none has. With
+ * `is_eligible`, only those askers are ranked. */
+struct share of_heaviest(const struct work *work, enum dimension_id by, size_t rank,
+			 bool (*is_eligible)(const struct function *function));
 /* The process whose own work is known to be over half of the ticks in those roles, or NULL. */
 const char *main_process(const struct work *work, unsigned roles);
 
