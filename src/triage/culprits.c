@@ -12,12 +12,14 @@
 
 /* From here on a process gives way to nearly anything. */
 #define POLITE_NICE 10
+/* Labels of samples that are the kernel's own, even if /proc did not show those threads. */
+#define NO_PROGRAMS \
+	"[* swapper* ksoftirqd* kworker* kpktgend* kswapd* napi/* irq/* rcu_* rcuc/* events/*"
 
 void culprits_deinit(struct culprits *culprits)
 {
 	free(culprits->list);
 	tally_deinit(&culprits->names);
-	*culprits = (struct culprits){ 0 };
 }
 
 static struct culprit *culprit_called(struct culprits *culprits, const char *name)
@@ -59,16 +61,12 @@ static void add_sampled(struct culprits *culprits, const struct profile *profile
 			tally_add_string(&ticks, label_of(BY_PROCESS, profile, &profile->spots[i]),
 					 profile->spots[i].count);
 	for (size_t i = 0; i < ticks.count; i++) {
-		struct culprit *culprit;
+		const char *name = tally_string(&ticks, i);
+		uint64_t ms = scale(ticks.entries[i].count, profile->facts.period_ns, 1000000);
 
-		if (tally_find_string(kernel_threads, tally_string(&ticks, i)) != NOT_FOUND ||
-		    matches_any("[* swapper* ksoftirqd* kworker* kpktgend* kswapd* napi/* irq/* "
-				"rcu_* rcuc/* events/*",
-				tally_string(&ticks, i)))
-			continue;
-		culprit = culprit_called(culprits, tally_string(&ticks, i));
-		culprit->sampled_ms =
-			scale(ticks.entries[i].count, profile->facts.period_ns, 1000000);
+		if (tally_find_string(kernel_threads, name) == NOT_FOUND &&
+		    !matches_any(NO_PROGRAMS, name))
+			culprit_called(culprits, name)->sampled_ms = ms;
 	}
 	tally_deinit(&ticks);
 }
@@ -115,8 +113,7 @@ void find_culprits(struct culprits *culprits, const struct traffic *traffic,
 
 		culprit->system_ms = min_u64(
 			culprit->count ? culprit->living_ms : culprit->sampled_ms, system_ms);
-		/* A parent is given a child's whole life when it ends, even from before the window.
-		 */
+		/* A parent gets the whole life of a child that ends, not just the window's. */
 		culprit->children_ms = min_u64(culprit->children_ms, culprits->vanished_ms);
 	}
 	sort(culprits->list, culprits->count, sizeof *culprits->list, compare_culprits);

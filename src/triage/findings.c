@@ -74,8 +74,7 @@ static void find_works(struct engine *engine)
 		work_deinit(&all);
 }
 
-/* Sets subject number `index` of a kind, and the finding's place. Returns its name, or NULL after
- * the last. */
+/* Sets subject `index` of a kind, and the finding's place. Its name, or NULL after the last. */
 static const char *find_subject(struct engine *engine, enum subject_kind kind, size_t index,
 				struct finding *finding)
 {
@@ -137,26 +136,17 @@ static void stake_claims(struct tally *claims, unsigned groups, const struct fin
 /* Findings are related if they have one place, or if either has none. */
 static bool is_claimed(struct tally *claims, const struct finding *finding)
 {
-	uint64_t anywhere = *claim_on(claims, finding->group, "");
-	uint64_t largest =
-		max_u64(anywhere, *claim_on(claims, finding->group,
-					    finding->place.text[0] ? finding->place.text : "*"));
+	const char *place = finding->place.text[0] ? finding->place.text : "*";
+	uint64_t least = finding->class == CLASS_COST ? finding->magnitude / LARGEST_EXPLAINED : 0;
 
-	return largest >
-	       (finding->class == CLASS_COST ? finding->magnitude / LARGEST_EXPLAINED : 0);
-}
-
-static void add_finding(struct engine *engine, const struct check *check, struct finding *finding)
-{
-	struct findings *findings = engine->findings;
-	stake_claims(&engine->replacers, check->replaces, finding);
-	stake_claims(&engine->explainers, finding->is_alarm ? check->explains : 0, finding);
-	findings->list = grow(findings->list, findings->count, sizeof *finding);
-	findings->list[findings->count++] = *finding;
+	return *claim_on(claims, finding->group, "") > least ||
+	       *claim_on(claims, finding->group, place) > least;
 }
 
 static void run_check(struct engine *engine, const struct check *check)
 {
+	struct findings *findings = engine->findings;
+
 	for (size_t index = 0;; index++) {
 		struct finding finding = { check->id, .class = check->class,
 					   .is_alarm = check->class != CLASS_FACT, .check = check,
@@ -169,10 +159,14 @@ static void run_check(struct engine *engine, const struct check *check)
 		if (loss && (!equal(loss->cause, check->id) || loss->is_harmless))
 			continue;
 		set_subject(&finding, check->subject ? check->subject : name);
-		if (check->measure(&engine->diagnosis, &finding))
-			add_finding(engine, check, &finding);
-		else
+		if (!check->measure(&engine->diagnosis, &finding)) {
 			finding_deinit(&finding);
+			continue;
+		}
+		stake_claims(&engine->replacers, check->replaces, &finding);
+		stake_claims(&engine->explainers, finding.is_alarm ? check->explains : 0, &finding);
+		findings->list = grow(findings->list, findings->count, sizeof finding);
+		findings->list[findings->count++] = finding;
 	}
 }
 
@@ -221,19 +215,21 @@ static void explain_and_order(struct engine *engine)
 /* What is said once, about the whole, goes with the finding that leads. */
 static void put_in_words(struct findings *findings)
 {
-	bool has_told_speed = false;
+	const struct traffic *traffic = &findings->traffic;
+	bool is_speed_untold = is_full_of_packets(traffic) && has_notable_speed(traffic);
 
 	if (equal(findings->list[0].id, "not-cpu"))
-		tell_room(&findings->traffic, findings->list);
+		tell_room(traffic, findings->list);
 	for (size_t i = 0; i < findings->count; i++) {
 		struct finding *finding = &findings->list[i];
 
-		if (!has_told_speed && finding->check->explains & OVERFLOW &&
+		if (is_speed_untold && finding->check->explains & OVERFLOW &&
 		    finding->class != CLASS_STALL) {
-			tell_speed_of_full_cpu(&findings->traffic, finding);
-			has_told_speed = true;
+			text_printf(&finding->evidence, "; the CPU is full at %s",
+				    speed_of(traffic, traffic->bytes).text);
+			is_speed_untold = false;
 		}
-		word_finding(finding, &findings->traffic);
+		word_finding(finding, traffic);
 	}
 }
 

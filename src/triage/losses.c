@@ -58,26 +58,24 @@ bool tell_steady_loss(const struct diagnosis *diagnosis, struct finding *finding
 	return true;
 }
 
-static bool tell_loss_and_place(const struct diagnosis *diagnosis, struct finding *finding,
-				const struct loss *loss, uint64_t rate, unsigned percent)
+static bool tell_placed_loss(const struct diagnosis *diagnosis, struct finding *finding,
+			     uint64_t rate, unsigned percent)
 {
-	if (!tell_loss(diagnosis, finding, loss, rate, percent))
+	if (!tell_loss(diagnosis, finding, diagnosis->loss, rate, percent))
 		return false;
-	text_printf(&finding->evidence, " (%s)", loss->where);
+	text_printf(&finding->evidence, " (%s)", diagnosis->loss->where);
 	return true;
 }
 
 bool measure_loss(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_loss_and_place(diagnosis, finding, diagnosis->loss, FEWEST_DROPS,
-				   NOTABLE_PERCENT);
+	return tell_placed_loss(diagnosis, finding, FEWEST_DROPS, NOTABLE_PERCENT);
 }
 
 /* For what every network has a little of. */
 bool measure_common_loss(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_loss_and_place(diagnosis, finding, diagnosis->loss, FEWEST_COMMON_DROPS,
-				   COMMON_PERCENT);
+	return tell_placed_loss(diagnosis, finding, FEWEST_COMMON_DROPS, COMMON_PERCENT);
 }
 
 bool measure_no_listener(const struct diagnosis *diagnosis, struct finding *finding)
@@ -90,13 +88,12 @@ bool measure_no_listener(const struct diagnosis *diagnosis, struct finding *find
 /* Each is a client that waits a second or more, so few are enough. */
 bool measure_listen_queue(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_loss_and_place(diagnosis, finding, diagnosis->loss, 1, NOTABLE_PERCENT);
+	return tell_placed_loss(diagnosis, finding, 1, NOTABLE_PERCENT);
 }
 
 bool measure_silent_neighbours(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	return tell_loss_and_place(diagnosis, finding, diagnosis->loss, FEWEST_COMMON_DROPS,
-				   NOTABLE_PERCENT);
+	return tell_placed_loss(diagnosis, finding, FEWEST_COMMON_DROPS, NOTABLE_PERCENT);
 }
 
 bool measure_neighbour_table(const struct diagnosis *diagnosis, struct finding *finding)
@@ -104,7 +101,7 @@ bool measure_neighbour_table(const struct diagnosis *diagnosis, struct finding *
 	/* The limit for IPv6 is seldom another. */
 	uint64_t limit = counters_number(diagnosis->traffic->counters, COUNTER_NEIGHBOUR_LIMIT);
 
-	if (!tell_loss_and_place(diagnosis, finding, diagnosis->loss, 1, 0))
+	if (!tell_placed_loss(diagnosis, finding, 1, 0))
 		return false;
 	finding->magnitude = WHOLE;
 	text_add_number(&finding->details[0], 4 * max_u64(limit, 1024), 10);
@@ -243,8 +240,6 @@ static bool tell_stopped_transfers(const struct diagnosis *diagnosis, struct fin
 	    less(ledger->missing_bytes, HEADER_BYTES * less(ledger->in, ledger->out)) / DATA_BYTES <
 		    loss.count)
 		return false;
-	set_subject(finding, "firewall");
-	finding->variant = "firewall";
 	text_add(&finding->title, "The firewall drops some of the packets of transfers");
 	return tell_steady_loss(diagnosis, finding, &loss);
 }
@@ -254,16 +249,17 @@ bool measure_unexplained(const struct diagnosis *diagnosis, struct finding *find
 	const struct ledger *ledger = diagnosis->ledger;
 	const char *site = likeliest_drop_site(ledger, diagnosis->traffic);
 	bool is_firewall = site && matches_any(FIREWALL_SITES, site);
+	bool stops_transfers = tell_stopped_transfers(diagnosis, finding);
+	struct loss loss = { .count = ledger->unexplained, .of = ledger->in };
 
-	if (tell_stopped_transfers(diagnosis, finding))
-		return true;
-	if (!tell_loss(diagnosis, finding,
-		       &(struct loss){ .count = ledger->unexplained, .of = ledger->in },
-		       FEWEST_COMMON_DROPS, COMMON_PERCENT))
-		return false;
-	finding->variant = is_firewall ? "firewall" : NULL;
-	if (is_firewall)
+	if (stops_transfers || is_firewall) {
 		set_subject(finding, "firewall");
+		finding->variant = "firewall";
+	}
+	if (stops_transfers)
+		return true;
+	if (!tell_loss(diagnosis, finding, &loss, FEWEST_COMMON_DROPS, COMMON_PERCENT))
+		return false;
 	if (look_like_scans(ledger, diagnosis->traffic, ledger->unexplained)) {
 		make_fact(finding);
 		text_add(&finding->title, "Small packets are turned away, most likely scans");
@@ -323,8 +319,8 @@ bool measure_backlog(const struct diagnosis *diagnosis, struct finding *finding)
 	    !tell_loss(diagnosis, finding, loss, 0, 0))
 		return false;
 	for (size_t i = 0; i < traffic->cpu_count; i++) {
-		finding->place = traffic->cpus[i].backlog_drops > most ? traffic->cpus[i].name
-								       : finding->place;
+		if (traffic->cpus[i].backlog_drops > most)
+			finding->place = traffic->cpus[i].name;
 		most = max_u64(most, traffic->cpus[i].backlog_drops);
 	}
 	if (loss->link)

@@ -22,12 +22,11 @@ static void add_free_memory(struct text *evidence, const struct counters *counte
 	uint64_t total = counters_row(counters, COUNTER_MEMINFO, "MemTotal:"),
 		 available = counters_row(counters, COUNTER_MEMINFO, "MemAvailable:");
 
+	if (available == 0)
+		available = counters_row(counters, COUNTER_MEMINFO, "MemFree:");
 	if (total)
 		text_printf(evidence, "; %" PRIu64 " of %" PRIu64 " MiB are free now",
-			    (available ? available
-				       : counters_row(counters, COUNTER_MEMINFO, "MemFree:")) /
-				    1024,
-			    total / 1024);
+			    available / 1024, total / 1024);
 }
 
 bool measure_oom(const struct diagnosis *diagnosis, struct finding *finding)

@@ -83,56 +83,46 @@ static bool measure_longest_stall(const struct traffic *traffic, const char *nam
 }
 
 static const struct metric {
-	const char *usage; /* its name, and in brackets what may follow that */
-	const char *help;
+	const char *patterns, *usage, *help;
 	/* `argument` may be NULL, and *value starts at 0. */
 	bool (*measure)(const struct traffic *traffic, const char *argument, uint64_t *value);
 } metrics[] = {
-	{ "irq[:NAME]", "per second, on the busiest line, or a line or device",
+	{ "irq irq:*", "irq[:NAME]", "per second, on the busiest line, or a line or device",
 	  measure_interrupts },
-	{ "drops[:INTERFACE]", "per second, on all interfaces or on one", measure_drops },
-	{ "softirq", "percent of the busiest CPU", measure_softirq },
-	{ "stall", "the longest, in milliseconds", measure_longest_stall },
+	{ "drops drops:*", "drops[:INTERFACE]", "per second, on all interfaces or on one",
+	  measure_drops },
+	{ "softirq", "softirq", "percent of the busiest CPU", measure_softirq },
+	{ "stall", "stall", "the longest, in milliseconds", measure_longest_stall },
 };
 
-static const struct metric *find_metric(const char *name, const char **argument)
+static const struct metric *find_metric(const char *name)
 {
-	size_t length = strcspn(name, ":");
-
-	*argument = name[length] ? name + length + 1 : NULL;
 	for (size_t i = 0; i < COUNT_OF(metrics); i++)
-		if (strcspn(metrics[i].usage, "[") == length &&
-		    strncmp(name, metrics[i].usage, length) == 0)
-			return *argument && !metrics[i].usage[length] ? NULL : &metrics[i];
+		if (matches_any(metrics[i].patterns, name))
+			return &metrics[i];
 	return NULL;
 }
 
 bool is_metric(const char *name)
 {
-	const char *argument;
-
-	return find_metric(name, &argument) != NULL;
+	return find_metric(name) != NULL;
 }
 
 bool measure_metric(const struct traffic *traffic, const char *name, uint64_t *value)
 {
-	const char *argument;
-	const struct metric *metric = find_metric(name, &argument);
+	const char *colon = strchr(name, ':');
 
 	*value = 0;
-	return metric && metric->measure(traffic, argument, value);
+	return find_metric(name)->measure(traffic, colon ? colon + 1 : NULL, value);
 }
 
 char *list_metrics(void)
 {
 	struct text list = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(metrics); i++)
-		text_printf(&list, "%s%s",
-			    i == 0                      ? ""
-			    : i + 1 < COUNT_OF(metrics) ? ", "
-							: " or ",
-			    metrics[i].usage);
+	text_add(&list, metrics[0].usage);
+	for (size_t i = 1; i < COUNT_OF(metrics); i++)
+		text_printf(&list, i + 1 < COUNT_OF(metrics) ? ", %s" : " or %s", metrics[i].usage);
 	return text_release(&list);
 }
 

@@ -7,7 +7,7 @@
 
 /* `name` is a metric as the user gives it, such as irq or irq:eth0. */
 bool is_metric(const char *name);
-/* In thousandths. False if these counters do not have it. */
+/* In thousandths. The name must be a metric's. False if these counters do not have it. */
 bool measure_metric(const struct traffic *traffic, const char *name, uint64_t *value);
 
 /* "irq[:NAME], ...", for a message. The caller frees it. */

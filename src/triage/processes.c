@@ -7,21 +7,22 @@ enum { MANY_FORKS = 3 };
  * more than all. */
 enum { HOG_PERCENT = 50, CHURN_PERCENT = 40, ONE_CPU_PERCENT = 105 };
 
-static bool is_hog(const struct diagnosis *diagnosis, const struct culprit *culprit)
+static bool is_hog(const struct diagnosis *diagnosis)
 {
-	return percent_of_cpu(diagnosis, culprit_ms(culprit)) >= HOG_PERCENT;
+	return percent_of_cpu(diagnosis, culprit_ms(diagnosis->process)) >= HOG_PERCENT;
 }
 
 /* A process that moves between CPUs fills none of them, though it would use a faster one. */
-static bool is_short_of_cpu(const struct diagnosis *diagnosis, const struct culprit *culprit)
+static bool is_short_of_cpu(const struct diagnosis *diagnosis)
 {
-	return diagnosis->traffic->most_busy >= SATURATED ||
-	       percent_of_cpu(diagnosis, culprit->heaviest_ms) * 10 >= SATURATED;
+	return is_hog(diagnosis) &&
+	       (diagnosis->traffic->most_busy >= SATURATED ||
+		percent_of_cpu(diagnosis, diagnosis->process->heaviest_ms) * 10 >= SATURATED);
 }
 
-static void tell_culprit(const struct diagnosis *diagnosis, struct finding *finding,
-			 const struct culprit *culprit)
+static void tell_culprit(const struct diagnosis *diagnosis, struct finding *finding)
 {
+	const struct culprit *culprit = diagnosis->process;
 	bool has_one_cpu = percent_of_cpu(diagnosis, culprit_ms(culprit)) < ONE_CPU_PERCENT;
 	uint64_t most_ms = has_one_cpu ? diagnosis->traffic->duration_ms : UINT64_MAX;
 
@@ -40,7 +41,7 @@ bool measure_starved(const struct diagnosis *diagnosis, struct finding *finding)
 	const struct cpu *cpu = diagnosis->process->cpu;
 	uint64_t drops;
 
-	if (!cpu || !is_hog(diagnosis, diagnosis->process) || cpu->load.busy < SATURATED ||
+	if (!cpu || !is_hog(diagnosis) || cpu->load.busy < SATURATED ||
 	    cpu->load.softirq > MOSTLY_IDLE)
 		return false;
 	/* What the CPU's backlog dropped, or if it is the only CPU, whatever any queue did. */
@@ -104,12 +105,11 @@ bool measure_process_in_kernel(const struct diagnosis *diagnosis, struct finding
 {
 	const struct culprit *culprit = diagnosis->process;
 
-	if (!is_hog(diagnosis, culprit) || culprit->system_ms <= culprit->user_ms ||
-	    !is_short_of_cpu(diagnosis, culprit) ||
+	if (!is_short_of_cpu(diagnosis) || culprit->system_ms <= culprit->user_ms ||
 	    (culprit->heaviest_ms < culprit_ms(culprit) / 2 && has_churn(diagnosis)))
 		return false;
 	finding->magnitude = share_of(culprit_ms(culprit), diagnosis->traffic->busy_ms);
-	tell_culprit(diagnosis, finding, culprit);
+	tell_culprit(diagnosis, finding);
 	/* Other costs are shares of their own CPU too. */
 	if (finding->place.text[0])
 		finding->magnitude = share_of(culprit_ms(culprit), diagnosis->traffic->duration_ms);
@@ -123,13 +123,12 @@ bool measure_hog(const struct diagnosis *diagnosis, struct finding *finding)
 	const struct cpu *busiest = diagnosis->traffic->busiest;
 	const struct culprit *culprit = diagnosis->process;
 
-	if (!is_hog(diagnosis, culprit) || culprit->system_ms > culprit->user_ms ||
-	    !is_short_of_cpu(diagnosis, culprit) || !busiest->load.known ||
-	    busiest->load.steal > busiest->load.user)
+	if (!is_short_of_cpu(diagnosis) || culprit->system_ms > culprit->user_ms ||
+	    !busiest->load.known || busiest->load.steal > busiest->load.user)
 		return false;
 	/* Softirqs come before any program, so it need not touch the traffic at all. */
 	finding->magnitude = overload_of(busiest);
-	tell_culprit(diagnosis, finding, culprit);
+	tell_culprit(diagnosis, finding);
 	if (culprit->is_nice) {
 		make_fact(finding);
 		text_printf(&finding->title, "%s fills a CPU, but at a low priority",

@@ -20,8 +20,9 @@ static uint64_t airtime_of_stations(const struct pipes *pipes, const struct link
 	uint64_t percent = 0;
 
 	*top = NULL;
-	for (const struct pipe *pipe = pipes->list; pipe && pipe < pipes->list + pipes->count;
-	     pipe++) {
+	for (size_t i = 0; i < pipes->count; i++) {
+		const struct pipe *pipe = &pipes->list[i];
+
 		if (pipe->kind == PIPE_STATION && pipe->link == link) {
 			percent += pipe->percent;
 			*top = !*top || pipe->percent > (*top)->percent ? pipe : *top;
@@ -71,7 +72,7 @@ static bool tell_retries(const struct diagnosis *diagnosis, struct finding *find
 		text_printf(&finding->evidence, "%u retries for every 100 frames, and ",
 			    percent_of(retries, sent));
 	text_printf(&finding->evidence, "%u%% of the frames are given up",
-		    percent_of(min_u64(failures, sent), sent));
+		    percent_of(failures, sent));
 	return is_at_least_per_second(diagnosis, sent, FEWEST_FRAMES) &&
 	       (percent_of(retries, sent) >= MANY_RETRIES_PERCENT ||
 		percent_of(failures, sent) >= MANY_FAILURES_PERCENT);
@@ -104,17 +105,15 @@ bool measure_channel(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct grid_row *channel = diagnosis->link->channel;
 	const struct pipe *top;
-	uint64_t busy, own;
+	uint64_t time, busy, own;
 
 	if (!channel ||
 	    !is_at_least_per_second(diagnosis, link_packets(diagnosis->link), FEWEST_FRAMES))
 		return false;
-	busy = min_u64(percent_of(grid_row_value(channel, CHANNEL_BUSY),
-				  grid_row_value(channel, CHANNEL_TIME)),
-		       100);
+	time = grid_row_value(channel, CHANNEL_TIME);
+	busy = percent_of(grid_row_value(channel, CHANNEL_BUSY), time);
 	own = max_u64(airtime_of_stations(&diagnosis->traffic->pipes, diagnosis->link, &top),
-		      percent_of(grid_row_value(channel, CHANNEL_SENDING),
-				 grid_row_value(channel, CHANNEL_TIME)));
+		      percent_of(grid_row_value(channel, CHANNEL_SENDING), time));
 	finding->magnitude = share_of(less(busy, own), 100);
 	/* Others do no harm while our own frames need not wait. */
 	if (!top || (top->drops == 0 && top->delay_ms == 0))

@@ -30,14 +30,11 @@ void add_speed(struct text *text, const struct traffic *traffic, const struct li
 	bool is_outer =
 		link == uplink || (uplink && uplink->lower_count == 1 && link == uplink->lowers[0]);
 	bool is_upload = is_outer == is_sending;
+	const char *who = is_upload ? "Uploads run" : "Downloads run";
 
-	text_printf(text, "%s at %s",
-		    !uplink || link_count(uplink, is_upload ? TX_BYTES : RX_BYTES) <
-					    bytes - bytes / 4
-			    ? "Traffic runs"
-		    : is_upload ? "Uploads run"
-				: "Downloads run",
-		    speed_of(traffic, bytes).text);
+	if (!uplink || link_count(uplink, is_upload ? TX_BYTES : RX_BYTES) < bytes - bytes / 4)
+		who = "Traffic runs";
+	text_printf(text, "%s at %s", who, speed_of(traffic, bytes).text);
 }
 
 void add_top_host(struct text *evidence, const struct traffic *traffic)
@@ -55,23 +52,6 @@ void add_top_host(struct text *evidence, const struct traffic *traffic)
 			    percent_of(*tally_count(&hosts, top),
 				       max_u64(grid_column_sum(flows, 0), traffic->bytes)));
 	tally_deinit(&hosts);
-}
-
-void tell_speed_of_full_cpu(const struct traffic *traffic, struct finding *finding)
-{
-	if (is_full_of_packets(traffic) && has_notable_speed(traffic))
-		text_printf(&finding->evidence, "; the CPU is full at %s",
-			    speed_of(traffic, traffic->bytes).text);
-}
-
-static void add_unseen(struct text *evidence, const struct traffic *traffic)
-{
-	text_add(evidence, ". That leaves out ");
-	if (!counter_was_seen(traffic->counters, COUNTER_QDISCS))
-		text_add(evidence, "shapers, ");
-	if (!counter_was_seen(traffic->counters, COUNTER_STATIONS))
-		text_add(evidence, "Wi-Fi, ");
-	text_add(evidence, "hardware offload, the modem and all beyond it");
 }
 
 void tell_room(const struct traffic *traffic, struct finding *finding)
@@ -92,8 +72,12 @@ void tell_room(const struct traffic *traffic, struct finding *finding)
 	text_add(evidence, ". ");
 	add_speed(evidence, traffic, traffic->fastest,
 		  link_count(traffic->fastest, TX_BYTES) == traffic->bytes, traffic->bytes);
-	text_add(evidence, ", with room to spare here");
-	add_unseen(evidence, traffic);
+	text_add(evidence, ", with room to spare here. That leaves out ");
+	if (!counter_was_seen(traffic->counters, COUNTER_QDISCS))
+		text_add(evidence, "shapers, ");
+	if (!counter_was_seen(traffic->counters, COUNTER_STATIONS))
+		text_add(evidence, "Wi-Fi, ");
+	text_add(evidence, "hardware offload, the modem and all beyond it");
 	finding->variant = out ? "traffic" : NULL;
 	text_add(&finding->details[0], out ? out->name : "");
 	/* Nine tenths of it, in kbit/s. */

@@ -15,8 +15,6 @@ void add_speed(struct text *text, const struct traffic *traffic, const struct li
 /* Names the host that has most of the bytes, if conntrack tells. */
 void add_top_host(struct text *evidence, const struct traffic *traffic);
 
-/* Completes the first of the findings that a CPU is loaded, if packets are what fills it. */
-void tell_speed_of_full_cpu(const struct traffic *traffic, struct finding *finding);
 /* Completes not-cpu, where it leads. */
 void tell_room(const struct traffic *traffic, struct finding *finding);
 
