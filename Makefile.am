@@ -47,7 +47,6 @@ libkticks_a_SOURCES = \
 	src/analysis/notes.h \
 	src/analysis/own_work.c src/analysis/own_work.h \
 	src/analysis/rank.c src/analysis/rank.h \
-	src/analysis/register_callers.c src/analysis/register_callers.h \
 	src/analysis/roles.c src/analysis/roles.h \
 	src/analysis/rule_table.c \
 	src/analysis/rules.h \

@@ -1,6 +1,7 @@
 #include "analysis/callers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/roles.h"
 #include "base/memory.h"
@@ -27,15 +28,21 @@ enum entry entry_through(const struct function *function)
 	return function_is_idle(function) ? ENTRY_IDLE : ENTRY_OTHER;
 }
 
-/* The innermost one counts: a softirq that interrupts a system call is softirq time. */
-static enum entry entry_of(const struct profile *profile, uint32_t function,
-			   const uint32_t *callers, size_t depth)
+/*
+ * The innermost entry counts: a softirq that interrupts a system call is softirq time. What lies
+ * beyond the first among the callers is only what that interrupted, and is left out.
+ */
+static struct call_path path_to(const struct profile *profile, uint32_t function,
+				const uint32_t *callers, size_t depth)
 {
-	enum entry entry = entry_through(&profile->functions[function]);
+	struct call_path path = { callers, .entry = entry_through(&profile->functions[function]) };
+	enum entry outer = ENTRY_OTHER;
 
-	for (size_t i = 0; i < depth && entry == ENTRY_OTHER; i++)
-		entry = entry_through(&profile->functions[callers[i]]);
-	return entry;
+	while (path.depth < depth && outer == ENTRY_OTHER)
+		outer = entry_through(&profile->functions[callers[path.depth++]]);
+	if (path.entry == ENTRY_OTHER)
+		path.entry = outer;
+	return path;
 }
 
 static void count_spot(struct call_analysis *analysis, const struct profile *profile, size_t number,
@@ -44,7 +51,7 @@ static void count_spot(struct call_analysis *analysis, const struct profile *pro
 	const struct spot *spot = &profile->spots[number];
 	const uint32_t *callers;
 	size_t depth = profile_callers(profile, spot, &callers);
-	enum entry entry = entry_of(profile, spot->function, callers, depth);
+	enum entry entry = path_to(profile, spot->function, callers, depth).entry;
 
 	if (entry == ENTRY_OTHER)
 		entry = entry_by_label(profile_labels(profile, spot)->values[LABEL_CONTEXT]);
@@ -60,35 +67,35 @@ static void count_spot(struct call_analysis *analysis, const struct profile *pro
 	}
 }
 
-static void find_main_callers(struct call_analysis *analysis, const struct profile *profile,
-			      const struct view *view)
+struct inclusive *find_main_callers(const struct profile *profile, const struct view *view)
 {
+	const struct function *functions = profile->functions;
+	struct inclusive *callees = allocate(profile->function_count, sizeof *callees);
 	struct tally calls = { 0 };
 
 	for (size_t i = 0; i < profile->spot_count; i++) {
+		const struct spot *spot = &profile->spots[i];
+		struct inclusive *callee = &callees[spot->function];
 		const uint32_t *callers;
+		uint64_t ticks;
 
-		if (profile_callers(profile, &profile->spots[i], &callers) > 0 &&
-		    view_takes_sample(view, profile, &profile->spots[i])) {
-			uint32_t pair[] = { profile->spots[i].function, callers[0] };
-
-			tally_add(&calls, pair, sizeof pair, profile->spots[i].count);
-		}
-	}
-	for (size_t i = 0; i < calls.count; i++) {
-		const uint32_t *pair = calls.entries[i].key;
-		struct inclusive *callee = &analysis->functions[pair[0]];
-		int order = compare_u64(callee->main_caller_ticks, calls.entries[i].count);
-
-		if (order < 0 ||
-		    (order == 0 &&
-		     compare_functions(&profile->functions[pair[1]],
-				       &profile->functions[callee->main_caller]) < 0)) {
-			callee->main_caller = pair[1];
-			callee->main_caller_ticks = calls.entries[i].count;
+		if (profile_callers(profile, spot, &callers) == 0 ||
+		    !view_takes_sample(view, profile, spot))
+			continue;
+		ticks = *tally_count(&calls,
+				     tally_add(&calls, (uint32_t[]){ spot->function, callers[0] },
+					       2 * sizeof *callers, spot->count));
+		callee->called_ticks += spot->count;
+		if (ticks > callee->main_caller_ticks ||
+		    (ticks == callee->main_caller_ticks &&
+		     compare_functions(&functions[callers[0]], &functions[callee->main_caller]) <
+			     0)) {
+			callee->main_caller = callers[0];
+			callee->main_caller_ticks = ticks;
 		}
 	}
 	tally_deinit(&calls);
+	return callees;
 }
 
 void analyse_calls(struct call_analysis *analysis, const struct profile *profile,
@@ -96,29 +103,17 @@ void analyse_calls(struct call_analysis *analysis, const struct profile *profile
 {
 	size_t *counted_for = allocate(profile->function_count, sizeof *counted_for);
 
-	*analysis = (struct call_analysis){ 0 };
-	analysis->functions = allocate(profile->function_count, sizeof *analysis->functions);
+	*analysis = (struct call_analysis){ .functions = find_main_callers(profile, view) };
 	for (size_t i = 0; i < profile->spot_count; i++)
 		if (view_takes_sample(view, profile, &profile->spots[i]))
 			count_spot(analysis, profile, i, counted_for);
-	find_main_callers(analysis, profile, view);
 	free(counted_for);
 }
 
 void call_analysis_deinit(struct call_analysis *analysis)
 {
 	free(analysis->functions);
-
 	*analysis = (struct call_analysis){ 0 };
-}
-
-/* What lies beyond an entry is only what it interrupted. */
-static size_t depth_to_entry(const struct profile *profile, const uint32_t *callers, size_t depth)
-{
-	for (size_t i = 0; i < depth; i++)
-		if (entry_through(&profile->functions[callers[i]]) != ENTRY_OTHER)
-			return i + 1;
-	return depth;
 }
 
 static void add_callee(struct neighbours *neighbours, const struct function *callee, uint64_t ticks)
@@ -130,69 +125,59 @@ static void add_callee(struct neighbours *neighbours, const struct function *cal
 	text_deinit(&title);
 }
 
-/* A path's key is its names, which orders those of equal weight alike in every profile. */
-static void add_path(struct neighbours *neighbours, struct tally *keys,
-		     const struct profile *profile, struct call_path path)
+static void add_path(struct neighbours *neighbours, const struct profile *profile,
+		     struct call_path path, uint64_t ticks)
 {
-	struct text key = { 0 };
+	struct text names = { 0 };
 	size_t number;
 
 	for (size_t i = 0; i < path.depth; i++)
-		text_printf(&key, "%s\n", profile->functions[path.callers[i]].name);
-	number = tally_add_string(keys, text_string(&key), path.ticks);
-	neighbours->paths = grow(neighbours->paths, neighbours->path_count, sizeof path);
+		text_printf(&names, "%s\n", profile->functions[path.callers[i]].name);
+	number = tally_add_string(&neighbours->path_names, names.bytes, ticks);
+	path.names = tally_string(&neighbours->path_names, number);
+	path.ticks = *tally_count(&neighbours->path_names, number);
+	if (number == neighbours->path_count)
+		neighbours->paths = grow(neighbours->paths, neighbours->path_count++, sizeof path);
 	neighbours->paths[number] = path;
-	neighbours->path_count = keys->count;
-	text_deinit(&key);
+	text_deinit(&names);
 }
 
-static void order_paths(struct neighbours *neighbours, const struct tally *keys)
+static int compare_paths(const void *left, const void *right)
 {
-	struct call_path *paths = allocate(keys->count, sizeof *paths);
-	struct tally_entry *sorted = tally_sorted(keys);
+	const struct call_path *a = left, *b = right;
 
-	sort(sorted, keys->count, sizeof *sorted, compare_tally_counts);
-	for (size_t i = 0; i < keys->count; i++) {
-		paths[i] = neighbours->paths[tally_find_string(keys, sorted[i].key)];
-		paths[i].ticks = sorted[i].count;
-	}
-	free(neighbours->paths);
-	neighbours->paths = paths;
-	free(sorted);
+	return a->ticks != b->ticks ? compare_u64(b->ticks, a->ticks) : strcmp(a->names, b->names);
 }
 
 void find_neighbours(struct neighbours *neighbours, const struct profile *profile,
 		     const struct view *view, uint32_t function)
 {
-	struct tally keys = { 0 };
-
 	*neighbours = (struct neighbours){ 0 };
 	for (size_t i = 0; i < profile->spot_count; i++) {
 		const struct spot *spot = &profile->spots[i];
-		struct call_path path = { .ticks = spot->count };
 		uint32_t frame = spot->function, callee = frame;
+		const uint32_t *callers;
+		size_t depth = profile_callers(profile, spot, &callers);
 
-		for (path.depth = profile_callers(profile, spot, &path.callers);
-		     frame != function && path.depth > 0; path.depth--) {
+		for (; frame != function && depth > 0; depth--) {
 			callee = frame;
-			frame = *path.callers++;
+			frame = *callers++;
 		}
 		if (frame != function || !view_takes_sample(view, profile, spot))
 			continue;
 		neighbours->total += spot->count;
 		if (callee != function)
 			add_callee(neighbours, &profile->functions[callee], spot->count);
-		path.depth = depth_to_entry(profile, path.callers, path.depth);
-		path.entry = entry_of(profile, function, path.callers, path.depth);
-		if (path.depth > 0)
-			add_path(neighbours, &keys, profile, path);
+		if (depth > 0)
+			add_path(neighbours, profile, path_to(profile, function, callers, depth),
+				 spot->count);
 	}
-	order_paths(neighbours, &keys);
-	tally_deinit(&keys);
+	sort(neighbours->paths, neighbours->path_count, sizeof *neighbours->paths, compare_paths);
 }
 
 void neighbours_deinit(struct neighbours *neighbours)
 {
 	free(neighbours->paths);
+	tally_deinit(&neighbours->path_names);
 	tally_deinit(&neighbours->callees);
 }

@@ -9,14 +9,24 @@ enum entry { ENTRY_OTHER, ENTRY_SYSCALL, ENTRY_SOFTIRQ, ENTRY_IRQ, ENTRY_IDLE, E
 
 extern const char *const entry_names[ENTRY_COUNT];
 
+/* Whether each tick has only its nearest caller, which was read from a register. */
+static inline bool has_register_callers(const struct profile *profile)
+{
+	return warnings_have(&profile->warnings, WARNING_REGISTER_CALLERS) ||
+	       warnings_have(&profile->warnings, WARNING_STALE_CALLERS);
+}
+
 /* ENTRY_OTHER for a function that is no entry. */
 enum entry entry_through(const struct function *function);
 
 struct inclusive {
 	uint64_t by_entry[ENTRY_COUNT]; /* ticks in the function and in all that it called */
 	uint32_t main_caller;           /* of its own ticks, if main_caller_ticks is not 0 */
-	uint64_t main_caller_ticks;
+	uint64_t main_caller_ticks, called_ticks; /* those from that caller, and from any */
 };
+
+/* One for each function, with all but `by_entry`. The caller frees them. */
+struct inclusive *find_main_callers(const struct profile *profile, const struct view *view);
 
 struct call_analysis {
 	struct inclusive *functions; /* numbered as in the profile */
@@ -34,12 +44,14 @@ struct call_path {
 	size_t depth;
 	uint64_t ticks;
 	enum entry entry;
+	const char *names; /* of the callers, which order equal paths alike in every profile */
 };
 
 /* Borrows from the profile. */
 struct neighbours {
 	struct call_path *paths; /* the heaviest first */
 	size_t path_count;
+	struct tally path_names;
 	struct tally callees; /* their ticks, by title */
 	uint64_t total;
 };

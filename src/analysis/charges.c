@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "analysis/register_callers.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "profile/rewrite.h"
@@ -13,8 +12,7 @@
 	 ROLE_ENABLES_INTERRUPTS)
 #define ENTRY_ROLES (ROLE_ENTERS_SOFTIRQ | ROLE_ENTERS_IRQ | ROLE_ENTERS_SYSCALL | ROLE_ENTERS_TASK)
 
-/* How far single callers are followed, and the percent of a function's calls that makes one usual.
- */
+/* How far single callers are followed, and the percent of the calls that makes one usual. */
 enum { LONGEST_GUESS = 6, USUAL_PERCENT = 75 };
 /* Of a CPU's time in the kernel, and of the busy ticks: less than these changes no finding. */
 enum { NOTABLE_LOAD = 400, NOTABLE_PERCENT = 8 };
@@ -24,47 +22,23 @@ bool function_is_helper(const struct function *function)
 	return function->roles & HELPER_ROLES && !(function->roles & ENTRY_ROLES);
 }
 
-/* The few ticks in skb_copy itself tell who calls it, and so whom the many in memcpy are for. */
-static uint32_t *find_usual_callers(const struct profile *profile)
-{
-	uint32_t *usual = allocate(profile->function_count, sizeof *usual);
-	uint64_t *called = allocate(profile->function_count, sizeof *called);
-	struct tally calls = { 0 };
-
-	for (const struct spot *spot = profile->spots;
-	     spot && spot < profile->spots + profile->spot_count; spot++) {
-		const uint32_t *callers;
-
-		if (profile_callers(profile, spot, &callers) > 0) {
-			tally_add(&calls, (uint32_t[]){ spot->function, callers[0] },
-				  2 * sizeof *callers, spot->count);
-			called[spot->function] += spot->count;
-		}
-	}
-	for (size_t i = 0; i < calls.count; i++) {
-		const uint32_t *call = calls.entries[i].key;
-
-		if (calls.entries[i].count > 1 &&
-		    percent_of(calls.entries[i].count, called[call[0]]) >= USUAL_PERCENT)
-			usual[call[0]] = call[1] + 1;
-	}
-	tally_deinit(&calls);
-	free(called);
-	return usual;
-}
-
 void charger_init(struct charger *charger, const struct profile *profile)
 {
-	*charger = (struct charger){ profile, has_register_callers(profile) &&
-							      profile->spot_count > 0 &&
-							      !profile->facts.has_only_charges
-						      ? find_usual_callers(profile)
-						      : NULL };
+	*charger = (struct charger){ .profile = profile };
+	if (has_register_callers(profile) && !profile->facts.has_only_charges)
+		charger->calls = find_main_callers(profile, &(struct view){ 0 });
 }
 
 void charger_deinit(struct charger *charger)
 {
-	free(charger->usual_callers);
+	free(charger->calls);
+}
+
+/* The few ticks in skb_copy itself tell who calls it, and so whom the many in memcpy are for. */
+static bool has_usual_caller(const struct inclusive *calls)
+{
+	return calls->main_caller_ticks > 1 &&
+	       percent_of(calls->main_caller_ticks, calls->called_ticks) >= USUAL_PERCENT;
 }
 
 /* The tick's own function and its callers, up to the first that hands work on. Returns how many. */
@@ -80,9 +54,9 @@ static size_t list_frames(const struct charger *charger, const struct spot *spot
 			return count;
 		if (count <= depth)
 			number = callers[count - 1];
-		else if (charger->usual_callers && count < LONGEST_GUESS &&
-			 charger->usual_callers[number])
-			number = charger->usual_callers[number] - 1;
+		else if (charger->calls && count < LONGEST_GUESS &&
+			 has_usual_caller(&charger->calls[number]))
+			number = charger->calls[number].main_caller;
 		else
 			return count;
 	}
@@ -171,8 +145,8 @@ void keep_only_charges(struct profile *profile)
 	charger_init(&charger, profile);
 	/* The first round only adds up. */
 	for (int round = 0; round < 2; round++) {
-		for (struct spot *spot = profile->spots;
-		     spot && spot < profile->spots + profile->spot_count; spot++) {
+		for (size_t i = 0; i < profile->spot_count; i++) {
+			struct spot *spot = &profile->spots[i];
 			const struct function *own = &profile->functions[spot->function];
 			struct charge charge = charge_of(&charger, spot, CALLER_ROLES);
 			uint64_t ticks =

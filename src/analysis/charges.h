@@ -1,8 +1,8 @@
-/* Who asked for the work that a tick fell in, by its call chain. The functions must have their
- * roles. */
+/* Who asked for the work that a tick fell in, by its call chain and its functions' roles. */
 #ifndef KTICKS_ANALYSIS_CHARGES_H
 #define KTICKS_ANALYSIS_CHARGES_H
 
+#include "analysis/callers.h"
 #include "analysis/roles.h"
 
 /* All are in the profile, and may be the same. */
@@ -15,15 +15,13 @@ struct charge {
 	 */
 	const struct function *asker;
 	const struct function
-		*spent_on; /* what the asker's module called, or else the tick's own */
-	const struct function
-		*bearer; /* the nearest with any of the roles that were asked for, or NULL */
+		*spent_on;             /* what the asker's module called, or else the tick's own */
+	const struct function *bearer; /* the nearest with a role that was asked for, or NULL */
 };
 
 struct charger {
 	const struct profile *profile;
-	uint32_t *usual_callers; /* for each function, plus one; NULL unless chains have only one
-				    caller */
+	struct inclusive *calls; /* for each function; NULL unless chains have only one caller */
 };
 
 /* The roles that findings look for among a tick's callers. */

@@ -1,8 +1,8 @@
 #include "analysis/notes.h"
 
+#include "analysis/callers.h"
 #include "analysis/missing_time.h"
 #include "analysis/nameless.h"
-#include "analysis/register_callers.h"
 #include "analysis/roles.h"
 #include "base/parse.h"
 #include "base/ratio.h"

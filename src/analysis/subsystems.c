@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analysis/callers.h"
 #include "analysis/contexts.h"
-#include "analysis/register_callers.h"
 #include "base/parse.h"
 #include "symbols/hot_buckets.h"
 #include "symbols/naming.h"
@@ -12,6 +12,9 @@
 /* In addresses. A wide margin keeps that many, so pruning the map changes no answer. */
 #define REACH (MARGIN_WIDE - 3)
 #define WITNESSES 3
+/* Such functions seldom call another, which is what spoils the register that has the caller. */
+#define LEAF_ROLES \
+	(ROLE_SERVES_CALLER | ROLE_WAITS_FOR_LOCK | ROLE_ENABLES_INTERRUPTS | ROLE_UNLOCKS)
 
 void classifier_deinit(struct classifier *classifier)
 {
@@ -143,6 +146,30 @@ static void judge_hypercalls(const struct classifier *classifier, struct profile
 	}
 }
 
+/*
+ * A register holds the caller only for a while, and only names can tell when it did not. Ticks that
+ * have no name yet keep their callers, to be judged later.
+ */
+static void drop_false_callers(struct profile *profile)
+{
+	bool may_be_stale = warnings_have(&profile->warnings, WARNING_STALE_CALLERS);
+
+	for (size_t i = 0; i < profile->spot_count; i++) {
+		struct spot *spot = &profile->spots[i];
+		const struct function *own = &profile->functions[spot->function];
+		bool is_leaf = own->roles & LEAF_ROLES && !(own->roles & ROLE_ENTERS_SOFTIRQ);
+		const uint32_t *callers;
+
+		if (profile_callers(profile, spot, &callers) != 1 || function_is_nameless(own))
+			continue;
+		if (callers[0] == spot->function ||
+		    function_is_outside(&profile->functions[callers[0]]) ||
+		    (may_be_stale && !is_leaf))
+			spot->chain = 0;
+	}
+	profile_tidy(profile);
+}
+
 void classify(struct classifier *classifier, struct profile *profile, const struct symbols *symbols,
 	      const char *root)
 {
@@ -171,6 +198,7 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 	}
 	tally_deinit(&evidence.drivers);
 	judge_hypercalls(classifier, profile);
-	drop_false_callers(profile);
+	if (has_register_callers(profile))
+		drop_false_callers(profile);
 	infer_contexts(profile);
 }

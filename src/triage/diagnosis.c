@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/register_callers.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "profile/thin.h"

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/register_callers.h"
 #include "analysis/roles.h"
 #include "base/parse.h"
 #include "triage/measures.h"
