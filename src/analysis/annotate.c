@@ -132,53 +132,37 @@ static bool locate(struct object *object, const struct profile *profile,
 	return found;
 }
 
-/* The arguments of a run of a binutils program. All are owned. */
-struct command {
-	char **arguments;
-	size_t count;
-};
-
-static void add_argument(struct command *command, char *argument)
+/*
+ * Runs a program of binutils. `words` are its arguments, with FILE for the object's path, and are
+ * freed. The caller frees the result, which is what it printed.
+ */
+static char *run(const char *tool, char *words, const struct object *object, const char *gives,
+		 struct tally *notes)
 {
-	command->arguments = grow(command->arguments, command->count, sizeof(char *));
-	command->arguments[command->count++] = argument;
-}
-
-static struct command start_command(const char *tool, const struct object *object)
-{
-	const char *prefix = getenv("CROSS_COMPILE");
-	struct command command = { 0 };
-
-	add_argument(&command, format_string("%s%s", prefix ? prefix : "", tool));
-	if (object->section_option)
-		add_argument(&command, copy_string(object->section_option));
-	return command;
-}
-
-/* Runs the command and frees it. The caller frees the result, which is what it printed. */
-static char *run(struct command *command, struct tally *notes, const char *gives)
-{
+	const char *prefix = getenv("CROSS_COMPILE"), *line;
+	char **arguments = allocate(strlen(words) / 2 + 4, sizeof *arguments), **end = arguments;
 	struct text output = { 0 };
-	struct error error = { 0 };
 	struct input input;
-	const char *line;
 	bool ok;
 
-	add_argument(command, NULL);
-	ok = input_run(&input, command->arguments, &error);
+	*end++ = format_string("%s%s", prefix ? prefix : "", tool);
+	if (object->section_option)
+		*end++ = object->section_option;
+	for (char *rest = words, *word; (word = next_word(&rest));)
+		*end++ = equal(word, "FILE") ? object->path : word;
+	ok = input_run(&input, arguments, IGNORED);
 	while (ok && (line = input_line(&input)))
 		text_printf(&output, "%s\n", line);
 	if (!ok || !input_close(&input)) {
 		tally_printf(notes,
 			     "%s %s, so there are no %s. Install binutils for the kernel's "
 			     "architecture, and set CROSS_COMPILE if that is not this machine's.",
-			     command->arguments[0], ok ? "failed" : "cannot be run", gives);
+			     arguments[0], ok ? "failed" : "cannot be run", gives);
 		text_deinit(&output);
 	}
-	for (size_t i = 0; i < command->count; i++)
-		free(command->arguments[i]);
-	free(command->arguments);
-	error_deinit(&error);
+	free(arguments[0]);
+	free(arguments);
+	free(words);
 	return text_release(&output);
 }
 
@@ -223,17 +207,13 @@ static void move_ticks(struct annotation *code, const struct annotation *from, u
 static bool add_instructions(struct annotation *annotation, const struct object *object,
 			     uint64_t step, struct tally *notes)
 {
-	struct command command = start_command("objdump", object);
 	struct annotation code = { .function = annotation->function };
-	char *output, *cursor, *line;
+	char *words = format_string("-d --no-show-raw-insn --start-address=0x%" PRIx64
+				    " --stop-address=0x%" PRIx64 " FILE",
+				    object->address, object->address + code.function->size);
+	char *output = run("objdump", words, object, "instructions", notes), *cursor = output,
+	     *line;
 
-	add_argument(&command, copy_string("-d"));
-	add_argument(&command, copy_string("--no-show-raw-insn"));
-	add_argument(&command, format_string("--start-address=0x%" PRIx64, object->address));
-	add_argument(&command, format_string("--stop-address=0x%" PRIx64,
-					     object->address + code.function->size));
-	add_argument(&command, copy_string(object->path));
-	cursor = output = run(&command, notes, "instructions");
 	while ((line = next_line(&cursor)))
 		add_instruction(&code, line, object);
 	if (code.count > 0) {
@@ -255,17 +235,15 @@ static bool wants_source(const struct annotation *annotation, size_t index)
 static void add_sources(struct annotation *annotation, const struct object *object,
 			struct tally *notes)
 {
-	struct command command = start_command("addr2line", object);
+	struct text words = { 0 };
 	char *output, *cursor, *line;
 
-	add_argument(&command, copy_string("-e"));
-	add_argument(&command, copy_string(object->path));
+	text_add(&words, "-e FILE");
 	for (size_t i = 0; i < annotation->count; i++)
 		if (wants_source(annotation, i))
-			add_argument(&command,
-				     format_string("0x%" PRIx64,
-						   object->address + annotation->lines[i].offset));
-	cursor = output = run(&command, notes, "source lines");
+			text_printf(&words, " 0x%" PRIx64,
+				    object->address + annotation->lines[i].offset);
+	cursor = output = run("addr2line", text_release(&words), object, "source lines", notes);
 	for (size_t i = 0; i < annotation->count; i++) {
 		if (!wants_source(annotation, i) || !(line = next_line(&cursor)) || line[0] == '?')
 			continue;
@@ -287,8 +265,7 @@ bool annotate_from_elf(struct annotation *annotation, const struct profile *prof
 	bool knows_processor =
 		found && add_instructions(annotation, &object, profile->facts.step, notes);
 
-	/* Another processor's addr2line cannot relocate a module's line table, and gives wrong
-	 * lines. */
+	/* Another processor's addr2line cannot relocate a module's lines, and gives wrong ones. */
 	if (found && object.has_debug_information && (knows_processor || !object.section_option))
 		add_sources(annotation, &object, notes);
 	else if (found && !object.has_debug_information)
