@@ -20,11 +20,10 @@
 
 /* For one CPU, or for several together. */
 struct account {
-	const char *cpu;    /* NULL for several */
-	uint64_t busy, all; /* the ticks that there are */
-	uint64_t due,
-		uncounted; /* those that its time in the kernel implies, and its uncounted time */
-	uint64_t whole;    /* those of one full CPU */
+	const char *cpu;         /* NULL for several */
+	uint64_t busy, all;      /* the ticks that there are */
+	uint64_t due, uncounted; /* those that its kernel time and its uncounted time imply */
+	uint64_t whole;          /* those of one full CPU */
 };
 
 /*
@@ -35,7 +34,7 @@ static uint64_t tick_rate_hz(const struct profile *profile)
 {
 	static const uint16_t usual[] = { 100, 250, 300, 1000 }, rare[] = { 128, 200, 500 };
 	const struct grid *cpus = &profile->counters.grids[COUNTER_CPU_TIMES];
-	uint64_t kernel_ms = 0, seen;
+	uint64_t kernel_ms = 0, seen = 0;
 	size_t choice = 0;
 
 	if (profile->facts.period_ns)
@@ -43,10 +42,8 @@ static uint64_t tick_rate_hz(const struct profile *profile)
 	for (size_t row = 0; row < cpus->labels.count; row++)
 		kernel_ms += cpu_kernel_ms(&cpus->rows[row]);
 	/* Elsewhere, a few ticks too many are likelier than a great many too few. */
-	seen = profile->facts.outside_ticks == OUTSIDE_DROPPED
-		       ? scale(max_u64(busy_ticks(profile), TOLERATED_TICKS) - TOLERATED_TICKS,
-			       1000, kernel_ms)
-		       : 0;
+	if (profile->facts.outside_ticks == OUTSIDE_DROPPED)
+		seen = scale(less(busy_ticks(profile), TOLERATED_TICKS), 1000, kernel_ms);
 	for (size_t i = 0; i < COUNT_OF(rare); i++)
 		if (seen >= rare[i] * 9U / 10 && seen <= rare[i] * 11U / 10)
 			return rare[i];
@@ -57,9 +54,8 @@ static uint64_t tick_rate_hz(const struct profile *profile)
 
 static bool was_sampled(const struct profile *profile, const char *cpu)
 {
-	uint64_t number = 0;
+	uint64_t number = decimal_or_zero(cpu);
 
-	parse_decimal(cpu, &number);
 	for (size_t i = 0; i < warnings_count(&profile->warnings); i++) {
 		struct warning warning = warnings_get(&profile->warnings, i);
 
@@ -77,8 +73,7 @@ static void add_time(struct account *account, const struct grid_row *times, uint
 	account->whole = max_u64(account->whole, scale(cpu_total_ms(times), rate_hz, 1000));
 }
 
-/* The accounts are numbered as the CPUs' rows. The one after those gets the ticks that name no CPU.
- */
+/* The accounts are numbered as the CPUs' rows. One more gets the ticks that name no CPU. */
 static void add_ticks(struct account *accounts, const struct profile *profile)
 {
 	const struct tally *cpus = &profile->counters.grids[COUNTER_CPU_TIMES].labels;
@@ -99,13 +94,11 @@ static void add_ticks(struct account *accounts, const struct profile *profile)
 /* Lost samples are known to be missing, and could be any CPU's. */
 static uint64_t shortfall(const struct account *account, const struct facts *facts)
 {
-	uint64_t found = account->busy + facts->lost + facts->throttled;
-	uint64_t missing = account->due - min_u64(account->due, found);
+	uint64_t missing = less(account->due, account->busy + facts->lost + facts->throttled);
+	uint64_t tolerated = scale(account->due, TOLERATED_PERCENT, 100) + TOLERATED_TICKS;
+	bool is_notable = percent_of(missing, account->whole) >= NOTABLE_PERCENT;
 
-	return missing > scale(account->due, TOLERATED_PERCENT, 100) + TOLERATED_TICKS &&
-			       percent_of(missing, account->whole) >= NOTABLE_PERCENT
-		       ? missing
-		       : 0;
+	return missing > tolerated && is_notable ? missing : 0;
 }
 
 /* The CPU that lacks most, or all together where the ticks do not say whose they are. */
@@ -197,15 +190,15 @@ static void note_uncounted(struct tally *notes, const struct profile *profile)
 		}
 	}
 	if (most >= NOTABLE_PERCENT * 10)
-		tally_printf(notes,
-			     "/proc/stat left %u%% of CPU%s's time uncounted, as a tickless kernel "
-			     "does with work "
-			     "that interrupts an idle CPU. It is shown as softirq.%s",
-			     (most + 5) / 10, tally_string(&cpus->labels, worst),
-			     source_can(profile->facts.source, IS_CUMULATIVE)
-				     ? " The histogram misses that time too; the sampler and "
-				       "kticks.ko see it."
-				     : "");
+		tally_printf(
+			notes,
+			"/proc/stat left %u%% of CPU%s's time uncounted, as a tickless kernel "
+			"does with work that interrupts an idle CPU. It is shown as softirq.%s",
+			(most + 5) / 10, tally_string(&cpus->labels, worst),
+			source_can(profile->facts.source, IS_CUMULATIVE)
+				? " The histogram misses that time too; the sampler and "
+				  "kticks.ko see it."
+				: "");
 }
 
 static void note_lost(struct tally *notes, const struct profile *profile)
@@ -251,8 +244,7 @@ void note_missing_time(struct tally *notes, const struct profile *profile)
 	note_delays(notes, facts);
 	note_lost(notes, profile);
 	note_uncounted(notes, profile);
-	/* Outside a window, or after a reset, the ticks and the times start at different moments.
-	 */
+	/* Except in a window with no reset, the ticks and the times start at different moments. */
 	if (facts->source && facts->span == SPAN_WINDOW && facts->kernel.mode <= MODE_TIMER &&
 	    !warnings_have(&profile->warnings, WARNING_RESET))
 		note_shortfall(notes, profile);
@@ -266,9 +258,8 @@ uint64_t ticks_of_reading(const struct profile *profile)
 	if (!source_can(facts->source, IS_CUMULATIVE) || facts->kernel.mode > MODE_TIMER)
 		return 0;
 	for (size_t i = 0; i < profile->function_count; i++)
-		ticks += profile->functions[i].roles & ROLE_READS_HISTOGRAM
-				 ? profile->functions[i].ticks
-				 : 0;
+		if (profile->functions[i].roles & ROLE_READS_HISTOGRAM)
+			ticks += profile->functions[i].ticks;
 	/* Others call those functions too, but ours cannot exceed our own time in the kernel. */
 	return facts->own_ms && facts->period_ns
 		       ? min_u64(ticks, scale(facts->own_ms, 1000000, facts->period_ns))

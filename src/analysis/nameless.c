@@ -10,29 +10,25 @@ struct hot_place {
 	uint64_t offset, ticks;
 };
 
-struct hot_places {
-	struct hot_place places[HOT_PLACES]; /* the hottest first; those with no ticks are unused */
-	bool are_addresses; /* and not offsets, since nothing says where the image starts */
-};
-
-static void offer(struct hot_places *hot, struct hot_place place)
+/* `hottest` is in order, and those with no ticks are unused. */
+static void offer(struct hot_place *hottest, struct hot_place place)
 {
 	for (size_t i = 0; i < HOT_PLACES; i++) {
-		struct hot_place held = hot->places[i];
+		struct hot_place held = hottest[i];
 
 		if (place.ticks > held.ticks) {
-			hot->places[i] = place;
+			hottest[i] = place;
 			place = held;
 		}
 	}
 }
 
-static struct hot_places find_hot_places(const struct profile *profile, const struct view *view,
-					 const struct function *function)
+/* Returns the address that the offsets count from. */
+static uint64_t find_hot_places(struct hot_place *hottest, const struct profile *profile,
+				const struct view *view, const struct function *function)
 {
 	const struct module_range *range = profile_find_module(profile, function->module);
-	uint64_t base = range ? range->start : profile->facts.stext;
-	struct hot_places hot = { .are_addresses = base == 0 && !profile->facts.step };
+	uint64_t start = range ? range->start : profile->facts.stext;
 	struct hot_place place = { 0 };
 
 	for (size_t i = 0; i < profile->spot_count; i++) {
@@ -41,38 +37,37 @@ static struct hot_places find_hot_places(const struct profile *profile, const st
 		if (&profile->functions[spot->function] != function || spot->lost_offset ||
 		    !view_shows(view, profile, spot))
 			continue;
-		if (spot->offset - base != place.offset) {
-			offer(&hot, place);
-			place = (struct hot_place){ .offset = spot->offset - base };
+		if (spot->offset - start != place.offset) {
+			offer(hottest, place);
+			place = (struct hot_place){ .offset = spot->offset - start };
 		}
 		place.ticks += spot->count;
 	}
-	offer(&hot, place);
-	return hot;
+	offer(hottest, place);
+	return start;
 }
 
 char *hot_places_of(const struct profile *profile, const struct view *view,
 		    const struct function *function, uint64_t base, bool for_people)
 {
 	struct text text = { 0 };
-	struct hot_places hot;
+	struct hot_place hottest[HOT_PLACES] = { { 0 } };
+	bool are_offsets;
 
 	if (!function || profile->nameless_count == 0 || !equal(function->name, UNKNOWN_FUNCTION))
 		return NULL;
-	hot = find_hot_places(profile, view, function);
-	for (size_t i = 0; i < HOT_PLACES && hot.places[i].ticks; i++) {
-		unsigned percent = percent_of(hot.places[i].ticks, base);
+	are_offsets = find_hot_places(hottest, profile, view, function) || profile->facts.step;
+	for (size_t i = 0; i < HOT_PLACES && hottest[i].ticks; i++) {
+		unsigned percent = percent_of(hottest[i].ticks, base);
 
-		if (for_people && i > 0 && percent == 0)
-			break;
 		if (for_people && i == 0)
-			text_printf(&text, "[%s] ", function->module);
-		text_printf(&text, "%s%s0x%" PRIx64, i ? " " : "",
-			    for_people && !hot.are_addresses ? "+" : "", hot.places[i].offset);
-		if (for_people)
-			text_printf(&text, " (%u%%)", percent);
-		else
-			text_printf(&text, ":%" PRIu64, hot.places[i].ticks);
+			text_printf(&text, "[%s]", function->module);
+		if (!for_people)
+			text_printf(&text, "%s0x%" PRIx64 ":%" PRIu64, i ? " " : "",
+				    hottest[i].offset, hottest[i].ticks);
+		else if (i == 0 || percent > 0)
+			text_printf(&text, " %s0x%" PRIx64 " (%u%%)", are_offsets ? "+" : "",
+				    hottest[i].offset, percent);
 	}
 	return text.bytes;
 }

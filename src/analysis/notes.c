@@ -101,15 +101,13 @@ static void note_outside_ticks(struct tally *notes, const struct profile *profil
 	} else if (counts_time(profile) && profile->total > 0 &&
 		   modules_loaded(profile) != MODULES_NONE &&
 		   (outside_ticks == OUTSIDE_DROPPED || outside_ticks == OUTSIDE_UNKNOWN)) {
-		text_add(
-			&note,
-			outside_ticks == OUTSIDE_DROPPED
-				? "This kernel drops ticks outside its image, so time in modules "
-				  "is "
-				  "missing from the table."
-				: "The last bucket is empty. Before Linux 6.11 that means no ticks "
-				  "fell outside the image; from 6.11 they are dropped, and time in "
-				  "modules is missing.");
+		if (outside_ticks == OUTSIDE_DROPPED)
+			text_add(&note, "This kernel drops ticks outside its image, so time in "
+					"modules is missing from the table.");
+		else
+			text_add(&note, "The last bucket is empty. Before Linux 6.11 that means no "
+					"ticks fell outside the image; from 6.11 they are dropped, "
+					"and time in modules is missing.");
 		add_sampler_advice(&note, profile);
 	}
 	if (note.length > 0)
@@ -197,9 +195,8 @@ static void note_own_ticks(struct tally *notes, const struct profile *profile)
 	if (percent >= MANY_OWN_PERCENT)
 		tally_printf(notes,
 			     "%u%% of the busy ticks %s kticks' own: reading /proc/profile waits "
-			     "for every CPU, in "
-			     "smp_call_function and the like. A longer window or a larger shift "
-			     "costs less.",
+			     "for every CPU, in smp_call_function and the like. A longer window or "
+			     "a larger shift costs less.",
 			     percent, profile->facts.own_ms ? "are" : "may be");
 }
 

@@ -37,14 +37,6 @@ static struct gaps find_gaps(const struct profile *profile)
 	return gaps;
 }
 
-static bool source_lacks(const struct profile *profile, const struct dimension *dimension)
-{
-	const struct source *source = profile->facts.source;
-
-	return dimension->of_labels && source && source != &mixed_source &&
-	       !source_can(source, GIVES_LABEL(dimension->label));
-}
-
 static void note_context(struct tally *notes, const struct profile *profile, enum dimension_id id,
 			 const struct gaps *gaps)
 {
@@ -67,15 +59,17 @@ static void note_missing_labels(struct tally *notes, const struct profile *profi
 {
 	const struct dimension *dimension = &dimensions[id];
 	const char *giver = first_source_that_can(GIVES_LABEL(dimension->label))->name;
+	const struct source *source = profile->facts.source;
 	struct gaps gaps = find_gaps(profile);
 	bool is_inferred = dimension->label == LABEL_CONTEXT;
 
-	if (source_lacks(profile, dimension)) {
-		tally_printf(notes, "%s does not record the %s; --source %s does.",
-			     profile->facts.source->title, dimension->name, giver);
+	if (source && source != &mixed_source &&
+	    !source_can(source, GIVES_LABEL(dimension->label))) {
+		tally_printf(notes, "%s does not record the %s; --source %s does.", source->title,
+			     dimension->name, giver);
 		return;
 	}
-	if (source_can(profile->facts.source, IS_LISTING))
+	if (source_can(source, IS_LISTING))
 		return;
 	if (gaps.unlabelled > 0 && !is_inferred)
 		tally_printf(notes,
