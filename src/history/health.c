@@ -33,14 +33,6 @@ static uint64_t per_second(uint64_t count, uint64_t duration_ms)
 	return duration_ms ? scale(count, UINT64_C(1000) * RATE_SCALE, duration_ms) : NOT_MEASURED;
 }
 
-static void measure_cpus(struct health *health, const struct grid *cpus)
-{
-	struct cpu_load load = busiest_cpu_load(cpus);
-
-	health->values[MEASURE_CPU_BUSY] = load.known ? load.busy : NOT_MEASURED;
-	health->values[MEASURE_CPU_USER] = load.known ? load.user : NOT_MEASURED;
-}
-
 uint64_t health_value(const struct health *health, size_t measure)
 {
 	if (measure < FIRST_FLOW)
@@ -58,11 +50,9 @@ static void measure_flows(struct health *health, const struct traffic *traffic,
 		allocate(names->flows.count + 2 * interfaces->labels.count, sizeof *rates);
 	size_t number;
 
-	/* Unless a row of sums may hide it, a missing interface (a PPP link, say) passed nothing.
-	 */
-	if (counters_row(traffic->counters, COUNTER_INTERFACES, OTHER_ROW) +
-		    counters_row(traffic->counters, COUNTER_INTERFACES, STACKED_ROW) ==
-	    0)
+	/* Unless a row of sums may hide it, a missing link (PPP's, say) passed nothing. */
+	if (!counters_row(traffic->counters, COUNTER_INTERFACES, OTHER_ROW) &&
+	    !counters_row(traffic->counters, COUNTER_INTERFACES, STACKED_ROW))
 		health->other_flows = 0;
 	for (size_t flow = 0; flow < names->flows.count; flow++)
 		rates[flow] = health->other_flows;
@@ -140,9 +130,11 @@ struct health health_from(const struct findings *findings, const struct profile 
 			  struct health_names *names)
 {
 	const struct culprit *busiest = findings->culprits.count ? findings->culprits.list : NULL;
+	struct cpu_load load = busiest_cpu_load(findings->traffic.cpu_times);
 	struct health health = no_health();
 
-	measure_cpus(&health, findings->traffic.cpu_times);
+	health.values[MEASURE_CPU_BUSY] = load.known ? load.busy : NOT_MEASURED;
+	health.values[MEASURE_CPU_USER] = load.known ? load.user : NOT_MEASURED;
 	measure_packets(&health, findings, names);
 	health.stall_ms = findings->traffic.stall_ms;
 	if (profile->facts.source)

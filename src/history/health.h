@@ -15,15 +15,14 @@ enum measure {
 		       which */
 };
 
-#define NOT_MEASURED UINT64_MAX
 /* Rates are kept in hundredths. */
 #define RATE_SCALE 100
 #define NOTABLE_TRAFFIC (NOTABLE_PACKETS * RATE_SCALE)
 
 /* It borrows from the names. */
 struct health {
-	uint64_t values[FIRST_FLOW];
-	uint64_t stall_ms; /* the longest, or NOT_MEASURED */
+	uint64_t values[FIRST_FLOW]; /* each may be NOT_MEASURED */
+	uint64_t stall_ms;           /* the longest, or NOT_MEASURED */
 	const uint64_t *flows;
 	size_t flow_count;
 	uint64_t other_flows;       /* the value of those that were numbered later */

@@ -21,6 +21,7 @@
 /* What is wrong in one interval. The id is NULL if nothing is. */
 struct trouble {
 	const char *id;
+	const struct interval *interval;
 	const struct alarm *alarm; /* NULL for what is not one */
 	size_t flow;               /* that has stopped, or NOT_FOUND */
 };
@@ -60,14 +61,10 @@ static bool stops_at(const struct finder *finder, size_t index, size_t flow)
 	return index == 0 || before >= finder->normal->usual[flow].middle / 4;
 }
 
-/* The flow whose outage goes on, or else one whose outage begins. */
-static size_t stopped_flow(const struct finder *finder, size_t index)
+/* The first flow whose outage begins there, or NOT_FOUND. */
+static size_t stopping_flow(const struct finder *finder, size_t index)
 {
-	size_t flow = index > 0 ? finder->troubles[index - 1].flow : NOT_FOUND;
-
-	if (flow != NOT_FOUND && has_fallen(finder->normal, health_at(finder, index), flow))
-		return flow;
-	for (flow = FIRST_FLOW; flow < finder->normal->measure_count; flow++)
+	for (size_t flow = FIRST_FLOW; flow < finder->normal->measure_count; flow++)
 		if (stops_at(finder, index, flow))
 			return flow;
 	return NOT_FOUND;
@@ -80,26 +77,24 @@ static bool has_spike(const struct normal *normal, const struct health *health)
 		       normal->usual[MEASURE_CPU_BUSY].middle + LEAP_OF_LOAD;
 }
 
-static uint64_t length_ms(const struct interval *interval)
-{
-	return interval->end_ms - interval->start_ms;
-}
-
 static bool is_sliver(const struct timeline *timeline, size_t index)
 {
 	return index > 0 &&
-	       length_ms(&timeline->intervals[index]) <
-		       min_u64(LONGEST_SLIVER_MS, length_ms(&timeline->intervals[index - 1]) / 2);
+	       interval_ms(&timeline->intervals[index]) <
+		       min_u64(LONGEST_SLIVER_MS, interval_ms(&timeline->intervals[index - 1]) / 2);
 }
 
 static struct trouble trouble_at(const struct finder *finder, size_t index)
 {
 	const struct health *health = health_at(finder, index);
-	struct trouble trouble = { .alarm = new_alarm(finder->normal, health),
-				   .flow = stopped_flow(finder, index) };
+	struct trouble trouble = { NULL, &finder->timeline->intervals[index],
+				   new_alarm(finder->normal, health),
+				   index > 0 ? finder->troubles[index - 1].flow : NOT_FOUND };
 
 	if (is_sliver(finder->timeline, index))
 		return (struct trouble){ .flow = NOT_FOUND };
+	if (trouble.flow == NOT_FOUND || !has_fallen(finder->normal, health, trouble.flow))
+		trouble.flow = stopping_flow(finder, index);
 	if (trouble.alarm)
 		trouble.id = trouble.alarm->id;
 	else if (trouble.flow != NOT_FOUND)
@@ -114,23 +109,19 @@ static bool is_vague(const struct trouble *trouble)
 	return trouble->alarm ? alarm_is_vague(trouble->alarm) : equal(trouble->id, INCIDENT_BUSY);
 }
 
-/* A fault seldom starts with an interval, and what is seen of it in the first may look different.
- */
-static bool goes_on(const struct finder *finder, size_t index, size_t cause)
+/* A fault seldom starts with an interval, so it may look different in the first. */
+static bool goes_on(const struct trouble *cause, const struct trouble *next)
 {
-	const char *id = finder->troubles[index].id, *cause_id = finder->troubles[cause].id;
-
-	if (!id || finder->timeline->intervals[index].event == EVENT_REBOOT ||
-	    finder->timeline->intervals[index].event == EVENT_PAUSE)
+	if (!next->id || next->interval->event == EVENT_REBOOT ||
+	    next->interval->event == EVENT_PAUSE)
 		return false;
-	if (matches_any(OUTAGE, id) && matches_any(OUTAGE, cause_id))
+	if (matches_any(OUTAGE, next->id) && matches_any(OUTAGE, cause->id))
 		return true;
-	if (equal(id, INCIDENT_STOPPED) || equal(cause_id, INCIDENT_STOPPED))
-		return finder->troubles[index].flow != NOT_FOUND &&
-		       finder->troubles[index].flow == finder->troubles[cause].flow;
-	return is_vague(&finder->troubles[index]) || is_vague(&finder->troubles[cause]) ||
-	       health_find_alarm(health_at(finder, index), finder->troubles[cause].alarm) ||
-	       health_find_alarm(health_at(finder, cause), finder->troubles[index].alarm);
+	if (equal(next->id, INCIDENT_STOPPED) || equal(cause->id, INCIDENT_STOPPED))
+		return next->flow != NOT_FOUND && next->flow == cause->flow;
+	return is_vague(next) || is_vague(cause) ||
+	       health_find_alarm(&next->interval->health, cause->alarm) ||
+	       health_find_alarm(&cause->interval->health, next->alarm);
 }
 
 /* How well an interval's trouble explains an incident. */
@@ -143,8 +134,7 @@ static unsigned rank_of(const struct trouble *trouble)
 	return is_vague(trouble) ? 1 : 3;
 }
 
-/* So that neither the shell nor kticks takes it for anything else, such as an option or a command.
- */
+/* So that neither the shell nor kticks takes it for anything else, such as an option. */
 static void add_folder(struct text *out, const char *folder, bool is_first_word)
 {
 	bool is_plain = folder[strspn(folder, PLAIN_CHARACTERS "/")] == '\0';
@@ -159,8 +149,7 @@ static void add_folder(struct text *out, const char *folder, bool is_first_word)
 	text_add(out, is_plain ? "" : "'");
 }
 
-/* Whole seconds are easier to read, and are taken inside the span so that its neighbours stay out.
- */
+/* Whole seconds are easier to read. They are inside the span, to keep its neighbours out. */
 static void add_span(struct text *out, uint64_t start_ms, uint64_t end_ms)
 {
 	const uint64_t half_day_ms = 43200000;
@@ -178,14 +167,15 @@ static void add_span(struct text *out, uint64_t start_ms, uint64_t end_ms)
 		    last.text + (until - since < half_day_ms ? date + 1 : 0));
 }
 
-/* Whether those dates would choose just the intervals from `first` to `last`. A router's clock may
- * repeat itself. */
-static bool dates_tell(const struct timeline *timeline, size_t first, size_t last,
-		       uint64_t start_ms, uint64_t end_ms)
+/* Whether their dates would choose just those intervals. A router's clock may repeat itself. */
+static bool dates_tell(const struct timeline *timeline, size_t first, size_t last)
 {
+	uint64_t start_ms = timeline->intervals[first].start_ms;
+	uint64_t end_ms = timeline->intervals[last].end_ms;
+
 	for (size_t i = 0; i < timeline->count; i++) {
 		const struct interval *interval = &timeline->intervals[i];
-		uint64_t middle_ms = interval->start_ms + length_ms(interval) / 2;
+		uint64_t middle_ms = interval->start_ms + interval_ms(interval) / 2;
 
 		if (!interval_is_gap(interval) &&
 		    (start_ms <= middle_ms && middle_ms < end_ms) != (first <= i && i <= last))
@@ -206,15 +196,12 @@ static struct finding *add_incident(const struct finder *finder, const char *id,
 
 	incidents->list = grow(incidents->list, incidents->count, sizeof *incident);
 	incident = &incidents->list[incidents->count++];
-	*incident = (struct finding){ id,
-				      copy_string(""),
-				      CLASS_FACT,
-				      .is_alarm = true,
-				      .start_ms = from->start_ms,
-				      .end_ms = to->end_ms };
+	*incident = (struct finding){ id, copy_string(""), CLASS_FACT, .is_alarm = true };
+	incident->start_ms = from->start_ms;
+	incident->end_ms = to->end_ms;
 	text_add(&incident->advice, is_event ? "kticks --timeline " : "kticks triage ");
 	add_folder(&incident->advice, finder->folder, is_event);
-	if (dates_tell(finder->timeline, first, last, from->start_ms, to->end_ms))
+	if (dates_tell(finder->timeline, first, last))
 		add_span(&incident->advice, from->start_ms, to->end_ms);
 	else
 		text_printf(&incident->advice,
@@ -256,26 +243,25 @@ static void describe_spike(struct finding *incident, const struct normal *normal
 		    culprit ? culprit : "what has no ticks");
 }
 
-/* For the intervals from `first` up to `end`. The trouble is that of interval `cause`. */
-static void add_trouble(const struct finder *finder, const struct trouble *trouble, size_t cause,
-			size_t first, size_t end)
+/* For the intervals from `first` up to `end`. */
+static void add_trouble(const struct finder *finder, struct trouble trouble, size_t first,
+			size_t end)
 {
-	const struct interval *intervals = finder->timeline->intervals;
-	struct finding *incident = add_incident(finder, trouble->id, first, end - 1);
+	const struct normal *normal = finder->normal;
+	struct finding *incident = add_incident(finder, trouble.id, first, end - 1);
 
-	if (trouble->alarm)
-		describe_alarm(incident, trouble->alarm);
-	else if (trouble->flow != NOT_FOUND)
-		describe_flow(incident, finder, trouble->flow);
+	if (trouble.alarm)
+		describe_alarm(incident, trouble.alarm);
+	else if (trouble.flow != NOT_FOUND)
+		describe_flow(incident, finder, trouble.flow);
 	else
-		describe_spike(incident, finder->normal, &intervals[cause]);
+		describe_spike(incident, normal, trouble.interval);
 	/* The middle is the least likely to be half calm. */
-	describe_against_normal(&incident->evidence, finder->normal,
+	describe_against_normal(&incident->evidence, normal,
 				health_at(finder, first + (end - first - 1) / 2), false);
-	if (incident->evidence.length == 0 && trouble->flow != NOT_FOUND)
+	if (incident->evidence.length == 0 && trouble.flow != NOT_FOUND)
 		text_printf(&incident->evidence, "it normally passes %s packets/s",
-			    short_number(finder->normal->usual[trouble->flow].middle / RATE_SCALE)
-				    .text);
+			    short_number(normal->usual[trouble.flow].middle / RATE_SCALE).text);
 	if (incident->evidence.length == 0)
 		text_add(&incident->evidence, "load and traffic are much as usual");
 }
@@ -300,6 +286,7 @@ static void add_overlapping(const struct finder *finder, const struct trouble *c
 {
 	for (size_t i = first; i < end; i++) {
 		for (const struct alarm *alarm = health_at(finder, i)->alarms; alarm->id; alarm++) {
+			struct trouble trouble = { alarm->id, NULL, alarm, NOT_FOUND };
 			size_t after = i;
 
 			if (!is_apart(alarm, cause) ||
@@ -308,9 +295,7 @@ static void add_overlapping(const struct finder *finder, const struct trouble *c
 			while (after < end && raises_anew(finder, after, alarm))
 				after++;
 			if (after > i)
-				add_trouble(finder,
-					    &(struct trouble){ alarm->id, alarm, NOT_FOUND }, i, i,
-					    after);
+				add_trouble(finder, trouble, i, after);
 		}
 	}
 }
@@ -320,36 +305,33 @@ static void add_other_outages(const struct finder *finder, const struct trouble 
 			      size_t first, size_t end)
 {
 	for (size_t i = matches_any(OUTAGE, cause->id) ? first + 2 : first; i < end; i++) {
-		size_t flow = FIRST_FLOW, after = i;
+		size_t flow = stopping_flow(finder, i), after = i;
 
-		while (flow < finder->normal->measure_count && !stops_at(finder, i, flow))
-			flow++;
-		while (flow < finder->normal->measure_count && after < finder->timeline->count &&
+		if (flow == NOT_FOUND || is_sliver(finder->timeline, i))
+			continue;
+		while (after < finder->timeline->count &&
 		       has_fallen(finder->normal, health_at(finder, after), flow))
 			after++;
-		if (after > i && !is_sliver(finder->timeline, i)) {
-			add_trouble(finder, &(struct trouble){ INCIDENT_STOPPED, NULL, flow }, i, i,
-				    after);
-			for (size_t told = end; told < after; told++)
-				if (finder->troubles[told].flow == flow &&
-				    !finder->troubles[told].alarm)
-					finder->troubles[told].id = NULL;
-			i++;
-		}
+		add_trouble(finder, (struct trouble){ INCIDENT_STOPPED, .flow = flow }, i, after);
+		for (size_t told = end; told < after; told++)
+			if (finder->troubles[told].flow == flow && !finder->troubles[told].alarm)
+				finder->troubles[told].id = NULL;
+		i++;
 	}
 }
 
 /* Returns the interval after the incident that starts at `first`. */
 static size_t add_run(const struct finder *finder, size_t first)
 {
-	size_t cause = first, end = first + 1;
+	const struct trouble *troubles = finder->troubles, *cause = &troubles[first];
+	size_t end = first + 1;
 
-	for (; end < finder->timeline->count && goes_on(finder, end, cause); end++)
-		if (rank_of(&finder->troubles[end]) > rank_of(&finder->troubles[cause]))
-			cause = end;
-	add_trouble(finder, &finder->troubles[cause], cause, first, end);
-	add_overlapping(finder, &finder->troubles[cause], first, end);
-	add_other_outages(finder, &finder->troubles[cause], first, end);
+	for (; end < finder->timeline->count && goes_on(cause, &troubles[end]); end++)
+		if (rank_of(&troubles[end]) > rank_of(cause))
+			cause = &troubles[end];
+	add_trouble(finder, *cause, first, end);
+	add_overlapping(finder, cause, first, end);
+	add_other_outages(finder, cause, first, end);
 	return end;
 }
 
@@ -368,7 +350,8 @@ static size_t reach_from(const struct timeline *timeline, size_t index, bool is_
 static void add_event(const struct finder *finder, size_t index)
 {
 	const struct timeline *timeline = finder->timeline;
-	const struct interval *interval = &timeline->intervals[index];
+	const struct interval *all = timeline->intervals, *interval = &all[index];
+	bool is_reboot = interval->event == EVENT_REBOOT;
 	size_t before = index, after = index;
 	uint64_t start_ms, end_ms;
 	struct finding *incident;
@@ -376,28 +359,22 @@ static void add_event(const struct finder *finder, size_t index)
 	if (interval->event == EVENT_NONE || interval->event == EVENT_RESET ||
 	    (interval_is_gap(interval) && index > 0 && interval_is_gap(interval - 1)))
 		return;
-	while (before > 0 && interval_is_gap(&timeline->intervals[--before]))
+	while (before > 0 && interval_is_gap(&all[--before]))
 		continue;
-	while (after + 1 < timeline->count && interval_is_gap(&timeline->intervals[after]))
+	while (after + 1 < timeline->count && interval_is_gap(&all[after]))
 		after++;
-	end_ms = interval_is_gap(&timeline->intervals[after]) ? timeline->intervals[before].end_ms
-							      : timeline->intervals[after].start_ms;
-	start_ms = interval_is_gap(&timeline->intervals[before])
-			   ? end_ms
-			   : timeline->intervals[before].end_ms;
+	end_ms = interval_is_gap(&all[after]) ? all[before].end_ms : all[after].start_ms;
+	start_ms = interval_is_gap(&all[before]) ? end_ms : all[before].end_ms;
 	if (interval->event == EVENT_PAUSE &&
-	    end_ms < start_ms + min_u64(SHORTEST_PAUSE_MS, length_ms(interval)))
+	    end_ms < start_ms + min_u64(SHORTEST_PAUSE_MS, interval_ms(interval)))
 		return;
 	incident = add_incident(
-		finder, interval->event == EVENT_REBOOT ? INCIDENT_REBOOT : INCIDENT_GAP,
-		reach_from(timeline, interval_is_gap(&timeline->intervals[before]) ? after : before,
-			   false),
-		reach_from(timeline, interval_is_gap(&timeline->intervals[after]) ? before : after,
-			   true));
+		finder, is_reboot ? INCIDENT_REBOOT : INCIDENT_GAP,
+		reach_from(timeline, interval_is_gap(&all[before]) ? after : before, false),
+		reach_from(timeline, interval_is_gap(&all[after]) ? before : after, true));
 	incident->start_ms = start_ms;
 	incident->end_ms = end_ms;
-	text_add(&incident->title,
-		 interval->event == EVENT_REBOOT ? "The machine rebooted" : "A gap in the log");
+	text_add(&incident->title, is_reboot ? "The machine rebooted" : "A gap in the log");
 	text_add(&incident->evidence,
 		 interval_is_gap(interval) ? interval->top : "nothing was logged in between");
 }
@@ -405,8 +382,7 @@ static void add_event(const struct finder *finder, size_t index)
 /* One that most of the log raises is told once, from its first interval to its last. */
 static void add_standing_alarm(const struct finder *finder, const struct alarm *alarm, size_t first)
 {
-	const struct timeline *timeline = finder->timeline;
-	size_t last = timeline->count - 1;
+	size_t last = finder->timeline->count - 1;
 	struct finding *incident;
 
 	while (!health_find_alarm(health_at(finder, last), alarm))

@@ -20,12 +20,6 @@ static const struct {
 	[MEASURE_BUSY_TICKS] = { UINT64_C(10) * RATE_SCALE, true, NULL },
 };
 
-void normal_add(struct normal *normal, const struct health *health)
-{
-	if (normal->count < NORMAL_SAMPLE)
-		normal->sample[normal->count++] = *health;
-}
-
 static int compare_values(const void *left, const void *right)
 {
 	return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
@@ -98,12 +92,11 @@ static bool is_comparable(const struct normal *normal, const struct health *heal
 int normal_departure(const struct normal *normal, const struct health *health, enum measure measure)
 {
 	uint64_t value = health->values[measure], middle = normal->usual[measure].middle;
+	uint64_t distance = distance_between(value, middle);
 
-	if (!is_comparable(normal, health, measure) ||
-	    distance_between(value, middle) <
-		    max_u64(kinds[measure].least,
-			    scale(normal->usual[measure].spread, SPREADS, 1)) ||
-	    (kinds[measure].is_rate && distance_between(value, middle) < min_u64(value, middle)))
+	if (!is_comparable(normal, health, measure) || distance < kinds[measure].least ||
+	    distance < scale(normal->usual[measure].spread, SPREADS, 1) ||
+	    (kinds[measure].is_rate && distance < min_u64(value, middle)))
 		return 0;
 	return compare_u64(value, middle);
 }

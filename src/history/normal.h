@@ -15,7 +15,7 @@ struct normal {
 	size_t measure_count;
 };
 
-void normal_add(struct normal *normal, const struct health *health);
+/* Call it once the sample is complete. */
 void normal_settle(struct normal *normal);
 
 /* 1 if the value is far above the normal, -1 if far below, and otherwise 0. */

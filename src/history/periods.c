@@ -20,24 +20,23 @@ static bool is_clock_jump(uint64_t end_ms, uint64_t next_start_ms)
 	return next_start_ms + NUDGE_MS < end_ms || next_start_ms > end_ms + LONGEST_TRUE_GAP_MS;
 }
 
-static bool is_usual(const struct timeline *timeline, size_t index)
-{
-	return !is_unusual(&timeline->normal, &timeline->intervals[index].health);
-}
-
-/* Returns the number of the first interval after the period that starts at `first`. */
+/* Returns the number of the first interval after the period, or the gap, that starts at `first`. */
 static size_t end_of_period(const struct timeline *timeline, size_t first, struct joining joining)
 {
-	const struct interval *intervals = timeline->intervals;
+	const struct interval *start = &timeline->intervals[first];
 	size_t end = first + 1;
 
-	for (; end < timeline->count && !interval_is_gap(&intervals[end]); end++)
-		if (is_clock_jump(intervals[end - 1].end_ms, intervals[end].start_ms) ||
-		    intervals[end].end_ms - intervals[first].start_ms >= joining.longest_ms ||
-		    (joining.keeps_unusual_apart &&
-		     (intervals[end].event != EVENT_NONE || !is_usual(timeline, first) ||
-		      !is_usual(timeline, end))))
+	for (; end < timeline->count && !interval_is_gap(start); end++) {
+		const struct interval *next = &timeline->intervals[end];
+
+		if (interval_is_gap(next) || is_clock_jump(next[-1].end_ms, next->start_ms) ||
+		    next->end_ms - start->start_ms >= joining.longest_ms)
 			break;
+		if (joining.keeps_unusual_apart &&
+		    (next->event != EVENT_NONE || is_unusual(&timeline->normal, &start->health) ||
+		     is_unusual(&timeline->normal, &next->health)))
+			break;
+	}
 	return end;
 }
 
@@ -45,9 +44,8 @@ static size_t count_periods(const struct timeline *timeline, struct joining join
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < timeline->count; count++)
-		i = interval_is_gap(&timeline->intervals[i]) ? i + 1
-							     : end_of_period(timeline, i, joining);
+	for (size_t i = 0; i < timeline->count; i = end_of_period(timeline, i, joining))
+		count++;
 	return count;
 }
 
@@ -69,31 +67,22 @@ static void add_period(struct periods *periods, const struct interval *intervals
 	struct period period = { intervals[0].start_ms,
 				 max_u64(intervals[count - 1].end_ms, intervals[0].start_ms + 1),
 				 .health = mean_health(intervals, count) };
+	uint64_t before_ms =
+		periods->count ? periods->list[periods->count - 1].end_ms : period.start_ms;
+	uint64_t duration_ms = period.end_ms - period.start_ms;
+	bool has_jumped = is_clock_jump(before_ms, period.start_ms);
 
 	for (size_t i = 0; i < count; i++) {
-		period.measured_ms += intervals[i].end_ms - intervals[i].start_ms;
+		period.measured_ms += interval_ms(&intervals[i]);
 		portions_add(&period.portions, &intervals[i].portions);
 	}
+	period.place_ms =
+		periods->length_ms + (has_jumped ? duration_ms : less(period.start_ms, before_ms));
+	periods->length_ms = period.place_ms + duration_ms;
+	periods->has_clock_jump |= has_jumped;
 	periods->has_joined |= count > 1;
 	periods->list = grow(periods->list, periods->count, sizeof period);
 	periods->list[periods->count++] = period;
-}
-
-static void place_on_axis(struct periods *periods)
-{
-	for (size_t i = 0; i < periods->count; i++) {
-		struct period *period = &periods->list[i];
-		uint64_t previous_end = i ? period[-1].end_ms : period->start_ms;
-		uint64_t duration_ms = period->end_ms - period->start_ms;
-		bool has_jumped = is_clock_jump(previous_end, period->start_ms);
-
-		periods->has_clock_jump |= has_jumped;
-		period->place_ms =
-			periods->length_ms +
-			(has_jumped ? duration_ms
-				    : max_u64(period->start_ms, previous_end) - previous_end);
-		periods->length_ms = period->place_ms + duration_ms;
-	}
 }
 
 void find_periods(struct periods *periods, const struct timeline *timeline)
@@ -102,13 +91,10 @@ void find_periods(struct periods *periods, const struct timeline *timeline)
 
 	*periods = (struct periods){ 0 };
 	for (size_t first = 0, end; first < timeline->count; first = end) {
-		end = first + 1;
-		if (interval_is_gap(&timeline->intervals[first]))
-			continue;
 		end = end_of_period(timeline, first, joining);
-		add_period(periods, &timeline->intervals[first], end - first);
+		if (!interval_is_gap(&timeline->intervals[first]))
+			add_period(periods, &timeline->intervals[first], end - first);
 	}
-	place_on_axis(periods);
 }
 
 void periods_deinit(struct periods *periods)

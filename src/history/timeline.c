@@ -16,11 +16,7 @@
 /* What takes about a megabyte of a page, and the fewest that an interval is brought down to. */
 enum { MOST_PORTIONS = 160000, FEWEST_PORTIONS = 32 };
 
-const char *const event_names[EVENT_COUNT] = { [EVENT_NONE] = "",
-					       [EVENT_REBOOT] = "reboot",
-					       [EVENT_RESET] = "reset",
-					       [EVENT_PAUSE] = "pause",
-					       [EVENT_GAP] = "gap" };
+const char *const event_names[EVENT_COUNT] = { "", "reboot", "reset", "pause", "gap" };
 
 void timeline_clear(struct timeline *timeline)
 {
@@ -44,9 +40,10 @@ void timeline_deinit(struct timeline *timeline)
 
 void timeline_add_to_normal(struct timeline *timeline, const struct profile *profile)
 {
-	struct health health = health_of(profile, &timeline->names);
+	struct normal *normal = &timeline->normal;
 
-	normal_add(&timeline->normal, &health);
+	if (normal->count < NORMAL_SAMPLE)
+		normal->sample[normal->count++] = health_of(profile, &timeline->names);
 }
 
 static void append(struct timeline *timeline, struct interval interval)
@@ -190,19 +187,25 @@ struct health mean_health(const struct interval *intervals, size_t count)
 		uint64_t sum = 0, duration_ms = 0;
 
 		for (size_t i = 0; i < count; i++) {
-			uint64_t own_ms = intervals[i].end_ms - intervals[i].start_ms;
-
 			if (intervals[i].health.values[measure] == NOT_MEASURED)
 				continue;
-			sum += intervals[i].health.values[measure] * own_ms;
-			duration_ms += own_ms;
+			sum += intervals[i].health.values[measure] * interval_ms(&intervals[i]);
+			duration_ms += interval_ms(&intervals[i]);
 		}
 		if (duration_ms > 0)
 			mean.values[measure] = scale(sum, 1, duration_ms);
 	}
-	for (size_t i = 0; i < count; i++)
-		mean.stall_ms = max_u64(mean.stall_ms + 1, intervals[i].health.stall_ms + 1) - 1;
+	for (size_t i = 1; i < count; i++)
+		if (mean.stall_ms == NOT_MEASURED ||
+		    (intervals[i].health.stall_ms != NOT_MEASURED &&
+		     intervals[i].health.stall_ms > mean.stall_ms))
+			mean.stall_ms = intervals[i].health.stall_ms;
 	return mean;
+}
+
+uint64_t interval_ms(const struct interval *interval)
+{
+	return interval->end_ms - interval->start_ms;
 }
 
 bool interval_is_gap(const struct interval *interval)

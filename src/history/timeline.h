@@ -33,8 +33,8 @@ struct timeline {
 	struct catalogue catalogue;
 	struct profile previous; /* only its identity and uptime */
 	bool has_previous;
-	bool may_lack_same_dates; /* it was not chosen by date, so the rest of the log may have its
-				     dates too */
+	bool may_lack_same_dates; /* not chosen by date, so the rest of the log may share its dates
+				   */
 	struct health_names names;
 	struct normal normal; /* of the whole log, whatever the span */
 };
@@ -49,9 +49,9 @@ void timeline_add(struct timeline *timeline, struct log_entry *entry, const stru
 void timeline_add_gap(struct timeline *timeline, const char *problem);
 /* Brings the counts to that period, as those of their sum were. */
 void timeline_rescale(struct timeline *timeline, uint64_t period_ns);
-/* Of each measure before FIRST_FLOW, by time, with the longest stall. The rest is the first
- * interval's. */
+/* Of each measure before FIRST_FLOW, by time, with the longest stall. The rest is the first's. */
 struct health mean_health(const struct interval *intervals, size_t count);
+uint64_t interval_ms(const struct interval *interval);
 bool interval_is_gap(const struct interval *interval);
 
 #endif

@@ -79,7 +79,7 @@ static bool measure_longest_stall(const struct traffic *traffic, const char *nam
 {
 	(void)name;
 	*value = scale(traffic->stall_ms, 1000, 1);
-	return traffic->stall_ms != UINT64_MAX;
+	return traffic->stall_ms != NOT_MEASURED;
 }
 
 static const struct metric {

@@ -88,9 +88,9 @@ static void add_up(struct traffic *traffic, const struct grid *dev_stat)
 	traffic->backlog_drops =
 		grid_column_sum(traffic->softnet, SOFTNET_DROPPED) + grid_column_sum(dev_stat, 0);
 	traffic->squeezes = grid_column_sum(traffic->softnet, SOFTNET_SQUEEZED);
-	traffic->stall_ms = longest != NOT_FOUND   ? grid_value(stalls, longest, STALL_MS)
-			    : stalls->labels.count ? 0
-						   : UINT64_MAX;
+	traffic->stall_ms = stalls->labels.count ? 0 : NOT_MEASURED;
+	if (longest != NOT_FOUND)
+		traffic->stall_ms = grid_value(stalls, longest, STALL_MS);
 	for (size_t i = 0; i < traffic->network.names.count; i++) {
 		const struct link *link = &traffic->network.links[i];
 

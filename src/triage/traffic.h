@@ -11,6 +11,8 @@
 /* In tenths of a percent. */
 enum { MOSTLY_IDLE = 400, WHOLE = 1000 };
 
+#define NOT_MEASURED UINT64_MAX
+
 struct cpu {
 	const char *label;      /* its number */
 	struct short_text name; /* CPU0 */
@@ -46,7 +48,7 @@ struct traffic {
 
 	bool is_window, has_softnet, is_openwrt;
 	uint64_t backlog_drops, squeezes;
-	uint64_t stall_ms;      /* the longest; UINT64_MAX if none could have been seen */
+	uint64_t stall_ms;      /* the longest; NOT_MEASURED if none could have been seen */
 	uint64_t packets;       /* received, each once, however many interfaces it passed */
 	uint64_t handled;       /* those, and those sent */
 	uint64_t receive_drops; /* of all interfaces */
