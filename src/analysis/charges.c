@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "base/parse.h"
 #include "profile/rewrite.h"
 #include "system/cpu_load.h"

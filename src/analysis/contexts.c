@@ -1,7 +1,6 @@
 #include "analysis/contexts.h"
 
 #include "analysis/roles.h"
-#include "base/parse.h"
 
 static const char *context_entered_by(const struct function *function)
 {

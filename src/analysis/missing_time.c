@@ -1,6 +1,5 @@
 #include "analysis/missing_time.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "analysis/roles.h"

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "analysis/missing_time.h"
-#include "analysis/roles.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/ratio.h"

@@ -1,7 +1,4 @@
 /* The findings that know a costly activity by its ticks. */
-#include <inttypes.h>
-
-#include "analysis/roles.h"
 #include "base/parse.h"
 #include "system/ethtool.h"
 #include "triage/measures.h"

@@ -1,5 +1,4 @@
 /* The findings about how loaded the CPUs are, and by which interrupts. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 

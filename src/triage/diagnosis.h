@@ -2,8 +2,6 @@
 #ifndef KTICKS_TRIAGE_DIAGNOSIS_H
 #define KTICKS_TRIAGE_DIAGNOSIS_H
 
-#include "analysis/charges.h"
-#include "system/pipes.h"
 #include "triage/culprits.h"
 #include "triage/ledger.h"
 #include "triage/work.h"

@@ -1,8 +1,6 @@
 /* The findings that one part of the kernel takes most of the ticks. */
-#include <inttypes.h>
 #include <string.h>
 
-#include "analysis/roles.h"
 #include "base/parse.h"
 #include "triage/measures.h"
 

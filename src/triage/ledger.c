@@ -1,6 +1,5 @@
 #include "triage/ledger.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 

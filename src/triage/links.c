@@ -1,6 +1,4 @@
 /* The findings about the state and speed of links. */
-#include <inttypes.h>
-
 #include "base/parse.h"
 #include "triage/measures.h"
 #include "triage/speed.h"

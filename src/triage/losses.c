@@ -1,6 +1,4 @@
 /* The findings about packets that are lost. */
-#include <inttypes.h>
-
 #include "base/parse.h"
 #include "triage/measures.h"
 #include "triage/speed.h"

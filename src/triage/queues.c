@@ -1,7 +1,6 @@
 /* The findings about shapers, policers and the other queues of interfaces. */
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "base/parse.h"
 #include "triage/measures.h"
 #include "triage/speed.h"

@@ -9,7 +9,6 @@
 #include "base/ratio.h"
 #include "system/stacking.h"
 #include "system/stalls.h"
-#include "system/tasks.h"
 
 /* Receive offload lets TCP answer a whole burst at once. */
 enum { FULL_PACKET_BYTES = 600, PACKETS_PER_REPLY = 200, NOTABLE_BITS = 500000 };

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "analysis/roles.h"
 #include "analysis/subsystems.h"
 #include "base/memory.h"
 #include "base/parse.h"

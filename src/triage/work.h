@@ -3,7 +3,6 @@
 #define KTICKS_TRIAGE_WORK_H
 
 #include "analysis/charges.h"
-#include "analysis/view.h"
 #include "triage/traffic.h"
 
 struct work {
