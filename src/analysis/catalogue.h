@@ -23,8 +23,7 @@ struct listed_stack {
 struct listed_kind {
 	struct listed_stack stack;
 	uint32_t is_taken;                /* by the view */
-	uint32_t labels[DIMENSION_COUNT]; /* of the dimensions that do not follow from the function
-					   */
+	uint32_t labels[DIMENSION_COUNT]; /* of the dimensions that have `of_labels` */
 };
 
 /* A zeroed struct is empty. */

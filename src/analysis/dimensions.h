@@ -20,8 +20,7 @@ enum dimension_id {
 struct dimension {
 	const char *name; /* for --by, its filter, and its column */
 	const char *heading;
-	/* A sample's label follows from its function, or else from the labels that its source gave.
-	 */
+	/* A sample's label follows from its function, or else from what its source gave. */
 	const char *(*of_function)(const struct function *function);
 	const char *(*of_labels)(const struct labels *labels); /* NULL where it is not known */
 	enum label label;                                      /* that `of_labels` needs */
@@ -31,8 +30,8 @@ struct dimension {
 	/* These are NULL if it has no filter. */
 	const char *filter_value;
 	bool (*matches)(const char *wanted, const char *label);
-	const char *(*check_filter)(
-		const char *wanted); /* what it should be, or NULL; may be NULL */
+	/* May be NULL. For a bad value, it returns what that should be. */
+	const char *(*check_filter)(const char *wanted);
 };
 
 extern const struct dimension dimensions[DIMENSION_COUNT];

@@ -10,21 +10,19 @@ const struct role_rule role_rules[] = {
 	/* The whole list of what "busy" leaves out. */
 	{ ROLE_IDLE, SUBSYSTEM_IDLE,
 	  "native_safe_halt pv_native_safe_halt native_halt default_idle default_idle_call "
-	  "poll_idle mwait_idle* intel_idle intel_idle_irq intel_idle_ibrs "
-	  "intel_idle_xstate c1e_idle amd_e400_idle acpi_processor_idle acpi_idle_do_entry "
-	  "acpi_idle_enter* acpi_safe_halt acpi_processor_ffh_cstate_enter io_idle xen_safe_halt "
-	  "xen_idle xen_hypercall_sched_op tdx_safe_halt apm_cpu_idle cpu_idle cpu_idle_poll "
-	  "do_idle cpu_idle_loop cpu_startup_entry cpuidle_enter* cpuidle_coupled_* call_cpuidle "
+	  "poll_idle mwait_idle* intel_idle intel_idle_irq intel_idle_ibrs intel_idle_xstate "
+	  "c1e_idle amd_e400_idle acpi_processor_idle acpi_idle_do_entry acpi_idle_enter* "
+	  "acpi_safe_halt acpi_processor_ffh_cstate_enter io_idle xen_safe_halt xen_idle "
+	  "xen_hypercall_sched_op tdx_safe_halt apm_cpu_idle cpu_idle cpu_idle_poll do_idle "
+	  "cpu_idle_loop cpu_startup_entry cpuidle_enter* cpuidle_coupled_* call_cpuidle "
 	  "*_cpuidle_*enter* *_enter_idle* *_enter_*idle_state* psci_cpu_suspend_enter "
-	  "imx6*_enter_wait cps_nc_enter "
-	  "cpuidle_idle_call arch_cpu_idle arch_idle cpu_do_idle cpu_*_do_idle *r4k_wait* "
-	  "check_and_cede_processor r3081_wait r39xx_wait au1k_wait rm7k_wait_irqoff "
-	  "psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle ppc44x_idle e500_idle "
-	  "power4_idle power7_idle idled snooze_loop pseries_lpar_idle shared_cede_loop "
-	  "dedicated_cede_loop sh_idle idle_exit ia64_pal_call_static  "
-	  "rt305x_wait brcm_wait cpu_wait "
-	  "loongson*_wait arch_cpu_idle_* cpu_suspend cpu_resume* psci_enter_* qcom_cpu_spc* "
-	  "mvebu_*_cpu_suspend " IDLE_FUNCTION },
+	  "imx6*_enter_wait cps_nc_enter cpuidle_idle_call arch_cpu_idle arch_idle cpu_do_idle "
+	  "cpu_*_do_idle *r4k_wait* check_and_cede_processor r3081_wait r39xx_wait au1k_wait "
+	  "rm7k_wait_irqoff psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle "
+	  "ppc44x_idle e500_idle power4_idle power7_idle idled snooze_loop pseries_lpar_idle "
+	  "shared_cede_loop dedicated_cede_loop sh_idle idle_exit ia64_pal_call_static rt305x_wait "
+	  "brcm_wait cpu_wait loongson*_wait arch_cpu_idle_* cpu_suspend cpu_resume* psci_enter_* "
+	  "qcom_cpu_spc* mvebu_*_cpu_suspend " IDLE_FUNCTION },
 	/* The tick is held back while interrupts are off, and lands in these. */
 	{ ROLE_ENABLES_INTERRUPTS, NULL,
 	  "*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch "
@@ -39,9 +37,8 @@ const struct role_rule role_rules[] = {
 	  "irq_usr el0_interrupt do_irq handle_riscv_irq" },
 	{ ROLE_ENTERS_SYSCALL, NULL,
 	  "*do_syscall* entry_SYS* *_syscall_32 system_call* sysenter_* *_sys_call sys_* do_sys_* "
-	  "se_sys_* "
-	  "x64_sys_* ia32_sys_* arm64_sys_* s390_sys_* s390x_sys_* riscv_sys_* powerpc_sys_* "
-	  "*compat_sys_* el0_svc* ret_fast_syscall syscall_common" },
+	  "se_sys_* x64_sys_* ia32_sys_* arm64_sys_* s390_sys_* s390x_sys_* riscv_sys_* "
+	  "powerpc_sys_* *compat_sys_* el0_svc* ret_fast_syscall syscall_common" },
 	{ ROLE_ENTERS_TASK, NULL,
 	  "kthread ret_from_fork* ret_from_kernel_thread kernel_thread_helper child_rip "
 	  "*exit_to_user_mode* prepare_exit_to_usermode do_notify_resume do_work_pending "
@@ -54,13 +51,11 @@ const struct role_rule role_rules[] = {
 	  "number string* widen_string pointer* *strscpy strlcpy" },
 	{ ROLE_HANDS_ON, NULL,
 	  "nf_hook_slow* nf_iterate *t_do_table nft_do_chain netif_r* napi_gro_* napi_complete* "
-	  "gro_normal_* dev_gro_receive *napi_poll "
-	  "napi_threaded_poll* process_backlog dev_queue_xmit dev_hard_start_xmit sch_direct_xmit "
-	  "qdisc_run dev_forward_skb tcf_classify "
-	  "ip_rcv* ip_*list_rcv* ip_forward* ip_local_* ip_output ip_finish_output* ip_queue_xmit "
-	  "ipv6_*rcv ip6_*output* ip6_forward ip6_input* "
-	  "ip6_xmit br_handle_frame* call_timer_fn hrtimer_run_queues tasklet_action* "
-	  "process_one_work irq_thread*" },
+	  "gro_normal_* dev_gro_receive *napi_poll napi_threaded_poll* process_backlog "
+	  "dev_queue_xmit dev_hard_start_xmit sch_direct_xmit qdisc_run dev_forward_skb "
+	  "tcf_classify ip_rcv* ip_*list_rcv* ip_forward* ip_local_* ip_output ip_finish_output* "
+	  "ip_queue_xmit ipv6_*rcv ip6_*output* ip6_forward ip6_input* ip6_xmit br_handle_frame* "
+	  "call_timer_fn hrtimer_run_queues tasklet_action* process_one_work irq_thread*" },
 #if IS_FULL_BUILD
 	{ ROLE_READS_HISTOGRAM, NULL,
 	  "smp_call_function* on_each_cpu* read_profile profile_flip_buffers" },
@@ -73,37 +68,32 @@ const struct role_rule role_rules[] = {
 	  "do_csum csum_and_copy_* copy_to_iter copy_from_iter* copyin copyout get_user_* "
 	  "put_user_* strncpy_from_user strnlen_user both_aligned src_unaligned_dst_aligned "
 	  "pi_mem* fast_clear_page fast_copy_page mmx_*_page memcmp memchr* bcmp strcmp strncmp "
-	  "strcpy strncpy strlcpy "
-	  "*strscpy strlen strnlen strchr pi_str* arm_copy_*_user copy_mc_* csum_tcpudp* "
-	  "csum_ipv6_magic" },
+	  "strcpy strncpy strlcpy *strscpy strlen strnlen strchr pi_str* arm_copy_*_user copy_mc_* "
+	  "csum_tcpudp* csum_ipv6_magic" },
 	{ ROLE_HELPS, NULL,
 	  "kmem_cache_* kmalloc* kfree kvfree kvmalloc* *slab* xas_* xa_* mas_* mt_* radix_tree_* "
-	  "rb_* idr_* list_*_valid* "
-	  "*siphash* jhash* crc32* find_*_bit local_bh_* rcu_read_* preempt_count_* refcount_* "
-	  "vsnprintf format_decode number "
-	  "string put_dec* x86_indirect_* x86_return_thunk srso_* its_return_thunk retbleed_* "
-	  "delay delay_* udelay const_udelay loop_delay div*i3 udiv* do_div64" },
+	  "rb_* idr_* list_*_valid* *siphash* jhash* crc32* find_*_bit local_bh_* rcu_read_* "
+	  "preempt_count_* refcount_* vsnprintf format_decode number string put_dec* "
+	  "x86_indirect_* x86_return_thunk srso_* its_return_thunk retbleed_* delay delay_* udelay "
+	  "const_udelay loop_delay div*i3 udiv* do_div64" },
 	{ ROLE_LOGS, NULL,
 	  "*printk* console_* *_console_* nf_log_* nft_log_* *ipt_log_* log_tg dump_ipv*_packet "
-	  "wait_for_xmitr wait_for_lsr "
-	  "*_serial_in *_serial_out prb_reserve* prb_read* prb_commit desc_read* log_store "
-	  "fbcon_*" },
+	  "wait_for_xmitr wait_for_lsr *_serial_in *_serial_out prb_reserve* prb_read* prb_commit "
+	  "desc_read* log_store fbcon_*" },
 	{ ROLE_FILTERS_BRIDGE, NULL, "br_nf_* br_validate_ipv* nf_bridge_* ip_sabotage_in brnf_*" },
 	{ ROLE_STARTS_FLOW, NULL,
 	  "init_conntrack *_conntrack_alloc nf_conntrack_confirm ip_conntrack_confirm "
-	  "nf_conntrack_hash_insert* nf_nat_setup_info "
-	  "ip_nat_setup_info *unique_tuple nf_nat_used_tuple* *_conntrack_tuple_taken hash_by_src "
-	  "find_appropriate_src nf_nat_masquerade_* "
-	  "nft_masq_* masquerade_tg* nf_ct_ext_add nf_ct_helper_ext_add nf_ct_delete* "
-	  "nf_ct_gc_expired *_conntrack_free destroy_conntrack nf_ct_destroy "
+	  "nf_conntrack_hash_insert* nf_nat_setup_info ip_nat_setup_info *unique_tuple "
+	  "nf_nat_used_tuple* *_conntrack_tuple_taken hash_by_src find_appropriate_src "
+	  "nf_nat_masquerade_* nft_masq_* masquerade_tg* nf_ct_ext_add nf_ct_helper_ext_add "
+	  "nf_ct_delete* nf_ct_gc_expired *_conntrack_free destroy_conntrack nf_ct_destroy "
 	  "nf_nat_cleanup_conntrack nf_ct_*_ext_add nf_ct_find_expectation nf_ct_try_assign_helper "
 	  "nf_nat_alloc_null_binding nf_conntrack_double_lock early_drop" },
 	{ ROLE_PAGES, NULL,
 	  "handle_mm_fault handle_pte_fault do_*_fault do_fault do_anonymous_page do_swap_page "
-	  "do_wp_page *page_fault filemap_fault "
-	  "filemap_map_pages *try_to_free_*pages shrink_* *kswapd* balance_pgdat compact_zone* "
-	  "out_of_memory squashfs_read* "
-	  "squashfs_decompress squashfs_xz_* lzma_main xz_dec_* jffs2_*read*" },
+	  "do_wp_page *page_fault filemap_fault filemap_map_pages *try_to_free_*pages shrink_* "
+	  "*kswapd* balance_pgdat compact_zone* out_of_memory squashfs_read* squashfs_decompress "
+	  "squashfs_xz_* lzma_main xz_dec_* jffs2_*read*" },
 	{ ROLE_SAVES_FPU, NULL,
 	  "kernel_fpu_* irq_fpu_usable math_state_restore fpu_save* *fpregs_* *_fpstate* "
 	  "unlazy_fpu kernel_neon_* fpsimd_*_state fpsimd_save* vfp_save_state" },

@@ -55,8 +55,7 @@ static inline bool function_is_idle(const struct function *function)
 }
 
 uint64_t busy_ticks(const struct profile *profile);
-/* What percent of the ticks in ROLE_MAY_IDLE were idle, by the CPU times. False if there are none.
- */
+/* What percent of the ticks in ROLE_MAY_IDLE were idle. False without CPU times. */
 bool estimate_idle_hypercalls(const struct profile *profile, unsigned *percent);
 
 #endif

@@ -11,32 +11,30 @@ const char *const builtin_rule_lines[] = {
 	/* A module is a driver if NAME_ matches one of these. */
 	"driver e100* igb_* igbvf_* igc_* ixgb* i40e_* iavf_* ice_* idpf_* fm10k_* mlx* bnx2* "
 	"bnxt_* tg3_* b44_* bgmac_* bcmgenet_* bcm_sysport_* bcm63xx_enet_* bcm_enet* r8169_* "
-	"rtl8169_* rtl8139_* r8152_* r8125_* r8168_* rtl_rx rtl_tx 8139too_* 8139cp_* 8390_* "
-	"ei_* ne2k_* ne_* tulip_* pcnet32_* 3c59x_* 3c509_* vortex_* boomerang_* eepro100_* "
-	"speedo_* natsemi_* via_rhine_* rhine_* via_velocity_* velocity_* sis900_* skge_* sky2_* "
+	"rtl8169_* rtl8139_* r8152_* r8125_* r8168_* rtl_rx rtl_tx 8139too_* 8139cp_* 8390_* ei_* "
+	"ne2k_* ne_* tulip_* pcnet32_* 3c59x_* 3c509_* vortex_* boomerang_* eepro100_* speedo_* "
+	"natsemi_* via_rhine_* rhine_* via_velocity_* velocity_* sis900_* skge_* sky2_* "
 	"forcedeth_* atl1* alx_* atlantic_* sfc_* efx_* cxgb* be2net_* qede_* qlcnic_* enic_* "
 	"nfp_* ena_* gve_* mana_* ionic_* hns3_* virtio_net_* virtnet_* virtqueue_* vring_* "
-	"vp_notify "
-	"vmxnet3_* hv_netvsc_* netvsc_* xen_netfront_* xennet_* qeth_* ibmveth_* ibmvnic_* "
-	"veth_* dummy_xmit dummy_ loopback_* ifb_* ag71xx_* mtk_eth_* mtk_poll_* mtk_napi_* "
-	"mtk_start_xmit raeth_* ei_receive mvneta_* mvpp2_* mv643xx_* stmmac_* dwmac* fec_* "
-	"gfar_* gianfar_* dpaa* enetc_* cpsw_* macb_* emac_* smc91x_* smc_rcv smsc911x_* "
+	"vp_notify vmxnet3_* hv_netvsc_* netvsc_* xen_netfront_* xennet_* qeth_* ibmveth_* "
+	"ibmvnic_* veth_* dummy_xmit dummy_ loopback_* ifb_* ag71xx_* mtk_eth_* mtk_poll_* "
+	"mtk_napi_* mtk_start_xmit raeth_* ei_receive mvneta_* mvpp2_* mv643xx_* stmmac_* dwmac* "
+	"fec_* gfar_* gianfar_* dpaa* enetc_* cpsw_* macb_* emac_* smc91x_* smc_rcv smsc911x_* "
 	"dm9000_* ltq_etop_* xrx200_* cvm_oct_* edma_* ravb_* sh_eth_* axienet_* usbnet_* asix_* "
-	"ax88179_* cdc_ether_* cdc_ncm_* qmi_wwan_* smsc95xx_* lan78xx_* libphy_* mdiobus_* "
-	"mii_* xgbe_* amd_xgbe_* cpdma_* tap_* k3_udma_* am65_cpsw_* lan743x_* ipq* nss_dp_* "
-	"fe_poll* fe_start_xmit mtk_rx_* mtk_tx_* mtk_mac_* mtk_handle_irq* mtk_w32 mtk_r32",
+	"ax88179_* cdc_ether_* cdc_ncm_* qmi_wwan_* smsc95xx_* lan78xx_* libphy_* mdiobus_* mii_* "
+	"xgbe_* amd_xgbe_* cpdma_* tap_* k3_udma_* am65_cpsw_* lan743x_* ipq* nss_dp_* fe_poll* "
+	"fe_start_xmit mtk_rx_* mtk_tx_* mtk_mac_* mtk_handle_irq* mtk_w32 mtk_r32",
 
 	"netcore netif_* net_rx_* net_tx_* net_bh net_rps_* netdev_* napi_* dev_queue_xmit* "
 	"dev_hard_start_xmit dev_forward_skb* dev_gro_* dev_get_by_* dev_xmit* dev_direct_xmit "
-	"dev_loopback_xmit dev_add_pack dev_remove_pack dev_set_* dev_change_* dev_open "
-	"dev_close* dev_alloc_name dev_valid_name dev_xdp_* dev_kfree_skb_* process_backlog "
-	"*_to_backlog validate_xmit_skb* eth_* ether_setup gro_* skb_gro_* skb_flow_* "
-	"flow_dissect* flow_hash_* flow_get_* skb_get_hash* skb_network_protocol "
-	"skb_checksum_help skb_gso_segment skb_mac_gso_segment skb_csum_hwoffload_help "
-	"skb_defer_free_flush get_rps_cpu rps_* get_xps_queue xps_* deliver_skb "
-	"*register_netdev* call_netdevice_* vlan_do_receive "
-	"is_skb_forwardable passthru_features_check tc_run sch_handle_* [8021q] "
-	"[bonding] [macvlan] [ipvlan]",
+	"dev_loopback_xmit dev_add_pack dev_remove_pack dev_set_* dev_change_* dev_open dev_close* "
+	"dev_alloc_name dev_valid_name dev_xdp_* dev_kfree_skb_* process_backlog *_to_backlog "
+	"validate_xmit_skb* eth_* ether_setup gro_* skb_gro_* skb_flow_* flow_dissect* flow_hash_* "
+	"flow_get_* skb_get_hash* skb_network_protocol skb_checksum_help skb_gso_segment "
+	"skb_mac_gso_segment skb_csum_hwoffload_help skb_defer_free_flush get_rps_cpu rps_* "
+	"get_xps_queue xps_* deliver_skb *register_netdev* call_netdevice_* vlan_do_receive "
+	"is_skb_forwardable passthru_features_check tc_run sch_handle_* [8021q] [bonding] "
+	"[macvlan] [ipvlan]",
 
 	"skb skb_* pskb_* kfree_skb* consume_skb consume_stateless_skb *alloc_skb* *build_skb* "
 	"copy_skb_header kmalloc_reserve napi_alloc_* netdev_alloc_* napi_consume_skb napi_skb_* "
@@ -73,11 +71,10 @@ const char *const builtin_rule_lines[] = {
 	"ipsec xfrm* esp_* esp4_* esp6_* ah_input ah_output ah6_* ipcomp* ipsec_* pfkey_* *_xfrm "
 	"secpath_* [xfrm*] [esp4*] [esp6*] [ah4] [ah6] [ipcomp*] [af_key] [ipsec]",
 
-	"wireless ieee80211_* cfg80211_* nl80211_* minstrel_* ath_* ath5k_* ath9k_* ath1*k_* "
-	"iwl_* mt76* rt2x00* rt2800* brcmf_* wlc_* wireless_* [mac80211] [cfg80211] [ath*k*] "
-	"[ath] [ath_*] [iwl*] [mt76*] [mt79*] [rt2*] [rt6*] [rt7*] [brcm*] [b43*] [wl] [wlan*] "
-	"[rtw*] [rtl81*] [rtlwifi] [mwifiex*] [mwl*] [hostap*] [orinoco*] [ipw2*] sta_info_* "
-	"sta_addr_*",
+	"wireless ieee80211_* cfg80211_* nl80211_* minstrel_* ath_* ath5k_* ath9k_* ath1*k_* iwl_* "
+	"mt76* rt2x00* rt2800* brcmf_* wlc_* wireless_* [mac80211] [cfg80211] [ath*k*] [ath] "
+	"[ath_*] [iwl*] [mt76*] [mt79*] [rt2*] [rt6*] [rt7*] [brcm*] [b43*] [wl] [wlan*] [rtw*] "
+	"[rtl81*] [rtlwifi] [mwifiex*] [mwl*] [hostap*] [orinoco*] [ipw2*] sta_info_* sta_addr_*",
 
 	"crypto crypto_* aes* *_aes_* sha1* sha2* sha3* sha5* sha_* SHATransform md4_* md5_* "
 	"des_* des3_* chacha* poly1305* blake2* curve25519* ghash* gcm_* gf128mul_* cbc_* hmac_* "
@@ -108,22 +105,20 @@ const char *const builtin_rule_lines[] = {
 	"gic_compare_interrupt arch_counter_*",
 
 	"scheduler schedule schedule_* sched_* *_sched_* *resched* preempt_* *try_to_wake_up "
-	"wake_up* ttwu_* *_wake_function finish_task_switch switch_to* context_switch "
-	"pick_next_* pick_task_* put_prev_* set_next_* enqueue_task* dequeue_task* *_entity "
-	"*_entities *_fair *_cfs_* *_rt_rq *_task_rt *_task_dl dl_* cpudl_* cpupri_* "
-	"update_curr* update_rq_clock update_load_avg update_blocked_averages update_sd_* "
-	"*load_balance *_balance select_task_rq* select_idle_* activate_task deactivate_task "
-	"*wait_queue* prepare_to_wait* finish_wait complete complete_all wait_for_completion* "
-	"swake_* psi_* cpuacct_* account_*_time *cputime* calc_load* sugov_* membarrier_* "
-	"autogroup_* io_schedule* *_yield task_rq_lock raw_spin_rq_* cpuidle_* menu_select "
-	"recalc_task_prio do_task_dead",
+	"wake_up* ttwu_* *_wake_function finish_task_switch switch_to* context_switch pick_next_* "
+	"pick_task_* put_prev_* set_next_* enqueue_task* dequeue_task* *_entity *_entities *_fair "
+	"*_cfs_* *_rt_rq *_task_rt *_task_dl dl_* cpudl_* cpupri_* update_curr* update_rq_clock "
+	"update_load_avg update_blocked_averages update_sd_* *load_balance *_balance "
+	"select_task_rq* select_idle_* activate_task deactivate_task *wait_queue* prepare_to_wait* "
+	"finish_wait complete complete_all wait_for_completion* swake_* psi_* cpuacct_* "
+	"account_*_time *cputime* calc_load* sugov_* membarrier_* autogroup_* io_schedule* *_yield "
+	"task_rq_lock raw_spin_rq_* cpuidle_* menu_select recalc_task_prio do_task_dead",
 
 	"locks raw_spin_* raw_read_* raw_write_* spin_* read_lock* read_unlock* write_lock* "
 	"write_unlock* *queued_spin_* queued_read_* queued_write_* arch_spin_* arch_read_lock* "
 	"arch_write_lock* mutex_* ww_mutex_* rt_mutex_* rwsem_* osq_* down down_* up up_read "
-	"up_write downgrade_write percpu_down_* percpu_up_* percpu_rwsem_* text.lock.* "
-	"stext_lock lock_kernel unlock_kernel do_raw_spin_* lockref_* "
-	"pv_wait_*",
+	"up_write downgrade_write percpu_down_* percpu_up_* percpu_rwsem_* text.lock.* stext_lock "
+	"lock_kernel unlock_kernel do_raw_spin_* lockref_* pv_wait_*",
 
 	"rcu rcu_* *_rcu_* srcu_* *_srcu call_rcu* synchronize_rcu* k*free_rcu* kvfree_call_rcu "
 	"note_gp_changes sync_rcu_*",
@@ -131,15 +126,14 @@ const char *const builtin_rule_lines[] = {
 	"memory kmem_* kmalloc* kfree kfree_sensitive kvmalloc* kvfree krealloc kmemdup kstrdup* "
 	"ksize *slab* cache_alloc_* cache_grow cache_from_obj *_partial vmalloc* vfree vmap* "
 	"vunmap* *alloc_pages* *free_pages* free_*_page* free_pcp* get_page* put_page* page_* "
-	"*_page *_pages folio_* *_folio *_folios rmqueue* zone_* lru_* pagevec_* vm_* vma_* "
-	"*_vma *_vmas anon_vma_* *mmap* *munmap* mremap* mprotect_* madvise_* mlock_* "
-	"handle_mm_fault handle_pte_fault do_*_fault do_fault exc_page_fault *_pte_* *_pmd_* "
-	"*_pud_* *_pgd_* *_p4d_* pte_* pmd_* unmap_* zap_* tlb_* flush_tlb_* mem_cgroup_* "
-	"memcg_* *_memcg* obj_cgroup_* *objcg* shmem_* filemap_* swap_* *_swap_* shrink_* "
-	"compact* migrate_* hugetlb* *hugepage* ksm_* mempool_* pcpu_* memblock_* mpol_* oom_* "
-	"zswap_* mmu_notifier_* vmstat_* mod_*_state copy_page_range free_reserved_area "
-	"*writeback* wb_* bdi_* check_object_size check_heap_object kernel_map_pages "
-	"local_flush_tlb_* *_tlb_range",
+	"*_page *_pages folio_* *_folio *_folios rmqueue* zone_* lru_* pagevec_* vm_* vma_* *_vma "
+	"*_vmas anon_vma_* *mmap* *munmap* mremap* mprotect_* madvise_* mlock_* handle_mm_fault "
+	"handle_pte_fault do_*_fault do_fault exc_page_fault *_pte_* *_pmd_* *_pud_* *_pgd_* "
+	"*_p4d_* pte_* pmd_* unmap_* zap_* tlb_* flush_tlb_* mem_cgroup_* memcg_* *_memcg* "
+	"obj_cgroup_* *objcg* shmem_* filemap_* swap_* *_swap_* shrink_* compact* migrate_* "
+	"hugetlb* *hugepage* ksm_* mempool_* pcpu_* memblock_* mpol_* oom_* zswap_* mmu_notifier_* "
+	"vmstat_* mod_*_state copy_page_range free_reserved_area *writeback* wb_* bdi_* "
+	"check_object_size check_heap_object kernel_map_pages local_flush_tlb_* *_tlb_range",
 
 	"storage blk_* blkdev_* bio_* submit_bio* submit_bh *make_request elv_* elevator_* "
 	"scsi_* sd_* ata_* ahci_* ide_* nvme_* mmc_* sdhci_* mtd_* nand_* ubi_* md_* raid* dm_* "
@@ -191,18 +185,15 @@ const char *const builtin_rule_lines[] = {
 	"*_unaligned_trap handle_misaligned_* fix_alignment alignment_exception alignment_get_*",
 
 	"bpf bpf_* sk_filter_trim_cap sk_run_filter htab_* array_map_lookup_elem trie_lookup_elem "
-	"xdp_* do_xdp_* xsk_* "
-	"generic_xdp_tx dev_map_* cpu_map_* [bpf]",
+	"xdp_* do_xdp_* xsk_* generic_xdp_tx dev_map_* cpu_map_* [bpf]",
 
 	"debug lock_acquire* lock_release lock_contended lock_is_held* lockdep_* mark_lock* "
-	"mark_held_locks hlock_class check_flags "
-	"check_chain_key check_prev* validate_chain *_held_lock* register_lock_class "
-	"trace_hardirqs_* debug_lockdep_* "
-	"rcu_read_lock_*held rcu_lockdep_* debug_smp_processor_id check_preemption_disabled "
-	"debug_check_no_* debug_object_* "
-	"debug_dma_* kasan_* asan_* hwasan_* check_memory_region kcsan_* tsan_* msan_* kmsan_* "
-	"ubsan_* sanitizer_cov_* kmemleak_* "
-	"check_bytes_and_report check_object *_debug_processing stack_depot_* depot_save_stack",
+	"mark_held_locks hlock_class check_flags check_chain_key check_prev* validate_chain "
+	"*_held_lock* register_lock_class trace_hardirqs_* debug_lockdep_* rcu_read_lock_*held "
+	"rcu_lockdep_* debug_smp_processor_id check_preemption_disabled debug_check_no_* "
+	"debug_object_* debug_dma_* kasan_* asan_* hwasan_* check_memory_region kcsan_* tsan_* "
+	"msan_* kmsan_* ubsan_* sanitizer_cov_* kmemleak_* check_bytes_and_report check_object "
+	"*_debug_processing stack_depot_* depot_save_stack",
 
 	"irqs-off *_unlock_irq *_unlock_irqrestore raw_spin_unlock_irq* raw_read_unlock_irq* "
 	"raw_write_unlock_irq* spin_unlock_irq* *_local_irq_restore *_local_irq_enable "

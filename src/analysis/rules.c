@@ -148,8 +148,7 @@ static void search_chain(const struct rules *rules, uint32_t next, const char *n
 	for (; next; next = rules->list[next - 1].next) {
 		const struct rule *rule = &rules->list[next - 1];
 
-		/* Most of a chain differs in the third character, which is cheaper to see than to
-		 * match. */
+		/* Most of a chain differs in the third character, which is cheap to see. */
 		if (rule->literal > 2 && name[0] && name[1] && rule->pattern[2] != name[2])
 			continue;
 		if ((rule->subsystem && !beats(rule, found->best)) ||

@@ -7,8 +7,7 @@
 uint64_t rate_hz(const struct facts *facts);
 /* TICKS, or whatever the mode counts. */
 const char *count_heading(enum mode mode);
-/* The kernel, the source and the time. Returns that line; another follows if symbols were forced.
- */
+/* The kernel, the source and the time. Returns that line; forced symbols get another. */
 const char *add_summary_line(struct tally *heading, const struct profile *profile,
 			     const char *lead);
 /* Where the symbols are from, and what a count is. */

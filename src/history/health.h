@@ -11,8 +11,7 @@ enum measure {
 	MEASURE_PACKETS_OUT,
 	MEASURE_DROPS,
 	MEASURE_BUSY_TICKS,
-	FIRST_FLOW, /* from here on, what one interface received or sent; struct health_names says
-		       which */
+	FIRST_FLOW, /* from here on, what one interface received or sent; see health_names */
 };
 
 /* Rates are kept in hundredths. */

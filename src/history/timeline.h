@@ -28,13 +28,11 @@ struct interval {
 struct timeline {
 	struct interval *intervals;
 	size_t count;
-	size_t charted_count; /* set it first, to those that a page will show; they then keep
-				 portions */
+	size_t charted_count; /* set it first, if a page will show so many; they keep portions */
 	struct catalogue catalogue;
 	struct profile previous; /* only its identity and uptime */
 	bool has_previous;
-	bool may_lack_same_dates; /* not chosen by date, so the rest of the log may share its dates
-				   */
+	bool may_lack_same_dates; /* not chosen by date, so others in the log may have its dates */
 	struct health_names names;
 	struct normal normal; /* of the whole log, whatever the span */
 };

@@ -18,13 +18,11 @@ struct check {
 	enum subject_kind kind;
 	enum finding_class class;
 	finding_measure *measure;
-	/* Unless the measure gives one. Here and in the advice, %0 is the subject, and %1 and %2
-	 * are details. */
+	/* Unless the measure gives one. As in advice, %0 is the subject, and %1 and %2 details. */
 	const char *title;
 	const char *subject; /* where that is not what it was measured on; may be NULL */
 	unsigned group;
-	/* Sets of groups. Related findings in the first are left out, and those in the second are
-	 * symptoms. */
+	/* Sets of groups: related findings in them are left out, or become symptoms. */
 	unsigned replaces, explains;
 	const struct advice *advice; /* the first that fits is given; the last always does */
 };

@@ -158,8 +158,7 @@ static unsigned share_of_poller(const struct diagnosis *diagnosis, const struct 
 		       : 0;
 }
 
-/* A threaded NAPI poller does a card's softirq work, but the scheduler places it, and not the
- * interrupt. */
+/* A NAPI thread does a card's softirq work, but on the scheduler's CPU, not the interrupt's. */
 bool measure_poller(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;

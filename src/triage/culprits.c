@@ -106,8 +106,7 @@ void find_culprits(struct culprits *culprits, const struct traffic *traffic,
 	}
 	add_sampled(culprits, profile, &kernel_threads);
 	tally_deinit(&kernel_threads);
-	/* Most kernels charge a process the softirqs that interrupt it, which /proc/stat keeps
-	 * apart. */
+	/* Most kernels charge a process the softirqs that interrupt it; /proc/stat does not. */
 	for (size_t i = 0; i < culprits->count; i++) {
 		struct culprit *culprit = &culprits->list[i];
 

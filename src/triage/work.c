@@ -67,7 +67,7 @@ static const struct function *hottest(const struct profile *profile, const uint6
 	return ticks[best] > 0 ? &profile->functions[best] : NULL;
 }
 
-/* A function is meant if it has one of the roles, or without roles, the label in that dimension. */
+/* A function is meant if it has one of the roles, or else the label in that dimension. */
 static struct share work_share(const struct work *work, enum reach reach, unsigned roles,
 			       enum dimension_id by, const char *label)
 {
