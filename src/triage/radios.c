@@ -69,8 +69,8 @@ static bool tell_retries(const struct diagnosis *diagnosis, struct finding *find
 	finding->magnitude =
 		(unsigned)max_u64(share_of(retries, sent + retries), harm_of_loss(failures, sent));
 	if (retries > 0)
-		text_printf(&finding->evidence, "%u retries for every 100 frames, and ",
-			    percent_of(retries, sent));
+		text_printf(&finding->evidence, "%" PRIu64 " retries for every 100 frames, and ",
+			    scale(retries, 100, sent));
 	text_printf(&finding->evidence, "%u%% of the frames are given up",
 		    percent_of(failures, sent));
 	return is_at_least_per_second(diagnosis, sent, FEWEST_FRAMES) &&
