@@ -93,13 +93,18 @@ static bool may_lead_as_subsystem(const struct function *function)
 	return !is_told_elsewhere(function) && tells_subsystem(function);
 }
 
-/* A driver has a good part of each packet's work to do, and a virtual card's kick is the host's. */
-static bool is_only_a_driver(struct share share)
+/*
+ * Whatever brings the packets is the load, not its cost: the kernel's generator takes all the time
+ * that it gets, a driver has a good part of each packet's work to do, and a virtual card's kick is
+ * the host's.
+ */
+static bool only_brings_packets(struct share share)
 {
-	return share.top && equal(share.top->subsystem, "driver") &&
-	       (share.percent < DOMINANT_AS_DRIVER ||
-		matches_any("vp_notify* vm_notify* virtqueue_notify virtqueue_kick*",
-			    share.spent_on->name));
+	if (!share.top || !equal(share.top->subsystem, "driver"))
+		return share.top && equal(share.top->module, "pktgen");
+	return share.percent < DOMINANT_AS_DRIVER ||
+	       matches_any("vp_notify* vm_notify* virtqueue_notify virtqueue_kick*",
+			   share.spent_on->name);
 }
 
 bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
@@ -109,7 +114,7 @@ bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
 	uint64_t packets = diagnosis->traffic->packets;
 	uint64_t period_ns = diagnosis->profile->facts.period_ns;
 
-	if (!share.label || is_only_a_driver(share))
+	if (!share.label || only_brings_packets(share))
 		return false;
 	set_subject(finding, share.label);
 	finding->variant = share.top->subsystem == share.label ? "unknown" : share.top->subsystem;
@@ -132,7 +137,7 @@ bool measure_subsystem(const struct diagnosis *diagnosis, struct finding *findin
 {
 	struct share share = of_heaviest(diagnosis->work, BY_SUBSYSTEM, 0, may_lead_as_subsystem);
 
-	if (!dominates(finding, share) || is_only_a_driver(share))
+	if (!dominates(finding, share) || only_brings_packets(share))
 		return false;
 	set_subject(finding, share.label);
 	finding->variant = share.label;
@@ -184,7 +189,7 @@ bool measure_function(const struct diagnosis *diagnosis, struct finding *finding
 	struct share share = of_heaviest(work, BY_FUNCTION, 0, may_lead_alone);
 
 	finding->variant = has_whole_chains(work->profile) ? NULL : "unasked";
-	if (share.percent < DOMINANT || is_only_a_driver(share))
+	if (share.percent < DOMINANT || only_brings_packets(share))
 		return !work->cpu && finds_housekeeping(diagnosis->traffic, work, finding);
 	set_subject(finding, share.top->name);
 	add_function_label(&finding->title, share.top);
