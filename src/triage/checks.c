@@ -205,6 +205,9 @@ const struct check checks[] = {
 		    .variant = "module" },
 		  { "find what asks for %0 at that pace, and have it ask less often",
 		    .variant = "kernel" },
+		  { "only its end was seen; --source sampler names the code, where the kernel has "
+		    "perf events. Else unload each driver in turn, and compare",
+		    .variant = "end" },
 		  { "run %0 without its real-time priority, or on another CPU; it may then run "
 		    "late itself",
 		    .variant = "process" },

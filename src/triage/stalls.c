@@ -16,14 +16,15 @@ static void add_culprit(struct finding *finding, const struct stall *stall)
 
 	if (function.name[0]) {
 		/* Without its caller, all that is known is where interrupts came back on. */
-		text_add(&finding->title,
-			 matches_any("*irq_restore *irqrestore *unlock_irq", function.name)
-				 ? ", up to "
-				 : ", in ");
+		bool is_end = matches_any("*irq_restore *irqrestore *unlock_irq", function.name);
+
+		text_add(&finding->title, is_end ? ", up to " : ", in ");
 		add_function_label(&finding->title, &function);
 		if (function_is_nameless(&function))
 			text_printf(&finding->title, " at 0x%s", stall->words[STALL_ADDRESS]);
 		finding->variant = function_is_in_module(&function) ? "module" : "kernel";
+		if (is_end)
+			finding->variant = "end";
 		set_subject(finding,
 			    function_is_in_module(&function) ? function.module : function.name);
 	} else if (process[0]) {

@@ -64,6 +64,10 @@ verdict 'gaps that end anywhere' calm
 run triage w.snap
 says '90 ms'
 
+run triage "$fixtures/windows/home-kmod-interrupts-off.snap.gz"
+says 'only its end was seen'
+omits 'what asks for _raw_spin_unlock'
+
 # A program holds packets up only if their threads wait for it.
 capture "$(held real-time 1000 300 0 backup)" "$(held real-time 3000 300 0 backup)"
 task box 7 napi/wan-1 0 590
