@@ -134,7 +134,8 @@ bool measure_cpu_clock(const struct diagnosis *diagnosis, struct finding *findin
 		text_add(&finding->evidence, "scaling_max_freq allows no more");
 	} else {
 		finding->variant = equal(words[CLOCK_GOVERNOR], "performance") ? NULL : "governor";
-		text_printf(&finding->evidence, "its governor is %s", words[CLOCK_GOVERNOR]);
+		text_printf(&finding->evidence, "its governor is %s",
+			    words[CLOCK_GOVERNOR][0] ? words[CLOCK_GOVERNOR] : "not known");
 	}
 	free(copy);
 	return mhz > 0 && mhz <= scale(highest, LOW_CLOCK_PERCENT, 100);

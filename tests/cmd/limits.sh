@@ -72,6 +72,8 @@ station 8333 0 0 0 0 60
 first_is not-cpu 'room to spare' w.snap
 station 8333 8333 8333 0 0 3000
 first_is wifi-retries '100 retries for every 100 frames, and 0% of the frames are given up; its signal is -71 dBm' w.snap
+station 8333 25000 25000 0 0 3000
+first_is wifi-retries '300 retries for every 100 frames' w.snap
 station 8333 2500 2500 0 0 3000
 first_is not-cpu 'room to spare' w.snap
 station 8333 0 0 0 30 3000 'row lan/channel 10000 9000 500 | 2412'
@@ -103,6 +105,8 @@ download && clock 400000 1600000 ondemand
 finds 'not-cpu, cpu-clock'
 cpus '0 0 0 0 1000' '0 0 0 0 1000'
 first_is cpu-clock 'CPU0 runs at 400 of its 1600 MHz: its governor is ondemand'
+clock 400000 1600000 ''
+first_is cpu-clock 'its governor is not known'
 clock 800000 800000 performance
 first_is cpu-clock 'scaling_max_freq allows no more'
 put new/sys/class/thermal/cooling_device0/type cpufreq-cpu0 && put new/sys/class/thermal/cooling_device0/cur_state 2
