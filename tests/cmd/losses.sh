@@ -78,6 +78,9 @@ first_is socket-buffer 'of dnsd on UDP port 53 overflows: 750 drops/s, 75.0%'
 kticks save -o window.snap old new
 same 'a snapshot says the same' "$(kticks triage old new -f json 2>err | sed -n '/"findings"/,$p')" \
 	"$(kticks triage window.snap -f json 2>err | sed -n '/"findings"/,$p')"
+process 40 '' 0 0
+kticks save -o window.snap old new
+first_is socket-buffer 'buffer of UDP port 53 overflows' window.snap
 
 router 10000
 put old/proc/net/dev 'tun0: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' && put new/proc/net/dev 'tun0: 0 0 0 0 0 0 0 0 9000 90 0 910 0 0 0 0' || exit
