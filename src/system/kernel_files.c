@@ -13,6 +13,13 @@
 #define PROC_MAGIC 0x9fa0
 #define SYSFS_MAGIC 0x62656572
 
+struct walk {
+	char *folder;
+	const char *patterns;
+	bool (*visit)(void *context, const char *path);
+	void *context;
+};
+
 /* 0 if it cannot be told. */
 static long file_system_type(const char *path)
 {
@@ -37,6 +44,25 @@ bool is_kernel_file(const char *path)
 	long type = file_system_type(path);
 
 	return type == PROC_MAGIC || type == SYSFS_MAGIC;
+}
+
+static bool visit_if_matching(void *context, const char *name)
+{
+	const struct walk *walk = context;
+	char *path = path_under(walk->folder, name);
+	bool goes_on = !matches_any(walk->patterns, name) || walk->visit(walk->context, path);
+
+	free(path);
+	return goes_on;
+}
+
+void walk_folder(const char *root, const char *relative, const char *patterns,
+		 bool (*visit)(void *context, const char *path), void *context)
+{
+	struct walk walk = { path_under(root, relative), patterns, visit, context };
+
+	visit_folder(walk.folder, visit_if_matching, &walk, IGNORED);
+	free(walk.folder);
 }
 
 void add_first_word(struct text *words, const char *folder, const char *file)

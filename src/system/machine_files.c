@@ -14,29 +14,12 @@
 /* An OOM kill takes about a hundred. The rest of a flood waits for the next reading. */
 enum { MOST_MESSAGES = 2000, LONGEST_MESSAGE = 8192 };
 
-struct walk {
-	struct grid *grid;
-	char *folder;
-};
-
-static void walk_folder(struct grid *grid, const char *root, const char *relative,
-			bool (*visit)(void *walk, const char *name))
-{
-	struct walk walk = { grid, path_under(root, relative) };
-
-	visit_folder(walk.folder, visit, &walk, IGNORED);
-	free(walk.folder);
-}
-
-/* The clock at one instant may be high only because we are running, so the mean is better where it
- * is kept. */
-static bool add_clock(void *context, const char *name)
+/* The present clock may be high only because we are running, so the mean is taken too. */
+static bool add_clock(void *grid, const char *folder)
 {
 	static const char *const files[CLOCK_WORDS] = { "scaling_cur_freq", "scaling_max_freq",
 							"cpuinfo_max_freq", "scaling_governor" };
-	struct walk *walk = context;
-	char *folder = path_under(walk->folder, name),
-	     *times = read_if_there(folder, "stats/time_in_state"), *cursor = times;
+	char *times = read_if_there(folder, "stats/time_in_state"), *cursor = times;
 	uint64_t sums[2] = { 0 }, khz, time;
 	struct text words = { 0 };
 
@@ -45,44 +28,37 @@ static bool add_clock(void *context, const char *name)
 		sums[0] += time;
 		sums[1] += khz / 1000 * time;
 	}
-	for (size_t i = 0; starts_with(name, "policy") && i < CLOCK_WORDS; i++)
+	for (size_t i = 0; i < CLOCK_WORDS; i++)
 		add_first_word(&words, folder, files[i]);
-	if (words.bytes)
-		grid_add_numbers(walk->grid, name, sums, COUNT_OF(sums), words.bytes);
+	grid_add_numbers(grid, base_name(folder), sums, COUNT_OF(sums), words.bytes);
 	free(times);
-	free(folder);
 	return true;
 }
 
 void gather_clocks(struct grid *grid, const char *root, const struct counters *before)
 {
 	(void)before;
-	walk_folder(grid, root, "sys/devices/system/cpu/cpufreq", add_clock);
+	walk_folder(root, "sys/devices/system/cpu/cpufreq", "policy*", add_clock, grid);
 }
 
-static bool add_cooling(void *context, const char *name)
+static bool add_cooling(void *grid, const char *folder)
 {
-	struct walk *walk = context;
-	char *folder = path_under(walk->folder, name);
 	struct text words = { 0 };
 
-	if (starts_with(name, "cooling")) {
-		add_first_word(&words, folder, "type");
-		/* A fan's state may come over a slow bus. */
-		if (matches_any("*cpufreq* Processor*", words.bytes))
-			add_first_word(&words, folder, "cur_state");
-		if (is_digit(strchr(words.bytes, ' ')[1]) && !ends_with(words.bytes, " 0 "))
-			grid_add_number(walk->grid, name, 1, NULL);
-	}
+	add_first_word(&words, folder, "type");
+	/* A fan's state may come over a slow bus. */
+	if (matches_any("*cpufreq* Processor*", words.bytes))
+		add_first_word(&words, folder, "cur_state");
+	if (is_digit(after_words(words.bytes, 1)[0]) && !ends_with(words.bytes, " 0 "))
+		grid_add_number(grid, base_name(folder), 1, NULL);
 	text_deinit(&words);
-	free(folder);
 	return true;
 }
 
 void gather_cooling(struct grid *grid, const char *root, const struct counters *before)
 {
 	if (counter_was_seen(before, COUNTER_CLOCKS))
-		walk_folder(grid, root, "sys/class/thermal", add_cooling);
+		walk_folder(root, "sys/class/thermal", "cooling*", add_cooling, grid);
 }
 
 void parse_memory(struct grid *grid, char *text, const struct tally *online)

@@ -11,6 +11,7 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "system/kernel_files.h"
 #include "system/links.h"
 
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
@@ -31,11 +32,10 @@ enum {
 /* A server may have a million. */
 enum { MOST_DESCRIPTORS = 20000 };
 
-struct walk {
+struct owner_search {
 	struct grid *grid;
 	const struct counters *before;
-	char *proc;
-	const char *pid; /* whose descriptors are being looked at */
+	const char *process; /* the folder of the one whose descriptors are being looked at */
 	size_t descriptors;
 };
 
@@ -126,129 +126,108 @@ static const char *split_stat(char *stat, const char **fields)
 	return start + 1;
 }
 
-static char *read_of_process(const struct walk *walk, const char *pid, const char *folder,
-			     const char *file)
+static uint64_t waiting_ms_of(const char *process)
 {
-	char *relative = format_string("%s/%s%s", pid, folder, file),
-	     *content = read_if_there(walk->proc, relative);
-
-	free(relative);
-	return content;
-}
-
-static uint64_t waiting_ms_of(const struct walk *walk, const char *pid)
-{
-	char *statistics = read_of_process(walk, pid, "", "schedstat");
-	uint64_t nanoseconds = 0;
+	char *statistics = read_if_there(process, "schedstat");
 	const char *second = after_words(statistics ? statistics : "", 1);
+	uint64_t nanoseconds = 0;
 
 	scan_decimal(&second, &nanoseconds);
 	free(statistics);
 	return nanoseconds / 1000000;
 }
 
-static bool add_task(void *context, const char *pid)
+static char *describe_task(const char *name, const char *const *fields)
 {
-	struct walk *walk = context;
-	char *stat = is_digit(pid[0]) ? read_of_process(walk, pid, "", "stat") : NULL;
+	bool is_real_time = fields[PRIORITY][0] == '-' && fields[PRIORITY][1];
+
+	return format_string("%s %s %s:%s %s", is_real_time ? TASK_IN_REAL_TIME : fields[NICE],
+			     fields[PROCESSOR],
+			     equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u",
+			     fields[START_TIME], name);
+}
+
+static bool add_task(void *grid, const char *process)
+{
+	char *stat = read_if_there(process, "stat");
 	const char *fields[PROCESSOR + 1], *name = split_stat(stat, fields);
 
 	if (name) {
-		uint64_t numbers[] = { decimal_or_zero(fields[USER_TIME]),
-				       decimal_or_zero(fields[SYSTEM_TIME]),
-				       decimal_or_zero(fields[CHILDREN_USER]) +
-					       decimal_or_zero(fields[CHILDREN_SYSTEM]),
-				       matches_any(PACKET_THREADS, name) ? waiting_ms_of(walk, pid)
-									 : 0 };
+		uint64_t user = decimal_or_zero(fields[USER_TIME]);
+		uint64_t system = decimal_or_zero(fields[SYSTEM_TIME]);
+		uint64_t children = decimal_or_zero(fields[CHILDREN_USER]) +
+				    decimal_or_zero(fields[CHILDREN_SYSTEM]);
+		uint64_t waiting = matches_any(PACKET_THREADS, name) ? waiting_ms_of(process) : 0;
 
-		grid_add_number(walk->grid, PRESENCE_ROW, 0, NULL);
+		grid_add_number(grid, PRESENCE_ROW, 0, NULL);
 		/* Most kernel threads have never run for a tick, and such rows are not kept. */
-		if (numbers[TASK_USER] | numbers[TASK_SYSTEM] | numbers[TASK_CHILDREN] |
-		    numbers[TASK_WAITING])
-			grid_add_numbers(
-				walk->grid, pid, numbers,
-				TASK_WAITING + (numbers[TASK_WAITING] > 0),
-				format_string("%s %s %s:%s %s",
-					      fields[PRIORITY][0] == '-' && fields[PRIORITY][1]
-						      ? TASK_IN_REAL_TIME
-						      : fields[NICE],
-					      fields[PROCESSOR],
-					      equal(fields[MEMORY], "0") ? TASK_OF_THE_KERNEL : "u",
-					      fields[START_TIME], name));
+		if (user || system || children || waiting)
+			grid_add_numbers(grid, base_name(process),
+					 (uint64_t[]){ user, system, children, waiting },
+					 TASK_WAITING + (waiting > 0), describe_task(name, fields));
 	}
 	free(stat);
 	return true;
 }
 
-static void walk_processes(struct grid *grid, const char *root, const struct counters *before,
-			   bool (*visit)(void *walk, const char *pid))
-{
-	struct walk walk = { .grid = grid, .before = before, .proc = path_under(root, "proc") };
-
-	visit_folder(walk.proc, visit, &walk, IGNORED);
-	free(walk.proc);
-}
-
 void gather_tasks(struct grid *grid, const char *root, const struct counters *before)
 {
-	walk_processes(grid, root, before, add_task);
+	(void)before;
+	walk_folder(root, "proc", PROCESS_FOLDERS, add_task, grid);
 }
 
 static const enum counter_id socket_counters[] = { COUNTER_UDP, COUNTER_UDP6, COUNTER_RAW,
 						   COUNTER_PACKET_SOCKETS };
 
-static void add_owner(const struct walk *walk, const char *label)
+static void add_owner(const struct owner_search *search, const char *label)
 {
-	char *stat = read_of_process(walk, walk->pid, "", "stat");
+	char *stat = read_if_there(search->process, "stat");
 	const char *fields[PROCESSOR + 1];
 
-	grid_add_number(walk->grid, label, 0, split_stat(stat, fields));
+	grid_add_number(search->grid, label, 0, split_stat(stat, fields));
 	free(stat);
 }
 
-static void add_tun_owner(const struct walk *walk, const char *descriptor)
+static void add_tun_owner(const struct owner_search *search, const char *descriptor)
 {
-	char *info = read_of_process(walk, walk->pid, "fdinfo/", descriptor),
+	char *folder = path_under(search->process, "fdinfo");
+	char *info = read_if_there(folder, descriptor),
 	     *cursor = info ? strstr(info, "iff:") : NULL;
 	const char *name = cursor && next_word(&cursor) ? next_word(&cursor) : NULL;
 
 	if (name)
-		add_owner(walk, name);
+		add_owner(search, name);
 	free(info);
+	free(folder);
 }
 
-static bool look_at_descriptor(void *context, const char *descriptor)
+static bool look_at_descriptor(void *context, const char *link)
 {
-	struct walk *walk = context;
-	char *link = format_string("%s/%s/fd/%s", walk->proc, walk->pid, descriptor),
-	     target[32] = "";
-	char *inode = target + strlen("socket:[");
+	struct owner_search *search = context;
+	char target[32] = "", *inode = target + strlen("socket:[");
 
 	if (readlink(link, target, sizeof target - 1) > 0 && equal(target, "/dev/net/tun"))
-		add_tun_owner(walk, descriptor);
+		add_tun_owner(search, base_name(link));
 	inode[strcspn(inode, "]")] = '\0';
 	for (size_t i = 0; i < COUNT_OF(socket_counters) && starts_with(target, "socket:["); i++)
-		if (tally_find_string(&walk->before->grids[socket_counters[i]].labels, inode) !=
+		if (tally_find_string(&search->before->grids[socket_counters[i]].labels, inode) !=
 		    NOT_FOUND)
-			add_owner(walk, inode);
-	free(link);
-	return ++walk->descriptors < MOST_DESCRIPTORS;
+			add_owner(search, inode);
+	return ++search->descriptors < MOST_DESCRIPTORS;
 }
 
-static bool look_at_process(void *context, const char *pid)
+static bool look_at_process(void *context, const char *process)
 {
-	struct walk *walk = context;
-	char *folder = format_string("%s/%s/fd", walk->proc, pid);
+	struct owner_search *search = context;
 
-	walk->pid = pid;
-	if (is_digit(pid[0]))
-		visit_folder(folder, look_at_descriptor, walk, IGNORED);
-	free(folder);
-	return walk->descriptors < MOST_DESCRIPTORS;
+	search->process = process;
+	walk_folder(process, "fd", "*", look_at_descriptor, search);
+	return search->descriptors < MOST_DESCRIPTORS;
 }
 
 void gather_owners(struct grid *grid, const char *root, const struct counters *before)
 {
+	struct owner_search search = { .grid = grid, .before = before };
 	const struct grid *links = &before->grids[COUNTER_LINKS];
 	bool has_any = false;
 
@@ -262,5 +241,5 @@ void gather_owners(struct grid *grid, const char *root, const struct counters *b
 		free(copy);
 	}
 	if (has_any)
-		walk_processes(grid, root, before, look_at_process);
+		walk_folder(root, "proc", PROCESS_FOLDERS, look_at_process, &search);
 }
