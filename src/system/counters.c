@@ -198,9 +198,16 @@ bool is_flow(const char *label)
 
 uint64_t counters_row(const struct counters *counters, enum counter_id id, const char *label)
 {
-	size_t row = tally_find_string(&counters->grids[id].labels, label);
+	const struct grid_row *row = grid_find(&counters->grids[id], label);
 
-	return row == NOT_FOUND ? 0 : grid_value(&counters->grids[id], row, 0);
+	return row ? grid_row_value(row, 0) : 0;
+}
+
+/* The first row stays, since it shows that the counter exists. */
+static const char *unless_zero(const struct grid *grid, size_t row, const void *context)
+{
+	(void)context;
+	return row == 0 || grid_row_sum(grid, row) > 0 ? tally_string(&grid->labels, row) : NULL;
 }
 
 static void parse(struct counters *counters, size_t id)
@@ -297,7 +304,7 @@ void counters_read(struct counters *counters, struct instant *when, const char *
 			read_one(counters, id, root);
 		parse(counters, id);
 		if (table[id].kind == SPARSE)
-			grid_drop_zeros(&counters->grids[id]);
+			grid_relabel(&counters->grids[id], unless_zero, NULL);
 	}
 	/* How long it takes to read a copy says nothing about when it was made. */
 	if (!is_live_root(root)) {
@@ -341,7 +348,7 @@ void counters_between(struct counters *window, const struct counters *older,
 					newer->read_ms[COUNTER_UPTIME] -
 						older->read_ms[COUNTER_UPTIME]);
 		if (table[id].kind == SPARSE)
-			grid_drop_zeros(&window->grids[id]);
+			grid_relabel(&window->grids[id], unless_zero, NULL);
 		set_text(window, id, newer->texts[id]);
 	}
 	window->skew_ms = older->skew_ms + newer->skew_ms;

@@ -73,13 +73,10 @@ uint64_t cpu_total_ms(const struct grid_row *times)
 	return time_in(times, ALL_COLUMNS) * USER_HZ_MS;
 }
 
-static bool any_column_fell(const struct grid *older, const struct grid *newer, const char *cpu)
+static bool any_column_fell(const struct grid_row *then, const struct grid_row *now)
 {
-	size_t then = tally_find_string(&older->labels, cpu),
-	       now = tally_find_string(&newer->labels, cpu);
-
 	for (size_t column = 0; column <= CPU_STEAL; column++)
-		if (grid_value(newer, now, column) < grid_value(older, then, column))
+		if (grid_row_value(now, column) < grid_row_value(then, column))
 			return true;
 	return false;
 }
@@ -150,13 +147,14 @@ void find_uncounted_time(struct counters *window, const struct grid *older,
 	if (awake_ms + SHORTEST_SUSPENSION_MS <= elapsed_ms)
 		add_warning(&window->warnings, WARNING_SUSPENDED, NULL);
 	for (size_t row = 0; row < cpus->labels.count; row++) {
+		const char *cpu = tally_string(&cpus->labels, row);
 		struct grid_row *times = &cpus->rows[row];
 		uint64_t gap_ms = missing_ms(times, awake_ms);
 
 		/* What a column that fell should have gained is anyone's guess. */
 		if (times->count <= CPU_SOFTIRQ || !is_notable(gap_ms, awake_ms) ||
 		    percent_of(gap_ms, awake_ms) > MOST_UNCOUNTED_PERCENT ||
-		    any_column_fell(older, newer, tally_string(&cpus->labels, row)))
+		    any_column_fell(grid_find(older, cpu), grid_find(newer, cpu)))
 			continue;
 		while (times->count < CPU_COLUMNS)
 			grid_row_append(times, 0);

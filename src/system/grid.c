@@ -23,6 +23,13 @@ void grid_row_append(struct grid_row *row, uint64_t value)
 	row->values[row->count++] = value;
 }
 
+struct grid_row *grid_find(const struct grid *grid, const char *label)
+{
+	size_t row = tally_find_string(&grid->labels, label);
+
+	return row == NOT_FOUND ? NULL : &grid->rows[row];
+}
+
 /* The row with that label, which is added if need be. */
 static struct grid_row *row_called(struct grid *grid, const char *label)
 {
@@ -37,7 +44,7 @@ static struct grid_row *row_called(struct grid *grid, const char *label)
 
 void grid_add_row(struct grid *grid, const char *label, struct grid_row row, size_t fewest)
 {
-	if (row.count >= fewest && tally_find_string(&grid->labels, label) == NOT_FOUND) {
+	if (row.count >= fewest && !grid_find(grid, label)) {
 		*row_called(grid, label) = row;
 	} else {
 		free(row.description);
@@ -61,16 +68,6 @@ void grid_add_number(struct grid *grid, const char *label, uint64_t value, const
 	grid_add_numbers(grid, label, &value, 1, description ? copy_string(description) : NULL);
 }
 
-void grid_count(struct grid *grid, const char *label)
-{
-	struct grid_row *row = row_called(grid, label);
-
-	if (row->count > 0)
-		row->values[0]++;
-	else
-		grid_row_append(row, 1);
-}
-
 /* Where another grid has the same column, or NOT_FOUND. */
 static size_t same_column(const struct grid *grid, size_t column, const struct grid *other)
 {
@@ -89,27 +86,25 @@ void grid_between(struct grid *grid, const struct grid *older, const struct grid
 		  grid_gain *gain, bool are_sparse, uint64_t elapsed_ms)
 {
 	static const struct grid_row zeros;
+
 	for (size_t column = 0; column < newer->cpus.count; column++)
 		if (same_column(newer, column, older) != NOT_FOUND)
 			tally_intern(&grid->cpus, tally_string(&newer->cpus, column));
 	for (size_t row = 0; row < newer->labels.count; row++) {
 		const char *label = tally_string(&newer->labels, row);
-		size_t old_row = tally_find_string(&older->labels, label);
-		const struct grid_row *now = &newer->rows[row];
-		const struct grid_row *then = old_row != NOT_FOUND ? &older->rows[old_row]
-					      : are_sparse && older->labels.count > 0 ? &zeros
-										      : NULL;
+		const struct grid_row *then = grid_find(older, label);
+		struct movement movement = { &newer->rows[row], then ? then : &zeros, 0, 0,
+					     elapsed_ms };
 		struct grid_row gains = { 0 };
 
-		for (size_t column = 0; then && column < now->count; column++) {
-			size_t old_column = same_column(newer, column, older);
-
-			if (old_column != NOT_FOUND)
-				grid_row_append(&gains,
-						gain(&(struct movement){ now, then, column,
-									 old_column, elapsed_ms }));
+		if (!then && !(are_sparse && older->labels.count > 0))
+			continue;
+		for (; movement.column < movement.now->count; movement.column++) {
+			movement.old_column = same_column(newer, movement.column, older);
+			if (movement.old_column != NOT_FOUND)
+				grid_row_append(&gains, gain(&movement));
 		}
-		copy_description(&gains, now);
+		copy_description(&gains, movement.now);
 		grid_add_row(grid, label, gains, 1);
 	}
 }
@@ -137,18 +132,18 @@ void grid_add(struct grid *sum, const struct grid *part)
 		grid_add_to_row(sum, tally_string(&part->labels, row), part, row);
 }
 
-void grid_drop_zeros(struct grid *grid)
+void grid_relabel(struct grid *grid, row_fate *fate, const void *context)
 {
-	struct grid old = *grid;
+	struct grid kept = { 0 };
 
-	*grid = (struct grid){ 0 };
-	for (size_t row = 0; row < old.labels.count; row++) {
-		if (row == 0 || grid_row_sum(&old, row) > 0) {
-			grid_add_row(grid, tally_string(&old.labels, row), old.rows[row], 0);
-			old.rows[row] = (struct grid_row){ 0 };
-		}
+	for (size_t row = 0; row < grid->labels.count; row++) {
+		const char *label = fate(grid, row, context);
+
+		if (label)
+			grid_add_to_row(&kept, label, grid, row);
 	}
-	grid_deinit(&old);
+	grid_deinit(grid);
+	*grid = kept;
 }
 
 char *grid_row_words(const struct grid_row *row, const char **words, size_t count)

@@ -28,8 +28,8 @@ void grid_add_number(struct grid *grid, const char *label, uint64_t value, const
 /* It takes over the description, which may be NULL. */
 void grid_add_numbers(struct grid *grid, const char *label, const uint64_t *values, size_t count,
 		      char *description);
-/* Adds 1 to the row's one number. */
-void grid_count(struct grid *grid, const char *label);
+/* NULL if there is none. */
+struct grid_row *grid_find(const struct grid *grid, const char *label);
 
 /* One value, with its row at both ends of a window. */
 struct movement {
@@ -48,8 +48,10 @@ typedef uint64_t grid_gain(const struct movement *movement);
  */
 void grid_between(struct grid *grid, const struct grid *older, const struct grid *newer,
 		  grid_gain *gain, bool are_sparse, uint64_t elapsed_ms);
-/* Drops the rows that have only zeros, but never the first. */
-void grid_drop_zeros(struct grid *grid);
+/* The label under which a row goes on, or NULL if it is dropped. */
+typedef const char *row_fate(const struct grid *grid, size_t row, const void *context);
+/* Rows that get the same label are added up. */
+void grid_relabel(struct grid *grid, row_fate *fate, const void *context);
 /* Rows and CPUs are matched by label. */
 void grid_add(struct grid *sum, const struct grid *part);
 /* The same for one row, which may get another label. */

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/lines.h"
+#include "base/memory.h"
 #include "base/parse.h"
 #include "system/kernel_files.h"
 
@@ -79,14 +80,18 @@ void parse_memory(struct grid *grid, char *text, const struct tally *online)
 
 void parse_kernel_message(struct grid *grid, const char *record)
 {
-	const char *killed = strstr(record, "Killed process "),
-		   *name = killed ? strchr(killed, '(') : NULL;
-	char *label =
-		name ? format_string(KILLED_ROW "%.*s", (int)strcspn(name + 1, ")\n"), name + 1)
-		     : NULL;
+	const char *killed = strstr(record, "Killed process ");
+	const char *name = killed ? strchr(killed, '(') : NULL;
+	char *label;
 
-	if (label || strstr(record, "page allocation failure"))
-		grid_count(grid, label ? label : FAILED_ALLOCATIONS_ROW);
+	if (name)
+		label = format_string(KILLED_ROW "%.*s", (int)strcspn(name + 1, ")\n"), name + 1);
+	else if (strstr(record, "page allocation failure"))
+		label = copy_string(FAILED_ALLOCATIONS_ROW);
+	else
+		return;
+	grid_add_number(grid, label, 0, NULL);
+	grid_find(grid, label)->values[0]++;
 	free(label);
 }
 

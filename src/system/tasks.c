@@ -80,8 +80,8 @@ bool have_same_start(const struct grid_row *a, const struct grid_row *b)
 	return !first || !second || first == second;
 }
 
-/* Boots can repeat an id and a start, so the name must agree too. A kernel thread's changes with
- * its work. */
+/* Boots can repeat an id and a start, so the name must agree too, unless it is a kernel thread's,
+ * which changes with its work. */
 static bool is_same_process(const struct grid_row *a, const struct grid_row *b)
 {
 	struct task first = task_of("", a), second = task_of("", b);
@@ -92,22 +92,19 @@ static bool is_same_process(const struct grid_row *a, const struct grid_row *b)
 
 void tasks_add(struct grid *sum, const struct grid *part)
 {
-	struct text label = { 0 };
-
 	for (size_t row = 0; row < part->labels.count; row++) {
-		size_t held;
+		const char *pid = tally_string(&part->labels, row);
+		const struct grid_row *held = grid_find(sum, pid);
+		char *label = NULL;
 
-		text_truncate(&label, 0);
-		text_add(&label, tally_string(&part->labels, row));
-		held = tally_find_string(&sum->labels, text_string(&label));
-		if (held != NOT_FOUND && !is_same_process(&sum->rows[held], &part->rows[row])) {
-			struct task task = task_of("", &part->rows[row]);
+		if (held && !is_same_process(held, &part->rows[row])) {
+			struct task task = task_of(pid, &part->rows[row]);
 
-			text_printf(&label, "/%" PRIu64 "/%s", task.start, task.name);
+			label = format_string("%s/%" PRIu64 "/%s", pid, task.start, task.name);
 		}
-		grid_add_to_row(sum, text_string(&label), part, row);
+		grid_add_to_row(sum, label ? label : pid, part, row);
+		free(label);
 	}
-	text_deinit(&label);
 }
 
 /* Returns the name, which is in parentheses and may hold any byte, or NULL. */
@@ -210,8 +207,7 @@ static bool look_at_descriptor(void *context, const char *link)
 		add_tun_owner(search, base_name(link));
 	inode[strcspn(inode, "]")] = '\0';
 	for (size_t i = 0; i < COUNT_OF(socket_counters) && starts_with(target, "socket:["); i++)
-		if (tally_find_string(&search->before->grids[socket_counters[i]].labels, inode) !=
-		    NOT_FOUND)
+		if (grid_find(&search->before->grids[socket_counters[i]], inode))
 			add_owner(search, inode);
 	return ++search->descriptors < MOST_DESCRIPTORS;
 }

@@ -60,106 +60,81 @@ static uint64_t find_cut(const struct counters *counters, enum counter_id id, si
 }
 
 struct cut {
+	const struct counters *counters;
+	enum counter_id id;
 	uint64_t weight;
-	struct network network;
+	struct network network; /* empty in the small build */
 };
 
-/* `fate` gives the label under which a row goes on, or NULL. */
-static void relabel(struct counters *counters, enum counter_id id, const struct cut *cut,
-		    const char *(*fate)(const struct counters *, enum counter_id, size_t row,
-					const struct cut *cut))
+static const char *fate_by_weight(const struct grid *grid, size_t row, const void *context)
 {
-	struct grid *grid = &counters->grids[id], kept = { 0 };
-
-	for (size_t row = 0; row < grid->labels.count; row++) {
-		const char *label = fate(counters, id, row, cut);
-
-		if (label)
-			grid_add_to_row(&kept, label, grid, row);
-	}
-	grid_deinit(grid);
-	*grid = kept;
-}
-
-/* A sum of interfaces is right only if it is known which of them count the same packets. */
-static const char *label_for_sum(const struct network *network, size_t row, const char *label)
-{
-	if (!network->links || equal(label, "lo"))
-		return label;
-	return network->links[row].is_stacked ? STACKED_ROW : OTHER_ROW;
-}
-
-static const char *fate_by_weight(const struct counters *counters, enum counter_id id, size_t row,
-				  const struct cut *cut)
-{
-	const char *label = tally_string(&counters->grids[id].labels, row);
-
-	uint64_t weight = weigh(counters, id, row);
+	const struct cut *cut = context;
+	const char *label = tally_string(&grid->labels, row);
+	uint64_t weight = weigh(cut->counters, cut->id, row);
 
 	if (weight > cut->weight)
 		return label;
-	if (weight == 0 || counter_rest(id) == REST_IS_DROPPED)
+	if (weight == 0 || counter_rest(cut->id) == REST_IS_DROPPED)
 		return NULL;
-	return id == COUNTER_INTERFACES ? label_for_sum(&cut->network, row, label) : OTHER_ROW;
+	if (cut->id != COUNTER_INTERFACES)
+		return OTHER_ROW;
+	/* A sum of interfaces is right only if it is known which of them count the same packets. */
+	if (!cut->network.links || equal(label, "lo"))
+		return label;
+	return cut->network.links[row].is_stacked ? STACKED_ROW : OTHER_ROW;
 }
 
-static const char *fate_of_link(const struct counters *counters, enum counter_id id, size_t row,
-				const struct cut *cut)
+static const char *if_listed(const struct grid *grid, size_t row, const void *interfaces)
 {
-	const char *label = tally_string(&counters->grids[id].labels, row);
+	const char *label = tally_string(&grid->labels, row);
 
-	(void)cut;
-	return tally_find_string(&counters->grids[COUNTER_INTERFACES].labels, label) != NOT_FOUND
-		       ? label
-		       : NULL;
+	return grid_find(interfaces, label) ? label : NULL;
 }
 
 /* It has the description of the last that went into it, who must not get the blame for all. */
 static void describe_rest(struct grid *grid, const char *description)
 {
-	size_t row = tally_find_string(&grid->labels, OTHER_ROW);
+	struct grid_row *rest = grid_find(grid, OTHER_ROW);
 
-	if (row != NOT_FOUND) {
-		free(grid->rows[row].description);
-		grid->rows[row].description = copy_string(description);
+	if (rest) {
+		free(rest->description);
+		rest->description = copy_string(description);
 	}
 }
 
 void counters_thin(struct counters *counters, size_t most_rows)
 {
-	struct cut cut = { 0 };
+	struct cut cut = { .counters = counters };
+	struct grid *grids = counters->grids;
 
 	if (IS_FULL_BUILD) {
 		network_parse(&cut.network, counters);
 		find_stacking(&cut.network, counters);
 	}
-	for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
-		if (counter_rest(id) == REST_IS_KEPT ||
-		    counters->grids[id].labels.count <= most_rows)
+	for (; cut.id < COUNTER_COUNT; cut.id++) {
+		if (counter_rest(cut.id) == REST_IS_KEPT || grids[cut.id].labels.count <= most_rows)
 			continue;
-		cut.weight = find_cut(counters, id,
-				      id == COUNTER_INTERFACES ? MOST_INTERFACES : most_rows);
-		relabel(counters, id, &cut, fate_by_weight);
+		cut.weight = find_cut(counters, cut.id,
+				      cut.id == COUNTER_INTERFACES ? MOST_INTERFACES : most_rows);
+		grid_relabel(&grids[cut.id], fate_by_weight, &cut);
 	}
 	network_deinit(&cut.network);
-	relabel(counters, COUNTER_LINKS, NULL, fate_of_link);
-	describe_rest(&counters->grids[COUNTER_INTERRUPTS], OTHER_ROW);
-	describe_rest(&counters->grids[COUNTER_TASKS], "0 - " TASK_OF_THE_KERNEL " " OTHER_ROW);
+	grid_relabel(&grids[COUNTER_LINKS], if_listed, &grids[COUNTER_INTERFACES]);
+	describe_rest(&grids[COUNTER_INTERRUPTS], OTHER_ROW);
+	describe_rest(&grids[COUNTER_TASKS], "0 - " TASK_OF_THE_KERNEL " " OTHER_ROW);
 }
 
-static const char *fate_of_statistic(const struct counters *counters, enum counter_id id,
-				     size_t row, const struct cut *cut)
+static const char *if_matching(const struct grid *grid, size_t row, const void *patterns)
 {
-	const char *label = tally_string(&counters->grids[id].labels, row);
+	const char *label = tally_string(&grid->labels, row);
 
-	(void)cut;
-	return matches_any(ESSENTIAL_STATISTICS, label) ? label : NULL;
+	return matches_any(patterns, label) ? label : NULL;
 }
 
 void counters_keep_essentials(struct counters *counters)
 {
 	for (enum counter_id id = COUNTER_SNMP; id <= COUNTER_IP_CONNTRACK; id++)
-		relabel(counters, id, NULL, fate_of_statistic);
+		grid_relabel(&counters->grids[id], if_matching, ESSENTIAL_STATISTICS);
 	free(counters->texts[COUNTER_MODULES]);
 	counters->texts[COUNTER_MODULES] = NULL;
 }
