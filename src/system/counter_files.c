@@ -6,7 +6,6 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "base/ratio.h"
 
 enum { OLD_NET_DEV_COLUMNS = 11, NET_DEV_COLUMNS = 16, SOFTNET_CPU_COLUMN = 12, MOST_COLUMNS = 32 };
 enum { LONGEST_CONTROLLER = 200 };
@@ -28,12 +27,11 @@ static struct grid_row take_numbers(char **line, size_t most, bool hex)
 	}
 }
 
-void parse_cpu_times(struct grid *grid, char *text, const struct tally *online)
+void parse_cpu_times(struct grid *grid, char *text)
 {
 	bool has_cpu_rows = false;
 	char *line;
 
-	(void)online;
 	for (const char *cpu = strstr(text, "cpu"); cpu; cpu = strstr(cpu + 1, "cpu"))
 		has_cpu_rows |= is_digit(cpu[3]);
 	while ((line = next_line(&text))) {
@@ -47,20 +45,10 @@ void parse_cpu_times(struct grid *grid, char *text, const struct tally *online)
 	}
 }
 
-static void parse_cpu_header(struct grid *grid, char *line)
+void parse_per_cpu_counts(struct grid *grid, char *text)
 {
-	const char *word;
+	char *line, *word;
 
-	while ((word = next_word(&line)) && grid->cpus.count < MAX_CPUS)
-		if (starts_with(word, "CPU"))
-			tally_intern(&grid->cpus, word + 3);
-}
-
-void parse_per_cpu_counts(struct grid *grid, char *text, const struct tally *online)
-{
-	char *line;
-
-	(void)online;
 	while ((line = next_line(&text))) {
 		char *label = skip_blanks(line), *rest = strchr(label, ':');
 
@@ -72,7 +60,9 @@ void parse_per_cpu_counts(struct grid *grid, char *text, const struct tally *onl
 			row.description = *rest ? copy_string(rest) : NULL;
 			grid_add_row(grid, label, row, 1);
 		} else if (starts_with(label, "CPU") && grid->labels.count == 0) {
-			parse_cpu_header(grid, label);
+			while ((word = next_word(&line)) && grid->cpus.count < MAX_CPUS)
+				if (starts_with(word, "CPU"))
+					tally_intern(&grid->cpus, word + 3);
 		}
 	}
 	/* 2.0, and 2.4 on ARM, print no header. */
@@ -94,11 +84,10 @@ static void widen_old_interface(struct grid_row *row)
 	}
 }
 
-void parse_interfaces(struct grid *grid, char *text, const struct tally *online)
+void parse_interfaces(struct grid *grid, char *text)
 {
 	char *line;
 
-	(void)online;
 	while ((line = next_line(&text))) {
 		char *rest = strrchr(line, ':');
 		struct grid_row row;
@@ -113,12 +102,11 @@ void parse_interfaces(struct grid *grid, char *text, const struct tally *online)
 	}
 }
 
-/* On older kernels a row does not name its CPU: it is the next one that is online. */
 void parse_softnet(struct grid *grid, char *text, const struct tally *online)
 {
 	char *line;
 
-	while ((line = next_line(&text))) {
+	while (text && (line = next_line(&text))) {
 		struct grid_row row = take_numbers(&line, MOST_COLUMNS, true);
 		size_t position = grid->labels.count;
 		bool names_cpu = row.count > SOFTNET_CPU_COLUMN;
@@ -134,20 +122,18 @@ void parse_softnet(struct grid *grid, char *text, const struct tally *online)
 	}
 }
 
-void parse_dev_stat(struct grid *grid, char *text, const struct tally *online)
+void parse_dev_stat(struct grid *grid, char *text)
 {
 	char *line;
 
-	(void)online;
 	while ((line = next_line(&text)))
 		grid_add_row(grid, "0", take_numbers(&line, 1, true), 1);
 }
 
-void parse_net_profile(struct grid *grid, char *text, const struct tally *online)
+void parse_net_profile(struct grid *grid, char *text)
 {
 	char *line;
 
-	(void)online;
 	while ((line = next_line(&text))) {
 		const char *label = next_word(&line);
 
@@ -173,8 +159,7 @@ static bool ends_controller(const char *text, size_t end)
  */
 const char *interrupt_devices(const struct grid *grid, size_t row)
 {
-	const char *text = grid->rows[row].description ? grid->rows[row].description : "";
-	const char *devices = text;
+	const char *text = grid_description(grid, row), *devices = text;
 	size_t length = (size_t)min_u64(strcspn(text, ","), LONGEST_CONTROLLER);
 
 	if (!is_digit(tally_string(&grid->labels, row)[0]))

@@ -37,11 +37,12 @@ enum {
 enum { SOFTNET_PROCESSED, SOFTNET_DROPPED, SOFTNET_SQUEEZED };
 enum { SLOT_HITS, SLOT_HIGH, SLOT_LOW, SLOT_IRQ_HIGH, SLOT_IRQ_LOW };
 
-/* `online` lists the CPUs, for files whose rows do not name theirs. */
-typedef void counter_parser(struct grid *grid, char *text, const struct tally *online);
+typedef void counter_parser(struct grid *grid, char *text);
 
-counter_parser parse_cpu_times, parse_per_cpu_counts, parse_interfaces, parse_softnet,
-	parse_dev_stat, parse_net_profile;
+counter_parser parse_cpu_times, parse_per_cpu_counts, parse_interfaces, parse_dev_stat,
+	parse_net_profile;
+/* `online` lists the CPUs, since older kernels do not name them here. The text may be NULL. */
+void parse_softnet(struct grid *grid, char *text, const struct tally *online);
 
 /* "eth0, wlan0" from a row of /proc/interrupts, without the controller. Borrowed. */
 const char *interrupt_devices(const struct grid *grid, size_t row);

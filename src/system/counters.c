@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
@@ -19,61 +18,51 @@
 #include "system/tasks.h"
 #include "system/wifi.h"
 
-/* A reading takes less than this unless the machine is overloaded, and its counts then stay exact.
- */
+/* Only on an overloaded machine does a reading take this long. Below it, counts stay exact. */
 #define NOTABLE_SKEW_MS 50
 /* A series leaves out a reading that took this long, for so many times as long again. */
 enum { SLOW_READING_MS = 100, SLOW_READING_REST = 3000 };
 
 enum counter_kind {
-	GROWING,  /* a window has its gain, and a span the sum */
-	SPARSE,   /* the same, but rows of zeros are left out, so a new row counts from 0 */
-	CLEARING, /* the same as GROWING, but each reading starts it from 0 */
-	GAUGE,    /* a window has its value at the end, and a span the highest of those */
 	SETTING,  /* only the latest matters */
+	GAUGE,    /* a window has its value at the end, and a span the highest of those */
+	CLEARING, /* each reading starts it from 0, and a span has the sum */
+	/* The rest grow. A window has their gain, and they differ in what a fall means. */
+	COUNTS,
+	CPU_TIMES,
+	TRAFFIC,
+	CLOCK_TIMES,
+	/* These are sparse too: rows of zeros are left out, so a new row counts from 0. */
+	STATISTICS,
+	TASK_TIMES,
 };
 
-/* Without `gather`, it is the file of its name. */
+static grid_gain *const gain_by_kind[] = {
+	[COUNTS] = gain_of_counter,       [CPU_TIMES] = gain_of_cpu_time,
+	[TRAFFIC] = gain_of_interface,    [CLOCK_TIMES] = gain_of_statistic,
+	[STATISTICS] = gain_of_statistic, [TASK_TIMES] = gain_of_task,
+};
+
+/* Without `gather`, it is the file of its name. If that is no path, others fill it in. */
 struct counter {
 	const char *name;
 	enum counter_kind kind;
 	enum counter_scope scope;
 	enum counter_rest rest;
 	counter_parser *parse; /* for text that has rows */
-	grid_gain *gain;       /* for those that grow; it knows their width */
 	counter_gatherer *gather;
 };
 
-/* These are filled in by those who read /proc/stat, the drops and the samples. */
-static void gather_nothing(struct grid *grid, const char *root, const struct counters *before)
-{
-	(void)grid, (void)root, (void)before;
-}
-
-#define STATISTICS(path, parser)                                                         \
-	{                                                                                \
-		path, SPARSE, SCOPE_TRIAGE, .parse = (parser), .gain = gain_of_statistic \
-	}
-#define SOCKETS(path)                                                       \
-	{                                                                   \
-		path, SPARSE, SCOPE_TRIAGE, REST_IS_DROPPED, parse_sockets, \
-			.gain = gain_of_statistic                           \
-	}
-
 static const struct counter table[COUNTER_COUNT] = {
 	[COUNTER_UPTIME] = { "proc/uptime", .kind = SETTING },
-	[COUNTER_CPU_TIMES] = { "proc/stat", GROWING, .parse = parse_cpu_times,
-				.gain = gain_of_cpu_time },
-	[COUNTER_INTERRUPTS] = { "proc/interrupts", GROWING, .rest = REST_IS_ADDED_UP,
-				 .parse = parse_per_cpu_counts, .gain = gain_of_counter },
-	[COUNTER_SOFTIRQS] = { "proc/softirqs", GROWING, .parse = parse_per_cpu_counts,
-			       .gain = gain_of_counter },
-	[COUNTER_INTERFACES] = { "proc/net/dev", GROWING, .rest = REST_IS_ADDED_UP,
-				 .parse = parse_interfaces, .gain = gain_of_interface },
-	[COUNTER_SOFTNET] = { "proc/net/softnet_stat", GROWING, .parse = parse_softnet,
-			      .gain = gain_of_counter },
-	[COUNTER_DEV_STAT] = { "proc/net/dev_stat", GROWING, .parse = parse_dev_stat,
-			       .gain = gain_of_counter },
+	[COUNTER_CPU_TIMES] = { "proc/stat", CPU_TIMES, .parse = parse_cpu_times },
+	[COUNTER_INTERRUPTS] = { "proc/interrupts", COUNTS, .rest = REST_IS_ADDED_UP,
+				 .parse = parse_per_cpu_counts },
+	[COUNTER_SOFTIRQS] = { "proc/softirqs", COUNTS, .parse = parse_per_cpu_counts },
+	[COUNTER_INTERFACES] = { "proc/net/dev", TRAFFIC, .rest = REST_IS_ADDED_UP,
+				 .parse = parse_interfaces },
+	[COUNTER_SOFTNET] = { "proc/net/softnet_stat", .kind = COUNTS }, /* see counters_parse() */
+	[COUNTER_DEV_STAT] = { "proc/net/dev_stat", COUNTS, .parse = parse_dev_stat },
 	[COUNTER_MODULES] = { "proc/modules", .kind = SETTING },
 	[COUNTER_CONNTRACK_COUNT] = { CONNTRACK_COUNT_PATH, .kind = GAUGE },
 	[COUNTER_CONNTRACK_MAX] = { "proc/sys/net/netfilter/nf_conntrack_max", .kind = SETTING },
@@ -87,52 +76,64 @@ static const struct counter table[COUNTER_COUNT] = {
 				  .kind = SETTING },
 	[COUNTER_NET_PROFILE] = { "proc/net/profile", CLEARING, SCOPE_CLEARING,
 				  .parse = parse_net_profile },
-	[COUNTER_SNMP] = STATISTICS("proc/net/snmp", parse_snmp),
-	[COUNTER_SNMP6] = STATISTICS("proc/net/snmp6", parse_named_numbers),
-	[COUNTER_NETSTAT] = STATISTICS("proc/net/netstat", parse_snmp),
-	[COUNTER_XFRM] = STATISTICS("proc/net/xfrm_stat", parse_named_numbers),
-	[COUNTER_ARP_CACHE] = STATISTICS("proc/net/stat/arp_cache", parse_cache_statistics),
-	[COUNTER_NDISC_CACHE] = STATISTICS("proc/net/stat/ndisc_cache", parse_cache_statistics),
-	[COUNTER_CONNTRACK] = STATISTICS("proc/net/stat/nf_conntrack", parse_cache_statistics),
-	[COUNTER_IP_CONNTRACK] = STATISTICS("proc/net/stat/ip_conntrack", parse_cache_statistics),
-	[COUNTER_QDISCS] = { "qdiscs", GROWING, SCOPE_TRIAGE, REST_IS_DROPPED,
-			     .gain = gain_of_counter, .gather = gather_qdiscs },
-	[COUNTER_UDP] = SOCKETS("proc/net/udp"),
-	[COUNTER_UDP6] = SOCKETS("proc/net/udp6"),
-	[COUNTER_RAW] = SOCKETS("proc/net/raw"),
+	[COUNTER_SNMP] = { "proc/net/snmp", STATISTICS, SCOPE_TRIAGE, .parse = parse_snmp },
+	[COUNTER_SNMP6] = { "proc/net/snmp6", STATISTICS, SCOPE_TRIAGE,
+			    .parse = parse_named_numbers },
+	[COUNTER_NETSTAT] = { "proc/net/netstat", STATISTICS, SCOPE_TRIAGE, .parse = parse_snmp },
+	[COUNTER_XFRM] = { "proc/net/xfrm_stat", STATISTICS, SCOPE_TRIAGE,
+			   .parse = parse_named_numbers },
+	[COUNTER_ARP_CACHE] = { "proc/net/stat/arp_cache", STATISTICS, SCOPE_TRIAGE,
+				.parse = parse_cache_statistics },
+	[COUNTER_NDISC_CACHE] = { "proc/net/stat/ndisc_cache", STATISTICS, SCOPE_TRIAGE,
+				  .parse = parse_cache_statistics },
+	[COUNTER_CONNTRACK] = { "proc/net/stat/nf_conntrack", STATISTICS, SCOPE_TRIAGE,
+				.parse = parse_cache_statistics },
+	[COUNTER_IP_CONNTRACK] = { "proc/net/stat/ip_conntrack", STATISTICS, SCOPE_TRIAGE,
+				   .parse = parse_cache_statistics },
+	[COUNTER_QDISCS] = { "qdiscs", COUNTS, SCOPE_TRIAGE, REST_IS_DROPPED,
+			     .gather = gather_qdiscs },
+	[COUNTER_UDP] = { "proc/net/udp", STATISTICS, SCOPE_TRIAGE, REST_IS_DROPPED,
+			  .parse = parse_sockets },
+	[COUNTER_UDP6] = { "proc/net/udp6", STATISTICS, SCOPE_TRIAGE, REST_IS_DROPPED,
+			   .parse = parse_sockets },
+	[COUNTER_RAW] = { "proc/net/raw", STATISTICS, SCOPE_TRIAGE, REST_IS_DROPPED,
+			  .parse = parse_sockets },
 	[COUNTER_PACKET_SOCKETS] = { "proc/net/packet", SETTING, SCOPE_TRIAGE,
 				     .parse = parse_packet_sockets },
-	[COUNTER_NFQUEUE] = STATISTICS("proc/net/netfilter/nfnetlink_queue", parse_nfqueue),
+	[COUNTER_NFQUEUE] = { "proc/net/netfilter/nfnetlink_queue", STATISTICS, SCOPE_TRIAGE,
+			      .parse = parse_nfqueue },
 	[COUNTER_NEIGHBOUR_LIMIT] = { "proc/sys/net/ipv4/neigh/default/gc_thresh3", SETTING,
 				      .scope = SCOPE_TRIAGE },
-	[COUNTER_LINKS] = { "links", GROWING, SCOPE_TRIAGE, .gain = gain_of_counter,
-			    .gather = gather_links },
+	[COUNTER_LINKS] = { "links", COUNTS, SCOPE_TRIAGE, .gather = gather_links },
 	[COUNTER_CIPHERS] = { "proc/crypto", SETTING, SCOPE_TRIAGE, .parse = parse_fast_ciphers },
-	[COUNTER_TASKS] = { "processes", SPARSE, SCOPE_TRIAGE, REST_IS_ADDED_UP,
-			    .gain = gain_of_task, .gather = gather_tasks },
+	[COUNTER_TASKS] = { "processes", TASK_TIMES, SCOPE_TRIAGE, REST_IS_ADDED_UP,
+			    .gather = gather_tasks },
 	[COUNTER_OWNERS] = { "owners", SETTING, SCOPE_TRIAGE, .gather = gather_owners },
-	[COUNTER_FORKS] = { "forks", GROWING, .gain = gain_of_counter, .gather = gather_nothing },
-	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .rest = REST_IS_DROPPED,
-				 .gather = gather_nothing },
-	[COUNTER_STALLS] = { "stalls", CLEARING, .rest = REST_IS_DROPPED,
-			     .gather = gather_nothing },
-	[COUNTER_CARDS] = { "cards", SPARSE, SCOPE_TRIAGE, REST_IS_DROPPED,
-			    .gain = gain_of_statistic, .gather = gather_card_statistics },
-	[COUNTER_STATIONS] = { "stations", GROWING, SCOPE_TRIAGE, REST_IS_DROPPED,
-			       .gain = gain_of_counter, .gather = gather_stations },
-	[COUNTER_WIRELESS] = STATISTICS("proc/net/wireless", parse_wireless),
+	[COUNTER_FORKS] = { "forks", .kind = COUNTS },
+	[COUNTER_DROP_SITES] = { "drop-sites", CLEARING, .rest = REST_IS_DROPPED },
+	[COUNTER_STALLS] = { "stalls", CLEARING, .rest = REST_IS_DROPPED },
+	[COUNTER_CARDS] = { "cards", STATISTICS, SCOPE_TRIAGE, REST_IS_DROPPED,
+			    .gather = gather_card_statistics },
+	[COUNTER_STATIONS] = { "stations", COUNTS, SCOPE_TRIAGE, REST_IS_DROPPED,
+			       .gather = gather_stations },
+	[COUNTER_WIRELESS] = { "proc/net/wireless", STATISTICS, SCOPE_TRIAGE,
+			       .parse = parse_wireless },
 	[COUNTER_ROUTES] = { "proc/net/route", SETTING, SCOPE_TRIAGE, .gather = gather_routes },
-	[COUNTER_FLOWS] = { "flows", SPARSE, SCOPE_TRIAGE, REST_IS_DROPPED,
-			    .gain = gain_of_statistic, .gather = gather_flows },
-	[COUNTER_CLOCKS] = { "clocks", GROWING, SCOPE_TRIAGE, .gain = gain_of_statistic,
-			     .gather = gather_clocks },
+	[COUNTER_FLOWS] = { "flows", STATISTICS, SCOPE_TRIAGE, REST_IS_DROPPED,
+			    .gather = gather_flows },
+	[COUNTER_CLOCKS] = { "clocks", CLOCK_TIMES, SCOPE_TRIAGE, .gather = gather_clocks },
 	[COUNTER_COOLING] = { "cooling", SETTING, SCOPE_TRIAGE, .gather = gather_cooling },
-	[COUNTER_VMSTAT] = STATISTICS("proc/vmstat", parse_memory),
+	[COUNTER_VMSTAT] = { "proc/vmstat", STATISTICS, SCOPE_TRIAGE, .parse = parse_memory },
 	[COUNTER_MEMINFO] = { "proc/meminfo", SETTING, SCOPE_TRIAGE, .parse = parse_memory },
 	[COUNTER_KERNEL_LOG] = { "kernel-log", CLEARING, SCOPE_TRIAGE,
 				 .gather = gather_kernel_log },
 	[COUNTER_FIRMWARE] = { "firmware", SETTING, SCOPE_TRIAGE, .gather = gather_firmware },
 };
+
+static bool is_file(enum counter_id id)
+{
+	return !table[id].gather && strchr(table[id].name, '/');
+}
 
 enum counter_rest counter_rest(enum counter_id id)
 {
@@ -212,29 +213,31 @@ static const char *unless_zero(const struct grid *grid, size_t row, const void *
 
 static void parse(struct counters *counters, size_t id)
 {
-	if (!table[id].parse || !counters->texts[id])
+	char *text = counters->texts[id];
+
+	if (!table[id].parse || !text)
 		return;
 	/* The kernel writes a heading even where there is nothing to list. */
-	if (table[id].scope == SCOPE_TRIAGE && counters->texts[id][0])
+	if (table[id].scope == SCOPE_TRIAGE && text[0])
 		grid_add_number(&counters->grids[id], PRESENCE_ROW, 0, NULL);
-	table[id].parse(&counters->grids[id], counters->texts[id],
-			&counters->grids[COUNTER_CPU_TIMES].labels);
+	table[id].parse(&counters->grids[id], text);
 	set_text(counters, id, NULL);
 }
 
 void counters_parse(struct counters *counters, struct instant *when)
 {
+	uint64_t forks = number_after(counters->texts[COUNTER_CPU_TIMES], "processes");
+
 	when->uptime_ms = counters->duration_ms = number_after(counters->texts[COUNTER_UPTIME], "");
 	when->boot_time = number_after(counters->texts[COUNTER_CPU_TIMES], "btime") / 1000;
-	if (number_after(counters->texts[COUNTER_CPU_TIMES], "processes"))
-		grid_add_number(
-			&counters->grids[COUNTER_FORKS], "started",
-			number_after(counters->texts[COUNTER_CPU_TIMES], "processes") / 1000, NULL);
-	set_text(counters, COUNTER_UPTIME, NULL);
-	/* First, because it tells the others which CPUs are online. */
-	parse(counters, COUNTER_CPU_TIMES);
+	if (forks)
+		grid_add_number(&counters->grids[COUNTER_FORKS], "started", forks / 1000, NULL);
 	for (size_t id = 0; id < COUNTER_COUNT; id++)
 		parse(counters, id);
+	parse_softnet(&counters->grids[COUNTER_SOFTNET], counters->texts[COUNTER_SOFTNET],
+		      &counters->grids[COUNTER_CPU_TIMES].labels);
+	set_text(counters, COUNTER_SOFTNET, NULL);
+	set_text(counters, COUNTER_UPTIME, NULL);
 }
 
 bool counter_fetch(enum counter_id id, const char *root, char **text, struct error *error)
@@ -253,21 +256,21 @@ bool counter_fetch(enum counter_id id, const char *root, char **text, struct err
 static void read_one(struct counters *counters, enum counter_id id, const char *root)
 {
 	static uint64_t resting_until_ms[COUNTER_COUNT];
-	uint64_t began_ms = steady_ms();
+	uint64_t began_ms = steady_ms(), took_ms;
 	struct error error = { 0 };
 
 	if (counters->is_series && began_ms < resting_until_ms[id])
 		return;
 	if (table[id].gather)
 		table[id].gather(&counters->grids[id], root, counters);
-	else if (!counter_fetch(id, root, &counters->texts[id], &error))
+	else if (is_file(id) && !counter_fetch(id, root, &counters->texts[id], &error))
 		add_warning(&counters->warnings, WARNING_UNREAD_COUNTER,
 			    text_string(&error.message));
-	counters->read_ms[id] = (began_ms + steady_ms()) / 2;
+	took_ms = steady_ms() - began_ms;
+	counters->read_ms[id] = began_ms + took_ms / 2;
 	/* These hold the network's lock while they wait for the hardware. */
-	if ((id == COUNTER_CARDS || id == COUNTER_STATIONS) &&
-	    steady_ms() - began_ms >= SLOW_READING_MS)
-		resting_until_ms[id] = began_ms + (steady_ms() - began_ms) * SLOW_READING_REST;
+	if ((id == COUNTER_CARDS || id == COUNTER_STATIONS) && took_ms >= SLOW_READING_MS)
+		resting_until_ms[id] = began_ms + took_ms * SLOW_READING_REST;
 	error_deinit(&error);
 }
 
@@ -275,13 +278,13 @@ static void read_one(struct counters *counters, enum counter_id id, const char *
 static bool is_urgent(enum counter_id id)
 {
 	return id == COUNTER_UPTIME || id == COUNTER_QDISCS ||
-	       (table[id].gain && !table[id].gather);
+	       (table[id].kind >= COUNTS && is_file(id));
 }
 
 /* The list of modules is needed at both ends, to tell which came and left. */
 static bool is_needed_at_start(enum counter_id id)
 {
-	return table[id].gain || table[id].kind == CLEARING || id == COUNTER_MODULES;
+	return table[id].kind >= CLEARING || id == COUNTER_MODULES;
 }
 
 void counters_read(struct counters *counters, struct instant *when, const char *root,
@@ -303,7 +306,7 @@ void counters_read(struct counters *counters, struct instant *when, const char *
 		    (!is_only_start || is_needed_at_start(id)))
 			read_one(counters, id, root);
 		parse(counters, id);
-		if (table[id].kind == SPARSE)
+		if (table[id].kind >= STATISTICS)
 			grid_relabel(&counters->grids[id], unless_zero, NULL);
 	}
 	/* How long it takes to read a copy says nothing about when it was made. */
@@ -333,22 +336,24 @@ void counters_between(struct counters *window, const struct counters *older,
 {
 	/* A reading's duration is the uptime at which it was taken. */
 	uint64_t elapsed_ms = older->duration_ms ? less(newer->duration_ms, older->duration_ms) : 0;
+	uint64_t window_ms = newer->read_ms[COUNTER_UPTIME] - older->read_ms[COUNTER_UPTIME];
 
 	counters_deinit(window);
 	for (size_t id = 0; id < COUNTER_COUNT; id++) {
-		if (table[id].gain)
-			grid_between(&window->grids[id], &older->grids[id], &newer->grids[id],
-				     table[id].gain, table[id].kind == SPARSE, elapsed_ms);
+		grid_gain *gain = gain_by_kind[table[id].kind];
+		bool is_sparse = table[id].kind >= STATISTICS;
+		struct grid *grid = &window->grids[id];
+
+		if (gain)
+			grid_between(grid, &older->grids[id], &newer->grids[id], gain, is_sparse,
+				     elapsed_ms);
 		else
-			grid_add(&window->grids[id], &newer->grids[id]);
+			grid_add(grid, &newer->grids[id]);
 		/* Changes of carrier are events, and no rate. */
-		if (table[id].gain && id != COUNTER_LINKS && older->read_ms[id] &&
-		    newer->read_ms[id])
-			scale_to_window(&window->grids[id], newer->read_ms[id] - older->read_ms[id],
-					newer->read_ms[COUNTER_UPTIME] -
-						older->read_ms[COUNTER_UPTIME]);
-		if (table[id].kind == SPARSE)
-			grid_relabel(&window->grids[id], unless_zero, NULL);
+		if (gain && id != COUNTER_LINKS && older->read_ms[id] && newer->read_ms[id])
+			scale_to_window(grid, newer->read_ms[id] - older->read_ms[id], window_ms);
+		if (is_sparse)
+			grid_relabel(grid, unless_zero, NULL);
 		set_text(window, id, newer->texts[id]);
 	}
 	window->skew_ms = older->skew_ms + newer->skew_ms;

@@ -70,8 +70,7 @@ enum counter_scope {
 	SCOPE_CLEARING, /* those that a reading clears */
 };
 
-/* The first row of a counter that leaves out its zeros, so that it is never empty where it exists.
- */
+/* The first row of a counter that leaves out its zeros, so that it is never empty if it exists. */
 #define PRESENCE_ROW "."
 
 #define CONNTRACK_COUNT_PATH "proc/sys/net/netfilter/nf_conntrack_count"
@@ -98,8 +97,7 @@ struct counters {
 
 	struct grid grids[COUNTER_COUNT]; /* of those that count */
 	char *texts[COUNTER_COUNT];       /* of gauges and settings; NULL where missing */
-	uint64_t read_ms[COUNTER_COUNT];  /* of the running kernel: when each was, on the steady
-					     clock */
+	uint64_t read_ms[COUNTER_COUNT];  /* when each was read, by steady_ms(); 0 for a copy */
 };
 
 /* Fills a counter's rows, given the counters before it. */

@@ -62,11 +62,10 @@ void gather_cooling(struct grid *grid, const char *root, const struct counters *
 		walk_folder(root, "sys/class/thermal", "cooling*", add_cooling, grid);
 }
 
-void parse_memory(struct grid *grid, char *text, const struct tally *online)
+void parse_memory(struct grid *grid, char *text)
 {
 	char *line;
 
-	(void)online;
 	while ((line = next_line(&text))) {
 		const char *name = next_word(&line);
 

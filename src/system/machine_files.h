@@ -2,7 +2,6 @@
 #ifndef KTICKS_SYSTEM_MACHINE_FILES_H
 #define KTICKS_SYSTEM_MACHINE_FILES_H
 
-#include "system/counter_files.h"
 #include "system/counters.h"
 
 /* A row for each cpufreq policy. Its numbers are the time, and the time multiplied by the MHz.

@@ -8,9 +8,7 @@
 #include "base/crc32.h"
 #include "base/files.h"
 #include "base/lines.h"
-#include "base/memory.h"
 #include "base/parse.h"
-#include "base/text.h"
 
 #define MOST_WORDS 32
 
@@ -23,22 +21,21 @@ enum { PACKET_PROTOCOL = 3, PACKET_INODE = 8 };
 enum { QUEUE_NUMBER = 0, QUEUE_FULL = 5, QUEUE_UNDELIVERED = 6 };
 
 /* Cuts the next line into words. Those that it lacks are NULL. */
-static bool next_words(char **text, const char **words)
+static bool next_words(char **text, char **words)
 {
 	char *line = next_line(text);
 
 	for (size_t i = 0; line && i < MOST_WORDS; i++)
-		words[i] = i == 0 || words[i - 1] ? next_word(&line) : NULL;
+		words[i] = next_word(&line);
 	return line != NULL;
 }
 
 /* A line of names, and then a line of numbers with the same first word. */
-void parse_snmp(struct grid *grid, char *text, const struct tally *online)
+void parse_snmp(struct grid *grid, char *text)
 {
 	const char *named = "", *name;
 	char *line, *names = NULL;
 
-	(void)online;
 	while ((line = next_line(&text))) {
 		const char *protocol = next_word(&line);
 
@@ -63,25 +60,22 @@ void parse_snmp(struct grid *grid, char *text, const struct tally *online)
 	}
 }
 
-void parse_named_numbers(struct grid *grid, char *text, const struct tally *online)
+void parse_named_numbers(struct grid *grid, char *text)
 {
-	const char *words[MOST_WORDS];
+	char *words[MOST_WORDS];
 	uint64_t value;
 
-	(void)online;
 	while (next_words(&text, words))
 		if (parse_decimal(words[1], &value))
 			grid_add_number(grid, words[0], value, NULL);
 }
 
-void parse_cache_statistics(struct grid *grid, char *text, const struct tally *online)
+void parse_cache_statistics(struct grid *grid, char *text)
 {
-	const char *names[MOST_WORDS], *words[MOST_WORDS];
+	char *names[MOST_WORDS], *words[MOST_WORDS], *header = strstr(text, "entries");
 	uint32_t sums[MOST_WORDS] = { 0 };
-	char *header = strstr(text, "entries");
 	uint64_t value;
 
-	(void)online;
 	if (!header || !next_words(&header, names))
 		return;
 	/* The sums wrap as their parts do. Every line repeats the number of entries. */
@@ -92,39 +86,34 @@ void parse_cache_statistics(struct grid *grid, char *text, const struct tally *o
 		grid_add_number(grid, names[i], sums[i], NULL);
 }
 
-void parse_sockets(struct grid *grid, char *text, const struct tally *online)
+void parse_sockets(struct grid *grid, char *text)
 {
-	const char *words[MOST_WORDS];
+	char *words[MOST_WORDS];
 	uint64_t drops;
 
-	(void)online;
 	while (next_words(&text, words))
 		if (parse_decimal(words[SOCKET_DROPS], &drops) && drops > 0)
 			grid_add_number(grid, words[SOCKET_INODE], drops, words[SOCKET_ADDRESS]);
 }
 
-void parse_packet_sockets(struct grid *grid, char *text, const struct tally *online)
+void parse_packet_sockets(struct grid *grid, char *text)
 {
-	const char *words[MOST_WORDS];
+	char *words[MOST_WORDS];
 
-	(void)online;
 	while (next_words(&text, words))
 		if (words[PACKET_INODE] && equal(words[PACKET_PROTOCOL], "0003"))
 			grid_add_number(grid, words[PACKET_INODE], 0, NULL);
 }
 
-void parse_wireless(struct grid *grid, char *text, const struct tally *online)
+void parse_wireless(struct grid *grid, char *text)
 {
-	const char *words[MOST_WORDS];
+	char *words[MOST_WORDS];
 	uint64_t given_up;
 
-	(void)online;
 	while (next_words(&text, words)) {
 		if (parse_decimal(words[WIRELESS_GIVEN_UP], &given_up)) {
-			char *name = copy_bytes(words[0], strcspn(words[0], ":"));
-
-			grid_add_number(grid, name, given_up, NULL);
-			free(name);
+			words[0][strcspn(words[0], ":")] = '\0';
+			grid_add_number(grid, words[0], given_up, NULL);
 		}
 	}
 }
@@ -134,7 +123,7 @@ void gather_routes(struct grid *grid, const char *root, const struct counters *b
 {
 	char *path = path_under(root, "proc/net/route"), start[1024] = "", *text = start;
 	int descriptor = is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	const char *words[MOST_WORDS];
+	char *words[MOST_WORDS];
 
 	(void)before;
 	read_some(descriptor, start, sizeof start - 1);
@@ -186,12 +175,11 @@ void gather_flows(struct grid *grid, const char *root, const struct counters *be
 	free(accounting);
 }
 
-void parse_nfqueue(struct grid *grid, char *text, const struct tally *online)
+void parse_nfqueue(struct grid *grid, char *text)
 {
-	const char *words[MOST_WORDS];
+	char *words[MOST_WORDS];
 	uint64_t full, undelivered;
 
-	(void)online;
 	while (next_words(&text, words))
 		if (parse_decimal(words[QUEUE_FULL], &full) &&
 		    parse_decimal(words[QUEUE_UNDELIVERED], &undelivered))
@@ -200,19 +188,17 @@ void parse_nfqueue(struct grid *grid, char *text, const struct tally *online)
 }
 
 /* A driver with parentheses in its name is only a template around others. */
-void parse_fast_ciphers(struct grid *grid, char *text, const struct tally *online)
+void parse_fast_ciphers(struct grid *grid, char *text)
 {
-	const char *words[MOST_WORDS], *name = "";
-	char *line;
+	char *words[MOST_WORDS], *line;
+	const char *name = "";
 
-	(void)online;
 	while ((line = next_line(&text))) {
-		if (!strchr("nd", *line) || !next_words(&line, words))
+		if (!strchr("nd", *line) || !next_words(&line, words) || !words[2])
 			continue;
-		if (words[2] && equal(words[0], "name"))
+		if (equal(words[0], "name"))
 			name = words[2];
-
-		else if (words[2] && equal(words[0], "driver") &&
+		else if (equal(words[0], "driver") &&
 			 !matches_any("*generic* *-lib *fixed-time *(* __*", words[2]) &&
 			 matches_any("aes gcm(aes) cbc(aes) ghash sha1 sha256 chacha20 poly1305",
 				     name))

@@ -2,7 +2,6 @@
 #ifndef KTICKS_SYSTEM_NET_FILES_H
 #define KTICKS_SYSTEM_NET_FILES_H
 
-#include "system/counter_files.h"
 #include "system/counters.h"
 
 /* A row for each statistic, named as nstat(8) has it: IpInReceives, Udp6NoPorts. */
