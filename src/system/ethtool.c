@@ -30,7 +30,7 @@ struct driver_info {
 	uint32_t statistics, more_unused[3];
 };
 
-int open_ethtool(const char *root)
+static int open_ethtool(const char *root)
 {
 	return is_live_root(root) ? socket(AF_INET, SOCK_DGRAM, 0) : -1;
 }
@@ -43,7 +43,7 @@ static bool ask(int ethtool, const char *name, void *question)
 	return ioctl(ethtool, ETHTOOL_REQUEST, &request) == 0;
 }
 
-struct card ask_card(int ethtool, const char *name)
+struct card ask_card(const char *root, const char *name)
 {
 	struct {
 		uint32_t command, blocks, available, requested, active, fixed;
@@ -53,12 +53,14 @@ struct card ask_card(int ethtool, const char *name)
 	} rings = { .command = GET_RINGS };
 	struct driver_info info = { .command = GET_DRIVER };
 	struct card card = { .driver = "" };
+	int ethtool = open_ethtool(root);
 
 	ask(ethtool, name, &features);
 	ask(ethtool, name, &rings);
 	ask(ethtool, name, &info);
-	memcpy(card.driver, info.driver,
-	       (size_t)min_u64(strcspn(info.driver, " "), sizeof card.driver - 1));
+	close(ethtool);
+	snprintf(card.driver, sizeof card.driver, "%.*s", (int)strcspn(info.driver, " "),
+		 info.driver);
 	card.offloads_off =
 		features.available & ~features.requested &
 		(OFFLOAD_GATHER | OFFLOAD_CHECKSUM | OFFLOAD_GSO | OFFLOAD_GRO | OFFLOAD_TSO);
@@ -109,13 +111,13 @@ void gather_card_statistics(struct grid *grid, const char *root, const struct co
 		struct driver_info info = { .command = GET_DRIVER };
 
 		grid_add_number(grid, PRESENCE_ROW, 0, NULL);
-		/* A switch's come over a slow bus, for its ports and for the card that they hang
-		 * on. */
-		if (link_has(root, name, "device") && !link_has(root, name, "phy80211") &&
-		    ask(ethtool, name, &info) && info.statistics <= MOST_STATISTICS &&
-		    info.statistics > 0 &&
-		    !(before->is_series &&
-		      (equal(info.driver, "dsa") || link_has(root, name, "dsa"))))
+		if (!link_has(root, name, "device") || link_has(root, name, "phy80211") ||
+		    !ask(ethtool, name, &info) || info.statistics == 0 ||
+		    info.statistics > MOST_STATISTICS)
+			continue;
+		/* Those of a switch's ports, and of the card they hang on, come over a slow bus. */
+		if (!before->is_series ||
+		    !(equal(info.driver, "dsa") || link_has(root, name, "dsa")))
 			add_statistics(grid, ethtool, name, info.statistics);
 	}
 	close(ethtool);

@@ -25,9 +25,8 @@ struct card {
 	uint32_t ring, largest_ring; /* for receiving */
 };
 
-/* -1 for a mirror, whose cards then say nothing. The caller closes it. */
-int open_ethtool(const char *root);
-struct card ask_card(int ethtool, const char *name);
+/* The cards of a copied root say nothing. */
+struct card ask_card(const char *root, const char *name);
 /* A row for each of those statistics, labelled INTERFACE/NAME. */
 counter_gatherer gather_card_statistics;
 

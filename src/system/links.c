@@ -1,11 +1,7 @@
 #include "system/links.h"
 
-#include <inttypes.h>
-#include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -15,8 +11,7 @@
 #include "system/kernel_files.h"
 #include "system/network.h"
 
-/* An access concentrator has thousands, and each takes ten files. Beyond these, only hardware is
- * read. */
+/* An access concentrator has thousands, at ten files each. Beyond these, only hardware is read. */
 #define MOST_VIRTUAL_LINKS 64
 
 /* Before Linux 3.13 only a bond lists them, as its slaves. */
@@ -44,59 +39,49 @@ static void add_neighbours(struct text *words, const char *folder)
 	tally_deinit(&lowers);
 }
 
-static void describe_link(struct text *words, const char *name, const char *folder, int any_socket)
+static char *describe_link(const char *root, const char *name, const char *folder)
 {
 	static const char *const files[LINK_OFFLOADS_OFF] = {
 		"operstate", "speed",     "duplex",        "mtu",
 		"uevent",    "tun_flags", "device/uevent", "queues/rx-0/rps_cpus"
 	};
-
-	struct card card = ask_card(any_socket, name);
-
-	for (size_t i = 0; i < COUNT_OF(files); i++) {
-		size_t before = words->length;
-
-		add_first_word(words, folder, files[i]);
-		if (i != LINK_TYPE || starts_with(words->bytes + before, "DEVTYPE="))
-			continue;
-		/* Virtual interfaces that have no DEVTYPE, such as ifb and macvlan, tell their kind
-		 * by ethtool. */
-		text_truncate(words, before);
-		text_printf(words,
-			    card.driver[0] && !exists_under(folder, "device") ? "DRIVER=%s " : "- ",
-			    card.driver);
-	}
-	text_printf(words, "%" PRIx32, card.offloads_off);
-	add_neighbours(words, folder);
-	text_printf(words, " %" PRIu32 " %" PRIu32, card.ring, card.largest_ring);
-}
-
-static void add_link(struct grid *grid, const char *name, const char *folder, int any_socket,
-		     bool is_only_start)
-{
-	char *changes = read_if_there(folder, "carrier_changes");
+	struct card card = ask_card(root, name);
+	bool has_virtual_driver = card.driver[0] && !exists_under(folder, "device");
 	struct text words = { 0 };
 
-	if (!is_only_start)
-		describe_link(&words, name, folder, any_socket);
-	grid_add_number(grid, name, decimal_or_zero(changes), words.bytes);
-	text_deinit(&words);
-	free(changes);
+	for (size_t i = 0; i < COUNT_OF(files); i++) {
+		size_t before = words.length;
+
+		add_first_word(&words, folder, files[i]);
+		/* Those that have no DEVTYPE, such as ifb and macvlan, tell their kind by ethtool.
+		 */
+		if (i == LINK_TYPE && !starts_with(words.bytes + before, "DEVTYPE=")) {
+			text_truncate(&words, before);
+			text_printf(&words, has_virtual_driver ? "DRIVER=%s " : "- ", card.driver);
+		}
+	}
+	text_printf(&words, "%" PRIx32, card.offloads_off);
+	add_neighbours(&words, folder);
+	text_printf(&words, " %" PRIu32 " %" PRIu32, card.ring, card.largest_ring);
+	return words.bytes;
 }
 
 void gather_links(struct grid *grid, const char *root, const struct counters *before)
 {
 	const struct tally *names = &before->grids[COUNTER_INTERFACES].labels;
-	int any_socket = open_ethtool(root);
 
 	for (size_t i = 0; i < names->count; i++) {
-		char *folder = format_string("%s/sys/class/net/%s", root, tally_string(names, i));
+		const char *name = tally_string(names, i);
+		char *folder = format_string("%s/sys/class/net/%s", root, name);
 
-		if (i < MOST_VIRTUAL_LINKS ? is_folder(folder) : exists_under(folder, "device"))
-			add_link(grid, tally_string(names, i), folder, any_socket,
-				 before->is_only_start);
+		if (i < MOST_VIRTUAL_LINKS ? is_folder(folder) : exists_under(folder, "device")) {
+			char *changes = read_if_there(folder, "carrier_changes");
+
+			grid_add_numbers(grid, name, (uint64_t[]){ decimal_or_zero(changes) }, 1,
+					 before->is_only_start ? NULL
+							       : describe_link(root, name, folder));
+			free(changes);
+		}
 		free(folder);
 	}
-	if (any_socket >= 0)
-		close(any_socket);
 }

@@ -52,8 +52,7 @@ uint64_t number_of(struct bytes value)
 				   : half;
 }
 
-/* Messages and attributes both state their length with their header, and are padded to whole words.
- */
+/* Messages and attributes both count their header in their length, and are padded to words. */
 static bool take_piece(struct bytes *run, size_t length, size_t header_bytes, struct bytes *content)
 {
 	if (length < header_bytes || length > run->length)
@@ -98,23 +97,24 @@ bool netlink_parse(struct bytes reply, netlink_reader *read, void *context)
 	return true;
 }
 
-bool netlink_ask(const struct netlink_request *request, netlink_reader *read, void *context)
+void netlink_ask(const struct netlink_request *request, netlink_reader *read, void *context)
 {
 	struct header header = { (uint32_t)(sizeof header + request->length), request->type,
 				 .flags = request->is_dump ? IS_REQUEST | IS_DUMP : IS_REQUEST };
 	int link = socket(AF_NETLINK, SOCK_RAW, (int)request->protocol);
 	unsigned char *reply = allocate(REPLY_BYTES, 1);
-	ssize_t length;
-	bool ok;
+	bool has_more;
 
 	memcpy(reply, &header, sizeof header);
 	memcpy(reply + sizeof header, request->body, request->length);
-	ok = write_all(link, reply, header.length);
-	while (ok && (length = read_some(link, reply, REPLY_BYTES)) > 0 &&
-	       netlink_parse((struct bytes){ reply, (size_t)length }, read, context) &&
-	       request->is_dump)
-		continue;
+	has_more = write_all(link, reply, header.length);
+	while (has_more) {
+		ssize_t length = read_some(link, reply, REPLY_BYTES);
+
+		has_more = length > 0 &&
+			   netlink_parse((struct bytes){ reply, (size_t)length }, read, context) &&
+			   request->is_dump;
+	}
 	free(reply);
 	close(link);
-	return ok;
 }

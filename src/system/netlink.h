@@ -36,8 +36,7 @@ struct netlink_request {
 	size_t length;
 };
 
-/* False if the kernel could not be asked. */
-bool netlink_ask(const struct netlink_request *request, netlink_reader *read, void *context);
+void netlink_ask(const struct netlink_request *request, netlink_reader *read, void *context);
 /* One datagram of a reply. False if it holds the end. */
 bool netlink_parse(struct bytes reply, netlink_reader *read, void *context);
 

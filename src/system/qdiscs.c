@@ -80,8 +80,10 @@ void read_filter(void *lowest, struct bytes message)
 	}
 }
 
-static void dump(uint16_t type, struct place place, netlink_reader *read, void *context)
+static void dump(uint16_t type, uint32_t link, uint32_t parent, netlink_reader *read, void *context)
 {
+	struct place place = { .interface = link, .parent = parent };
+
 	netlink_ask(&(struct netlink_request){ ROUTING, type, true, &place, sizeof place }, read,
 		    context);
 }
@@ -90,41 +92,33 @@ void read_qdisc(void *grid, struct bytes message)
 {
 	struct place place = { 0, word_at(message, 4), word_at(message, 8), word_at(message, 12),
 			       0 };
-	struct bytes run = bytes_after(message, sizeof place), name = attribute_in(run, KIND),
-		     statistics = attribute_in(run, STATISTICS);
+	struct bytes run = bytes_after(message, sizeof place), name = attribute_in(run, KIND);
+	struct bytes statistics = attribute_in(run, STATISTICS);
+	uint64_t numbers[] = { word_at(statistics, PACKETS_AT), word_at(statistics, DROPS_AT),
+			       word_at(statistics, OVERLIMITS_AT), number_of(statistics) };
 	char kind[IF_NAMESIZE] = "", interface[IF_NAMESIZE], *label;
 	uint32_t major = place.handle >> 16, minor = place.handle & 0xffff;
 	uint64_t rate;
 
-	memcpy(kind, name.start ? name.start : (const void *)"",
-	       (size_t)min_u64(name.length, sizeof kind - 1));
+	if (name.start)
+		memcpy(kind, name.start, (size_t)min_u64(name.length, sizeof kind - 1));
 	if (equal(kind, "noqueue") || !if_indextoname(place.interface, interface))
 		return;
 	rate = rate_in(attribute_in(run, OPTIONS), kind);
 	if (place.parent == INGRESS_PARENT) {
-		dump(GET_FILTER,
-		     (struct place){ .interface = place.interface, .parent = INGRESS_FILTERS },
-		     read_filter, &rate);
-		dump(GET_FILTER,
-		     (struct place){ .interface = place.interface, .parent = EGRESS_FILTERS },
-		     read_filter, &rate);
+		dump(GET_FILTER, place.interface, INGRESS_FILTERS, read_filter, &rate);
+		dump(GET_FILTER, place.interface, EGRESS_FILTERS, read_filter, &rate);
 	}
 	label = minor ? format_string("%s/%" PRIx32 ":%" PRIx32, interface, major, minor)
 		      : format_string("%s/%" PRIx32, interface, place.parent);
-	grid_add_numbers(grid, label,
-			 (uint64_t[]){ word_at(statistics, PACKETS_AT),
-				       word_at(statistics, DROPS_AT),
-				       word_at(statistics, OVERLIMITS_AT), number_of(statistics) },
-			 QDISC_BYTES + 1,
+	grid_add_numbers(grid, label, numbers, COUNT_OF(numbers),
 			 format_string("%s %" PRIu32 " %" PRIu32 " %" PRIu64 " %" PRIx32, kind,
 				       word_at(statistics, QUEUED_AT),
 				       word_at(statistics, QUEUED_BYTES_AT), rate, major));
 	free(label);
 	/* The classes of other kinds have no rates, and may be a thousand flows. */
 	if (major && !minor && matches_any("htb hfsc", kind))
-		dump(GET_CLASS,
-		     (struct place){ .interface = place.interface, .parent = place.handle },
-		     read_qdisc, grid);
+		dump(GET_CLASS, place.interface, place.handle, read_qdisc, grid);
 }
 
 void gather_qdiscs(struct grid *grid, const char *root, const struct counters *before)
@@ -133,5 +127,5 @@ void gather_qdiscs(struct grid *grid, const char *root, const struct counters *b
 	if (!is_live_root(root))
 		return;
 	grid_add_number(grid, PRESENCE_ROW, 0, NULL);
-	dump(GET_QDISC, (struct place){ 0 }, read_qdisc, grid);
+	dump(GET_QDISC, 0, 0, read_qdisc, grid);
 }

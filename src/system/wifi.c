@@ -55,6 +55,11 @@ static uint64_t wider_of(struct bytes run, int narrow, int wide)
 	return max_u64(number_in_attribute(run, narrow), number_in_attribute(run, wide));
 }
 
+static uint64_t rate_in(struct bytes info, int type)
+{
+	return wider_of(attribute_in(info, type), RATE_INFO_BITRATE, RATE_INFO_BITRATE32);
+}
+
 static void add_station(const struct radio_reading *reading, const unsigned char *address,
 			struct bytes info)
 {
@@ -74,20 +79,17 @@ static void add_station(const struct radio_reading *reading, const unsigned char
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		numbers[i] = wider_of(info, counts[i][0], counts[i][1]);
 	while (next_attribute(&queues, &queue) >= 0) {
-		numbers[STATION_DROPS] += number_in_attribute(
-			attribute_in(queue, TID_STATS_TXQ_STATS), TXQ_STATS_DROPS);
-		backlog += number_in_attribute(attribute_in(queue, TID_STATS_TXQ_STATS),
-					       TXQ_STATS_BACKLOG_BYTES);
+		queue = attribute_in(queue, TID_STATS_TXQ_STATS);
+		numbers[STATION_DROPS] += number_in_attribute(queue, TXQ_STATS_DROPS);
+		backlog += number_in_attribute(queue, TXQ_STATS_BACKLOG_BYTES);
 	}
 	text_add(&label, reading->interface);
 	for (size_t i = 0; i < 6; i++)
 		text_printf(&label, "%c%02x", i ? ':' : '/', address[i]);
 	grid_add_numbers(reading->grid, label.bytes, numbers, STATION_COLUMNS,
 			 format_string("%" PRIu64 " %" PRIu64 " %u %" PRIu64,
-				       wider_of(attribute_in(info, STA_INFO_TX_BITRATE),
-						RATE_INFO_BITRATE, RATE_INFO_BITRATE32),
-				       wider_of(attribute_in(info, STA_INFO_RX_BITRATE),
-						RATE_INFO_BITRATE, RATE_INFO_BITRATE32),
+				       rate_in(info, STA_INFO_TX_BITRATE),
+				       rate_in(info, STA_INFO_RX_BITRATE),
 				       (uint8_t)-number_in_attribute(info, STA_INFO_SIGNAL),
 				       backlog));
 	text_deinit(&label);
@@ -96,25 +98,24 @@ static void add_station(const struct radio_reading *reading, const unsigned char
 static void add_channel(const struct radio_reading *reading, struct bytes survey)
 {
 	char *label = format_string("%s" CHANNEL_ROW, reading->interface);
+	uint64_t frequency = number_in_attribute(survey, SURVEY_INFO_FREQUENCY);
+	uint64_t times[] = { number_in_attribute(survey, SURVEY_INFO_TIME),
+			     number_in_attribute(survey, SURVEY_INFO_TIME_BUSY),
+			     number_in_attribute(survey, SURVEY_INFO_TIME_TX) };
 
-	grid_add_numbers(
-		reading->grid, label,
-		(uint64_t[]){ number_in_attribute(survey, SURVEY_INFO_TIME),
-			      number_in_attribute(survey, SURVEY_INFO_TIME_BUSY),
-			      number_in_attribute(survey, SURVEY_INFO_TIME_TX) },
-		CHANNEL_SENDING + 1,
-		format_string("%" PRIu64, number_in_attribute(survey, SURVEY_INFO_FREQUENCY)));
+	grid_add_numbers(reading->grid, label, times, COUNT_OF(times),
+			 format_string("%" PRIu64, frequency));
 	free(label);
 }
 
 void read_radio(void *reading, struct bytes message)
 {
-	struct bytes run = bytes_after(message, GENERIC_HEADER_BYTES),
+	struct bytes run = bytes_after(message, GENERIC_HEADER_BYTES);
+	struct bytes address = attribute_in(run, ATTR_MAC),
 		     survey = attribute_in(run, ATTR_SURVEY_INFO);
 
-	if (attribute_in(run, ATTR_MAC).length == 6)
-		add_station(reading, attribute_in(run, ATTR_MAC).start,
-			    attribute_in(run, ATTR_STA_INFO));
+	if (address.length == 6)
+		add_station(reading, address.start, attribute_in(run, ATTR_STA_INFO));
 	else if (attribute_in(survey, SURVEY_INFO_IN_USE).start)
 		add_channel(reading, survey);
 }
@@ -125,15 +126,17 @@ static void read_family(void *family, struct bytes message)
 		bytes_after(message, GENERIC_HEADER_BYTES), FAMILY_ID);
 }
 
-static void ask(uint16_t family, struct command command, netlink_reader *read, void *context)
+static void ask(uint16_t family, const struct command *command, netlink_reader *read, void *context)
 {
-	netlink_ask(&(struct netlink_request){ GENERIC, family, family != CONTROLLER, &command,
-					       GENERIC_HEADER_BYTES + (size_t)command.length },
+	netlink_ask(&(struct netlink_request){ GENERIC, family, family != CONTROLLER, command,
+					       GENERIC_HEADER_BYTES + (size_t)command->length },
 		    read, context);
 }
 
 void gather_stations(struct grid *grid, const char *root, const struct counters *before)
 {
+	static const struct command get_family = { GET_FAMILY, 1, .length = 12, .type = FAMILY_NAME,
+						   .value.name = "nl80211" };
 	const struct grid *links = &before->grids[COUNTER_LINKS];
 	uint16_t family = 0;
 
@@ -145,14 +148,11 @@ void gather_stations(struct grid *grid, const char *root, const struct counters 
 		if (!link_has(root, reading.interface, "phy80211") || !is_live_root(root))
 			continue;
 		if (!family)
-			ask(CONTROLLER,
-			    (struct command){ GET_FAMILY, 1, .length = 12, .type = FAMILY_NAME,
-					      .value.name = "nl80211" },
-			    read_family, &family);
+			ask(CONTROLLER, &get_family, read_family, &family);
 		command.value.interface = if_nametoindex(reading.interface);
 		grid_add_number(grid, PRESENCE_ROW, 0, NULL);
-		ask(family, command, read_radio, &reading);
+		ask(family, &command, read_radio, &reading);
 		command.number = CMD_GET_SURVEY;
-		ask(family, command, read_radio, &reading);
+		ask(family, &command, read_radio, &reading);
 	}
 }
