@@ -33,11 +33,12 @@ const struct link *link_of_label(const struct network *network, const char *labe
 	return number == NOT_FOUND || !label[length] ? NULL : &network->links[number];
 }
 
-/* Adds it if need be, which may move the others. */
-static struct link *link_called(struct network *network, const char *name, size_t length)
+/* The one that the label names before any of `ends`. It is added if need be, which moves others. */
+static struct link *link_called(struct network *network, const char *label, const char *ends)
 {
 	static const struct grid_row nothing;
-	size_t count = network->names.count, number = tally_add(&network->names, name, length, 0);
+	size_t count = network->names.count;
+	size_t number = tally_add(&network->names, label, strcspn(label, ends), 0);
 
 	if (number == count) {
 		network->links = grow(network->links, count, sizeof *network->links);
@@ -72,8 +73,9 @@ static void connect_link(struct network *network, struct link *link, const char 
 	}
 }
 
-static void describe_link(struct network *network, struct link *link, const struct grid_row *row)
+static void describe_link(struct network *network, const char *name, const struct grid_row *row)
 {
+	struct link *link = link_called(network, name, "");
 	const char *words[LINK_WORDS], *kind;
 	char *copy = grid_row_words(row, words, LINK_WORDS);
 
@@ -100,7 +102,7 @@ static void describe_link(struct network *network, struct link *link, const stru
 
 static void add_qdisc(struct network *network, const char *label, const struct grid_row *row)
 {
-	struct link *link = link_called(network, label, strcspn(label, "/"));
+	struct link *link = link_called(network, label, "/");
 	struct qdisc *qdisc = &network->qdiscs[network->qdisc_count++];
 	const char *words[QDISC_WORDS];
 	char *copy = grid_row_words(row, words, QDISC_WORDS);
@@ -159,38 +161,31 @@ static void add_parts(struct network *network, const struct counters *counters, 
 		if (slash && id == COUNTER_QDISCS)
 			add_qdisc(network, label, &grid->rows[row]);
 		else if (slash && id == COUNTER_CARDS)
-			add_card_statistic(link_called(network, label, (size_t)(slash - label)),
-					   slash + 1, grid_value(grid, row, 0));
+			add_card_statistic(link_called(network, label, "/"), slash + 1,
+					   grid_value(grid, row, 0));
 		else if (slash && equal(slash, CHANNEL_ROW))
-			link_called(network, label, (size_t)(slash - label))->channel =
-				&grid->rows[row];
+			link_called(network, label, "/")->channel = &grid->rows[row];
 	}
 }
 
 void network_parse(struct network *network, const struct counters *counters)
 {
-	const struct grid *interfaces = &counters->grids[COUNTER_INTERFACES],
-			  *links = &counters->grids[COUNTER_LINKS],
-			  *qdiscs = &counters->grids[COUNTER_QDISCS];
+	const struct grid *interfaces = &counters->grids[COUNTER_INTERFACES];
+	const struct grid *links = &counters->grids[COUNTER_LINKS];
+	size_t most_qdiscs = counters->grids[COUNTER_QDISCS].labels.count;
 
-	*network = (struct network){ .qdiscs = allocate(qdiscs->labels.count,
-							sizeof *network->qdiscs) };
+	*network = (struct network){ .qdiscs = allocate(most_qdiscs, sizeof *network->qdiscs) };
 	for (size_t row = 0; row < interfaces->labels.count; row++)
-		link_called(network, tally_string(&interfaces->labels, row),
-			    interfaces->labels.entries[row].length)
-			->counts = &interfaces->rows[row];
+		link_called(network, tally_string(&interfaces->labels, row), "")->counts =
+			&interfaces->rows[row];
 	for (size_t row = 0; row < links->labels.count; row++)
-		link_called(network, tally_string(&links->labels, row),
-			    links->labels.entries[row].length);
+		link_called(network, tally_string(&links->labels, row), "");
 	add_parts(network, counters, COUNTER_QDISCS);
 	add_parts(network, counters, COUNTER_CARDS);
 	add_parts(network, counters, COUNTER_STATIONS);
 	/* Last, since they point to each other, and so must no longer move. */
 	for (size_t row = 0; row < links->labels.count; row++)
-		describe_link(network,
-			      link_called(network, tally_string(&links->labels, row),
-					  links->labels.entries[row].length),
-			      &links->rows[row]);
+		describe_link(network, tally_string(&links->labels, row), &links->rows[row]);
 }
 
 /* Some drivers count a full ring under both `drop` and `fifo`, which then agree exactly. */

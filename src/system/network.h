@@ -1,5 +1,4 @@
-/* The interfaces and their qdiscs as typed records, from the rows that the counters have of them.
- */
+/* The interfaces and their qdiscs as typed records, made from the rows of the counters. */
 #ifndef KTICKS_SYSTEM_NETWORK_H
 #define KTICKS_SYSTEM_NETWORK_H
 
@@ -38,8 +37,7 @@ struct link {
 	bool is_hardware, is_tun, is_half_duplex;
 	bool could_use_rps; /* it is not known to be on, or to be missing */
 
-	const struct link
-		*lowers[MOST_LOWERS]; /* those that it runs over, as far as the kernel says */
+	const struct link *lowers[MOST_LOWERS]; /* what it runs over, as far as the kernel says */
 	size_t lower_count;
 	bool is_stacked; /* its packets are counted again by another, or never leave the machine */
 	struct link_losses own; /* without those that another link or a qdisc counts too */
@@ -47,17 +45,15 @@ struct link {
 	const struct qdisc *root, *ingress; /* may be NULL */
 	const struct qdisc *dropper;        /* the inner one with most drops, or else the root */
 	bool has_aqm;                       /* a qdisc that keeps its queue short */
-	uint64_t card_losses,
-		pauses; /* the largest of each kind among the card's own statistics, */
-	const char *card_loss, *pause;  /* and their names, or NULL */
-	const struct grid_row *channel; /* of a radio; may be NULL */
+	uint64_t card_losses, pauses;       /* the largest of each among the card's statistics, */
+	const char *card_loss, *pause;      /* and their names, or NULL */
+	const struct grid_row *channel;     /* of a radio; may be NULL */
 	const struct qdisc *shaper; /* the qdisc or class that uses most of its rate; may be NULL */
 };
 
 /* Borrows from the counters. */
 struct network {
-	struct tally
-		names; /* numbered as the links, of which the first are the rows of /proc/net/dev */
+	struct tally names; /* numbered as the links; the rows of /proc/net/dev come first */
 	struct link *links;
 	struct qdisc *qdiscs;
 	size_t qdisc_count;

@@ -25,6 +25,7 @@ struct pipe {
 struct pipes {
 	struct pipe *list;
 	size_t count;
+	uint64_t duration_ms; /* of the span */
 };
 
 void find_pipes(struct pipes *pipes, const struct network *network, const struct counters *counters,

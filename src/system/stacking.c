@@ -59,11 +59,11 @@ static bool is_doubtful_ppp(const struct link *link)
  */
 static void judge_ppp(struct network *network, const struct counters *counters)
 {
-	uint64_t received[2] = { 0 }, sent[2] = { 0 };
 	const struct link *loopback = network_link(network, "lo");
-	uint64_t by_ip = less(counters_row(counters, COUNTER_SNMP, "IpInReceives") +
-				      counters_row(counters, COUNTER_SNMP6, "Ip6InReceives"),
-			      loopback ? link_count(loopback, RX_PACKETS) : 0);
+	uint64_t by_ip = counters_row(counters, COUNTER_SNMP, "IpInReceives") +
+			 counters_row(counters, COUNTER_SNMP6, "Ip6InReceives");
+	uint64_t looped = loopback ? link_count(loopback, RX_PACKETS) : 0;
+	uint64_t received[2] = { 0 }, sent[2] = { 0 }; /* by the others, and by PPP */
 	bool is_carried;
 
 	for (size_t i = 0; i < network->names.count; i++) {
@@ -74,7 +74,7 @@ static void judge_ppp(struct network *network, const struct counters *counters)
 		sent[is_doubtful_ppp(link)] += link->is_stacked ? 0 : link_count(link, TX_PACKETS);
 	}
 	is_carried = received[0] >= received[1] - received[1] / 10 && sent[0] >= sent[1] / 2 &&
-		     by_ip <= received[0] + received[1] / 2;
+		     less(by_ip, looped) <= received[0] + received[1] / 2;
 	for (size_t i = 0; is_carried && i < network->names.count; i++)
 		network->links[i].is_stacked |= is_doubtful_ppp(&network->links[i]);
 }
@@ -98,8 +98,7 @@ static void add_losses(struct link_losses *sum, struct link_losses part)
 	sum->errors += part.errors;
 }
 
-/* A bond's counters are the sums of its slaves', and then some. Without their names, all cards may
- * be those. */
+/* A bond's counters include its slaves'. If those are not named, any card may be one. */
 static void take_off_slaves(struct link *bond, struct link_losses of_cards)
 {
 	struct link_losses slaves = bond->lower_count > 0 ? (struct link_losses){ 0 } : of_cards;
@@ -135,6 +134,13 @@ static void take_off_refusals(const struct network *network, struct link *vlan, 
 	}
 }
 
+static bool passes_on_refusals(const struct link *link)
+{
+	if (link->kind[0])
+		return matches_any(PASSES_ON_REFUSALS, link->kind);
+	return link->is_stacked && (is_named_like_vlan(link->name) || link->lower_count == 1);
+}
+
 static void find_own_losses(struct network *network)
 {
 	uint64_t *refused = allocate(network->names.count, sizeof *refused), all_refused = 0;
@@ -142,30 +148,25 @@ static void find_own_losses(struct network *network)
 
 	for (size_t i = 0; i < network->names.count; i++) {
 		struct link *link = &network->links[i];
+		uint64_t at_root = link->root ? link->root->drops : 0;
 
 		link->own = counted_losses(link);
-		refused[i] = (link->root ? link->root->drops : 0) +
-			     (link->is_hardware || link->is_stacked ? 0 : link->own.sent) +
-			     (link->ingress && equal(link->ingress->kind, "clsact")
-				      ? link->ingress->drops
-				      : 0);
-		all_refused += link->is_stacked || !link->root ? 0 : link->root->drops;
+		refused[i] = at_root + (link->is_hardware || link->is_stacked ? 0 : link->own.sent);
+		if (link->ingress && equal(link->ingress->kind, "clsact"))
+			refused[i] += link->ingress->drops;
+		all_refused += link->is_stacked ? 0 : at_root;
 		if (!link->is_stacked)
 			add_losses(&of_cards, link->own);
 	}
 	for (size_t i = 0; i < network->names.count; i++) {
 		struct link *link = &network->links[i];
-		bool is_vlan = link->kind[0]
-				       ? matches_any(PASSES_ON_REFUSALS, link->kind)
-				       : link->is_stacked && (is_named_like_vlan(link->name) ||
-							      link->lower_count == 1);
 
 		if (link->kind[0] ? starts_with(link->kind, "bond")
 				  : link->is_stacked && starts_with(link->name, "bond"))
 			take_off_slaves(link, of_cards);
-		else if (is_vlan && link->lower_count > 0)
+		else if (passes_on_refusals(link) && link->lower_count > 0)
 			take_off_refusals(network, link, refused);
-		else if (is_vlan)
+		else if (passes_on_refusals(link))
 			cancel(&link->own.sent, &all_refused);
 	}
 	free(refused);
