@@ -1,7 +1,6 @@
 #include "system/bpf_programs.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -58,8 +57,8 @@ enum bpf_change bpf_census_take(struct bpf_census *census)
 	uint32_t survivors = 0;
 
 	census->count = 0;
-	for (uint32_t id = 0; next_id(&id);
-	     census->newest_id = (uint32_t)max_u64(census->newest_id, id)) {
+	for (uint32_t id = 0; next_id(&id);) {
+		census->newest_id = (uint32_t)max_u64(census->newest_id, id);
 		census->count++;
 		survivors += id <= before.newest_id;
 	}
@@ -75,21 +74,20 @@ static bool describe(struct program *program, uint32_t id)
 		uint32_t descriptor, size;
 		uint64_t info;
 	} request = { .size = sizeof program->info, .info = (uintptr_t)&program->info };
-	struct program_info *info = &program->info;
 	int descriptor = call(GET_DESCRIPTOR, &id, sizeof id);
 	bool ok;
 
-	*program = (struct program){ 0 };
+	*program = (struct program){ .info = { .address_count = MOST_PARTS,
+					       .size_count = MOST_PARTS,
+					       .addresses = (uintptr_t)program->addresses,
+					       .sizes = (uintptr_t)program->sizes } };
 	if (descriptor < 0)
 		return errno == ENOENT;
-	*info = (struct program_info){ .address_count = MOST_PARTS,
-				       .size_count = MOST_PARTS,
-				       .addresses = (uintptr_t)program->addresses,
-				       .sizes = (uintptr_t)program->sizes };
 	request.descriptor = (uint32_t)descriptor;
 	ok = call(GET_INFO, &request, sizeof request) == 0;
 	close(descriptor);
-	return ok && (info->code_bytes == 0 || (program->addresses[0] && program->sizes[0]));
+	return ok &&
+	       (program->info.code_bytes == 0 || (program->addresses[0] && program->sizes[0]));
 }
 
 /* NULL unless a function starts just there. */
@@ -128,16 +126,14 @@ static void add_program(struct symtab *table, const struct symtab *old,
 /* False unless it got them all. */
 static bool list_programs(struct symtab *table, const struct symtab *old)
 {
-	struct program *program = allocate(1, sizeof *program);
-	bool ok = true;
+	struct program program;
 
-	for (uint32_t id = 0; ok && next_id(&id);) {
-		ok = describe(program, id) && table->count < MOST_SYMBOLS;
-		add_program(table, old, program);
+	for (uint32_t id = 0; next_id(&id);) {
+		if (!describe(&program, id) || table->count >= MOST_SYMBOLS)
+			return false;
+		add_program(table, old, &program);
 	}
-	ok = ok && errno == ENOENT;
-	free(program);
-	return ok;
+	return errno == ENOENT;
 }
 
 static void keep_trampolines(struct symtab *table, const struct symtab *old)
@@ -154,19 +150,18 @@ void bpf_programs_read(struct symbols *symbols)
 {
 	static const struct symtab none;
 	const struct symtab *old = symbols_find_module(symbols, BPF_MODULE);
-	struct symtab fresh = { 0 };
+	struct symtab fresh = { 0 }, *table;
 
-	if (list_programs(&fresh, old ? old : &none) && (old || fresh.count > 0)) {
-		struct symtab *table = symbols_module(symbols, BPF_MODULE), spare;
-
-		keep_trampolines(&fresh, table);
-		symtab_sort(&fresh);
-		fresh.module = copy_string(BPF_MODULE);
-		fresh.origin = copy_string(table->origin ? table->origin : "bpf(2)");
-		spare = *table;
-		*table = fresh;
-		fresh = spare;
-		symbols_lay_out(symbols);
+	if (!list_programs(&fresh, old ? old : &none) || (!old && fresh.count == 0)) {
+		symtab_deinit(&fresh);
+		return;
 	}
-	symtab_deinit(&fresh);
+	table = symbols_module(symbols, BPF_MODULE);
+	keep_trampolines(&fresh, table);
+	symtab_sort(&fresh);
+	fresh.module = copy_string(BPF_MODULE);
+	fresh.origin = copy_string(table->origin ? table->origin : "bpf(2)");
+	symtab_deinit(table);
+	*table = fresh;
+	symbols_lay_out(symbols);
 }

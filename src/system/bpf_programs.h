@@ -16,8 +16,7 @@ enum bpf_change { BPF_SAME, BPF_SOME_CAME, BPF_SOME_LEFT };
 
 /* Brings the census up to date. Without CAP_SYS_ADMIN it never changes. */
 enum bpf_change bpf_census_take(struct bpf_census *census);
-/* Gives the module "bpf" the programs that are loaded now, with their ends, and lays the symbols
- * out. */
+/* Gives the module "bpf" the present programs, with their ends, and lays the symbols out. */
 void bpf_programs_read(struct symbols *symbols);
 
 #endif

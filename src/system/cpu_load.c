@@ -1,9 +1,6 @@
 #include "system/cpu_load.h"
 
-#include "base/clock.h"
 #include "base/parse.h"
-#include "base/ratio.h"
-#include "system/counter_files.h"
 
 #define ALL_COLUMNS (~0U)
 #define SOFTIRQ_COLUMNS (1U << CPU_SOFTIRQ | 1U << CPU_UNCOUNTED)
@@ -81,11 +78,6 @@ static bool any_column_fell(const struct grid_row *then, const struct grid_row *
 	return false;
 }
 
-static uint64_t missing_ms(const struct grid_row *times, uint64_t elapsed_ms)
-{
-	return less(elapsed_ms, cpu_total_ms(times));
-}
-
 static bool is_notable(uint64_t gap_ms, uint64_t elapsed_ms)
 {
 	return gap_ms > SLACK_MS + scale(elapsed_ms, SLACK_PERCENT, 100);
@@ -94,17 +86,15 @@ static bool is_notable(uint64_t gap_ms, uint64_t elapsed_ms)
 /* Such work takes interrupts. UINT64_MAX if nothing counts them. */
 static uint64_t longest_uncounted_ms(const struct counters *window)
 {
-	static const uint8_t causes[] = { COUNTER_INTERRUPTS, COUNTER_SOFTIRQS };
 	const struct grid *interfaces = &window->grids[COUNTER_INTERFACES];
 	uint64_t events =
 		grid_column_sum(interfaces, RX_PACKETS) + grid_column_sum(interfaces, TX_PACKETS);
 	bool is_known = interfaces->labels.count > 0;
 
-	for (size_t i = 0; i < COUNT_OF(causes); i++) {
-		for (size_t row = 0; row < window->grids[causes[i]].labels.count; row++) {
-			events += grid_row_sum(&window->grids[causes[i]], row);
-			is_known = true;
-		}
+	for (size_t id = COUNTER_INTERRUPTS; id <= COUNTER_SOFTIRQS; id++) {
+		for (size_t row = 0; row < window->grids[id].labels.count; row++)
+			events += grid_row_sum(&window->grids[id], row);
+		is_known |= window->grids[id].labels.count > 0;
 	}
 	return is_known ? scale(events, LONGEST_TICK_MS, 1) : UINT64_MAX;
 }
@@ -117,20 +107,18 @@ static uint64_t suspended_ms(const struct counters *window, uint64_t elapsed_ms)
 {
 	const struct grid *cpus = &window->grids[COUNTER_CPU_TIMES];
 	uint64_t common_ms = cpus->labels.count > 0 ? elapsed_ms : 0;
-	bool has_quiet_cpu = false;
+	bool has_quiet_cpu = false, is_suspension;
 
 	for (size_t row = 0; row < cpus->labels.count; row++) {
 		struct cpu_load load = cpu_load_of(&cpus->rows[row]);
+		uint64_t missing_ms = less(elapsed_ms, cpu_total_ms(&cpus->rows[row]));
 
-		common_ms = min_u64(common_ms,
-				    load.known ? missing_ms(&cpus->rows[row], elapsed_ms) : 0);
+		common_ms = min_u64(common_ms, load.known ? missing_ms : 0);
 		has_quiet_cpu |= cpus->labels.count > 1 && load.irq + load.softirq < QUIET;
 	}
-	return is_notable(common_ms, elapsed_ms) &&
-			       (has_quiet_cpu || common_ms > longest_uncounted_ms(window) ||
-				percent_of(common_ms, elapsed_ms) > MOST_UNCOUNTED_PERCENT)
-		       ? common_ms
-		       : 0;
+	is_suspension = has_quiet_cpu || common_ms > longest_uncounted_ms(window) ||
+			percent_of(common_ms, elapsed_ms) > MOST_UNCOUNTED_PERCENT;
+	return is_suspension && is_notable(common_ms, elapsed_ms) ? common_ms : 0;
 }
 
 void find_uncounted_time(struct counters *window, const struct grid *older,
@@ -149,7 +137,7 @@ void find_uncounted_time(struct counters *window, const struct grid *older,
 	for (size_t row = 0; row < cpus->labels.count; row++) {
 		const char *cpu = tally_string(&cpus->labels, row);
 		struct grid_row *times = &cpus->rows[row];
-		uint64_t gap_ms = missing_ms(times, awake_ms);
+		uint64_t gap_ms = less(awake_ms, cpu_total_ms(times));
 
 		/* What a column that fell should have gained is anyone's guess. */
 		if (times->count <= CPU_SOFTIRQ || !is_notable(gap_ms, awake_ms) ||

@@ -42,45 +42,35 @@ bool cpu_list_has(const char *list, uint64_t cpu)
 	return false;
 }
 
-static void mark_cpus_of_list(const char *list, bool *online)
+/* /proc/stat lists the online CPUs too, for systems with no /sys. */
+static bool find_cpus_of_stat(const char *root, bool *online, struct error *error)
 {
-	uint64_t first, last;
+	char *stat, *line;
+	bool ok = read_small_file(root, "proc/stat", &stat, error);
 
-	while (scan_range(&list, &first, &last))
-		while (first <= last)
-			online[first++] = true;
-}
-
-static void mark_cpus_of_stat(char *stat, bool *online)
-{
-	const char *line;
-
-	while (stat && (line = next_line(&stat))) {
+	for (char *cursor = stat; cursor && (line = next_line(&cursor));) {
+		const char *number = starts_with(line, "cpu") ? line + 3 : "";
 		uint64_t cpu;
 
-		if (!starts_with(line, "cpu"))
-			continue;
-		line += 3;
-		if (scan_decimal(&line, &cpu) && cpu < MAX_CPUS)
+		if (scan_decimal(&number, &cpu) && cpu < MAX_CPUS)
 			online[cpu] = true;
 	}
+	free(stat);
+	return ok;
 }
 
-/* /proc/stat lists the online CPUs too, for systems with no /sys. */
 bool find_online_cpus(const char *root, bool *online, struct error *error)
 {
 	char *content;
 	bool ok = read_small_file(root, "sys/devices/system/cpu/online", &content, error);
+	bool is_listed = content && is_cpu_list(content);
+	uint64_t first, last;
 
-	if (ok && content && is_cpu_list(content)) {
-		mark_cpus_of_list(content, online);
-	} else if (ok) {
-		free(content);
-		ok = read_small_file(root, "proc/stat", &content, error);
-		mark_cpus_of_stat(content, online);
-	}
+	for (const char *list = content; is_listed && scan_range(&list, &first, &last);)
+		while (first <= last)
+			online[first++] = true;
 	free(content);
-	return ok;
+	return ok && (is_listed || find_cpus_of_stat(root, online, error));
 }
 
 int next_online_cpu(const bool *online, int cpu)

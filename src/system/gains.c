@@ -1,6 +1,5 @@
 #include "system/gains.h"
 
-#include "system/counter_files.h"
 #include "system/tasks.h"
 
 #define WRAP (UINT64_C(1) << 32)
@@ -64,16 +63,14 @@ static bool has_fallen(const struct movement *movement, size_t column)
 /* Its counters start again all at once, as when PPP reconnects, whereas each wraps by itself. */
 static bool interface_has_restarted(const struct movement *movement)
 {
-	bool is_wide = false, has_any_fallen = false;
+	bool is_wide = false;
 
-	for (size_t column = 0; column < movement->then->count; column++) {
+	for (size_t column = 0; column < movement->then->count; column++)
 		is_wide |= movement->then->values[column] >= WRAP;
-		has_any_fallen |= has_fallen(movement, column);
-	}
 	for (size_t packets = RX_PACKETS; packets <= TX_PACKETS; packets += TX_BYTES)
 		if (has_restarted(grid_row_value(movement->now, packets),
 				  grid_row_value(movement->then, packets), movement->elapsed_ms) ||
-		    (is_wide && has_any_fallen &&
+		    (is_wide &&
 		     (has_fallen(movement, packets) || has_fallen(movement, packets - 1))))
 			return true;
 	return has_fallen(movement, RX_PACKETS) && has_fallen(movement, TX_PACKETS);

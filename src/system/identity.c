@@ -43,12 +43,13 @@ static bool read_field(const char *root, const char *relative, const char *patte
 	return ok;
 }
 
-static void parse_command_line(struct identity *identity, char *line)
+static bool read_command_line(struct identity *identity, const char *root, struct error *error)
 {
-	const char *word;
+	char *line, *word;
+	bool ok = read_small_file(root, "proc/cmdline", &line, error);
 
 	identity->may_be_relocated = release_at_least(identity->release, 3, 14, 0);
-	while (line && (word = next_word(&line))) {
+	for (char *cursor = line; cursor && (word = next_word(&cursor));) {
 		if (equal(word, "nokaslr"))
 			identity->may_be_relocated = false;
 		if (!starts_with(word, "profile="))
@@ -58,26 +59,15 @@ static void parse_command_line(struct identity *identity, char *line)
 			if (starts_with(word + strlen("profile="), mode_names[mode]))
 				identity->mode = (enum mode)mode;
 	}
-}
-
-static bool read_mode(struct identity *identity, const char *root, struct error *error)
-{
-	char *command_line, switch_value[4] = "";
-	bool ok = read_small_file(root, "proc/cmdline", &command_line, error) &&
-		  read_field(root, "sys/kernel/profiling", "*", switch_value, sizeof switch_value,
-			     error);
-	uint64_t mode;
-
-	parse_command_line(identity, command_line);
-	if (parse_decimal(switch_value, &mode) && mode > MODE_UNKNOWN && mode <= MODE_KVM)
-		identity->mode = (enum mode)mode;
-	free(command_line);
+	free(line);
 	return ok;
 }
 
 bool identity_read(struct identity *identity, const char *root, struct error *error)
 {
 	const char *release = identity->version + strlen("Linux version ");
+	char mode[4] = "";
+	bool ok;
 
 	*identity = (struct identity){ 0 };
 	if (!read_field(root, "proc/version", "Linux version *", identity->version,
@@ -85,14 +75,18 @@ bool identity_read(struct identity *identity, const char *root, struct error *er
 		return false;
 	memcpy(identity->release, release,
 	       (size_t)min_u64(strcspn(release, " "), sizeof identity->release - 1));
-	return (identity->release[0] ||
-		read_field(root, "proc/sys/kernel/osrelease", "*.*", identity->release,
-			   sizeof identity->release, error)) &&
-	       read_field(root, "proc/sys/kernel/hostname", "*", identity->host,
-			  sizeof identity->host, error) &&
-	       read_field(root, "proc/sys/kernel/random/boot_id", "*", identity->boot_id,
-			  sizeof identity->boot_id, error) &&
-	       read_mode(identity, root, error);
+	ok = (identity->release[0] ||
+	      read_field(root, "proc/sys/kernel/osrelease", "*.*", identity->release,
+			 sizeof identity->release, error)) &&
+	     read_field(root, "proc/sys/kernel/hostname", "*", identity->host,
+			sizeof identity->host, error) &&
+	     read_field(root, "proc/sys/kernel/random/boot_id", "*", identity->boot_id,
+			sizeof identity->boot_id, error) &&
+	     read_command_line(identity, root, error) &&
+	     read_field(root, "sys/kernel/profiling", "*", mode, sizeof mode, error);
+	if (decimal_or_zero(mode) > MODE_UNKNOWN && decimal_or_zero(mode) <= MODE_KVM)
+		identity->mode = (enum mode)decimal_or_zero(mode);
+	return ok;
 }
 
 bool release_at_least(const char *release, uint64_t major, uint64_t minor, uint64_t patch)

@@ -94,23 +94,22 @@ void parse_kernel_message(struct grid *grid, const char *record)
 	free(label);
 }
 
-/* Its place in the log is kept by the descriptor, so that stays open. Reading takes nothing from
- * others. */
+/* The descriptor keeps our place in the log, so it stays open. Other readers lose nothing. */
 void gather_kernel_log(struct grid *grid, const char *root, const struct counters *before)
 {
 	static int messages = -1;
 	char record[LONGEST_MESSAGE + 1];
-	ssize_t length;
 
 	(void)before;
 	if (messages < 0 && !root[0] &&
 	    (messages = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC)) >= 0)
 		lseek(messages, 0, SEEK_END);
-	/* EPIPE only says that some were overwritten. */
-	for (size_t i = 0;
-	     i < MOST_MESSAGES && ((length = read(messages, record, LONGEST_MESSAGE)) > 0 ||
-				   (length < 0 && errno == EPIPE));
-	     i++) {
+	for (size_t i = 0; i < MOST_MESSAGES; i++) {
+		ssize_t length = read(messages, record, LONGEST_MESSAGE);
+
+		/* EPIPE only says that some were overwritten. */
+		if (length == 0 || (length < 0 && errno != EPIPE))
+			break;
 		record[length < 0 ? 0 : length] = '\0';
 		parse_kernel_message(grid, record);
 	}

@@ -10,7 +10,6 @@
 
 #define PARANOIA_PATH "proc/sys/kernel/perf_event_paranoid"
 #define RESTRICTION_PATH "proc/sys/kernel/kptr_restrict"
-#define STATUS_PATH "proc/self/status"
 #define UNKNOWN UINT64_MAX
 
 enum { CAP_SYS_ADMIN = 21, CAP_PERFMON = 38 };
@@ -23,6 +22,7 @@ static uint64_t number_in(const char *root, const char *relative, const char *la
 	char *content = read_if_there(root, relative);
 	const char *at = content ? strstr(content, label) : NULL;
 	uint64_t number = UNKNOWN;
+
 	if (at) {
 		at += strlen(label);
 		if (!scan_hex(&at, &number))
@@ -35,7 +35,7 @@ static uint64_t number_in(const char *root, const char *relative, const char *la
 /* Root in a user namespace has every capability, but none that counts here. */
 static bool has_capability(const char *root, unsigned capability)
 {
-	return number_in(root, STATUS_PATH, "CapEff:\t") >> capability & 1 &&
+	return number_in(root, "proc/self/status", "CapEff:\t") >> capability & 1 &&
 	       (!exists_under(root, "proc/self/uid_map") ||
 		number_in(root, "proc/self/uid_map", " 4294967295") != UNKNOWN);
 }
@@ -49,12 +49,11 @@ const char *advice_for_perf_events(const char *root)
 	    (!needs_admin && has_capability(root, CAP_PERFMON)))
 		return "no privilege is missing, so a seccomp filter or a security module forbids "
 		       "it";
-	return needs_admin ? "at this kernel.perf_event_paranoid CAP_PERFMON is not enough: run as "
-			     "root, with "
-			     "CAP_SYS_ADMIN and CAP_SYSLOG in a container, or set it to 0"
-			   : "run as root, with CAP_PERFMON (before Linux 5.8, CAP_SYS_ADMIN) and "
-			     "CAP_SYSLOG in a "
-			     "container, or set kernel.perf_event_paranoid to 0";
+	if (needs_admin)
+		return "at this kernel.perf_event_paranoid CAP_PERFMON is not enough: run as root, "
+		       "with CAP_SYS_ADMIN and CAP_SYSLOG in a container, or set it to 0";
+	return "run as root, with CAP_PERFMON (before Linux 5.8, CAP_SYS_ADMIN) and CAP_SYSLOG in "
+	       "a container, or set kernel.perf_event_paranoid to 0";
 }
 
 const char *advice_for_addresses(const char *root)

@@ -1,12 +1,10 @@
 #include "system/tasks.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/files.h"
 #include "base/lines.h"
 #include "base/memory.h"
