@@ -182,7 +182,6 @@ libkticks_a_SOURCES = \
 	src/snapshot/write.c \
 	src/sources/control.c src/sources/control.h \
 	src/sources/dither.c src/sources/dither.h \
-	src/sources/drop_format.c src/sources/drop_format.h \
 	src/sources/drops.c \
 	src/sources/histogram.c src/sources/histogram.h \
 	src/sources/holdups.c src/sources/holdups.h \

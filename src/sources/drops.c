@@ -1,6 +1,7 @@
 /* Where packets are dropped, from the kfree_skb tracepoint through perf events. */
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/memory.h"
 #include "sources/perf_events.h"
 
 #define RECORD_BYTES 72
@@ -12,32 +13,27 @@
 /* Primes, so that no pattern in the traffic is sampled always at the same step. */
 static const uint16_t periods[] = { 1, 7, 31, 127, 509, 2039, 8191 };
 
-/* The caller frees the text. */
-static bool read_format(struct event_kind *kind, const char *root, struct error *error)
-{
-	char *text = read_tracepoint(root, "skb/kfree_skb/format");
-
-	/* A kernel that has tracefs makes its mount point. */
-	if (!text)
-		return fail(error, "the kfree_skb tracepoint is not to be had; %s",
-			    exists_under(root, "sys/kernel/tracing")
-				    ? "as root, run: mount -t tracefs tracefs /sys/kernel/tracing"
-				    : "it needs CONFIG_EVENT_TRACING, and before Linux 4.1 a "
-				      "mounted debugfs");
-	kind->config = drop_format_parse(&kind->drops, text);
-	return true;
-}
-
 static void *open_drops(const struct source_options *options, struct error *error)
 {
-	struct event_kind kind = { .type = TYPE_TRACEPOINT,
-				   .period = 1,
-				   .wants_chains = options->cheap_callers && UNWINDS_CHEAPLY,
-				   .bytes_per_second =
-					   RECORD_BYTES * MOST_RECORDS_PER_SECOND / 20 };
+	char *format = read_tracepoint(options->root, "skb/kfree_skb/format");
+	struct perf_events *perf;
 
-	return read_format(&kind, options->root, error) ? perf_events_open(&kind, options, error)
-							: NULL;
+	if (!format) {
+		/* A kernel that has tracefs makes its mount point. */
+		error_set(error, "the kfree_skb tracepoint is not to be had; %s",
+			  exists_under(options->root, "sys/kernel/tracing")
+				  ? "as root, run: mount -t tracefs tracefs /sys/kernel/tracing"
+				  : "it needs CONFIG_EVENT_TRACING, and before Linux 4.1 a "
+				    "mounted debugfs");
+		return NULL;
+	}
+	perf = allocate(1, sizeof *perf);
+	perf->tracepoint = drop_format_parse(&perf->drops, format);
+	perf->model.drops = &perf->drops;
+	perf->model.period = 1;
+	perf->model.has_chains = options->cheap_callers && UNWINDS_CHEAPLY;
+	perf->bytes_per_second = RECORD_BYTES * MOST_RECORDS_PER_SECOND / 20;
+	return perf_events_open(perf, options, error);
 }
 
 static bool probe(const char *root, struct error *error)

@@ -28,13 +28,12 @@ enum {
 	SAMPLE_CALLCHAIN = 32,
 	SAMPLE_RAW = 1024
 };
-enum { READ_GROUP = 8, CONFIG_SWITCHES = 3 };
+enum { TYPE_SOFTWARE = 1, TYPE_TRACEPOINT = 2, CONFIG_CPU_CLOCK = 0, READ_GROUP = 8 };
 enum { HEAD_OFFSET = 1024, TAIL_OFFSET = 1032 };
 
 /* Half of the smallest holds the forks, execs and exits of 200 processes. */
 enum { SMALLEST_RING = 64 << 10, LARGEST_RING = 1 << 20 };
-/* How long a reader may be kept from running, and the part of the memory that all rings may take.
- */
+/* How long a reader may be kept from running, and the part of memory that all rings may take. */
 enum { RING_SECONDS = 16, MEMORY_PART = 32 };
 
 /* A ring with less room than this may have refused a record. */
@@ -62,11 +61,6 @@ struct event_attributes {
 	uint64_t breakpoint_address;
 };
 
-static bool is_clock(const struct perf_events *perf)
-{
-	return !perf->kind.drops.text;
-}
-
 static int open_attributes(struct event_attributes *attributes, int cpu, int leader)
 {
 #ifdef SYS_perf_event_open
@@ -84,48 +78,48 @@ static int open_attributes(struct event_attributes *attributes, int cpu, int lea
 /* With a period of 0 it takes no samples, but still tells of forks, execs and exits. */
 static int open_event(const struct perf_events *perf, uint64_t period, int cpu)
 {
+	const struct ring *model = &perf->model;
 	struct event_attributes attributes = {
-		.type = perf->kind.type,
+		.type = model->drops ? TYPE_TRACEPOINT : TYPE_SOFTWARE,
 		.size = sizeof attributes,
-		.config = perf->kind.config,
+		.config = model->drops ? perf->tracepoint : CONFIG_CPU_CLOCK,
 		.period = period,
 		.sample_type = SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME |
-			       (perf->kind.wants_chains ? SAMPLE_CALLCHAIN : 0) |
-			       (perf->kind.is_tracked ? SAMPLE_READ : 0) |
-			       (is_clock(perf) ? 0 : SAMPLE_RAW),
-		.read_format = perf->kind.is_tracked ? READ_GROUP : 0,
+			       (model->has_chains ? SAMPLE_CALLCHAIN : 0) |
+			       (model->is_tracked ? SAMPLE_READ : 0) |
+			       (model->drops ? SAMPLE_RAW : 0),
+		.read_format = model->is_tracked ? READ_GROUP : 0,
 		.disabled = 1,
-		.exclude_user = !perf->kind.is_tracked,
-		.exclude_callchain_user = perf->kind.is_tracked,
+		.exclude_user = !model->is_tracked,
+		.exclude_callchain_user = model->is_tracked,
 		.exclude_hv = 1,
-		.comm = is_clock(perf),
-		.task = is_clock(perf),
-		.sample_id_all = perf->times_every_record,
+		.comm = !model->drops,
+		.task = !model->drops,
+		.sample_id_all = model->times_every_record,
 	};
 
 	return open_attributes(&attributes, cpu, -1);
 }
 
-void perf_events_count(struct perf_events *perf, size_t index, const uint64_t *softirq_tracepoints)
+void perf_events_count(struct perf_events *perf, size_t index, const uint64_t *configs)
 {
 	struct cpu_event *event = &perf->events[index];
+	int cpu = (int)perf->rings[index].cpu;
 
 	for (size_t i = 0; i < WATCHED_COUNTS; i++) {
-		struct event_attributes attributes = { i == SWITCHES ? TYPE_SOFTWARE
-								     : TYPE_TRACEPOINT,
-						       .size = sizeof attributes,
-						       .config = CONFIG_SWITCHES };
+		struct event_attributes attributes = {
+			.type = i == SWITCHES ? TYPE_SOFTWARE : TYPE_TRACEPOINT,
+			.size = sizeof attributes,
+			.config = configs ? configs[i] : 0,
+		};
 
 		if (event->counters[i] > 0)
 			close(event->counters[i]);
-		if (softirq_tracepoints && i != SWITCHES)
-			attributes.config = softirq_tracepoints[i - SOFTIRQS_RUN];
-		event->counters[i] = softirq_tracepoints ? open_attributes(&attributes, event->cpu,
-									   event->descriptor)
-							 : 0;
+		event->counters[i] =
+			configs ? open_attributes(&attributes, cpu, event->descriptor) : 0;
 	}
 	/* The kernel starts a new member only when its whole group starts. */
-	if (softirq_tracepoints && ioctl(event->descriptor, EVENT_DISABLE, 0) == 0)
+	if (configs && ioctl(event->descriptor, EVENT_DISABLE, 0) == 0)
 		ioctl(event->descriptor, EVENT_ENABLE, 0);
 }
 
@@ -158,69 +152,60 @@ static bool explain_open_failure(const char *root, struct error *error)
 	return false;
 }
 
-static void unmap_ring(struct cpu_event *event)
+static void unmap_ring(struct perf_events *perf, size_t index)
 {
-	if (event->mapping)
-		munmap(event->mapping, event->mapped_bytes);
-	event->mapping = NULL;
+	if (perf->events[index].mapping)
+		munmap(perf->events[index].mapping, (size_t)getpagesize() + perf->model.size);
+	perf->events[index].mapping = NULL;
 }
 
-static bool map_ring(struct perf_events *perf, size_t index, size_t ring_bytes)
+static bool map_ring(struct perf_events *perf, size_t index)
 {
-	struct cpu_event *event = &perf->events[index];
 	size_t page = (size_t)getpagesize();
 	/* Writable, or the kernel would overwrite unread records without a word. */
-	void *mapping = mmap(NULL, page + ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED,
-			     event->descriptor, 0);
+	unsigned char *mapping = mmap(NULL, page + perf->model.size, PROT_READ | PROT_WRITE,
+				      MAP_SHARED, perf->events[index].descriptor, 0);
 
 	if (mapping == MAP_FAILED)
 		return false;
-	event->mapping = mapping;
-	event->mapped_bytes = page + ring_bytes;
-	perf->rings[index].data = event->mapping + page;
-	perf->rings[index].size = (uint32_t)ring_bytes;
+	perf->events[index].mapping = mapping;
+	perf->rings[index].data = mapping + page;
+	perf->rings[index].size = perf->model.size;
 	return true;
 }
 
-/* Maps all or none. */
-static bool map_rings(struct perf_events *perf, size_t ring_bytes)
+static uint32_t wanted_ring_bytes(const struct perf_events *perf)
 {
-	size_t mapped = 0;
-
-	while (mapped < perf->count && map_ring(perf, mapped, ring_bytes))
-		mapped++;
-	for (size_t i = 0; mapped < perf->count && i < mapped; i++)
-		unmap_ring(&perf->events[i]);
-	return mapped == perf->count;
-}
-
-static uint64_t largest_ring(size_t ring_count)
-{
+	uint32_t bytes = (uint32_t)max_u64(SMALLEST_RING, (uint64_t)getpagesize());
 	struct sysinfo machine = { 0 };
+	uint64_t share;
 
 	sysinfo(&machine);
-	return min_u64(LARGEST_RING,
-		       (uint64_t)machine.totalram * machine.mem_unit / MEMORY_PART / ring_count);
+	share = (uint64_t)machine.totalram * machine.mem_unit / MEMORY_PART / perf->count;
+	while (bytes < RING_SECONDS * perf->bytes_per_second &&
+	       2 * bytes <= min_u64(share, LARGEST_RING))
+		bytes *= 2;
+	return bytes;
 }
 
 /* All CPUs share one locked-memory limit, so all shrink alike. */
-static bool size_rings(struct perf_events *perf, struct error *error)
+static bool map_rings(struct perf_events *perf, struct error *error)
 {
-	uint64_t per_second = perf->kind.bytes_per_second, largest = largest_ring(perf->count);
-	size_t page = (size_t)getpagesize(), bytes = page;
-
-	while (bytes < SMALLEST_RING || (bytes < RING_SECONDS * per_second && 2 * bytes <= largest))
-		bytes *= 2;
-	while (!map_rings(perf, bytes)) {
-		if (bytes == page)
+	perf->model.size = wanted_ring_bytes(perf);
+	for (size_t mapped = 0; mapped < perf->count;) {
+		if (map_ring(perf, mapped)) {
+			mapped++;
+			continue;
+		}
+		if (perf->model.size == (uint32_t)getpagesize())
 			return fail(error,
 				    "the sampler cannot map its rings (%s); raise ulimit -l or "
 				    "kernel.perf_event_mlock_kb",
 				    strerror(errno));
-		bytes /= 2;
+		while (mapped > 0)
+			unmap_ring(perf, --mapped);
+		perf->model.size /= 2;
 	}
-	perf->ring_bytes = bytes;
-	perf->drain_ms = max_u64(1, min_u64(500, (uint64_t)bytes * 250 / per_second));
 	return true;
 }
 
@@ -229,36 +214,30 @@ static bool add_event(struct perf_events *perf, int cpu)
 {
 	/* The others are watched all the same, since a process may get its name there. */
 	bool is_sampled = !perf->cpus || cpu_list_has(perf->cpus, (uint64_t)cpu);
-	uint64_t period = is_sampled ? perf->kind.period : 0;
+	struct ring *model = &perf->model;
+	uint64_t period = is_sampled ? model->period : 0;
 	int descriptor = open_event(perf, period, cpu);
 
 	/* Tracking takes Linux 3.7, and the times 2.6.38. */
-	while (descriptor < 0 && errno == EINVAL && perf->count == 0 && perf->times_every_record) {
-		perf->times_every_record = perf->kind.is_tracked;
-		perf->kind.is_tracked = false;
+	while (descriptor < 0 && errno == EINVAL && perf->count == 0 && model->times_every_record) {
+		model->times_every_record = model->is_tracked;
+		model->is_tracked = false;
 		descriptor = open_event(perf, period, cpu);
 	}
 	if (descriptor < 0)
 		return false;
 	perf->events = grow(perf->events, perf->count, sizeof *perf->events);
 	perf->rings = grow(perf->rings, perf->count, sizeof *perf->rings);
-	perf->events[perf->count] = (struct cpu_event){ .descriptor = descriptor,
-							.cpu = cpu,
-							.is_sampled = is_sampled };
-	perf->rings[perf->count++] = (struct ring){
-		.cpu = fixed_point((uint64_t)cpu, 0),
-		.has_chains = perf->kind.wants_chains,
-		.is_tracked = perf->kind.is_tracked,
-		.times_every_record = perf->times_every_record,
-		.drops = is_clock(perf) ? NULL : &perf->kind.drops,
-		.period = perf->kind.period,
-	};
+	perf->events[perf->count] = (struct cpu_event){ descriptor, .is_sampled = is_sampled };
+	model->cpu = (uint32_t)cpu;
+	model->cpu_label = fixed_point(model->cpu, 0);
+	perf->rings[perf->count++] = *model;
 	return true;
 }
 
 static void remove_event(struct perf_events *perf, size_t index)
 {
-	unmap_ring(&perf->events[index]);
+	unmap_ring(perf, index);
 	perf_events_count(perf, index, NULL);
 	close(perf->events[index].descriptor);
 	perf->events[index] = perf->events[--perf->count];
@@ -291,25 +270,23 @@ void perf_events_close(void *state)
 	if (perf->watcher >= 0)
 		close(perf->watcher);
 	processes_forget(&perf->processes);
-	free(perf->kind.drops.text);
+	free(perf->drops.text);
 	free(perf->events);
 	free(perf->rings);
 	free(perf);
 }
 
-struct perf_events *perf_events_open(const struct event_kind *kind,
-				     const struct source_options *options, struct error *error)
+struct perf_events *perf_events_open(struct perf_events *perf, const struct source_options *options,
+				     struct error *error)
 {
-	struct perf_events *perf = allocate(1, sizeof *perf);
 	bool online[MAX_CPUS] = { false };
 
-	perf->kind = *kind;
 	perf->cpus = options->cpus;
-	perf->times_every_record = true;
+	perf->model.times_every_record = true;
 	perf->processes.root = options->root;
 	perf->watcher = -1;
 	if (find_online_cpus(options->root, online, error) && open_events(perf, online, error) &&
-	    size_rings(perf, error))
+	    map_rings(perf, error))
 		return perf;
 	perf_events_close(perf);
 	return NULL;
@@ -320,8 +297,7 @@ static void start_event(const struct perf_events *perf, size_t index)
 	struct epoll_event readable = { .events = EPOLLIN };
 	int descriptor = perf->events[index].descriptor;
 
-	/* A storm of forks fills a ring at no steady rate. Without epoll, the timer alone must do.
-	 */
+	/* A storm of forks fills a ring at no steady rate. Without epoll, the timer must do. */
 	epoll_ctl(perf->watcher, EPOLL_CTL_ADD, descriptor, &readable);
 	ioctl(descriptor, EVENT_ENABLE, 0);
 }
@@ -358,17 +334,19 @@ void perf_events_follow_cpus(void *state, const bool *online)
 	bool has_event[MAX_CPUS] = { false };
 
 	for (size_t i = perf->count; i-- > 0;) {
-		if (online[perf->events[i].cpu] &&
-		    !(is_clock(perf) && has_died(&perf->events[i], perf->kind.is_tracked)))
-			has_event[perf->events[i].cpu] = true;
-		else
+		uint32_t cpu = perf->rings[i].cpu;
+
+		has_event[cpu] =
+			online[cpu] &&
+			(perf->model.drops || !has_died(&perf->events[i], perf->model.is_tracked));
+		if (!has_event[cpu])
 			remove_event(perf, i);
 	}
 	/* One that cannot be opened now is tried again next time. */
 	for (int cpu = 0; (cpu = next_online_cpu(online, cpu)) < (int)MAX_CPUS; cpu++) {
 		if (has_event[cpu] || !add_event(perf, cpu))
 			continue;
-		if (map_ring(perf, perf->count - 1, perf->ring_bytes))
+		if (map_ring(perf, perf->count - 1))
 			start_event(perf, perf->count - 1);
 		else
 			remove_event(perf, perf->count - 1);
@@ -421,14 +399,13 @@ void perf_events_set_period(struct perf_events *perf, size_t index, uint64_t per
 
 void perf_events_drain(struct perf_events *perf, struct samples *samples)
 {
-	uint64_t period_ms = is_clock(perf) ? perf->kind.period / 1000000 : 0;
+	uint64_t period_ms = perf->model.drops ? 0 : perf->model.period / 1000000;
 
 	samples->width = 1;
 	/* The first drain opens the window, which must not wait for a walk of /proc. */
-	if (perf->drains++ == 1 && is_clock(perf))
+	if (perf->drains++ == 1 && !perf->model.drops)
 		processes_scan(&perf->processes);
-	/* The kernel tells what a full ring lost only with its next record, which may be after the
-	 * window. */
+	/* The kernel tells what a full ring lost only with its next record, so wait for one. */
 	if (empty_rings(perf, samples)) {
 		poll(NULL, 0,
 		     (int)min_u64(SHORTEST_LOSS_WAIT_MS + 2 * period_ms, LONGEST_LOSS_WAIT_MS));
@@ -439,6 +416,8 @@ void perf_events_drain(struct perf_events *perf, struct samples *samples)
 struct read_by perf_events_read_by(const void *state)
 {
 	const struct perf_events *perf = state;
+	/* In this time a ring fills by a quarter. */
+	uint64_t ms = (uint64_t)perf->model.size * 250 / perf->bytes_per_second;
 
-	return (struct read_by){ .ms = perf->drain_ms, .descriptor = perf->watcher };
+	return (struct read_by){ .ms = max_u64(1, min_u64(500, ms)), .descriptor = perf->watcher };
 }

@@ -1,10 +1,8 @@
-/* An event of perf_event_open on each CPU, with its ring. The sources that use one differ only in
- * which. */
+/* An event of perf_event_open on each CPU, with its ring. Sources differ only in which event. */
 #ifndef KTICKS_SOURCES_PERF_EVENTS_H
 #define KTICKS_SOURCES_PERF_EVENTS_H
 
 #include "sources/dither.h"
-#include "sources/holdups.h"
 #include "sources/ring.h"
 #include "sources/source.h"
 
@@ -16,51 +14,40 @@
 #define UNWINDS_CHEAPLY false
 #endif
 
-enum { TYPE_SOFTWARE = 1, TYPE_TRACEPOINT = 2 };
-
-/* What is to be sampled. */
-struct event_kind {
-	uint32_t type;
-	uint64_t config, period;
-	uint64_t bytes_per_second; /* that one CPU's samples may take */
-	struct drop_format drops;  /* zeroed for the clock; the text becomes the events' */
-	bool wants_chains;
-	bool is_tracked; /* for holdups, which takes the samples in user mode too */
-};
-
 struct cpu_event {
-	int descriptor, cpu;
+	int descriptor;
 	bool is_sampled;              /* or else only watched */
 	int counters[WATCHED_COUNTS]; /* that each of its samples reads; 0 while they are closed */
 	unsigned char *mapping;
-	size_t mapped_bytes;
 	uint64_t head;                   /* as last read */
 	uint64_t checked_head, clock_ns; /* when it was last checked for life */
 };
 
+/* A source allocates it, sets the first four members, and opens it. */
 struct perf_events {
-	struct event_kind kind;
+	struct ring model;         /* of each ring: what its records hold, and its period */
+	struct drop_format drops;  /* zeroed for the CPU's clock */
+	uint64_t tracepoint;       /* the id of that of drops */
+	uint64_t bytes_per_second; /* that one CPU's samples may take */
+
 	struct cpu_event *events;
 	struct ring *rings; /* numbered as the events */
 	size_t count;
 	struct processes processes;
-	int watcher; /* readable when a ring is half full; may be -1 */
-	bool times_every_record;
+	int watcher;      /* readable when a ring is half full; may be -1 */
 	const char *cpus; /* as in source_options */
-	size_t ring_bytes;
 	uint64_t drains;
 	uint64_t adjusted_ms;      /* when its owner last looked at the periods or the counters */
 	uint64_t resting_until_ms; /* the counters stay closed */
 	struct dither dither;      /* of the clock */
-	uint64_t drain_ms;         /* draining this often keeps the rings from filling */
 };
 
-/* NULL on failure. */
-struct perf_events *perf_events_open(const struct event_kind *kind,
-				     const struct source_options *options, struct error *error);
+/* Returns it, or on failure frees it and returns NULL. */
+struct perf_events *perf_events_open(struct perf_events *perf, const struct source_options *options,
+				     struct error *error);
 void perf_events_set_period(struct perf_events *perf, size_t index, uint64_t period);
-/* Opens the counters of one CPU, or with NULL closes them. */
-void perf_events_count(struct perf_events *perf, size_t index, const uint64_t *softirq_tracepoints);
+/* Opens the counters of one CPU, given the config of each, or with NULL closes them. */
+void perf_events_count(struct perf_events *perf, size_t index, const uint64_t *configs);
 /* A file of a tracepoint, such as skb/kfree_skb/format, or NULL. The caller frees it. */
 char *read_tracepoint(const char *root, const char *file);
 void perf_events_drain(struct perf_events *perf, struct samples *samples);

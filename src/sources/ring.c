@@ -1,12 +1,12 @@
 #include "sources/ring.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "base/text.h"
 #include "system/netlink.h"
 
 enum {
@@ -20,6 +20,8 @@ enum {
 };
 enum { MODE_MASK = 7, MODE_KERNEL = 1 };
 #define MOST_COUNTS (WATCHED_COUNTS + 2)
+/* The fields that are read of a dropped packet must lie within this many bytes. */
+#define LONGEST_DROP_RECORD 128
 
 #define MARK_KERNEL ((uint64_t)-128)
 #define FIRST_MARK ((uint64_t)-4095)
@@ -72,19 +74,6 @@ static inline void copy_out(const struct ring *ring, uint32_t position, void *to
 	memcpy((char *)to + before_end, ring->data, length - before_end);
 }
 
-/* Returns the length of the body. The fixed fields that it lacks read as 0. */
-static size_t read_record(const struct ring *ring, uint32_t position, struct record_header *header,
-			  union body *body)
-{
-	size_t length;
-
-	copy_out(ring, position, header, sizeof *header);
-	length = (size_t)min_u64(header->size - sizeof *header, sizeof *body);
-	memset(body, 0, offsetof(union body, sample.more) + sizeof(uint64_t));
-	copy_out(ring, position + (uint32_t)sizeof *header, body, length);
-	return length;
-}
-
 /* What is left of a sample's record. */
 struct words {
 	const uint64_t *next, *end;
@@ -116,15 +105,54 @@ static size_t find_callers(struct words chain, uint64_t address, uint64_t *calle
 	return depth;
 }
 
+/* The number after `label`, on the line of the format that has `field`. 0 if there is none. */
+static uint64_t number_in(const char *format, const char *field, const char *label)
+{
+	const char *at = strstr(format, field);
+	uint64_t number = 0;
+
+	at = at ? strstr(at, label) : NULL;
+	if (at) {
+		at += strlen(label);
+		scan_decimal(&at, &number);
+	}
+	return number;
+}
+
+static uint32_t offset_of(const char *format, const char *field)
+{
+	uint64_t offset = number_in(format, field, "offset:");
+
+	return offset <= LONGEST_DROP_RECORD - sizeof offset ? (uint32_t)offset : 0;
+}
+
+uint64_t drop_format_parse(struct drop_format *format, char *text)
+{
+	format->location_at = offset_of(text, " location;");
+	format->location_bytes = (uint32_t)number_in(text, " location;", "size:");
+	format->reason_at = offset_of(text, " reason;");
+	format->text = text;
+	return number_in(text, "ID:", " ");
+}
+
+/* The format has each as { 2, "NOT_SPECIFIED" }. The caller frees the name. */
+static char *name_of_reason(const struct drop_format *format, uint32_t reason)
+{
+	char *lead = format_string("{ %" PRIu32 ", \"", reason);
+	const char *name = strstr(format->text, lead);
+
+	name = name ? name + strlen(lead) : NULL;
+	free(lead);
+	return name ? copy_bytes(name, strcspn(name, "\"")) : format_string("%" PRIu32, reason);
+}
+
 static void count_drop(const struct ring *ring, struct words rest, struct sample *sample,
 		       struct samples *samples)
 {
 	const struct drop_format *format = ring->drops;
-	/* The record follows its size. */
-	struct bytes record =
-		bytes_after((struct bytes){ (const void *)rest.next,
-					    (size_t)(rest.end - rest.next) * sizeof *rest.next },
-			    sizeof(uint32_t));
+	struct bytes raw = { (const void *)rest.next,
+			     (size_t)(rest.end - rest.next) * sizeof *rest.next };
+	struct bytes record = bytes_after(raw, sizeof(uint32_t)); /* it follows its size */
 	struct bytes location = bytes_after(record, format->location_at);
 	char *reason = format->reason_at
 			       ? name_of_reason(format, word_at(record, format->reason_at))
@@ -144,15 +172,12 @@ static void track_sample(struct ring *ring, const union body *body, const struct
 			 struct words counts, struct holdups *holdups)
 {
 	const char *process = sample->labels.values[LABEL_PROCESS];
-	struct glimpse glimpse = {
-		{ .cpu = (uint32_t)decimal_or_zero(ring->cpu.text), .frames = { sample->address } },
-		body->sample.time,
-		body->sample.pid,
-		counts.end - counts.next > WATCHED_COUNTS && counts.next[1 + SOFTIRQS_RUN]
-			? counts.next + 1
-			: NULL
-	};
+	struct glimpse glimpse = { { .cpu = ring->cpu, .frames = { sample->address } },
+				   .time_ns = body->sample.time,
+				   .pid = body->sample.pid };
 
+	if (counts.end - counts.next > WATCHED_COUNTS && counts.next[1 + SOFTIRQS_RUN])
+		glimpse.counts = counts.next + 1;
 	memcpy(glimpse.seen.frames + 1, sample->callers,
 	       (size_t)min_u64(sample->depth, HOLDUP_FRAMES - 1) * sizeof *sample->callers);
 	if (process)
@@ -164,17 +189,15 @@ static void track_sample(struct ring *ring, const union body *body, const struct
 static void count_sample(struct ring *ring, const union body *body, size_t length,
 			 bool is_in_kernel, struct processes *processes, struct samples *samples)
 {
-	struct words rest = { body->sample.more,
-			      body->sample.more +
-				      (size_t)less(length, offsetof(union body, sample.more)) /
-					      sizeof(uint64_t) };
+	size_t words = (size_t)less(length, offsetof(union body, sample.more)) / sizeof(uint64_t);
+	struct words rest = { body->sample.more, body->sample.more + words };
 	uint64_t callers[MAX_CHAIN_DEPTH];
 	struct sample sample = { .address = is_in_kernel ? body->sample.address : 0,
 				 .count = 1,
 				 .callers = callers };
 	struct words counts = ring->is_tracked ? take_list(&rest) : (struct words){ 0 };
 
-	sample.labels.values[LABEL_CPU] = ring->cpu.text;
+	sample.labels.values[LABEL_CPU] = ring->cpu_label.text;
 	if (ring->has_chains)
 		sample.depth = find_callers(take_list(&rest), sample.address, callers);
 	if (ring->drops) {
@@ -207,7 +230,13 @@ static void count_record(const struct entry *entry, struct processes *processes,
 	struct ring *ring = entry->ring;
 	struct record_header header;
 	union body body;
-	size_t length = read_record(ring, entry->position, &header, &body);
+	size_t length;
+
+	copy_out(ring, entry->position, &header, sizeof header);
+	length = (size_t)min_u64(header.size - sizeof header, sizeof body);
+	/* The fixed fields that it lacks read as 0. */
+	memset(&body, 0, offsetof(union body, sample.more) + sizeof(uint64_t));
+	copy_out(ring, entry->position + (uint32_t)sizeof header, &body, length);
 
 	switch (header.type) {
 	case RECORD_SAMPLE:
@@ -238,8 +267,7 @@ static void count_record(const struct entry *entry, struct processes *processes,
 	}
 }
 
-/* A record that has no time gets that of the one before it. None goes back, so each ring keeps its
- * order. */
+/* A record with no time gets that of the one before. None goes back, so a ring keeps its order. */
 static uint64_t time_of(struct ring *ring, uint32_t position, const struct record_header *header)
 {
 	size_t length = header->size - sizeof *header, offset = length;

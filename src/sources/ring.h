@@ -3,10 +3,17 @@
 #define KTICKS_SOURCES_RING_H
 
 #include "base/ratio.h"
-#include "sources/drop_format.h"
-#include "sources/holdups.h"
-#include "sources/processes.h"
 #include "sources/samples.h"
+
+/* Where the fields are in the record of a dropped packet, and the text that names its reasons. */
+struct drop_format {
+	uint32_t location_at, location_bytes;
+	uint32_t reason_at; /* 0 before Linux 5.17 */
+	char *text;
+};
+
+/* Takes over the text of the tracepoint's format file. Returns its id, or 0. */
+uint64_t drop_format_parse(struct drop_format *format, char *text);
 
 struct ring {
 	const unsigned char *data;
@@ -14,7 +21,8 @@ struct ring {
 	/* The unread records. Positions are modulo 2^32, because a 32-bit machine cannot read more
 	 * of them at once. */
 	uint32_t tail, head;
-	struct short_text cpu;
+	uint32_t cpu;
+	struct short_text cpu_label;
 	bool has_chains, is_tracked;
 	struct tracker tracker;
 	bool times_every_record;         /* from Linux 2.6.38; before, a new name has no time */
@@ -25,8 +33,7 @@ struct ring {
 	uint64_t throttled_at; /* 0 while samples flow */
 };
 
-/* Counts the unread records of all the rings. A sample has its address, process, time and any
- * chain. */
+/* Counts the unread records of all the rings. */
 void rings_consume(struct ring *rings, size_t count, struct processes *processes,
 		   struct samples *samples);
 

@@ -2,12 +2,13 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/parse.h"
 #include "sources/perf_events.h"
 #include "system/identity.h"
 #include "system/kernel_files.h"
 
-enum { CONFIG_CPU_CLOCK = 0 };
+enum { CONFIG_SWITCHES = 3 };
 enum { SAMPLE_BYTES = 72, CHAIN_SAMPLE_BYTES = 256 };
 /* Softirqs a second, on a CPU that has no time to spare and on one that has. */
 enum { MOST_EVENTS_WHEN_FULL = 500, MOST_EVENTS = 10000 };
@@ -15,22 +16,17 @@ enum { FIRST_LOOK_MS = 50, REST_MS = 15000 };
 
 static void *open_sampler(const struct source_options *options, struct error *error)
 {
-	bool wants_chains = options->callers || options->contexts ||
+	struct perf_events *perf = allocate(1, sizeof *perf);
+	struct ring *model = &perf->model;
+
+	model->has_chains = options->callers || options->contexts ||
 			    (options->cheap_callers && UNWINDS_CHEAPLY);
-	struct event_kind kind = {
-		.type = TYPE_SOFTWARE,
-		.config = CONFIG_CPU_CLOCK,
-		/* Without high-resolution timers the clock fires only with the tick, whatever it is
-		   asked. */
-		.period = max_u64(1000000000 / options->rate_hz, timer_resolution_ns()),
-		.bytes_per_second =
-			options->rate_hz * (wants_chains ? CHAIN_SAMPLE_BYTES : SAMPLE_BYTES),
-
-		.wants_chains = wants_chains,
-		.is_tracked = options->holdups,
-	};
-
-	return perf_events_open(&kind, options, error);
+	model->is_tracked = options->holdups;
+	/* Without high-resolution timers the clock fires only with the tick. */
+	model->period = max_u64(1000000000 / options->rate_hz, timer_resolution_ns());
+	perf->bytes_per_second =
+		options->rate_hz * (model->has_chains ? CHAIN_SAMPLE_BYTES : SAMPLE_BYTES);
+	return perf_events_open(perf, options, error);
 }
 
 static bool probe(const char *root, struct error *error)
@@ -44,15 +40,14 @@ static bool probe(const char *root, struct error *error)
 			    "out --root",
 			    root);
 	sampler = open_sampler(&(struct source_options){ .root = root, .rate_hz = 1 }, error);
-	if (!sampler)
-		return false;
-	perf_events_close(sampler);
-	return true;
+	if (sampler)
+		perf_events_close(sampler);
+	return sampler != NULL;
 }
 
 static void vary_period(struct perf_events *perf)
 {
-	uint64_t period_ns = dither_next(&perf->dither, perf->kind.period, steady_ms());
+	uint64_t period_ns = dither_next(&perf->dither, perf->model.period, steady_ms());
 
 	for (size_t i = 0; period_ns > 0 && i < perf->count; i++)
 		if (perf->events[i].is_sampled)
@@ -76,27 +71,27 @@ static bool can_afford_counters(const struct perf_events *perf, uint64_t elapsed
 
 static void tend_counters(struct perf_events *perf)
 {
-	uint64_t now = steady_ms(), tracepoints[2] = { 0 };
+	static const char *const ids[] = { NULL, "irq/softirq_entry/id", "irq/softirq_raise/id" };
+	uint64_t now = steady_ms(), configs[WATCHED_COUNTS] = { CONFIG_SWITCHES };
 	bool is_counting = perf->events[0].counters[0] != 0, can_afford;
 
 	if (now - perf->adjusted_ms < FIRST_LOOK_MS || now < perf->resting_until_ms ||
 	    perf->drains < 2)
 		return;
 	can_afford = can_afford_counters(perf, now - perf->adjusted_ms);
-	for (size_t i = 0; can_afford && !is_counting && i < COUNT_OF(tracepoints); i++) {
-		char *id = read_tracepoint(perf->processes.root,
-					   i ? "irq/softirq_raise/id" : "irq/softirq_entry/id");
+	for (size_t i = SOFTIRQS_RUN; can_afford && !is_counting && i < WATCHED_COUNTS; i++) {
+		char *id = read_tracepoint(perf->processes.root, ids[i]);
 
-		tracepoints[i] = decimal_or_zero(id);
+		configs[i] = decimal_or_zero(id);
 		free(id);
 	}
-	if (is_counting ? !can_afford : can_afford && !tracepoints[1])
+	if (is_counting ? !can_afford : can_afford && !configs[SOFTIRQS_RAISED])
 		perf->resting_until_ms = now + REST_MS;
 	for (size_t i = 0; i < perf->count; i++) {
 		struct tracker *tracker = &perf->rings[i].tracker;
 
-		if (is_counting ? !can_afford : tracepoints[1] != 0)
-			perf_events_count(perf, i, is_counting ? NULL : tracepoints);
+		if (is_counting ? !can_afford : configs[SOFTIRQS_RAISED] != 0)
+			perf_events_count(perf, i, is_counting ? NULL : configs);
 		tracker->samples = tracker->spare_samples = tracker->events = 0;
 	}
 	perf->adjusted_ms = now;
@@ -107,7 +102,7 @@ static struct read_by read_by(const void *state)
 	const struct perf_events *perf = state;
 	struct read_by due = perf_events_read_by(perf);
 
-	if (perf->kind.is_tracked && !perf->adjusted_ms)
+	if (perf->model.is_tracked && !perf->adjusted_ms)
 		due.ms = min_u64(due.ms, FIRST_LOOK_MS);
 	return due;
 }
@@ -117,13 +112,13 @@ static bool drain(void *state, struct samples *samples, struct error *error)
 	struct perf_events *perf = state;
 
 	(void)error;
-	samples->period_ns = perf->kind.period;
-	samples->wants_chains = perf->kind.wants_chains;
+	samples->period_ns = perf->model.period;
+	samples->wants_chains = perf->model.has_chains;
 	perf_events_drain(perf, samples);
-	if (perf->kind.is_tracked && perf->count > 0)
+	if (perf->model.is_tracked && perf->count > 0)
 		tend_counters(perf);
 	/* A timer that only follows the tick could be slowed down, but never make up for it. */
-	if (perf->kind.period > timer_resolution_ns() + timer_resolution_ns() / 8)
+	if (perf->model.period > timer_resolution_ns() + timer_resolution_ns() / 8)
 		vary_period(perf);
 	return true;
 }

@@ -52,7 +52,8 @@ static void consume(const struct writer *writers, size_t count, struct samples *
 					    .size = RING_BYTES,
 					    .tail = writers[cpu].tail,
 					    .head = writers[cpu].head,
-					    .cpu = fixed_point(cpu, 0),
+					    .cpu = (uint32_t)cpu,
+					    .cpu_label = fixed_point(cpu, 0),
 					    .has_chains = true,
 					    .times_every_record = true,
 					    .period = 1000 };
