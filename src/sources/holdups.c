@@ -19,19 +19,18 @@ const char *const holdup_names[HOLDUP_KINDS] = { "softirqs", "threads", "real-ti
 
 void holdups_add(struct holdups *holdups, const struct holdup *holdup)
 {
-	size_t place = holdups->count;
+	struct holdup *shortest = holdups->list;
 
-	if (place < MOST_HOLDUPS) {
-		holdups->list = grow(holdups->list, holdups->count++, sizeof *holdup);
-	} else {
-		place = 0;
-		for (size_t i = 1; i < holdups->count; i++)
-			place = holdups->list[i].length_ms < holdups->list[place].length_ms ? i
-											    : place;
-		if (holdups->list[place].length_ms >= holdup->length_ms)
-			return;
+	if (holdups->count < MOST_HOLDUPS) {
+		holdups->list = grow(holdups->list, holdups->count, sizeof *holdup);
+		holdups->list[holdups->count++] = *holdup;
+		return;
 	}
-	holdups->list[place] = *holdup;
+	for (size_t i = 1; i < holdups->count; i++)
+		if (holdups->list[i].length_ms < shortest->length_ms)
+			shortest = &holdups->list[i];
+	if (shortest->length_ms < holdup->length_ms)
+		*shortest = *holdup;
 }
 
 static void add_seen(struct holdups *holdups, struct holdup holdup, enum holdup_kind kind,
@@ -98,7 +97,7 @@ void track(struct tracker *tracker, const struct glimpse *glimpse, uint64_t peri
 	uint64_t waited_ns =
 		tracker->last_ns ? less(glimpse->time_ns - tracker->last_ns, period_ns / 2) : 0;
 	bool is_gap = waited_ns >= max_u64(SHORTEST_NS, 2 * period_ns);
-	bool is_for_packets = matches_any("napi/* irq/* ksoftirqd*", glimpse->seen.process);
+	const char *process = glimpse->seen.process;
 
 	holdups->sought |= 1U << HOLDS_INTERRUPTS;
 	if (is_gap)
@@ -109,7 +108,8 @@ void track(struct tracker *tracker, const struct glimpse *glimpse, uint64_t peri
 	} else {
 		holdups->sought |= 1U << HOLDS_SOFTIRQS | 1U << HOLDS_THREADS;
 		follow_softirqs(tracker, glimpse, holdups);
-		if (glimpse->pid == 0 || is_for_packets)
+		if (glimpse->pid == 0 || starts_with(process, "napi/") ||
+		    starts_with(process, "irq/") || starts_with(process, "ksoftirqd"))
 			end_run(&tracker->without_threads, HOLDS_THREADS, glimpse->time_ns,
 				holdups);
 		else
@@ -118,8 +118,7 @@ void track(struct tracker *tracker, const struct glimpse *glimpse, uint64_t peri
 		tracker->events +=
 			(uint32_t)(glimpse->counts[SOFTIRQS_RUN] - tracker->counts[SOFTIRQS_RUN]);
 	}
-	if (glimpse->pid == 0 || !glimpse->seen.frames[0] ||
-	    starts_with(glimpse->seen.process, "kticks")) {
+	if (glimpse->pid == 0 || !glimpse->seen.frames[0] || starts_with(process, "kticks")) {
 		tracker->spare_ns = glimpse->time_ns;
 		tracker->spare_samples++;
 	}

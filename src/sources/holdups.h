@@ -2,7 +2,6 @@
 #ifndef KTICKS_SOURCES_HOLDUPS_H
 #define KTICKS_SOURCES_HOLDUPS_H
 
-#include "base/common.h"
 #include "sources/processes.h"
 
 enum holdup_kind {
@@ -23,8 +22,7 @@ struct holdup {
 	enum holdup_kind kind;
 	uint32_t cpu;
 	uint64_t start_ms, length_ms;
-	uint64_t
-		frames[HOLDUP_FRAMES]; /* the place and its callers, up to a 0; none in user mode */
+	uint64_t frames[HOLDUP_FRAMES]; /* its place and callers, up to a 0; none in user mode */
 	char process[PROCESS_NAME_BYTES];
 };
 

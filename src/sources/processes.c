@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "system/kernel_files.h"
 
 enum { IDLE_PID = 0, KTHREADD_PID = 2, FEWEST_TO_DROP = 256 };
 
@@ -19,7 +20,6 @@ void processes_forget(struct processes *processes)
 	tally_deinit(&processes->pids);
 	free(processes->list);
 	processes->list = NULL;
-	processes->ended_count = 0;
 }
 
 static struct process *process_with(struct processes *processes, uint32_t pid)
@@ -58,11 +58,9 @@ static void read_name(struct processes *processes, uint32_t pid)
 	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
 	char line[128] = "", *start, *end;
 
+	read_some(descriptor, line, sizeof line - 1);
+	close(descriptor);
 	free(path);
-	if (descriptor >= 0) {
-		read_some(descriptor, line, sizeof line - 1);
-		close(descriptor);
-	}
 	start = strchr(line, '(');
 	end = strrchr(line, ')');
 	if (start && end && start < end) {
@@ -74,26 +72,23 @@ static void read_name(struct processes *processes, uint32_t pid)
 	}
 }
 
-static bool scan_entry(void *processes, const char *name)
+static bool scan_entry(void *processes, const char *folder)
 {
 	uint64_t pid;
 
-	if (parse_decimal(name, &pid) && pid < UINT32_MAX)
+	if (parse_decimal(base_name(folder), &pid) && pid < UINT32_MAX)
 		read_name(processes, (uint32_t)pid);
 	return true;
 }
 
 void processes_scan(struct processes *processes)
 {
-	char *folder = path_under(processes->root, "proc"),
-	     *link = path_under(folder, "self/ns/pid");
-	char space[32] = "";
+	char *link = path_under(processes->root, "proc/self/ns/pid"), space[32] = "";
 
 	processes->is_in_container =
 		readlink(link, space, sizeof space - 1) > 0 && !equal(space, FIRST_PID_NAMESPACE);
-	visit_folder(folder, scan_entry, processes, IGNORED);
 	free(link);
-	free(folder);
+	walk_folder(processes->root, "proc", PROCESS_FOLDERS, scan_entry, processes);
 }
 
 const char *process_name(struct processes *processes, uint32_t pid)
@@ -111,15 +106,6 @@ const char *process_name(struct processes *processes, uint32_t pid)
 	return process->name[0] ? process->name : NULL;
 }
 
-static struct process *revive(struct processes *processes, uint32_t pid)
-{
-	struct process *process = process_with(processes, pid);
-
-	processes->ended_count -= process->ended_in != 0;
-	process->ended_in = 0;
-	return process;
-}
-
 void process_forked(struct processes *processes, uint32_t pid, uint32_t parent)
 {
 	const struct process *known = process_with(processes, pid);
@@ -135,40 +121,38 @@ void process_forked(struct processes *processes, uint32_t pid, uint32_t parent)
 		       : process_name(processes, parent);
 	if (name)
 		set_name(&child, name, strlen(name));
-	*revive(processes, pid) = child;
+	*process_with(processes, pid) = child;
 }
 
 void process_renamed(struct processes *processes, uint32_t pid, const char *name)
 {
-	set_name(revive(processes, pid), name, strlen(name));
+	process_with(processes, pid)->ended_in = 0;
+	set_name(process_with(processes, pid), name, strlen(name));
 }
 
 void process_ended(struct processes *processes, uint32_t pid)
 {
-	struct process *process = process_with(processes, pid);
-
-	processes->ended_count += process->ended_in == 0;
-	process->ended_in = processes->round + 1;
+	process_with(processes, pid)->ended_in = processes->round + 1;
 }
 
 /* A process is still sampled while it is torn down, so those of the last two rounds stay. */
 void processes_end_round(struct processes *processes)
 {
 	struct processes old = *processes;
+	size_t ended = 0;
 
 	processes->round++;
-	if (old.ended_count < FEWEST_TO_DROP || old.ended_count < old.pids.count / 2)
+	for (size_t i = 0; i < old.pids.count; i++)
+		ended += old.list[i].ended_in != 0;
+	if (ended < FEWEST_TO_DROP || ended < old.pids.count / 2)
 		return;
 	processes->pids = (struct tally){ 0 };
 	processes->list = NULL;
-	processes->ended_count = 0;
 	for (size_t i = 0; i < old.pids.count; i++) {
 		const uint32_t *pid = old.pids.entries[i].key;
 
-		if (old.list[i].ended_in == 0 || old.list[i].ended_in >= old.round) {
+		if (old.list[i].ended_in == 0 || old.list[i].ended_in >= old.round)
 			*process_with(processes, *pid) = old.list[i];
-			processes->ended_count += old.list[i].ended_in != 0;
-		}
 	}
 	processes_forget(&old);
 }

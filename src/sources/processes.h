@@ -22,7 +22,6 @@ struct processes {
 	struct tally pids;    /* numbered as `list` */
 	struct process *list;
 	size_t latest; /* the number that was asked for last */
-	size_t ended_count;
 	uint32_t round;
 };
 
