@@ -79,12 +79,12 @@ static void scan_block(struct area *buffer, const char *bytes, size_t length)
 
 		while (length - at >= SKIP_BYTES && is_all_zero(bytes + at))
 			at += SKIP_BYTES;
-		for (stop = (size_t)min_u64(at + SKIP_BYTES, length); at < stop; at += WORD_BYTES)
+		for (stop = (size_t)min_u64(at + SKIP_BYTES, length); at < stop; at += WORD_BYTES) {
+			uint32_t place = (uint32_t)(buffer->places + at / WORD_BYTES);
+
 			if (word_at(bytes + at) != 0)
-				area_append(buffer,
-					    (struct hit){ .place = (uint32_t)(buffer->places +
-									      at / WORD_BYTES),
-							  .count = word_at(bytes + at) });
+				area_append(buffer, (struct hit){ place, word_at(bytes + at), 0 });
+		}
 	}
 	buffer->places += length / WORD_BYTES;
 }
@@ -156,7 +156,7 @@ static bool read_module_buffer(void *context, const char *name)
 	char *path, *module;
 	bool ok;
 
-	if (!matches_any("*" MODULE_SUFFIX, name) || equal(name, MODULE_SUFFIX) ||
+	if (!ends_with(name, MODULE_SUFFIX) || equal(name, MODULE_SUFFIX) ||
 	    equal(name, KERNEL_MODULE MODULE_SUFFIX))
 		return true;
 	if (folder->samples->area_count > MAX_MODULE_BUFFERS)
@@ -176,11 +176,6 @@ static bool read_module_buffer(void *context, const char *name)
 	return ok;
 }
 
-static int compare_buffers(const void *left, const void *right)
-{
-	return strcmp(((const struct area *)left)->module, ((const struct area *)right)->module);
-}
-
 static bool read_module_buffers(struct samples *samples, const char *root, struct error *error)
 {
 	struct module_folder folder = { samples, path_under(root, "proc/mprof"), error };
@@ -189,7 +184,7 @@ static bool read_module_buffers(struct samples *samples, const char *root, struc
 	samples->has_module_buffers = is_folder(folder.path);
 	ok = !samples->has_module_buffers ||
 	     visit_folder(folder.path, read_module_buffer, &folder, error);
-	sort(samples->areas, samples->area_count, sizeof *samples->areas, compare_buffers);
+	sort(samples->areas, samples->area_count, sizeof *samples->areas, compare_strings);
 	free(folder.path);
 	return ok;
 }
@@ -223,8 +218,8 @@ uint64_t histogram_evident_step(const struct samples *samples)
 
 static bool header_allows(const struct samples *samples, uint32_t step)
 {
-	if (samples->width)
-		return step == samples->width;
+	if (histogram_evident_step(samples))
+		return step == histogram_evident_step(samples);
 	return samples->raw.step_word == 0 || samples->raw.step_word == step ||
 	       samples->raw.step_word == swap_bytes(step);
 }
@@ -236,11 +231,9 @@ static uint32_t nearest_step(const struct samples *samples, uint64_t text_size)
 	uint32_t best = 1;
 
 	for (uint32_t step = 1; step != 0; step <<= 1) {
-		uint64_t needed = text_size / step;
-		uint64_t error = distance_between(needed, buckets);
+		uint64_t error = distance_between(text_size / step, buckets);
 
-		if (header_allows(samples, step) && error < least_error &&
-		    (!histogram_evident_step(samples) || step == histogram_evident_step(samples))) {
+		if (header_allows(samples, step) && error < least_error) {
 			least_error = error;
 			best = step;
 		}
@@ -252,20 +245,18 @@ bool histogram_fits(const struct samples *samples, uint64_t text_size, const cha
 		    struct error *error)
 {
 	uint64_t step = nearest_step(samples, text_size), buckets = samples_image(samples)->places;
+	const char *advice =
+		"it is another kernel's, or the buffer is cut off. Use the right map, or --force";
 
-	if (text_size / step == buckets)
-		return true;
-	return fail(
-		error,
-		"%s: does not fit the buffer: its text is %" PRIu64 " bytes (%" PRIu64
-		" buckets), but the buffer covers %" PRIu64 " bytes (%" PRIu64
-		" buckets of %" PRIu64 "); %s",
-		map, text_size, text_size / step, buckets * step, buckets, step,
-		samples->raw.looks_translated
-			? "the buffer looks damaged by a text-mode transfer, so copy it again in "
-			  "binary mode"
-			: "it is another kernel's, or the buffer is cut off. Use the right map, or "
-			  "--force");
+	if (samples->raw.looks_translated)
+		advice = "the buffer looks damaged by a text-mode transfer, so copy it again in "
+			 "binary mode";
+	return text_size / step == buckets ||
+	       fail(error,
+		    "%s: does not fit the buffer: its text is %" PRIu64 " bytes (%" PRIu64
+		    " buckets), but the buffer covers %" PRIu64 " bytes (%" PRIu64
+		    " buckets of %" PRIu64 "); %s",
+		    map, text_size, text_size / step, buckets * step, buckets, step, advice);
 }
 
 static void swap_counts(struct area *buffer)
@@ -297,6 +288,7 @@ const char *histogram_advice(const char *root)
 {
 	const char *advice = "boot with profile=2";
 	char *mode = read_if_there(root, PROFILING_SWITCH_PATH);
+
 	if (mode && equal(mode, "0"))
 		advice = "run 'kticks enable' as root, or boot with profile=2";
 	else if (mode)

@@ -48,25 +48,17 @@ static void close_kmod(void *state)
 {
 	struct kmod *kmod = state;
 
-	if (kmod->descriptor >= 0)
-		close(kmod->descriptor);
+	close(kmod->descriptor);
 	kmod_stream_deinit(&kmod->stream);
 	free(kmod->path);
 	free(kmod);
-}
-
-/* The wish concerns this descriptor alone. Whatever comes of it, the heading has the real rate. */
-static void ask_for_rate(const struct kmod *kmod, uint64_t rate_hz)
-{
-	struct short_text digits = fixed_point(rate_hz, 0);
-
-	write_all(kmod->descriptor, digits.text, strlen(digits.text));
 }
 
 static void *open_kmod(const struct source_options *options, struct error *error)
 {
 	struct kmod *kmod = allocate(1, sizeof *kmod);
 	bool sets_rate = options->rate_hz != DEFAULT_RATE_HZ;
+	struct short_text rate = fixed_point(options->rate_hz, 0);
 
 	kmod->path = path_under(options->root, KMOD_PATH);
 	kmod->stream.cpus = options->cpus;
@@ -81,8 +73,10 @@ static void *open_kmod(const struct source_options *options, struct error *error
 		close_kmod(kmod);
 		return NULL;
 	}
+	/* This concerns our descriptor alone. Whatever comes of it, the heading has the real rate.
+	 */
 	if (sets_rate)
-		ask_for_rate(kmod, options->rate_hz);
+		write_all(kmod->descriptor, rate.text, strlen(rate.text));
 	return kmod;
 }
 
@@ -103,22 +97,12 @@ static bool probe(const char *root, struct error *error)
 	return kmod != NULL;
 }
 
-static bool take_lines(struct kmod *kmod, char *lines, struct samples *samples, struct error *error)
-{
-	const char *problem = NULL;
-	char *line;
-
-	while (!problem && (line = next_line(&lines)))
-		problem = kmod_stream_take(&kmod->stream, line, samples);
-	return !problem || fail(error, "%s: %s", kmod->path, problem);
-}
-
-/* The module gives whole lines. Stopping at a short read keeps a slow CPU from never catching up.
- */
+/* The module gives whole lines. Stopping at a short read lets even a slow CPU catch up. */
 static bool drain(void *state, struct samples *samples, struct error *error)
 {
 	struct kmod *kmod = state;
-	char lines[READ_BYTES + 1];
+	char lines[READ_BYTES + 1], *line;
+	const char *problem;
 	ssize_t count;
 
 	do {
@@ -131,8 +115,9 @@ static bool drain(void *state, struct samples *samples, struct error *error)
 		if (count < 0 && errno != EAGAIN)
 			return fail_errno(error, kmod->path, "read");
 		lines[count < 0 ? 0 : count] = '\0';
-		if (!take_lines(kmod, lines, samples, error))
-			return false;
+		for (char *cursor = lines; (line = next_line(&cursor));)
+			if ((problem = kmod_stream_take(&kmod->stream, line, samples)))
+				return fail(error, "%s: %s", kmod->path, problem);
 	} while (count > READ_BYTES / 2);
 	kmod_stream_describe(&kmod->stream, samples);
 	return true;
@@ -141,10 +126,9 @@ static bool drain(void *state, struct samples *samples, struct error *error)
 static struct read_by read_by(const void *state)
 {
 	const struct kmod *kmod = state;
+	uint64_t ms = 1 + kmod->stream.period_ns * SAMPLES_PER_DRAIN / 1000000;
 
-	return (struct read_by){ .ms = min_u64(500, 1 + kmod->stream.period_ns * SAMPLES_PER_DRAIN /
-								    1000000),
-				 .descriptor = -1 };
+	return (struct read_by){ .ms = min_u64(500, ms), .descriptor = -1 };
 }
 
 const struct source kmod_source = {

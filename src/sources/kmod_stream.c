@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include <inttypes.h>
-
 #include "base/escape.h"
 #include "base/limits.h"
 #include "base/lines.h"
@@ -87,25 +85,11 @@ static bool take_holdup(const struct kmod_stream *stream, const char *word, char
 	return true;
 }
 
-static bool take_period(struct kmod_stream *stream, const char *word)
+static enum chain_kind chain_kind_called(const char *word)
 {
-	uint64_t period_ns;
-
-	if (!parse_decimal(word, &period_ns) || period_ns > LONGEST_PERIOD_NS)
-		return false;
-	stream->period_ns = period_ns;
-	return true;
-}
-
-static bool take_anchor(struct kmod_stream *stream, const char *name, char *rest)
-{
-	uint64_t address;
-
-	if (!next_hex(&rest, &address))
-		return false;
-	if (stream->anchors.count < MAX_ANCHORS)
-		tally_add_string(&stream->anchors, name, address);
-	return true;
+	if (equal(word, "exact"))
+		return CHAINS_FROM_REGISTER;
+	return equal(word, "none") ? CHAINS_UNAVAILABLE : CHAINS_FROM_STALE_REGISTER;
 }
 
 /* Any other line is a later module's, or a shell's prompt. Neither holds ticks. */
@@ -113,26 +97,29 @@ static bool take_record(struct kmod_stream *stream, const char *name, char *rest
 			struct samples *samples)
 {
 	const char *word = next_word(&rest);
-	uint64_t lost;
+	uint64_t number;
 
-	if (equal(name, "period-ns"))
-		return take_period(stream, word);
-	if (equal(name, "anchor"))
-		return take_anchor(stream, word, rest);
 	if (equal(name, "holdup"))
 		return take_holdup(stream, word, rest, samples);
-	stream->seeks_holdups |= equal(name, "seeks-holdups");
-	if (equal(name, "lost")) {
-		if (!parse_decimal(word, &lost) || lost > MAX_TICKS - samples->lost)
+	if (equal(name, "period-ns")) {
+		if (!parse_decimal(word, &number) || number > LONGEST_PERIOD_NS)
 			return false;
-		samples->lost += lost;
+		stream->period_ns = number;
+	} else if (equal(name, "anchor")) {
+		if (!next_hex(&rest, &number))
+			return false;
+		if (stream->anchors.count < MAX_ANCHORS)
+			tally_add_string(&stream->anchors, word, number);
+	} else if (equal(name, "lost")) {
+		if (!parse_decimal(word, &number) || number > MAX_TICKS - samples->lost)
+			return false;
+		samples->lost += number;
 	} else if (equal(name, "return-address") && word) {
-		stream->chain_kind = equal(word, "exact")  ? CHAINS_FROM_REGISTER
-				     : equal(word, "none") ? CHAINS_UNAVAILABLE
-							   : CHAINS_FROM_STALE_REGISTER;
+		stream->chain_kind = chain_kind_called(word);
 		stream->wants_callers |=
 			stream->likes_callers && stream->chain_kind != CHAINS_UNAVAILABLE;
 	}
+	stream->seeks_holdups |= equal(name, "seeks-holdups");
 	return true;
 }
 
@@ -140,20 +127,19 @@ const char *kmod_stream_take(struct kmod_stream *stream, char *line, struct samp
 {
 	const char *first = next_word(&line);
 
-	if (first && is_digit(first[0]) && stream->version != 0)
+	if (!first)
+		return NULL;
+	if (is_digit(first[0]) && stream->version != 0)
 		return stream->period_ns && take_sample(stream, first, line, samples) ? NULL
 										      : DAMAGED;
-	if (first && equal(first, "kticks-samples")) {
-		if (stream->version != 0)
-			return "starts a second capture; keep each in a folder of its own";
-		return parse_decimal(next_word(&line), &stream->version) &&
-				       stream->version == STREAM_VERSION
-			       ? NULL
-			       : "is from a newer kticks.ko; use the kticks that came with it";
-	}
-	if (!first || stream->version == 0)
-		return NULL;
-	return take_record(stream, first, line, samples) ? NULL : DAMAGED;
+	if (!equal(first, "kticks-samples"))
+		return stream->version == 0 || take_record(stream, first, line, samples) ? NULL
+											 : DAMAGED;
+	if (stream->version != 0)
+		return "starts a second capture; keep each in a folder of its own";
+	if (!parse_decimal(next_word(&line), &stream->version) || stream->version != STREAM_VERSION)
+		return "is from a newer kticks.ko; use the kticks that came with it";
+	return NULL;
 }
 
 void kmod_stream_describe(const struct kmod_stream *stream, struct samples *samples)

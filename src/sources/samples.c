@@ -39,22 +39,15 @@ void samples_deinit(struct samples *samples)
 	*samples = (struct samples){ 0 };
 }
 
-static size_t find_area(const struct samples *samples, const char *module)
+struct area *samples_find_area(const struct samples *samples, const char *module)
 {
 	for (size_t i = samples->area_count; i-- > 0;) {
 		const char *own = samples->areas[i].module;
 
 		if (own && module ? equal(own, module) : own == module)
-			return i;
+			return &samples->areas[i];
 	}
-	return NOT_FOUND;
-}
-
-const struct area *samples_find_area(const struct samples *samples, const char *module)
-{
-	size_t index = find_area(samples, module);
-
-	return index == NOT_FOUND ? NULL : &samples->areas[index];
+	return NULL;
 }
 
 const struct area *samples_image(const struct samples *samples)
@@ -67,15 +60,14 @@ const struct area *samples_image(const struct samples *samples)
 
 struct area *samples_area(struct samples *samples, const char *module)
 {
-	size_t index = find_area(samples, module);
+	struct area *area = samples_find_area(samples, module);
 
-	if (index == NOT_FOUND) {
-		index = samples->area_count++;
-		samples->areas = grow(samples->areas, index, sizeof *samples->areas);
-		samples->areas[index] =
-			(struct area){ .module = module ? copy_string(module) : NULL };
+	if (!area) {
+		samples->areas = grow(samples->areas, samples->area_count, sizeof *area);
+		area = &samples->areas[samples->area_count++];
+		*area = (struct area){ .module = module ? copy_string(module) : NULL };
 	}
-	return &samples->areas[index];
+	return area;
 }
 
 void area_append(struct area *area, struct hit hit)

@@ -28,7 +28,7 @@ struct hit {
 
 /* The samples that have one `module`. */
 struct area {
-	char *module;
+	char *module; /* first, so that compare_strings() sorts areas */
 	struct hit *hits;
 	size_t count, tidy_count; /* now, and when they were last sorted */
 	uint64_t places;          /* how many a buffer has room for; 0 if there is no such limit */
@@ -55,8 +55,7 @@ struct samples {
 	uint64_t lost, throttled;
 	bool wants_chains;
 	enum chain_kind chain_kind;
-	struct tally
-		anchors; /* a few of the image's functions, each with its address for a count */
+	struct tally anchors; /* a few of the image's functions; the counts are their addresses */
 	bool has_module_buffers;
 	struct raw_header raw;
 	struct holdups holdups;
@@ -74,8 +73,7 @@ void samples_deinit(struct samples *samples);
 void samples_add(struct samples *samples, const struct sample *sample);
 /* Borrows from `samples`. */
 struct sample samples_get(const struct samples *samples, const struct area *area, size_t index);
-/* Adds the samples that are addresses, and the count of those that were missed, and empties `from`.
- */
+/* Adds the samples that are addresses, and how many were missed. It empties `from`. */
 void samples_move(struct samples *samples, struct samples *from);
 /* Sorts each area, and joins equal samples. */
 void samples_tidy(struct samples *samples);
@@ -86,7 +84,7 @@ void samples_clear(struct samples *samples);
 /* Creates the area if there is none, which may move the others. */
 struct area *samples_area(struct samples *samples, const char *module);
 /* NULL if there is none. */
-const struct area *samples_find_area(const struct samples *samples, const char *module);
+struct area *samples_find_area(const struct samples *samples, const char *module);
 /* The kernel image's, or else an empty one. */
 const struct area *samples_image(const struct samples *samples);
 void area_append(struct area *area, struct hit hit);

@@ -4,7 +4,7 @@
 #include "sources/histogram.h"
 #include "sources/kmod.h"
 
-extern const struct source histogram_source, sampler_source, kmod_source, drops_source;
+extern const struct source sampler_source, drops_source;
 
 const struct source *const sources[] = { &histogram_source, &sampler_source, &kmod_source,
 					 &drops_source, NULL };
@@ -39,24 +39,23 @@ const struct source *first_source_that_can(unsigned abilities)
 
 static const struct source *first_usable(const char *root, unsigned abilities, struct error *error)
 {
-	const struct source *usable = NULL;
+	const struct source *const *source;
 	struct error reason = { 0 };
 
 	error_deinit(error);
-	for (size_t i = 0; sources[i] && !usable; i++) {
-		if (!source_can(sources[i], abilities) ||
-		    (source_can(sources[i], COUNTS_DROPS) &&
-		     !(abilities & GIVES_LABEL(LABEL_REASON))))
+	for (source = sources; *source; source++) {
+		if (!source_can(*source, abilities) ||
+		    (source_can(*source, COUNTS_DROPS) && !(abilities & GIVES_LABEL(LABEL_REASON))))
 			continue;
-		if (sources[i]->probe(root, &reason))
-			usable = sources[i];
-		else if (error->message.length == 0)
+		if ((*source)->probe(root, &reason))
+			break;
+		if (error->message.length == 0)
 			error_set(error, "%s", text_string(&reason.message));
 		else
 			error_add_line(error, "Also, %s", text_string(&reason.message));
 	}
 	error_deinit(&reason);
-	return usable;
+	return *source;
 }
 
 const struct source *choose_source(const char *root, unsigned needed, unsigned wished,
