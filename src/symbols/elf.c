@@ -1,5 +1,6 @@
 #include "symbols/elf.h"
 
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,46 +12,19 @@
 #include "symbols/build_id.h"
 #include "symbols/naming.h"
 
-enum {
-	TYPE_RELOCATABLE = 1,
-	MACHINE_ARM = 40,
-	SECTION_BYTES = 1,
-	SECTION_SYMBOLS = 2,
-	SECTION_NOTES = 7,
-	FLAG_LOADED = 2,
-	FLAG_CODE = 4,
-	SYMBOL_FUNCTION = 2,
-	SYMBOL_SECTION = 3,
-	INDEX_RESERVED = 0xff00,
-	INDEX_ABSOLUTE = 0xfff1,
-	LONGEST_STRING = 1024,
-};
+#define LONGEST_STRING 1024
 
 /* Where a field is, and how wide, in a 32-bit file and in a 64-bit one. */
 struct field {
 	uint8_t offset[2], width[2];
 };
 
-static const uint8_t header_bytes[] = { 52, 64 }, section_bytes[] = { 40, 64 },
-		     symbol_bytes[] = { 16, 24 };
-static const struct field header_type = { { 16, 16 }, { 2, 2 } },
-			  header_machine = { { 18, 18 }, { 2, 2 } },
-			  header_sections = { { 32, 40 }, { 4, 8 } },
-			  header_section_count = { { 48, 60 }, { 2, 2 } },
-			  header_section_names = { { 50, 62 }, { 2, 2 } };
-static const struct field section_name = { { 0, 0 }, { 4, 4 } },
-			  section_type = { { 4, 4 }, { 4, 4 } },
-			  section_flags = { { 8, 8 }, { 4, 8 } },
-			  section_address = { { 12, 16 }, { 4, 8 } },
-			  section_offset = { { 16, 24 }, { 4, 8 } },
-			  section_size = { { 20, 32 }, { 4, 8 } },
-			  section_link = { { 24, 40 }, { 4, 4 } },
-			  section_alignment = { { 32, 48 }, { 4, 8 } };
-static const struct field symbol_name = { { 0, 0 }, { 4, 4 } },
-			  symbol_value = { { 4, 8 }, { 4, 8 } },
-			  symbol_size = { { 8, 16 }, { 4, 8 } },
-			  symbol_info = { { 12, 4 }, { 1, 1 } },
-			  symbol_section = { { 14, 6 }, { 2, 2 } };
+#define WIDTH_OF(type, member) sizeof(((type *)0)->member)
+/* As in FIELD(Shdr, sh_size). */
+#define FIELD(type, member)                                                                  \
+	((struct field){ { offsetof(Elf32_##type, member), offsetof(Elf64_##type, member) }, \
+			 { WIDTH_OF(Elf32_##type, member), WIDTH_OF(Elf64_##type, member) } })
+#define SIZE_OF(elf, type) ((elf)->is_64_bit ? sizeof(Elf64_##type) : sizeof(Elf32_##type))
 
 static uint64_t get(const struct elf *elf, const unsigned char *record, struct field field)
 {
@@ -102,6 +76,11 @@ static void *read_part(struct elf *elf, uint64_t offset, uint64_t size, const ch
 	return NULL;
 }
 
+static void *read_section(struct elf *elf, const struct elf_section *section, const char *part)
+{
+	return read_part(elf, section->offset, section->size, part);
+}
+
 /* A pipe cannot be read out of order, so what comes through one is kept whole. */
 static bool measure(struct elf *elf)
 {
@@ -121,70 +100,61 @@ static bool measure(struct elf *elf)
 	return !input->failed;
 }
 
-static bool name_sections(struct elf *elf, uint64_t index)
+static struct elf_section section_of(const struct elf *elf, const unsigned char *record)
 {
-	const struct elf_section *names;
+	uint64_t flags = get(elf, record, FIELD(Shdr, sh_flags));
 
-	if (index >= elf->section_count)
-		return damaged(elf, "section table");
-	names = &elf->sections[index];
-	elf->section_names = read_part(elf, names->offset, names->size, "section table");
-	for (size_t i = 0; elf->section_names && i < elf->section_count; i++) {
-		if (elf->sections[i].name_offset > names->size)
-			return damaged(elf, "section table");
-		elf->sections[i].name = elf->section_names + elf->sections[i].name_offset;
-	}
-	return elf->section_names != NULL;
+	return (struct elf_section){
+		.address = get(elf, record, FIELD(Shdr, sh_addr)),
+		.offset = get(elf, record, FIELD(Shdr, sh_offset)),
+		.size = get(elf, record, FIELD(Shdr, sh_size)),
+		.alignment = get(elf, record, FIELD(Shdr, sh_addralign)),
+		.type = (uint32_t)get(elf, record, FIELD(Shdr, sh_type)),
+		.link = (uint32_t)get(elf, record, FIELD(Shdr, sh_link)),
+		.is_loaded = (flags & SHF_ALLOC) != 0,
+		.is_code = (flags & SHF_ALLOC) && (flags & SHF_EXECINSTR),
+	};
 }
 
 static bool load_sections(struct elf *elf, const unsigned char *header)
 {
-	size_t count = (size_t)get(elf, header, header_section_count);
-	size_t size = section_bytes[elf->is_64_bit];
-	unsigned char *records =
-		read_part(elf, get(elf, header, header_sections), count * size, "section table");
+	size_t count = (size_t)get(elf, header, FIELD(Ehdr, e_shnum)), size = SIZE_OF(elf, Shdr);
+	size_t of_names = (size_t)get(elf, header, FIELD(Ehdr, e_shstrndx));
+	unsigned char *records = read_part(elf, get(elf, header, FIELD(Ehdr, e_shoff)),
+					   count * size, "section table");
+	struct elf_section names = { 0 };
 
-	if (!records)
-		return false;
-	elf->sections = allocate(count, sizeof *elf->sections);
-	elf->section_count = count;
-	for (size_t i = 0; i < count; i++) {
-		const unsigned char *record = records + i * size;
-		uint64_t flags = get(elf, record, section_flags);
+	if (records && of_names < count) {
+		names = section_of(elf, records + of_names * size);
+		elf->section_names = read_section(elf, &names, "section table");
+		elf->sections = allocate(count, sizeof *elf->sections);
+	}
+	for (size_t i = 0; elf->section_names && i < count; elf->section_count = ++i) {
+		uint64_t name = get(elf, records + i * size, FIELD(Shdr, sh_name));
 
-		elf->sections[i] = (struct elf_section){
-			.address = get(elf, record, section_address),
-			.offset = get(elf, record, section_offset),
-			.size = get(elf, record, section_size),
-			.alignment = get(elf, record, section_alignment),
-			.type = (uint32_t)get(elf, record, section_type),
-			.link = (uint32_t)get(elf, record, section_link),
-			.name_offset = (uint32_t)get(elf, record, section_name),
-			.is_loaded = (flags & FLAG_LOADED) != 0,
-			.is_code = (flags & FLAG_LOADED) && (flags & FLAG_CODE),
-		};
+		if (name > names.size)
+			break;
+		elf->sections[i] = section_of(elf, records + i * size);
+		elf->sections[i].name = elf->section_names + name;
 	}
 	free(records);
-	return name_sections(elf, get(elf, header, header_section_names));
+	return (count > 0 && elf->section_count == count) || damaged(elf, "section table");
 }
 
 static bool load_symbols(struct elf *elf)
 {
 	for (size_t i = 0; i < elf->section_count; i++) {
-		const struct elf_section *table = &elf->sections[i], *names;
+		const struct elf_section *table = &elf->sections[i];
 
-		if (table->type != SECTION_SYMBOLS)
+		if (table->type != SHT_SYMTAB)
 			continue;
 		if (table->link >= elf->section_count)
 			return damaged(elf, "symbol table");
-		names = &elf->sections[table->link];
-		elf->symbols = read_part(elf, table->offset, table->size, "symbol table");
-		elf->names = read_part(elf, names->offset, names->size, "string table");
-		if (!elf->symbols || !elf->names)
-			return false;
-		elf->symbol_count = (size_t)table->size / symbol_bytes[elf->is_64_bit];
-		elf->names_size = (size_t)names->size;
-		return true;
+		elf->symbols = read_section(elf, table, "symbol table");
+		elf->symbol_count = (size_t)table->size / SIZE_OF(elf, Sym);
+		elf->names = read_section(elf, &elf->sections[table->link], "string table");
+		elf->names_size = (size_t)elf->sections[table->link].size;
+		return elf->symbols && elf->names;
 	}
 	input_fail(elf->input, "is an ELF file with no symbol table; use an unstripped one, "
 			       "System.map or /proc/kallsyms");
@@ -193,18 +163,18 @@ static bool load_symbols(struct elf *elf)
 
 bool elf_load(struct elf *elf, struct input *input)
 {
-	unsigned char header[64] = { 0 };
+	unsigned char header[sizeof(Elf64_Ehdr)] = { 0 };
 
-	*elf = (struct elf){ .input = input };
 	input_peek(input, sizeof header);
 	memcpy(header, input->block, (size_t)min_u64(input->end, sizeof header));
-	elf->is_64_bit = header[4] == 2;
-	elf->is_big_endian = header[5] == 2;
-	if (header[4] < 1 || header[4] > 2 || header[5] < 1 || header[5] > 2 ||
-	    input->end < header_bytes[elf->is_64_bit])
+	*elf = (struct elf){ input, .is_64_bit = header[EI_CLASS] == ELFCLASS64,
+			     .is_big_endian = header[EI_DATA] == ELFDATA2MSB };
+	if ((!elf->is_64_bit && header[EI_CLASS] != ELFCLASS32) ||
+	    (!elf->is_big_endian && header[EI_DATA] != ELFDATA2LSB) ||
+	    input->end < SIZE_OF(elf, Ehdr))
 		return damaged(elf, "header");
-	elf->is_relocatable = get(elf, header, header_type) == TYPE_RELOCATABLE;
-	elf->has_thumb_bit = get(elf, header, header_machine) == MACHINE_ARM;
+	elf->is_relocatable = get(elf, header, FIELD(Ehdr, e_type)) == ET_REL;
+	elf->has_thumb_bit = get(elf, header, FIELD(Ehdr, e_machine)) == EM_ARM;
 	return measure(elf) && load_sections(elf, header) && load_symbols(elf);
 }
 
@@ -219,22 +189,23 @@ void elf_deinit(struct elf *elf)
 
 bool elf_symbol(const struct elf *elf, size_t index, struct elf_symbol *symbol)
 {
-	const unsigned char *record = elf->symbols + index * symbol_bytes[elf->is_64_bit];
-	uint64_t name = get(elf, record, symbol_name), section = get(elf, record, symbol_section);
-	uint64_t type = get(elf, record, symbol_info) & 15;
-	bool placed = section > 0 && section < elf->section_count && section < INDEX_RESERVED;
+	const unsigned char *record = elf->symbols + index * SIZE_OF(elf, Sym);
+	uint64_t name = get(elf, record, FIELD(Sym, st_name));
+	uint64_t section = get(elf, record, FIELD(Sym, st_shndx));
+	uint64_t info = get(elf, record, FIELD(Sym, st_info));
+	bool placed = section > 0 && section < elf->section_count && section < SHN_LORESERVE;
 
-	if (type >= SYMBOL_SECTION || name >= elf->names_size || elf->names[name] == '\0' ||
-	    !(placed || section == INDEX_ABSOLUTE))
+	if (ELF32_ST_TYPE(info) >= STT_SECTION || name >= elf->names_size ||
+	    elf->names[name] == '\0' || !(placed || section == SHN_ABS))
 		return false;
 	*symbol = (struct elf_symbol){
 		.name = elf->names + name,
-		.value = get(elf, record, symbol_value),
-		.size = get(elf, record, symbol_size),
+		.value = get(elf, record, FIELD(Sym, st_value)),
+		.size = get(elf, record, FIELD(Sym, st_size)),
 		.section = placed ? &elf->sections[section] : NULL,
-		.is_local = get(elf, record, symbol_info) >> 4 == 0,
+		.is_local = ELF32_ST_BIND(info) == STB_LOCAL,
 	};
-	if (elf->has_thumb_bit && type == SYMBOL_FUNCTION)
+	if (elf->has_thumb_bit && ELF32_ST_TYPE(info) == STT_FUNC)
 		symbol->value &= ~UINT64_C(1);
 	return true;
 }
@@ -256,9 +227,9 @@ char *elf_build_id(struct elf *elf)
 		char *notes;
 
 		if (!section->is_loaded || !starts_with(section->name, ".note") ||
-		    (section->type != SECTION_NOTES && section->type != SECTION_BYTES))
+		    (section->type != SHT_NOTE && section->type != SHT_PROGBITS))
 			continue;
-		notes = read_part(elf, section->offset, section->size, "notes");
+		notes = read_section(elf, section, "notes");
 		id = notes ? build_id_in(notes, (size_t)section->size) : NULL;
 		free(notes);
 	}
@@ -270,7 +241,7 @@ char *elf_string(struct elf *elf, const struct elf_symbol *symbol)
 	const struct elf_section *section = symbol->section;
 	uint64_t at = section ? symbol->value - section->address : 0;
 
-	if (!section || section->type != SECTION_BYTES || at >= section->size)
+	if (!section || section->type != SHT_PROGBITS || at >= section->size)
 		return NULL;
 	return read_part(elf, section->offset + at, min_u64(section->size - at, LONGEST_STRING),
 			 "data");
@@ -282,8 +253,8 @@ char *elf_module_fact(struct elf *elf, const char *key)
 	char *strings = NULL, *value = NULL;
 
 	/* A file of debugging information keeps the section, but not its bytes. */
-	if (section && section->type == SECTION_BYTES)
-		strings = read_part(elf, section->offset, section->size, "module information");
+	if (section && section->type == SHT_PROGBITS)
+		strings = read_section(elf, section, "module information");
 	for (size_t at = 0; strings && at < section->size && !value; at += strlen(strings + at) + 1)
 		if (starts_with(strings + at, key) && strings[at + strlen(key)])
 			value = copy_string(strings + at + strlen(key));

@@ -9,7 +9,8 @@
 struct elf_section {
 	const char *name;
 	uint64_t address, offset, size, alignment;
-	uint32_t type, link, name_offset;
+	uint64_t loaded_at; /* in a module; 0 until the caller has placed it */
+	uint32_t type, link;
 	bool is_loaded, is_code;
 };
 

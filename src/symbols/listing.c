@@ -21,10 +21,9 @@ static bool has_symbol(const struct symtab *table, const char *name)
 static bool is_in_another_section(const struct symtab *listing, size_t index)
 {
 	const char *name = symtab_name(listing, index);
-	const char *padded = padded_function(name);
 	size_t end = symtab_group_end(listing, index);
 
-	if (listing->symbols[index].kind != SYMBOL_CODE || padded ||
+	if (listing->symbols[index].kind != SYMBOL_CODE || padded_function(name) ||
 	    matches_any("*.cold *.cold.*", name))
 		return true;
 	for (size_t i = symtab_group_start(listing, index); i < end; i++) {
@@ -63,10 +62,8 @@ static void adopt_as(struct loader *loader, const char *name)
 	if (!loaded && !placement->by_hand && !has_symbol(listing, "__this_module") &&
 	    !has_symbol(listing, "init_module") && !placement_base(placement, name, &base))
 		return;
-	if (relative && !placement_base(placement, name, &base)) {
-		loader_fail_to_place(loader, name);
+	if (relative && !loader_place(loader, name, &base))
 		return;
-	}
 	if (!relative)
 		base = placement->by_hand ? placement->address - listing->symbols[0].address : 0;
 	copy_listing(loader_module(loader, name), listing, base, relative);

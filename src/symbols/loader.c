@@ -131,12 +131,15 @@ bool placement_base(const struct placement *placement, const char *module, uint6
 	return true;
 }
 
-void loader_fail_to_place(struct loader *loader, const char *module)
+bool loader_place(struct loader *loader, const char *module, uint64_t *base)
 {
+	if (placement_base(&loader->options->placement, module, base))
+		return true;
 	loader->input->line_number = 0;
 	input_fail(loader->input,
 		   "nothing says where module %s was loaded (it is not in "
 		   "/proc/modules, or its address is hidden); place it with "
 		   "-m FILE@ADDRESS",
 		   module);
+	return false;
 }

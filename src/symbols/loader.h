@@ -34,7 +34,8 @@ static inline bool is_code_type(char type)
 bool placement_base(const struct placement *placement, const char *module, uint64_t *base);
 bool placement_section(const struct placement *placement, const char *module, const char *section,
 		       uint64_t *address);
-void loader_fail_to_place(struct loader *loader, const char *module);
+/* The same as placement_base(), but if nothing says, that is a failure of the input. */
+bool loader_place(struct loader *loader, const char *module, uint64_t *base);
 
 void parse_text_map(struct loader *loader);
 void parse_elf(struct loader *loader);

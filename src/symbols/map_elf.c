@@ -33,36 +33,39 @@ static bool stays_loaded(const struct elf_section *section)
 	return section->is_code && section->size > 0 && !starts_with(section->name, ".init");
 }
 
-/* Fills in each code section's address, or 0. False if none is known. */
-static bool place_by_sysfs(const struct elf *elf, const struct placement *placement,
-			   const char *module, uint64_t *addresses)
+/* Places each code section that sysfs knows. False if it knows none. */
+static bool place_by_sysfs(struct elf *elf, const struct placement *placement, const char *module)
 {
 	bool found = false;
 
 	for (size_t i = 0; i < elf->section_count; i++)
 		if (stays_loaded(&elf->sections[i]))
 			found |= placement_section(placement, module, elf->sections[i].name,
-						   &addresses[i]);
+						   &elf->sections[i].loaded_at);
 	return found;
 }
 
 /* The kernel lays the code sections out in the file's order, each at its alignment. */
-static void place_in_order(const struct elf *elf, uint64_t next, uint64_t *addresses)
+static void place_in_order(struct elf *elf, uint64_t base)
 {
 	bool first = true;
 
 	for (size_t i = 0; i < elf->section_count; i++) {
-		const struct elf_section *section = &elf->sections[i];
+		struct elf_section *section = &elf->sections[i];
 
 		if (!stays_loaded(section))
 			continue;
-		if (!first && section->alignment > 1)
-			next += (section->alignment - next % section->alignment) %
-				section->alignment;
-		addresses[i] = next;
-		next += section->size;
+		if (!first && section->alignment > 1 && base % section->alignment != 0)
+			base += section->alignment - base % section->alignment;
+		section->loaded_at = base;
+		base += section->size;
 		first = false;
 	}
+}
+
+static bool get_placed_symbol(const struct elf *elf, size_t index, struct elf_symbol *symbol)
+{
+	return elf_symbol(elf, index, symbol) && symbol->section && symbol->section->loaded_at;
 }
 
 /* Firmware without kallsyms renames what it must keep to _0, _1 and so on. */
@@ -73,75 +76,71 @@ static bool is_mere_number(const char *name)
 	return name[0] == '_' && parse_decimal(name + 1, &number);
 }
 
-static bool has_symbol_within(const struct symtab *module, uint64_t first, uint64_t last)
+static bool has_symbol_within(const struct symtab *module, uint64_t first, uint64_t length)
 {
-	size_t below = symtab_rank(module, last);
+	size_t below = symtab_rank(module, first + length - 1);
 
 	return below > 0 && module->symbols[below - 1].address >= first;
 }
 
-/* Code that no symbol covers is that of static functions, which stripping has left without names.
- */
-static void end_functions_at_gaps(const struct elf *elf, struct symtab *module,
-				  const uint64_t *addresses)
+static void add_gap(struct symtab *module, uint64_t address)
+{
+	symtab_add(module, address, SYMBOL_END, "", 0);
+	module->completeness = NAMES_WITH_GAPS;
+}
+
+/* Code that no symbol covers is that of static functions, whose names were stripped. */
+static void end_functions_at_gaps(const struct elf *elf, struct symtab *module)
 {
 	uint64_t *ends = allocate(elf->symbol_count, sizeof *ends);
+	struct elf_symbol symbol;
 	size_t count = 0;
 
 	symtab_sort(module);
 	for (size_t i = 0; i < elf->symbol_count; i++) {
-		struct elf_symbol symbol;
-		uint64_t end;
-
-		if (!elf_symbol(elf, i, &symbol) || !symbol.section || symbol.size == 0 ||
-		    !addresses[symbol.section - elf->sections])
+		if (!get_placed_symbol(elf, i, &symbol) || symbol.size == 0)
 			continue;
-		end = addresses[symbol.section - elf->sections] + symbol.value + symbol.size;
+		ends[count] = symbol.section->loaded_at + symbol.value + symbol.size;
 		/* The next function starts at the next multiple of the alignment. */
-		if (!has_symbol_within(module, end,
-				       end + max_u64(symbol.section->alignment, 1) - 1))
-			ends[count++] = end;
+		if (!has_symbol_within(module, ends[count], max_u64(symbol.section->alignment, 1)))
+			count++;
 	}
-	for (size_t i = 0; i < elf->section_count; i++)
-		if (addresses[i] && equal(elf->sections[i].name, ".text") &&
-		    symtab_region(module, addresses[i], addresses[i], UINT64_MAX).name == NULL)
+	for (size_t i = 0; i < elf->section_count; i++) {
+		uint64_t start = elf->sections[i].loaded_at;
+
+		if (start && equal(elf->sections[i].name, ".text") &&
+		    symtab_region(module, start, start, UINT64_MAX).name == NULL)
 			module->completeness = NAMES_WITH_GAPS;
-	for (size_t i = 0; i < count; i++) {
-		symtab_add(module, ends[i], SYMBOL_END, "", 0);
-		module->completeness = NAMES_WITH_GAPS;
 	}
+	for (size_t i = 0; i < count; i++)
+		add_gap(module, ends[i]);
 	free(ends);
 }
 
-static void add_module_symbols(struct loader *loader, const struct elf *elf, struct symtab *module,
-			       const uint64_t *addresses)
+static void add_module_symbols(struct loader *loader, const struct elf *elf, struct symtab *module)
 {
 	uint64_t start = UINT64_MAX, end = 0;
+	struct elf_symbol symbol;
 
 	for (size_t i = 0; i < elf->symbol_count && !loader->input->failed; i++) {
-		struct elf_symbol symbol;
-		uint64_t base;
-
-		if (!elf_symbol(elf, i, &symbol) || !symbol.section)
+		if (!get_placed_symbol(elf, i, &symbol) || symbol.value >= symbol.section->size)
 			continue;
-		base = addresses[symbol.section - elf->sections];
-		if (base == 0 || symbol.value >= symbol.section->size)
-			continue;
-		if (is_mere_number(symbol.name)) {
-			symtab_add(module, base + symbol.value, SYMBOL_END, "", 0);
-			module->completeness = NAMES_WITH_GAPS;
-		} else {
-			loader_add_to_module(loader, module, base + symbol.value, 't', symbol.name);
-		}
+		symbol.value += symbol.section->loaded_at;
+		if (is_mere_number(symbol.name))
+			add_gap(module, symbol.value);
+		else
+			loader_add_to_module(loader, module, symbol.value, 't', symbol.name);
 	}
 	for (size_t i = 0; i < elf->section_count; i++) {
-		if (addresses[i] != 0) {
-			symtab_add(module, addresses[i] + elf->sections[i].size, SYMBOL_END, "", 0);
-			start = min_u64(start, addresses[i]);
-			end = max_u64(end, addresses[i] + elf->sections[i].size);
+		const struct elf_section *section = &elf->sections[i];
+
+		if (section->loaded_at) {
+			symtab_add(module, section->loaded_at + section->size, SYMBOL_END, "", 0);
+			start = min_u64(start, section->loaded_at);
+			end = max_u64(end, section->loaded_at + section->size);
 		}
 	}
-	end_functions_at_gaps(elf, module, addresses);
+	end_functions_at_gaps(elf, module);
 	symtab_offer_bounds(module, start, end,
 			    loader->options->placement.by_hand ? BOUNDS_BY_HAND : BOUNDS_SECTIONS);
 }
@@ -160,22 +159,16 @@ static char *banner_of_module(struct elf *elf)
 static void add_module(struct loader *loader, struct elf *elf)
 {
 	const struct placement *placement = &loader->options->placement;
-	uint64_t *addresses = allocate(elf->section_count, sizeof *addresses), base;
 	char *name = elf_module_name(elf);
 	struct symtab *module = loader_module(loader, name);
+	uint64_t base;
 
 	module->build_id = elf_build_id(elf);
 	module->banner = banner_of_module(elf);
-
-	if (!place_by_sysfs(elf, placement, name, addresses)) {
-		if (placement_base(placement, name, &base))
-			place_in_order(elf, base, addresses);
-		else
-			loader_fail_to_place(loader, name);
-	}
-	add_module_symbols(loader, elf, module, addresses);
+	if (!place_by_sysfs(elf, placement, name) && loader_place(loader, name, &base))
+		place_in_order(elf, base);
+	add_module_symbols(loader, elf, module);
 	free(name);
-	free(addresses);
 }
 
 void parse_elf(struct loader *loader)
