@@ -198,8 +198,6 @@ libkticks_a_SOURCES = \
 	src/symbols/build_id.c src/symbols/build_id.h \
 	src/symbols/elf.c src/symbols/elf.h \
 	src/symbols/hot_buckets.c src/symbols/hot_buckets.h \
-	src/symbols/insmod_markers.c src/symbols/insmod_markers.h \
-	src/symbols/load_map.c \
 	src/symbols/loader.c src/symbols/loader.h \
 	src/symbols/map.c src/symbols/map.h \
 	src/symbols/map_damage.c src/symbols/map_damage.h \

@@ -7,8 +7,9 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "symbols/insmod_markers.h"
 #include "symbols/naming.h"
+
+#define INSMOD_MARKER_PREFIX "__insmod_"
 
 /* Absolute, undefined and debugging symbols neither start nor end a function. */
 static bool is_placeless(char type)
@@ -73,6 +74,37 @@ void loader_add_to_kernel(struct loader *loader, uint64_t address, char type, co
 	}
 }
 
+/* The "_O" or "_S" after the module's name, which may itself hold underscores. */
+static const char *marker_kind(const struct symtab *module, const char *name)
+{
+	size_t length = module->module ? strlen(module->module) : 0;
+
+	if (length > 0 && strlen(name) > length && name[length] == '_')
+		return name + length;
+	for (const char *at = strchr(name, '_'); at; at = strchr(at + 1, '_'))
+		if (matches_any("_S.*_L* _O*_M*_V*", at))
+			return at;
+	return NULL;
+}
+
+/* insmod leaves these on Linux 2.2 and 2.4. They tell a module's range or its name. */
+static void read_insmod_marker(struct symtab *module, uint64_t address, const char *name)
+{
+	const char *kind;
+	uint64_t length;
+
+	name += strlen(INSMOD_MARKER_PREFIX);
+	kind = marker_kind(module, name);
+	if (!kind)
+		return;
+	if (!module->module && kind > name)
+		module->module = copy_bytes(name, (size_t)(kind - name));
+	if (starts_with(kind, "_O"))
+		module->header = address;
+	else if (starts_with(kind, "_S.text_L") && parse_decimal(kind + 9, &length))
+		symtab_offer_bounds(module, address, address + length, BOUNDS_INSMOD);
+}
+
 void loader_add_to_module(struct loader *loader, struct symtab *module, uint64_t address, char type,
 			  const char *name)
 {
@@ -86,7 +118,7 @@ void loader_add_to_module(struct loader *loader, struct symtab *module, uint64_t
 	if (type == '\0')
 		module->completeness = NAMES_EXPORTED;
 	if (starts_with(name, INSMOD_MARKER_PREFIX))
-		insmod_marker(module, address, name);
+		read_insmod_marker(module, address, name);
 	else
 		symtab_add(module, address, code ? SYMBOL_CODE : SYMBOL_DATA, name, length);
 }

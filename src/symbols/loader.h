@@ -42,14 +42,4 @@ void parse_elf(struct loader *loader);
 /* Turns symbols that were read as the kernel's into a module's, if that is what they are. */
 void adopt_module_listing(struct loader *loader);
 
-/* A load map names its module only after its sections, so they are held here until then. */
-struct load_map {
-	bool open;
-	struct symtab table;
-};
-
-/* True if the line was a load map's own: a heading or a section. */
-bool load_map_line(struct loader *loader, struct load_map *map, char *line);
-void load_map_close(struct loader *loader, struct load_map *map);
-
 #endif

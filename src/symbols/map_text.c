@@ -5,6 +5,8 @@
  *   ADDRESS TYPE NAME [MODULE]   kallsyms
  *   ADDRESS NAME [MODULE]        ksyms
  *   ADDRESS TYPE [MODULE]NAME    a map merged by ksymoops
+ *
+ * A load map is the output of insmod -m on Linux 2.2 and 2.4. It lists its sections first.
  */
 #include <string.h>
 
@@ -13,6 +15,7 @@
 #include "base/ratio.h"
 #include "symbols/loader.h"
 #include "symbols/map_damage.h"
+#include "symbols/naming.h"
 
 #define ONES UINT64_C(0x0101010101010101)
 /* With no type to vouch for a line, "add this" must not pass for a symbol. */
@@ -119,23 +122,65 @@ bool looks_like_symbol(char *line)
 	return parse_any_line(line, &entry);
 }
 
-/* Lines that were not understood, between lines that were. */
-struct skipped {
-	size_t count, first, pending;
+struct parser {
+	struct loader *loader;
+	struct map_damage damage;
+	/* Lines that were not understood count only once a later one has been. */
+	size_t unread, unread_since_last, first_unread;
+	bool is_in_load_map;
+	struct symtab load_map; /* held here, since its module is named only after its sections */
 };
 
-static void note_unread_line(struct loader *loader, struct skipped *skipped)
+static void close_load_map(struct parser *parser)
 {
-	if (loader->offered == 0)
+	struct symtab *table = &parser->load_map, *module;
+
+	if (!parser->is_in_load_map)
 		return;
-	if (skipped->count + skipped->pending++ == 0)
-		skipped->first = loader->input->line_number;
+	if (!table->module)
+		table->module = module_name_of_file(parser->loader->input->name);
+	module = loader_module(parser->loader, table->module);
+	symtab_deinit(module);
+	*module = *table;
+	*table = (struct symtab){ 0 };
+}
+
+/* Some architectures give each function a section, so the code is the span of them all. */
+static void add_section(struct parser *parser, char *line)
+{
+	struct symtab *table = &parser->load_map;
+	const char *name = next_word(&line);
+	uint64_t size, address;
+
+	if (!parse_hex(next_word(&line), &size) || !parse_hex(next_word(&line), &address)) {
+		input_fail(parser->loader->input, "expected a section's name, size, address and "
+						  "alignment; save the output of insmod -m again");
+	} else if (address + size > address && matches_any(".text .text.*", name)) {
+		symtab_offer_bounds(table, address, address + size, BOUNDS_INSMOD);
+		table->start = min_u64(table->start, address);
+		table->end = max_u64(table->end, address + size);
+	}
+}
+
+/* True if the line was a load map's own: a heading or a section. */
+static bool take_load_map_line(struct parser *parser, char *line)
+{
+	if (starts_with(line, "Sections:")) {
+		close_load_map(parser);
+		parser->is_in_load_map = true;
+		return true;
+	}
+	/* A section's row is the only one that ends in an alignment. */
+	if (parser->is_in_load_map && strstr(line, "2**")) {
+		add_section(parser, line);
+		return true;
+	}
+	return parser->is_in_load_map && starts_with(line, "Symbols:");
 }
 
 /* nm prints undefined symbols with a blank for an address. */
-static bool is_undefined_symbol(char *line)
+static bool is_undefined_symbol(const char *line)
 {
-	line = skip_blanks(line);
 	return strchr("Uwv", line[0]) && is_blank(line[1]);
 }
 
@@ -146,54 +191,44 @@ static bool has_lost_digits(const struct loader *loader, const struct entry *ent
 	       loader->address_digits % 8 == 0 && is_code_type(entry->type);
 }
 
-static bool parse_unusual_line(struct loader *loader, struct load_map *load_map,
-			       struct skipped *skipped, char *line, struct entry *entry)
+static bool parse_unusual_line(struct parser *parser, char *line, struct entry *entry)
 {
+	struct loader *loader = parser->loader;
+
 	if (loader->offered == 0 && strstr(line, "The real System.map is in")) {
 		loader->input->line_number = 0;
 		input_fail(loader->input,
 			   "is Debian's one-line stub; the real map is in the "
 			   "linux-image-*-dbg package, and /proc/kallsyms does as well");
-		return false;
+	} else if (take_load_map_line(parser, line)) {
+		parser->unread_since_last = 0;
+	} else if (!is_undefined_symbol(line)) {
+		if (parse_any_line(line, entry) && !has_lost_digits(loader, entry))
+			return true;
+		if (loader->offered > 0 && parser->unread + parser->unread_since_last++ == 0)
+			parser->first_unread = loader->input->line_number;
 	}
-	if (load_map_line(loader, load_map, line)) {
-		skipped->pending = 0;
-		return false;
-	}
-	if (is_undefined_symbol(line))
-		return false;
-	if (parse_any_line(line, entry) && !has_lost_digits(loader, entry))
-		return true;
-	note_unread_line(loader, skipped);
 	return false;
 }
-
-struct parser {
-	struct loader *loader;
-	struct load_map load_map;
-	struct skipped skipped;
-	struct map_damage damage;
-};
 
 static void add_entry(struct parser *parser, const struct entry *entry)
 {
 	struct loader *loader = parser->loader;
 
-	parser->skipped.count += parser->skipped.pending;
-	parser->skipped.pending = 0;
+	parser->unread += parser->unread_since_last;
+	parser->unread_since_last = 0;
 	loader->address_digits = entry->digits;
-	if (!entry->module && !parser->load_map.open && is_code_type(entry->type))
+	if (entry->module || parser->is_in_load_map) {
+		loader_add_to_module(loader,
+				     entry->module ? loader_module(loader, entry->module)
+						   : &parser->load_map,
+				     entry->address, entry->type, entry->name);
+		return;
+	}
+	if (is_code_type(entry->type))
 		map_damage_see(&parser->damage, &loader->symbols->kernel, entry->address,
 			       loader->input->line_number);
-	if (entry->module)
-		loader_add_to_module(loader, loader_module(loader, entry->module), entry->address,
-				     entry->type, entry->name);
-	else if (parser->load_map.open)
-		loader_add_to_module(loader, &parser->load_map.table, entry->address, entry->type,
-				     entry->name);
-	else
-		loader_add_to_kernel(loader, entry->address, entry->type, entry->name,
-				     entry->length);
+	loader_add_to_kernel(loader, entry->address, entry->type, entry->name, entry->length);
 }
 
 /* Parses at least one line, and goes on until line number `last`. False at the end. */
@@ -208,8 +243,7 @@ static bool parse_lines(struct parser *parser, size_t last)
 		if (!line)
 			return false;
 		if (parse_plain_line(line, input->line_length, &entry) ||
-		    parse_unusual_line(parser->loader, &parser->load_map, &parser->skipped, line,
-				       &entry))
+		    parse_unusual_line(parser, skip_blanks(line), &entry))
 			add_entry(parser, &entry);
 	} while (input->line_number < last);
 	return true;
@@ -223,7 +257,7 @@ static struct gap find_gap(const struct parser *parser)
 	struct map_lines lines = { 0 };
 
 	lines.text = input_lookahead(parser->loader->input, &lines.length);
-	if (parser->load_map.open || !symbols->has_stext || lines.length < 20 ||
+	if (parser->is_in_load_map || !symbols->has_stext || lines.length < 20 ||
 	    !parse_plain_address(lines.text, &lines.digits, &lines.address))
 		return (struct gap){ 0 };
 	if (symbols->has_etext && lines.address > symbols->kernel.end)
@@ -260,19 +294,20 @@ static bool has_read_enough(const struct parser *parser)
 void parse_text_map(struct loader *loader)
 {
 	struct parser parser = { .loader = loader };
-	const struct skipped *skipped = &parser.skipped;
+	struct symbols *symbols = loader->symbols;
+	const char *name = loader->input->name;
 
 	while (IS_FULL_BUILD ? parse_around_gap(&parser) && !has_read_enough(&parser)
 			     : parse_lines(&parser, SIZE_MAX))
 		continue;
-	load_map_close(loader, &parser.load_map);
-	loader->symbols->kernel.may_lack_lines = !ends_with(loader->input->name, "proc/kallsyms");
-	if (loader->symbols->has_stext && map_damage_stray_line(&parser.damage))
-		add_warning(&loader->symbols->warnings, WARNING_STRAY_ADDRESS, loader->input->name,
+	close_load_map(&parser);
+	symbols->kernel.may_lack_lines = !ends_with(name, "proc/kallsyms");
+	if (symbols->has_stext && map_damage_stray_line(&parser.damage))
+		add_warning(&symbols->warnings, WARNING_STRAY_ADDRESS, name,
 			    fixed_point(map_damage_stray_line(&parser.damage), 0).text);
-	if (skipped->count > 0)
-		add_warning(&loader->symbols->warnings,
-			    skipped->count == 1 ? WARNING_UNREAD_LINE : WARNING_UNREAD_LINES,
-			    loader->input->name, fixed_point(skipped->first, 0).text,
-			    fixed_point(skipped->count, 0).text);
+	if (parser.unread > 0)
+		add_warning(&symbols->warnings,
+			    parser.unread == 1 ? WARNING_UNREAD_LINE : WARNING_UNREAD_LINES, name,
+			    fixed_point(parser.first_unread, 0).text,
+			    fixed_point(parser.unread, 0).text);
 }
