@@ -10,16 +10,9 @@
 
 bool is_local_label(const char *name)
 {
-	switch (name[0]) {
-	case '$':
+	if (name[0] == '$')
 		return name[1] == 'a' || name[1] == 'd' || name[1] == 't' || name[1] == 'x';
-	case '.':
-		return name[1] == 'L';
-	case 'L':
-		return name[1] == '0';
-	default:
-		return false;
-	}
+	return (name[0] == '.' && name[1] == 'L') || (name[0] == 'L' && name[1] == '0');
 }
 
 const char *padded_function(const char *name)

@@ -25,11 +25,12 @@ static void add_scattered_ranges(struct symbols *symbols, const struct symtab *t
 		const char *name = symtab_group_name(table, i);
 		uint64_t start = table->symbols[i].address, end = symtab_stated_end(table, start);
 
-		if (name && !end)
+		if (!name)
+			continue;
+		if (!end)
 			end = start + (starts_with(name, BPF_PROGRAM_PREFIX) ? LONGEST_FUNCTION
 									     : PAGE_BYTES);
-		if (name)
-			add_range(symbols, table, start, end);
+		add_range(symbols, table, start, end);
 	}
 }
 

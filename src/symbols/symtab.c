@@ -100,15 +100,21 @@ size_t symtab_group_end(const struct symtab *table, size_t index)
 	return index;
 }
 
+/* Whether any from symbol `first` on, at its address, is of that kind. False past the last. */
+static bool group_has(const struct symtab *table, size_t first, enum symbol_kind kind)
+{
+	for (size_t i = first;
+	     i < table->count && table->symbols[i].address == table->symbols[first].address; i++)
+		if (table->symbols[i].kind == kind)
+			return true;
+	return false;
+}
+
 uint64_t symtab_stated_end(const struct symtab *table, uint64_t address)
 {
 	size_t next = symtab_rank(table, address);
 
-	for (size_t i = next;
-	     i < table->count && table->symbols[i].address == table->symbols[next].address; i++)
-		if (table->symbols[i].kind == SYMBOL_END)
-			return table->symbols[i].address;
-	return 0;
+	return group_has(table, next, SYMBOL_END) ? table->symbols[next].address : 0;
 }
 
 size_t symtab_find_name(const struct symtab *table, const char *name)
@@ -141,22 +147,14 @@ const char *symtab_group_name(const struct symtab *table, size_t first)
 		       : NULL;
 }
 
-static bool starts_padding(const struct symtab *table, size_t first)
-{
-	for (size_t end = symtab_group_end(table, first); first < end; first++)
-		if (table->symbols[first].kind == SYMBOL_PADDING)
-			return true;
-	return false;
-}
-
 /* If the group is padding, the first symbol of its function's group. Else `first`. */
 static size_t skip_padding(const struct symtab *table, size_t first, size_t end)
 {
 	const char *function = NULL;
 	size_t next = end;
 
-	if (starts_padding(table, first)) {
-		while (next < table->count && starts_padding(table, next))
+	if (group_has(table, first, SYMBOL_PADDING)) {
+		while (group_has(table, next, SYMBOL_PADDING))
 			next = symtab_group_end(table, next);
 		return next < table->count ? next : first;
 	}

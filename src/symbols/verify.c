@@ -1,6 +1,5 @@
 #include "symbols/verify.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/parse.h"
@@ -51,8 +50,7 @@ static bool check_offset(const struct symtab *map, const struct symtab *running,
 		return true;
 	return fail(error,
 		    "%s: is another kernel's, or damaged: %s has %s at _stext+0x%" PRIx64
-		    ", and this map "
-		    "does not; use that kernel's map, or --force",
+		    ", and this map does not; use that kernel's map, or --force",
 		    map->origin, running->origin, symtab_name(running, end - 1),
 		    running->symbols[end - 1].address - running->start);
 }
@@ -85,12 +83,13 @@ uint64_t slide_by_anchors(const struct symtab *map, const struct symtab *known)
 	return 0;
 }
 
-static bool fail_as_other_build(const struct symtab *file, const char *fact, struct error *error)
+static bool fail_as_other_build(const struct symtab *file, const char *fact, const char *name,
+				struct error *error)
 {
 	return fail(error,
-		    "%s: is from another build than the %s that ran: its %s differs; use that "
+		    "%s: is from another build than the %s that ran: its %s%s differs; use that "
 		    "build's file, or --force",
-		    file->origin, file->module ? file->module : "kernel", fact);
+		    file->origin, file->module ? file->module : "kernel", fact, name);
 }
 
 static bool verify_anchors(const struct symtab *file, const struct symtab *known, uint64_t slide,
@@ -105,15 +104,10 @@ static bool verify_anchors(const struct symtab *file, const struct symtab *known
 			 known->symbols[i].address - file->start >= file->end - file->start);
 		bool may_lack_it = file->completeness != NAMES_COMPLETE &&
 				   symtab_find_name(file, name) == NOT_FOUND;
-		char *fact;
 
-		if (is_beside || may_lack_it ||
-		    agrees_at(file, known->symbols[i].address - slide, known, i, slide))
-			continue;
-		fact = format_string("address of %s", name);
-		fail_as_other_build(file, fact, error);
-		free(fact);
-		return false;
+		if (!is_beside && !may_lack_it &&
+		    !agrees_at(file, known->symbols[i].address - slide, known, i, slide))
+			return fail_as_other_build(file, "address of ", name, error);
 	}
 	return true;
 }
@@ -129,9 +123,9 @@ static bool check_identity(const struct symtab *file, const struct symtab *known
 {
 	if (file->build_id && known->build_id)
 		return equal(file->build_id, known->build_id) ||
-		       fail_as_other_build(file, "build id", error);
+		       fail_as_other_build(file, "build id", "", error);
 	return banners_agree(file->banner, known->banner) ||
-	       fail_as_other_build(file, "Linux version", error);
+	       fail_as_other_build(file, "Linux version", "", error);
 }
 
 bool verify_build(const struct symtab *file, const struct symtab *known, uint64_t slide,
