@@ -2,7 +2,6 @@
 #ifndef KTICKS_SYMBOLS_SYMBOLS_H
 #define KTICKS_SYMBOLS_SYMBOLS_H
 
-#include "base/tally.h"
 #include "base/warnings.h"
 #include "symbols/symtab.h"
 

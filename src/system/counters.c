@@ -6,7 +6,6 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "base/ratio.h"
 #include "system/cpu_load.h"
 #include "system/ethtool.h"
 #include "system/gains.h"
@@ -365,22 +364,21 @@ void counters_between(struct counters *window, const struct counters *older,
 void counters_carry_interfaces(struct grid *gains, struct counters *start, const char *root,
 			       uint64_t elapsed_ms)
 {
-	struct grid *then = &start->grids[COUNTER_INTERFACES], gain = { 0 };
-	struct counters now = { 0 };
+	struct grid *then = &start->grids[COUNTER_INTERFACES], now = { 0 }, gain = { 0 };
+	char *text = read_if_there(root, table[COUNTER_INTERFACES].name);
 
-	read_one(&now, COUNTER_INTERFACES, root);
-	parse(&now, COUNTER_INTERFACES);
-	if (now.grids[COUNTER_INTERFACES].labels.count > 0) {
-		grid_between(&gain, then, &now.grids[COUNTER_INTERFACES], gain_of_interface, false,
-			     elapsed_ms);
-		grid_add(gains, &gain);
-		grid_deinit(then);
-		grid_add(then, &now.grids[COUNTER_INTERFACES]);
-		/* What is left of the window is no longer the time between its two reads. */
-		start->read_ms[COUNTER_INTERFACES] = 0;
-	}
+	if (text)
+		parse_interfaces(&now, text);
+	free(text);
+	if (now.labels.count == 0)
+		return;
+	grid_between(&gain, then, &now, gain_of_interface, false, elapsed_ms);
+	grid_add(gains, &gain);
 	grid_deinit(&gain);
-	counters_deinit(&now);
+	grid_deinit(then);
+	*then = now;
+	/* What is left of the window is no longer the time between its two reads. */
+	start->read_ms[COUNTER_INTERFACES] = 0;
 }
 
 void counters_add(struct counters *sum, const struct counters *part)
