@@ -88,6 +88,13 @@ static void dump(uint16_t type, uint32_t link, uint32_t parent, netlink_reader *
 		    context);
 }
 
+/* hfsc lists itself among its classes. Taken for a qdisc, that would be asked for them again. */
+static void read_class(void *grid, struct bytes message)
+{
+	if (word_at(message, offsetof(struct place, handle)) & 0xffff)
+		read_qdisc(grid, message);
+}
+
 void read_qdisc(void *grid, struct bytes message)
 {
 	struct place place = { 0, word_at(message, 4), word_at(message, 8), word_at(message, 12),
@@ -118,7 +125,7 @@ void read_qdisc(void *grid, struct bytes message)
 	free(label);
 	/* The classes of other kinds have no rates, and may be a thousand flows. */
 	if (major && !minor && matches_any("htb hfsc", kind))
-		dump(GET_CLASS, place.interface, place.handle, read_qdisc, grid);
+		dump(GET_CLASS, place.interface, place.handle, read_class, grid);
 }
 
 void gather_qdiscs(struct grid *grid, const char *root, const struct counters *before)
