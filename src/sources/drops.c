@@ -45,17 +45,16 @@ static bool probe(const char *root, struct error *error)
 	return drops != NULL;
 }
 
-static void adjust_period(struct perf_events *perf, size_t index, uint64_t elapsed_ms)
+static void adjust_period(struct ring *ring, uint64_t elapsed_ms)
 {
-	struct ring *ring = &perf->rings[index];
 	uint64_t per_second = scale(ring->records * ring->period, 1000, elapsed_ms);
 	size_t choice = 0;
 
 	while (choice + 1 < COUNT_OF(periods) &&
 	       per_second / periods[choice] > MOST_RECORDS_PER_SECOND)
 		choice++;
-	if (periods[choice] != ring->period && perf->events[index].is_sampled)
-		perf_events_set_period(perf, index, periods[choice]);
+	if (periods[choice] != ring->period)
+		perf_events_set_period(ring, periods[choice]);
 	ring->records = 0;
 }
 
@@ -69,7 +68,7 @@ static bool drain(void *state, struct samples *samples, struct error *error)
 	if (now - perf->adjusted_ms < SHORTEST_MEASURE_MS)
 		return true;
 	for (size_t i = 0; i < perf->count && perf->adjusted_ms; i++)
-		adjust_period(perf, i, now - perf->adjusted_ms);
+		adjust_period(&perf->rings[i], now - perf->adjusted_ms);
 	perf->adjusted_ms = now;
 	return true;
 }

@@ -101,11 +101,8 @@ static int open_event(const struct perf_events *perf, uint64_t period, int cpu)
 	return open_attributes(&attributes, cpu, -1);
 }
 
-void perf_events_count(struct perf_events *perf, size_t index, const uint64_t *configs)
+void perf_events_count(struct ring *ring, const uint64_t *configs)
 {
-	struct cpu_event *event = &perf->events[index];
-	int cpu = (int)perf->rings[index].cpu;
-
 	for (size_t i = 0; i < WATCHED_COUNTS; i++) {
 		struct event_attributes attributes = {
 			.type = i == SWITCHES ? TYPE_SOFTWARE : TYPE_TRACEPOINT,
@@ -113,14 +110,15 @@ void perf_events_count(struct perf_events *perf, size_t index, const uint64_t *c
 			.config = configs ? configs[i] : 0,
 		};
 
-		if (event->counters[i] > 0)
-			close(event->counters[i]);
-		event->counters[i] =
-			configs ? open_attributes(&attributes, cpu, event->descriptor) : 0;
+		if (ring->counters[i] > 0)
+			close(ring->counters[i]);
+		ring->counters[i] =
+			configs ? open_attributes(&attributes, (int)ring->cpu, ring->descriptor)
+				: 0;
 	}
 	/* The kernel starts a new member only when its whole group starts. */
-	if (configs && ioctl(event->descriptor, EVENT_DISABLE, 0) == 0)
-		ioctl(event->descriptor, EVENT_ENABLE, 0);
+	if (configs && ioctl(ring->descriptor, EVENT_DISABLE, 0) == 0)
+		ioctl(ring->descriptor, EVENT_ENABLE, 0);
 }
 
 char *read_tracepoint(const char *root, const char *file)
@@ -152,25 +150,25 @@ static bool explain_open_failure(const char *root, struct error *error)
 	return false;
 }
 
-static void unmap_ring(struct perf_events *perf, size_t index)
+static void unmap_ring(struct ring *ring)
 {
-	if (perf->events[index].mapping)
-		munmap(perf->events[index].mapping, (size_t)getpagesize() + perf->model.size);
-	perf->events[index].mapping = NULL;
+	if (ring->mapping)
+		munmap(ring->mapping, (size_t)getpagesize() + ring->size);
+	ring->mapping = NULL;
 }
 
-static bool map_ring(struct perf_events *perf, size_t index)
+static bool map_ring(struct ring *ring, uint32_t size)
 {
 	size_t page = (size_t)getpagesize();
 	/* Writable, or the kernel would overwrite unread records without a word. */
-	unsigned char *mapping = mmap(NULL, page + perf->model.size, PROT_READ | PROT_WRITE,
-				      MAP_SHARED, perf->events[index].descriptor, 0);
+	unsigned char *mapping =
+		mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_SHARED, ring->descriptor, 0);
 
 	if (mapping == MAP_FAILED)
 		return false;
-	perf->events[index].mapping = mapping;
-	perf->rings[index].data = mapping + page;
-	perf->rings[index].size = perf->model.size;
+	ring->mapping = mapping;
+	ring->data = mapping + page;
+	ring->size = size;
 	return true;
 }
 
@@ -193,7 +191,7 @@ static bool map_rings(struct perf_events *perf, struct error *error)
 {
 	perf->model.size = wanted_ring_bytes(perf);
 	for (size_t mapped = 0; mapped < perf->count;) {
-		if (map_ring(perf, mapped)) {
+		if (map_ring(&perf->rings[mapped], perf->model.size)) {
 			mapped++;
 			continue;
 		}
@@ -203,18 +201,18 @@ static bool map_rings(struct perf_events *perf, struct error *error)
 				    "kernel.perf_event_mlock_kb",
 				    strerror(errno));
 		while (mapped > 0)
-			unmap_ring(perf, --mapped);
+			unmap_ring(&perf->rings[--mapped]);
 		perf->model.size /= 2;
 	}
 	return true;
 }
 
-/* Sets errno on failure. */
-static bool add_event(struct perf_events *perf, int cpu)
+/* NULL on failure, with errno set. It may move the other rings. */
+static struct ring *add_event(struct perf_events *perf, int cpu)
 {
 	/* The others are watched all the same, since a process may get its name there. */
 	bool is_sampled = !perf->cpus || cpu_list_has(perf->cpus, (uint64_t)cpu);
-	struct ring *model = &perf->model;
+	struct ring *model = &perf->model, *ring;
 	uint64_t period = is_sampled ? model->period : 0;
 	int descriptor = open_event(perf, period, cpu);
 
@@ -225,23 +223,23 @@ static bool add_event(struct perf_events *perf, int cpu)
 		descriptor = open_event(perf, period, cpu);
 	}
 	if (descriptor < 0)
-		return false;
-	perf->events = grow(perf->events, perf->count, sizeof *perf->events);
-	perf->rings = grow(perf->rings, perf->count, sizeof *perf->rings);
-	perf->events[perf->count] = (struct cpu_event){ descriptor, .is_sampled = is_sampled };
-	model->cpu = (uint32_t)cpu;
-	model->cpu_label = fixed_point(model->cpu, 0);
-	perf->rings[perf->count++] = *model;
-	return true;
+		return NULL;
+	perf->rings = grow(perf->rings, perf->count, sizeof *ring);
+	ring = &perf->rings[perf->count++];
+	*ring = *model;
+	ring->descriptor = descriptor;
+	ring->is_sampled = is_sampled;
+	ring->cpu = (uint32_t)cpu;
+	ring->cpu_label = fixed_point(ring->cpu, 0);
+	return ring;
 }
 
-static void remove_event(struct perf_events *perf, size_t index)
+static void remove_event(struct perf_events *perf, struct ring *ring)
 {
-	unmap_ring(perf, index);
-	perf_events_count(perf, index, NULL);
-	close(perf->events[index].descriptor);
-	perf->events[index] = perf->events[--perf->count];
-	perf->rings[index] = perf->rings[perf->count];
+	unmap_ring(ring);
+	perf_events_count(ring, NULL);
+	close(ring->descriptor);
+	*ring = perf->rings[--perf->count];
 }
 
 static bool open_events(struct perf_events *perf, const bool *online, struct error *error)
@@ -266,12 +264,10 @@ void perf_events_close(void *state)
 	struct perf_events *perf = state;
 
 	while (perf->count > 0)
-		remove_event(perf, 0);
-	if (perf->watcher >= 0)
-		close(perf->watcher);
+		remove_event(perf, perf->rings);
+	close(perf->watcher);
 	processes_forget(&perf->processes);
 	free(perf->drops.text);
-	free(perf->events);
 	free(perf->rings);
 	free(perf);
 }
@@ -292,14 +288,13 @@ struct perf_events *perf_events_open(struct perf_events *perf, const struct sour
 	return NULL;
 }
 
-static void start_event(const struct perf_events *perf, size_t index)
+static void start_event(const struct perf_events *perf, const struct ring *ring)
 {
 	struct epoll_event readable = { .events = EPOLLIN };
-	int descriptor = perf->events[index].descriptor;
 
 	/* A storm of forks fills a ring at no steady rate. Without epoll, the timer must do. */
-	epoll_ctl(perf->watcher, EPOLL_CTL_ADD, descriptor, &readable);
-	ioctl(descriptor, EVENT_ENABLE, 0);
+	epoll_ctl(perf->watcher, EPOLL_CTL_ADD, ring->descriptor, &readable);
+	ioctl(ring->descriptor, EVENT_ENABLE, 0);
 }
 
 void perf_events_start(void *state)
@@ -308,24 +303,24 @@ void perf_events_start(void *state)
 
 	perf->watcher = epoll_create1(EPOLL_CLOEXEC);
 	for (size_t i = 0; i < perf->count; i++)
-		start_event(perf, i);
+		start_event(perf, &perf->rings[i]);
 }
 
 /*
  * An event ends for good when its CPU goes offline, however briefly, and only its clock shows that.
  * Reading the clock interrupts the CPU, so it is done only if the ring has been silent.
  */
-static bool has_died(struct cpu_event *event, bool is_group)
+static bool has_died(struct ring *ring)
 {
-	uint64_t before = event->clock_ns, counts[WATCHED_COUNTS + 2];
-	bool is_silent = event->head == event->checked_head;
+	uint64_t before = ring->clock_ns, counts[WATCHED_COUNTS + 2];
+	bool is_silent = ring->whole_head == ring->checked_head;
 
-	event->checked_head = event->head;
-	if (!is_silent || !event->is_sampled ||
-	    read_some(event->descriptor, counts, sizeof counts) <= 0)
+	ring->checked_head = ring->whole_head;
+	if (!is_silent || !ring->is_sampled ||
+	    read_some(ring->descriptor, counts, sizeof counts) <= 0)
 		return false;
-	event->clock_ns = counts[is_group];
-	return event->clock_ns == before;
+	ring->clock_ns = counts[ring->is_tracked];
+	return ring->clock_ns == before;
 }
 
 void perf_events_follow_cpus(void *state, const bool *online)
@@ -334,22 +329,20 @@ void perf_events_follow_cpus(void *state, const bool *online)
 	bool has_event[MAX_CPUS] = { false };
 
 	for (size_t i = perf->count; i-- > 0;) {
-		uint32_t cpu = perf->rings[i].cpu;
+		struct ring *ring = &perf->rings[i];
 
-		has_event[cpu] =
-			online[cpu] &&
-			(perf->model.drops || !has_died(&perf->events[i], perf->model.is_tracked));
-		if (!has_event[cpu])
-			remove_event(perf, i);
+		has_event[ring->cpu] = online[ring->cpu] && (ring->drops || !has_died(ring));
+		if (!has_event[ring->cpu])
+			remove_event(perf, ring);
 	}
 	/* One that cannot be opened now is tried again next time. */
 	for (int cpu = 0; (cpu = next_online_cpu(online, cpu)) < (int)MAX_CPUS; cpu++) {
-		if (has_event[cpu] || !add_event(perf, cpu))
-			continue;
-		if (map_ring(perf, perf->count - 1))
-			start_event(perf, perf->count - 1);
-		else
-			remove_event(perf, perf->count - 1);
+		struct ring *ring = has_event[cpu] ? NULL : add_event(perf, cpu);
+
+		if (ring && map_ring(ring, perf->model.size))
+			start_event(perf, ring);
+		else if (ring)
+			remove_event(perf, ring);
 	}
 }
 
@@ -363,9 +356,9 @@ static void memory_barrier(void)
 #endif
 }
 
-static volatile uint64_t *position_at(const struct cpu_event *event, size_t offset)
+static volatile uint64_t *position_at(const struct ring *ring, size_t offset)
 {
-	return (void *)(event->mapping + offset);
+	return (void *)(ring->mapping + offset);
 }
 
 /* Returns whether any ring was full. */
@@ -374,12 +367,11 @@ static bool empty_rings(struct perf_events *perf, struct samples *samples)
 	bool was_full = false;
 
 	for (size_t i = 0; i < perf->count; i++) {
-		struct cpu_event *event = &perf->events[i];
 		struct ring *ring = &perf->rings[i];
 
-		event->head = *position_at(event, HEAD_OFFSET);
-		ring->head = (uint32_t)event->head;
-		ring->tail = (uint32_t)*position_at(event, TAIL_OFFSET);
+		ring->whole_head = *position_at(ring, HEAD_OFFSET);
+		ring->head = (uint32_t)ring->whole_head;
+		ring->tail = (uint32_t)*position_at(ring, TAIL_OFFSET);
 		was_full |= ring->head - ring->tail > ring->size - LARGEST_RECORD;
 	}
 	/* The records must be read after the heads, and before the kernel may reuse them. */
@@ -387,14 +379,14 @@ static bool empty_rings(struct perf_events *perf, struct samples *samples)
 	rings_consume(perf->rings, perf->count, &perf->processes, samples);
 	memory_barrier();
 	for (size_t i = 0; i < perf->count; i++)
-		*position_at(&perf->events[i], TAIL_OFFSET) = perf->events[i].head;
+		*position_at(&perf->rings[i], TAIL_OFFSET) = perf->rings[i].whole_head;
 	return was_full;
 }
 
-void perf_events_set_period(struct perf_events *perf, size_t index, uint64_t period)
+void perf_events_set_period(struct ring *ring, uint64_t period)
 {
-	if (ioctl(perf->events[index].descriptor, EVENT_SET_PERIOD, &period) == 0)
-		perf->rings[index].period = period;
+	if (ring->is_sampled && ioctl(ring->descriptor, EVENT_SET_PERIOD, &period) == 0)
+		ring->period = period;
 }
 
 void perf_events_drain(struct perf_events *perf, struct samples *samples)
@@ -405,7 +397,7 @@ void perf_events_drain(struct perf_events *perf, struct samples *samples)
 	/* The first drain opens the window, which must not wait for a walk of /proc. */
 	if (perf->drains++ == 1 && !perf->model.drops)
 		processes_scan(&perf->processes);
-	/* The kernel tells what a full ring lost only with its next record, so wait for one. */
+	/* Only a full ring's next record tells what it lost, and that must come in this window. */
 	if (empty_rings(perf, samples)) {
 		poll(NULL, 0,
 		     (int)min_u64(SHORTEST_LOSS_WAIT_MS + 2 * period_ms, LONGEST_LOSS_WAIT_MS));

@@ -14,24 +14,14 @@
 #define UNWINDS_CHEAPLY false
 #endif
 
-struct cpu_event {
-	int descriptor;
-	bool is_sampled;              /* or else only watched */
-	int counters[WATCHED_COUNTS]; /* that each of its samples reads; 0 while they are closed */
-	unsigned char *mapping;
-	uint64_t head;                   /* as last read */
-	uint64_t checked_head, clock_ns; /* when it was last checked for life */
-};
-
 /* A source allocates it, sets the first four members, and opens it. */
 struct perf_events {
 	struct ring model;         /* of each ring: what its records hold, and its period */
 	struct drop_format drops;  /* zeroed for the CPU's clock */
-	uint64_t tracepoint;       /* the id of that of drops */
+	uint64_t tracepoint;       /* the id of kfree_skb, for drops */
 	uint64_t bytes_per_second; /* that one CPU's samples may take */
 
-	struct cpu_event *events;
-	struct ring *rings; /* numbered as the events */
+	struct ring *rings;
 	size_t count;
 	struct processes processes;
 	int watcher;      /* readable when a ring is half full; may be -1 */
@@ -45,9 +35,10 @@ struct perf_events {
 /* Returns it, or on failure frees it and returns NULL. */
 struct perf_events *perf_events_open(struct perf_events *perf, const struct source_options *options,
 				     struct error *error);
-void perf_events_set_period(struct perf_events *perf, size_t index, uint64_t period);
+/* It does nothing on a CPU that is only watched. */
+void perf_events_set_period(struct ring *ring, uint64_t period);
 /* Opens the counters of one CPU, given the config of each, or with NULL closes them. */
-void perf_events_count(struct perf_events *perf, size_t index, const uint64_t *configs);
+void perf_events_count(struct ring *ring, const uint64_t *configs);
 /* A file of a tracepoint, such as skb/kfree_skb/format, or NULL. The caller frees it. */
 char *read_tracepoint(const char *root, const char *file);
 void perf_events_drain(struct perf_events *perf, struct samples *samples);

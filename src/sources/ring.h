@@ -31,6 +31,14 @@ struct ring {
 	uint32_t records;                /* of samples, read or lost; its owner may zero it */
 	uint64_t last_time;
 	uint64_t throttled_at; /* 0 while samples flow */
+
+	/* The event that fills it, as perf_events.c keeps it. */
+	int descriptor;
+	bool is_sampled;              /* or else only watched */
+	int counters[WATCHED_COUNTS]; /* that each of its samples reads; 0 while they are closed */
+	unsigned char *mapping;
+	uint64_t whole_head;             /* all 64 bits of `head` */
+	uint64_t checked_head, clock_ns; /* when it was last checked for life */
 };
 
 /* Counts the unread records of all the rings. */

@@ -50,8 +50,7 @@ static void vary_period(struct perf_events *perf)
 	uint64_t period_ns = dither_next(&perf->dither, perf->model.period, steady_ms());
 
 	for (size_t i = 0; period_ns > 0 && i < perf->count; i++)
-		if (perf->events[i].is_sampled)
-			perf_events_set_period(perf, i, period_ns);
+		perf_events_set_period(&perf->rings[i], period_ns);
 }
 
 /* Counting costs a little at each softirq, so it is done only while the CPUs can afford that. */
@@ -73,7 +72,7 @@ static void tend_counters(struct perf_events *perf)
 {
 	static const char *const ids[] = { NULL, "irq/softirq_entry/id", "irq/softirq_raise/id" };
 	uint64_t now = steady_ms(), configs[WATCHED_COUNTS] = { CONFIG_SWITCHES };
-	bool is_counting = perf->events[0].counters[0] != 0, can_afford;
+	bool is_counting = perf->rings[0].counters[0] != 0, can_afford;
 
 	if (now - perf->adjusted_ms < FIRST_LOOK_MS || now < perf->resting_until_ms ||
 	    perf->drains < 2)
@@ -91,7 +90,7 @@ static void tend_counters(struct perf_events *perf)
 		struct tracker *tracker = &perf->rings[i].tracker;
 
 		if (is_counting ? !can_afford : configs[SOFTIRQS_RAISED] != 0)
-			perf_events_count(perf, i, is_counting ? NULL : configs);
+			perf_events_count(&perf->rings[i], is_counting ? NULL : configs);
 		tracker->samples = tracker->spare_samples = tracker->events = 0;
 	}
 	perf->adjusted_ms = now;
