@@ -307,7 +307,8 @@ command_tests = \
 	tests/cmd/stalls.sh tests/cmd/starved.sh tests/cmd/time.sh tests/cmd/triage.sh tests/cmd/windows.sh
 
 if HAVE_CMOCKA
-unit_tests = tests/bin/base tests/bin/elf tests/bin/ledger tests/bin/properties tests/bin/sampling tests/bin/tiny
+unit_tests = tests/bin/base tests/bin/elf tests/bin/ledger tests/bin/properties tests/bin/qdiscs \
+	tests/bin/sampling tests/bin/tiny
 else
 check-local:
 	@echo 'cmocka was not found, so the unit tests were left out' >&2
@@ -334,6 +335,9 @@ tests_bin_ledger_SOURCES = tests/unit/ledger.c $(unit_support)
 tests_bin_ledger_LDADD = $(unit_libraries)
 tests_bin_properties_SOURCES = tests/unit/properties.c $(unit_support)
 tests_bin_properties_LDADD = $(unit_libraries)
+tests_bin_qdiscs_SOURCES = tests/unit/qdiscs.c $(unit_support)
+tests_bin_qdiscs_LDADD = $(unit_libraries)
+tests_bin_qdiscs_LDFLAGS = -Wl,--wrap=netlink_ask,--wrap=if_indextoname
 tests_bin_sampling_SOURCES = tests/unit/sampling.c $(unit_support)
 tests_bin_sampling_LDADD = $(unit_libraries)
 tests_bin_tiny_SOURCES = tests/unit/tiny.c $(unit_support)
