@@ -14,7 +14,7 @@ enum { NEWEST_PART = 10, KEPT_PART = 10, COARSE_PART = 7 };
 /* The same for the coarse steps of WANTED_INTERVALS, which grow longer until they fit it. */
 enum { STEPS_PART = 4 };
 /* The same for one batch of snapshots, and for one pack. Each batch writes its pack anew. */
-enum { BATCH_PART = 20, PACK_PART = 32, SMALL_PACK_BYTES = 65536 };
+enum { BATCH_PART = 14, PACK_PART = 32, SMALL_PACK_BYTES = 65536 };
 /* A snapshot of one block is never too large for its part. */
 enum { USUAL_BLOCK_BYTES = 4096 };
 /* Somewhat more than make bench finds, so that the estimate errs on the short side. */
