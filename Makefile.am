@@ -99,10 +99,10 @@ libkticks_a_SOURCES = \
 	src/commands/save.c \
 	src/commands/triage.c \
 	src/commands/watch.c \
-	src/document/column.c src/document/column.h \
 	src/document/document.c src/document/document.h \
 	src/document/screen.c src/document/screen.h \
 	src/document/table.c src/document/table.h \
+	src/document/value.c src/document/value.h \
 	src/formats/callgrind.c \
 	src/formats/folded.c \
 	src/formats/formats.h \
@@ -144,17 +144,13 @@ libkticks_a_SOURCES = \
 	src/pages/callers.c src/pages/callers.h \
 	src/pages/compare.c \
 	src/pages/heading.c src/pages/heading.h \
-	src/pages/incidents.c src/pages/incidents.h \
 	src/pages/modules.c \
 	src/pages/pages.h \
 	src/pages/ranking.c src/pages/ranking.h \
-	src/pages/throughput.c src/pages/throughput.h \
 	src/pages/timeline.c \
-	src/pages/triage.c \
-	src/pages/triage_cpus.c \
-	src/pages/triage_packets.c \
-	src/pages/triage_rows.c src/pages/triage_rows.h \
-	src/pages/triage_tables.c src/pages/triage_tables.h \
+	src/pages/triage.c src/pages/triage.h \
+	src/pages/triage_screen.c \
+	src/pages/triage_tables.c \
 	src/pages/watch.c src/pages/watch.h \
 	src/profile/alarms.c src/profile/alarms.h \
 	src/profile/assemble.c src/profile/assemble.h \

@@ -39,12 +39,12 @@ static void add_lines(struct text *frame, const char *lines, size_t first, size_
 static size_t compose(struct display *display, struct document *document)
 {
 	if (display->shows_help) {
-		screen_line(&document->screen, "Keys", BOLD);
+		screen_line(&document->screen, BOLD, "Keys");
 		text_printf(&document->screen.text, "%s%s", display->help, shared_help);
 	} else if (display->shown) {
 		return display->compose(display, document);
 	} else {
-		screen_line(&document->screen, "Measuring the first interval.", PLAIN);
+		screen_line(&document->screen, PLAIN, "Measuring the first interval.");
 	}
 	return 1;
 }
@@ -68,25 +68,20 @@ static bool add_body(struct screen *frame, struct display *display, struct docum
 
 static void add_last_line(struct screen *frame, const struct display *display, bool has_more)
 {
-	const char *typed = text_string(&display->typed);
-	struct text line = { 0 };
+	const char *hint = display->is_paused ? "p goes on" : display->hint;
 
 	if (display->prompt) {
 		size_t room = frame->style.width - strlen(display->prompt->words) - 4;
 
-		text_printf(&line, "%s: %s_", display->prompt->words,
-			    typed + max_u64(display->typed.length, room) - room);
+		screen_line(frame, SELECTED, "%s: %s_", display->prompt->words,
+			    text_string(&display->typed) + less(display->typed.length, room));
 	} else if (display->message.length > 0) {
-		text_add(&line, display->message.bytes);
+		screen_line(frame, SELECTED, "%s", display->message.bytes);
 	} else {
-		text_printf(&line, "%s%sq quits, ? lists keys; ",
-			    display->is_paused ? "PAUSED  " : "", has_more ? "[more below]  " : "");
-		text_add(&line, display->shows_help  ? "Esc goes back"
-				: display->is_paused ? "p goes on"
-						     : display->hint);
+		screen_line(frame, SELECTED, "%s%sq quits, ? lists keys; %s",
+			    display->is_paused ? "PAUSED  " : "", has_more ? "[more below]  " : "",
+			    display->shows_help ? "Esc goes back" : hint);
 	}
-	screen_line(frame, line.bytes, SELECTED);
-	text_deinit(&line);
 }
 
 static bool redraw(struct display *display)

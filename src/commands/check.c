@@ -26,13 +26,9 @@ static void report(struct checkup *checkup, const char *label, char *finding)
 {
 	char *cursor = finding, *line;
 
-	for (; (line = next_line(&cursor)); label = "") {
-		char *labelled = format_string("%-*s%s", LABEL_WIDTH, label, line);
-
-		screen_paragraph(&checkup->screen, labelled, 0,
-				 *label ? LABEL_WIDTH : LABEL_WIDTH + 4, PLAIN);
-		free(labelled);
-	}
+	for (; (line = next_line(&cursor)); label = "")
+		screen_paragraph(&checkup->screen, 0, *label ? LABEL_WIDTH : LABEL_WIDTH + 4, PLAIN,
+				 "%-*s%s", LABEL_WIDTH, label, line);
 	free(finding);
 }
 
@@ -194,11 +190,10 @@ int command_check(struct run *run)
 		source = check_sources(&checkup);
 		report(&checkup, "next:", next_step(run, source));
 		run->status = source ? EXIT_DONE : EXIT_FAILED;
-		screen_paragraph(&summary,
+		screen_paragraph(&summary, 0, LABEL_WIDTH, PLAIN,
 				 source ? "works:   everything, with ticks and counters"
 					: "works:   triage, save, log, watch and compare, on "
-					  "counters alone; tables of functions need ticks",
-				 0, LABEL_WIDTH, PLAIN);
+					  "counters alone; tables of functions need ticks");
 		text_add(&summary.text, text_string(&checkup.screen.text));
 		text_deinit(&checkup.screen.text);
 		ok = print_text(run, &summary.text);

@@ -22,7 +22,7 @@ int command_report(struct run *run)
 			document.incidents = &incidents;
 		}
 		if (shows_timeline)
-			page_timeline(&document, &loaded.profile, &timeline);
+			page_timeline(&document, &loaded.profile);
 		else
 			page_ranking(&document, &loaded.profile);
 		ok = emit(run, &document);

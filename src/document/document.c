@@ -10,20 +10,12 @@ void write_screen(struct text *out, const struct document *document)
 
 	if (document->continues)
 		screen_blank_line(&screen);
-	for (size_t i = 0; i < document->heading.count; i++)
-		screen_paragraph(&screen, tally_string(&document->heading, i), 0, 2, PLAIN);
+	screen_paragraphs(&screen, &document->heading);
 	text_add(&screen.text, text_string(&document->screen.text));
 	if (document->notes.count > 0 && !document->findings)
 		screen_blank_line(&screen);
-	for (size_t i = 0; i < document->notes.count; i++)
-		screen_paragraph(&screen, tally_string(&document->notes, i), 0, 2, PLAIN);
+	screen_paragraphs(&screen, &document->notes);
 	*out = screen.text;
-}
-
-void document_drop_table(struct document *document)
-{
-	table_deinit(document->tables[--document->table_count]);
-	free(document->tables[document->table_count]);
 }
 
 void document_deinit(struct document *document)
@@ -32,54 +24,28 @@ void document_deinit(struct document *document)
 	tally_deinit(&document->heading);
 	tally_deinit(&document->notes);
 	table_deinit(&document->facts);
-	while (document->table_count > 0)
-		document_drop_table(document);
+	while (document->table_count > 0) {
+		table_deinit(document->tables[--document->table_count]);
+		free(document->tables[document->table_count]);
+	}
 	free(document->tables);
 	document->tables = NULL;
 }
 
-struct table *document_start_table(struct document *document, const char *name,
-				   const struct column *columns, unsigned conditions)
+struct table *document_start_table(struct document *document, const char *name, const char *title)
 {
 	struct table *table = allocate(1, sizeof *table);
 
 	document->tables = grow(document->tables, document->table_count, sizeof(struct table *));
 	document->tables[document->table_count++] = table;
-	table->name = name;
-	table->medium = document->format->medium;
-	table_add_columns(table, columns, conditions);
-	for (size_t i = 0; i < table->column_count; i++)
-		document->shows_addresses |= table->columns[i].unit == UNIT_ADDRESS;
+	*table = (struct table){ name, document->format->medium, .title = title };
 	return table;
 }
 
-void document_add_label_column(const struct document *document, struct table *table, size_t offset)
+void document_draw_table(struct document *document, const struct table *table)
 {
-	const struct dimension *by = &dimensions[document->view.by];
-	const struct column label[] = { { by->name, NULL, UNIT_TEXT, .offset = (uint16_t)offset },
-					{ 0 } };
-
-	if (by->of_labels)
-		table_add_columns(table, label, 0);
-}
-
-void document_end_table(struct document *document)
-{
-	if (document_is_for_screen(document)) {
-		screen_table(&document->screen, document->tables[document->table_count - 1]);
-		document_drop_table(document);
-	}
-}
-
-size_t document_height(const struct document *document)
-{
-	struct text out = { 0 };
-	size_t lines;
-
-	write_screen(&out, document);
-	lines = count_lines(&out);
-	text_deinit(&out);
-	return lines;
+	if (document_is_for_screen(document))
+		screen_table(&document->screen, table, table->row_count);
 }
 
 size_t document_limit(const struct document *document, size_t count, size_t screen_default)

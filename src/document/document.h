@@ -45,7 +45,7 @@ struct document {
 	bool shows_addresses, names_hosts;
 	struct tally heading, notes;
 	const char *summary;   /* the line of the heading that says what was measured */
-	struct table facts;    /* one row */
+	struct table facts;    /* one row, for data */
 	struct table **tables; /* the first is the main one, and all that TSV shows */
 	size_t table_count;
 	const struct table *ranking; /* the one of them that ranks the profile, or NULL */
@@ -55,19 +55,22 @@ struct document {
 	struct timeline *timeline;               /* a page adds to its catalogue */
 	const struct findings *findings;
 	const struct incidents *incidents;
-	bool is_told_by_incidents; /* so that the findings are not shown */
-	bool is_span;              /* it shows a part of a log that the user chose */
+	bool shows_findings,
+		shows_incidents; /* as triage's answer; a page lists incidents anyway */
+	bool is_span;            /* it shows a part of a log that the user chose */
 };
 
 void document_deinit(struct document *document);
-/* The table is the document's. `conditions` are as table_add_columns() takes them. */
-struct table *document_start_table(struct document *document, const char *name,
-				   const struct column *columns, unsigned conditions);
-/* In data, a label that comes from the source has a column only where the rows are by it. */
-void document_add_label_column(const struct document *document, struct table *table, size_t offset);
-/* On a screen, this draws the last table at the end of the text, and drops it. */
-void document_end_table(struct document *document);
-void document_drop_table(struct document *document);
+/* The table is the document's. The title is for a page. */
+struct table *document_start_table(struct document *document, const char *name, const char *title);
+
+/* On a screen, this draws the table at the end of the text. */
+void document_draw_table(struct document *document, const struct table *table);
+
+static inline size_t incident_count(const struct document *document)
+{
+	return document->incidents ? document->incidents->count : 0;
+}
 
 static inline bool document_is_for_screen(const struct document *document)
 {
@@ -79,8 +82,6 @@ static inline bool document_is_for_page(const struct document *document)
 	return document->format->medium == FOR_PAGE;
 }
 
-/* The number of lines that it has in the table format. */
-size_t document_height(const struct document *document);
 /* How many of `count` rows to show. `screen_default` applies to the table format without -n. */
 size_t document_limit(const struct document *document, size_t count, size_t screen_default);
 

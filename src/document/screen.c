@@ -44,6 +44,16 @@ static void set_escaped(struct text *safe, const struct style *style, const char
 	(style->utf8 ? text_escape : text_escape_to_ascii)(safe, text, also);
 }
 
+static void format_escaped(struct text *safe, const struct style *style, const char *format,
+			   va_list arguments)
+{
+	struct text raw = { 0 };
+
+	text_vprintf(&raw, format, arguments);
+	set_escaped(safe, style, text_string(&raw), "");
+	text_deinit(&raw);
+}
+
 static void set_emphasis(struct screen *screen, enum emphasis emphasis)
 {
 	static const char *const codes[] = { "\033[m", "\033[1m", "\033[1;31m", "\033[1;32m",
@@ -73,12 +83,15 @@ static size_t line_break(const char *text, size_t width)
 	return space > 0 ? space : length;
 }
 
-void screen_paragraph(struct screen *screen, const char *text, size_t indent, size_t hang,
-		      enum emphasis emphasis)
+void screen_paragraph(struct screen *screen, size_t indent, size_t hang, enum emphasis emphasis,
+		      const char *format, ...)
 {
 	struct text safe = { 0 };
+	va_list arguments;
 
-	set_escaped(&safe, &screen->style, text, "");
+	va_start(arguments, format);
+	format_escaped(&safe, &screen->style, format, arguments);
+	va_end(arguments);
 	for (const char *rest = text_string(&safe); *rest; rest += strspn(rest, " ")) {
 		size_t length = line_break(rest, screen->style.width - indent);
 
@@ -91,11 +104,20 @@ void screen_paragraph(struct screen *screen, const char *text, size_t indent, si
 	text_deinit(&safe);
 }
 
-void screen_line(struct screen *screen, const char *text, enum emphasis emphasis)
+void screen_paragraphs(struct screen *screen, const struct tally *texts)
+{
+	for (size_t i = 0; i < texts->count; i++)
+		screen_paragraph(screen, 0, 2, PLAIN, "%s", tally_string(texts, i));
+}
+
+void screen_line(struct screen *screen, enum emphasis emphasis, const char *format, ...)
 {
 	struct text safe = { 0 };
+	va_list arguments;
 
-	set_escaped(&safe, &screen->style, text, "");
+	va_start(arguments, format);
+	format_escaped(&safe, &screen->style, format, arguments);
+	va_end(arguments);
 	if (width_of(safe.bytes, safe.length) > screen->style.width) {
 		text_truncate(&safe, fitting_bytes(safe.bytes, screen->style.width - 3));
 		text_add(&safe, "...");
@@ -140,7 +162,7 @@ struct layout {
 	struct screen *screen;
 	const struct table *table;
 	size_t *widths;
-	size_t columns; /* without the bars */
+	size_t rows, columns; /* without the header and the bars */
 	size_t bar_width;
 	struct text cell;
 };
@@ -148,10 +170,12 @@ struct layout {
 /* Row 0 is the header. */
 static void load_cell(struct layout *layout, size_t row, size_t column)
 {
-	const char *text = row ? table_text(layout->table, row - 1, column)
-			       : table_title(layout->table, column);
+	const struct table *table = layout->table;
+	const char *text = row ? table_text(table, row - 1, column) : table->columns[column].title;
 
 	set_escaped(&layout->cell, &layout->screen->style, text ? text : "-", "\\");
+	if (row == 0 && column == 0 && layout->rows < table->row_count)
+		text_printf(&layout->cell, "(+%zu)", table->row_count - layout->rows);
 }
 
 static size_t total_width(const struct layout *layout)
@@ -166,12 +190,10 @@ static size_t total_width(const struct layout *layout)
 static void measure(struct layout *layout)
 {
 	for (size_t column = 0; column < layout->columns; column++) {
-		size_t width =
-			table_type(layout->table, column) == COLUMN_NUMBER ? NARROWEST_NUMBER : 0;
+		size_t least = column ? NARROWEST_NUMBER : LEADING_WIDTH;
+		size_t width = column_is_number(layout->table, column) ? least : 0;
 
-		width = (size_t)max_u64(width, layout->table->columns[column].width);
-
-		for (size_t row = 0; row <= table_rows(layout->table); row++) {
+		for (size_t row = 0; row <= layout->rows; row++) {
 			load_cell(layout, row, column);
 			width = (size_t)max_u64(width,
 						width_of(layout->cell.bytes, layout->cell.length));
@@ -186,7 +208,7 @@ static void shrink_to_fit(struct layout *layout)
 		size_t *widest = NULL;
 
 		for (size_t column = 0; column < layout->columns; column++)
-			if (table_type(layout->table, column) == COLUMN_TEXT &&
+			if (!column_is_number(layout->table, column) &&
 			    layout->widths[column] > (widest ? *widest : NARROWEST_TEXT))
 				widest = &layout->widths[column];
 		if (!widest)
@@ -208,10 +230,9 @@ static void shorten(struct text *cell, size_t width)
 
 static void add_bar(struct layout *layout, size_t row)
 {
-	uint64_t steps = 0, length;
+	uint64_t steps = decimal_or_zero(table_text(layout->table, row, layout->columns));
+	uint64_t length = scale(steps, layout->bar_width, BAR_STEPS);
 
-	parse_decimal(table_text(layout->table, row, layout->columns), &steps);
-	length = scale(steps, layout->bar_width, BAR_STEPS);
 	text_repeat(&layout->screen->text, ' ', GAP);
 	while (length-- > 0)
 		text_add(&layout->screen->text, layout->screen->style.utf8 ? "\xe2\x96\x88" : "#");
@@ -224,7 +245,7 @@ static void add_row(struct layout *layout, size_t row)
 	if (row == 0)
 		set_emphasis(layout->screen, BOLD);
 	for (size_t column = 0; column < layout->columns; column++) {
-		bool right = table_type(layout->table, column) == COLUMN_NUMBER;
+		bool right = column_is_number(layout->table, column);
 		size_t width = layout->widths[column], padding;
 
 		load_cell(layout, row, column);
@@ -244,11 +265,10 @@ static void add_row(struct layout *layout, size_t row)
 	text_add_char(out, '\n');
 }
 
-void screen_table(struct screen *screen, const struct table *table)
+void screen_table(struct screen *screen, const struct table *table, size_t rows)
 {
 	bool has_bars = table->columns[table->column_count - 1].unit == UNIT_BAR;
-	struct layout layout = { .screen = screen,
-				 .table = table,
+	struct layout layout = { screen, table, .rows = rows,
 				 .columns = table->column_count - has_bars };
 	size_t used;
 
@@ -258,7 +278,7 @@ void screen_table(struct screen *screen, const struct table *table)
 	used = total_width(&layout) + GAP + 1;
 	if (has_bars && screen->style.bars && used + SHORTEST_BAR <= screen->style.width)
 		layout.bar_width = (size_t)min_u64(screen->style.width - used, LONGEST_BAR);
-	for (size_t row = 0; row <= table_rows(table); row++)
+	for (size_t row = 0; row <= rows; row++)
 		add_row(&layout, row);
 	free(layout.widths);
 	text_deinit(&layout.cell);
@@ -270,7 +290,7 @@ void screen_table_with_cursor(struct screen *screen, const struct table *table, 
 	char *rest, *line;
 
 	inner.style.width -= GAP;
-	screen_table(&inner, table);
+	screen_table(&inner, table, table->row_count);
 	rest = inner.text.bytes;
 	for (size_t row = 0; (line = next_line(&rest)); row++) {
 		text_add(&screen->text, row == cursor + 1 ? "> " : "  ");

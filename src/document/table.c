@@ -7,88 +7,71 @@
 void table_deinit(struct table *table)
 {
 	free(table->columns);
-	tally_deinit(&table->titles);
+	free(table->rows);
 	free(table->cells);
+	tally_deinit(&table->titles);
 	text_deinit(&table->strings);
 	*table = (struct table){ 0 };
 }
 
-static const char *title_in(enum medium medium, const struct column *column)
+void put_cell(struct table *table, const char *name, const char *heading, const char *words,
+	      struct value value)
 {
-	return medium == FOR_DATA     ? column->name
-	       : medium == FOR_SCREEN ? column->heading
-				      : column->words;
-}
+	const char *titles[] = { [FOR_DATA] = name, [FOR_SCREEN] = heading, [FOR_PAGE] = words };
+	const char *title = titles[table->medium];
 
-const char *table_title(const struct table *table, size_t column)
-{
-	return title_in(table->medium, &table->columns[column]);
-}
-
-static void add_column(struct table *table, const struct column *column)
-{
-	size_t place = table->column_count++;
-
-	table->columns = grow(table->columns, place, sizeof *table->columns);
-	for (; table->medium == FOR_PAGE && place > 0 &&
-	       table->columns[place - 1].lateness > column->lateness;
-	     place--)
-		table->columns[place] = table->columns[place - 1];
-	table->columns[place] = *column;
-}
-
-void table_add_columns(struct table *table, const struct column *columns, unsigned conditions)
-{
-	for (; columns->name || columns->heading || columns->words; columns++)
-		if (title_in(table->medium, columns) && (columns->conditions & ~conditions) == 0)
-			add_column(table, columns);
-}
-
-void table_set_heading(struct table *table, size_t offset, const char *heading)
-{
-	for (size_t column = 0; column < table->column_count; column++)
-		if (table->columns[column].offset == offset)
-			table->columns[column].heading = tally_intern(&table->titles, heading);
-}
-
-void table_set_words(struct table *table, size_t offset, const char *words)
-{
-	for (size_t column = 0; column < table->column_count; column++)
-		if (table->columns[column].offset == offset)
-			table->columns[column].words = tally_intern(&table->titles, words);
-}
-
-static void add_cell(struct table *table, const struct column *column, const struct value *value)
-{
+	if (!title)
+		return;
+	if (!table->has_columns) {
+		table->columns = grow(table->columns, table->column_count, sizeof *table->columns);
+		table->columns[table->column_count++] =
+			(struct column){ tally_intern(&table->titles, title), value.unit,
+					 value.per };
+	}
 	table->cells = grow(table->cells, table->cell_count, sizeof *table->cells);
-	table->cells[table->cell_count++] =
-		(struct cell){ (uint32_t)table->strings.length, value->amount != 0,
-			       value->is_negative, value->stands_out };
-	if (table->medium != FOR_DATA && column->hides_zero && value->amount == 0)
-		text_add_char(&table->strings, ' ');
-	else
-		add_value(&table->strings, value, column->unit, table->medium != FOR_DATA);
+	table->cells[table->cell_count++] = (struct cell){ (uint32_t)table->strings.length,
+							   value.is_negative, value.stands_out };
+	add_value(&table->strings, value, table->medium != FOR_DATA);
 	text_add_char(&table->strings, '\0');
 }
 
-void table_add_row(struct table *table, const void *row)
+void put_data(struct table *table, const char *name, struct value value)
 {
-	for (size_t i = 0; i < table->column_count; i++)
-		add_cell(table, &table->columns[i],
-			 (const void *)((const char *)row + table->columns[i].offset));
+	put_cell(table, name, NULL, NULL, value);
 }
 
-void table_add_fact(struct table *table, const char *name, enum unit unit, struct value value)
+void end_headings(struct table *table)
 {
-	struct column column = { .name = tally_intern(&table->titles, name), .unit = unit };
-
-	add_column(table, &column);
-	add_cell(table, &column, &value);
+	table->has_columns = true;
 }
 
-size_t table_rows(const struct table *table)
+void end_weighed_row(struct table *table, uint64_t weight)
 {
-	return table->column_count ? table->cell_count / table->column_count : 0;
+	end_headings(table);
+	if (weight == 0 && table->medium != FOR_DATA)
+		return;
+	table->rows = grow(table->rows, table->row_count, sizeof *table->rows);
+	table->rows[table->row_count++] =
+		(struct table_row){ table->cell_count - table->column_count, weight };
+}
+
+void end_row(struct table *table)
+{
+	end_weighed_row(table, 1);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct table_row *a = left, *b = right;
+
+	return a->weight != b->weight ? compare_u64(b->weight, a->weight)
+				      : compare_u64(a->first_cell, b->first_cell);
+}
+
+void table_sort(struct table *table)
+{
+	if (table->medium != FOR_DATA)
+		sort(table->rows, table->row_count, sizeof *table->rows, compare_rows);
 }
 
 const char *table_text(const struct table *table, size_t row, size_t column)

@@ -1,21 +1,30 @@
-/* Rows of cells under columns: what TSV, JSON, HTML and the terminal all show. */
-#ifndef KTICKS_DOCUMENT_TABLE_H
-#define KTICKS_DOCUMENT_TABLE_H
+/*
+ * Rows of cells under columns: what TSV, JSON, HTML and the terminal all show. A row is put cell by
+ * cell, each with its titles, and the first row so makes the columns.
+ */
+#ifndef KTICKS_TABLE_H
+#define KTICKS_TABLE_H
 
-#include "base/ratio.h"
 #include "base/tally.h"
-#include "document/column.h"
+#include "document/value.h"
+
+/* Where a table is shown. People read the last two, and get the same digits in both. */
+enum medium { FOR_DATA, FOR_SCREEN, FOR_PAGE };
+
+struct column {
+	const char *title;
+	enum unit unit;
+	uint64_t whole; /* of UNIT_SUMMED */
+};
 
 struct cell {
 	uint32_t start; /* of its text in `strings`, which is empty if it does not apply */
-	bool is_set : 1, is_negative : 1, stands_out : 1; /* is_set: its amount is not 0 */
+	bool is_negative, stands_out;
 };
 
-/* A column of counts that a page adds up, for the rows that its reader keeps. */
-struct summed {
-	size_t offset;
-	uint64_t whole;   /* of which the sum is a share */
-	const char *unit; /* NULL if there is no such column */
+struct table_row {
+	size_t first_cell;
+	uint64_t weight;
 };
 
 /* A zeroed struct is an empty table for data. */
@@ -23,43 +32,45 @@ struct table {
 	const char *name;
 	enum medium medium;
 	struct column *columns;
-	size_t column_count;
-	struct tally titles; /* holds the names and headings that are not constants */
-	struct cell *cells;  /* row by row */
-	size_t cell_count;
+	struct table_row *rows;
+	struct cell *cells;
+	size_t column_count, row_count, cell_count;
+	bool has_columns; /* a row has ended */
+	struct tally titles;
 	struct text strings;
 
 	/* For a page. */
 	const char *title, *caption; /* the caption may be NULL */
-	struct summed sums[2];
-	bool ends_with_rest; /* its last row stands for those that are left out */
+	bool ends_with_rest;         /* its last row stands for those that are left out */
 };
 
 void table_deinit(struct table *table);
-/* Takes those that suit the table's medium, and whose conditions are among those given. */
-void table_add_columns(struct table *table, const struct column *columns, unsigned conditions);
-/* For headings that depend on the data. The column is the one whose value is at `offset`. */
-void table_set_heading(struct table *table, size_t offset, const char *heading);
-/* The same for a page. */
-void table_set_words(struct table *table, size_t offset, const char *words);
-/* `row` is the struct of values that the columns' offsets refer to. */
-void table_add_row(struct table *table, const void *row);
-/* For a table of one row: adds a column, and its cell. */
-void table_add_fact(struct table *table, const char *name, enum unit unit, struct value value);
 
-size_t table_rows(const struct table *table);
+/*
+ * Adds a cell to the row in hand. `name` is its column's in TSV and JSON, `heading` on a screen and
+ * `words` on a page, and NULL leaves it out there. Every row must put the same columns.
+ */
+void put_cell(struct table *table, const char *name, const char *heading, const char *words,
+	      struct value value);
+void put_data(struct table *table, const char *name, struct value value);
 
-/* Its name, heading or words, as suits the medium. */
-const char *table_title(const struct table *table, size_t column);
+void end_row(struct table *table);
 
-static inline enum column_type table_type(const struct table *table, size_t column)
+/* Ends a row that was put only for its titles, so that even an empty table has its columns. */
+void end_headings(struct table *table);
+
+/* People do not get a row that weighs nothing, and after table_sort() get the heaviest first. */
+void end_weighed_row(struct table *table, uint64_t weight);
+void table_sort(struct table *table);
+
+static inline bool column_is_number(const struct table *table, size_t column)
 {
-	return type_of_unit(table->columns[column].unit);
+	return table->columns[column].unit >= UNIT_COUNT;
 }
 
 static inline const struct cell *table_cell(const struct table *table, size_t row, size_t column)
 {
-	return &table->cells[row * table->column_count + column];
+	return &table->cells[table->rows[row].first_cell + column];
 }
 
 /* NULL if it does not apply. */

@@ -136,7 +136,7 @@ static void add_other_tables(struct text *out, const struct document *document)
 		bool repeats_name = equal(table->name, document->tables[0]->name);
 
 		if (table != document->ranking &&
-		    (table_rows(table) > 0 || document->table_count == 1))
+		    (table->row_count > 0 || document->table_count == 1))
 			add_html_table(out, table, repeats_name ? i : 0);
 	}
 }
@@ -149,9 +149,9 @@ static void add_body(struct text *out, const struct document *document,
 	/* The tables of triage say more than a graph, unless they are the mean of a whole log. */
 	bool tables_lead = document->findings && !document->timeline;
 
-	if (document->findings && !document->is_told_by_incidents)
+	if (document->shows_findings)
 		add_findings(out, document->findings);
-	if (document->incidents && document->incidents->count > 0)
+	if (incident_count(document) > 0)
 		add_incidents(out, document->incidents, &exhibit->periods);
 	for (size_t i = 0; i < document->notes.count; i++)
 		add_element(out, "<p class=note>", tally_string(&document->notes, i), "</p>\n");

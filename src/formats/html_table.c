@@ -3,13 +3,15 @@
 
 static void add_heading(struct text *out, const struct table *table, size_t column)
 {
-	text_add(out, table_type(table, column) == COLUMN_NUMBER ? "<th class=n" : "<th");
-	for (const struct summed *sum = table->sums; sum < table->sums + COUNT_OF(table->sums);
-	     sum++)
-		if (sum->unit && sum->offset == table->columns[column].offset)
-			text_printf(out, " data-whole=%" PRIu64 " data-unit=\"%s\"", sum->whole,
-				    sum->unit);
-	add_element(out, ">", table_title(table, column), "</th>");
+	const struct column *head = &table->columns[column];
+
+	text_add(out, column_is_number(table, column) ? "<th class=n" : "<th");
+	if (head->unit == UNIT_SUMMED)
+		text_printf(out, " data-whole=%" PRIu64 " data-unit=\"%s\"", head->whole,
+			    head->title);
+	add_element(out, ">",
+		    head->unit == UNIT_SUMMED ? capitalised(head->title).text : head->title,
+		    "</th>");
 }
 
 /* Shares get a bar behind them, and a change beyond noise gets a colour. */
@@ -17,9 +19,10 @@ static void add_cell(struct text *out, const struct table *table, size_t row, si
 {
 	const struct cell *cell = table_cell(table, row, column);
 	const char *text = table_text(table, row, column);
-	bool is_share = text && text[0] != ' ' && is_percent(table->columns[column].unit);
+	enum unit unit = table->columns[column].unit;
+	bool is_share = text && text[0] != ' ' && (unit == UNIT_PERCENT || unit == UNIT_LOAD);
 
-	if (table_type(table, column) != COLUMN_NUMBER)
+	if (!column_is_number(table, column))
 		text_add(out, "<td>");
 	else if (is_share)
 		text_printf(out, "<td class=n style=\"--w:%s%%\">", text);
@@ -42,7 +45,7 @@ static void add_rows(struct text *out, const struct table *table, size_t first, 
 
 void add_html_table(struct text *out, const struct table *table, size_t number)
 {
-	size_t rows = table_rows(table) - table->ends_with_rest;
+	size_t rows = table->row_count - table->ends_with_rest;
 
 	add_element(out, "<h2>", table->title, "</h2>\n");
 	if (table->caption)
@@ -54,6 +57,6 @@ void add_html_table(struct text *out, const struct table *table, size_t number)
 	text_add(out, "</tr></thead><tbody>\n");
 	add_rows(out, table, 0, rows);
 	text_add(out, table->ends_with_rest ? "</tbody><tfoot>" : "");
-	add_rows(out, table, rows, table_rows(table));
+	add_rows(out, table, rows, table->row_count);
 	text_printf(out, "</%s></table></div>\n", table->ends_with_rest ? "tfoot" : "tbody");
 }

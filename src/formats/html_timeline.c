@@ -290,7 +290,7 @@ void add_timeline_graph(struct text *out, const struct document *document,
 		  { "#e5534b", NULL } },
 	};
 	const struct periods *periods = &exhibit->periods;
-	size_t incidents = document->incidents ? document->incidents->count : 0;
+	size_t incidents = incident_count(document);
 
 	text_add(out, "<div id=timeline><h2>Busy ticks over time</h2>\n<div class=lanes role=group "
 		      "aria-label=Timeline>\n");

@@ -1,4 +1,5 @@
 #include "base/escape.h"
+#include "base/parse.h"
 #include "formats/writers.h"
 
 /* JSON cannot hold a byte that is not UTF-8, so one is written as the text \xHH. */
@@ -26,13 +27,14 @@ static void add_members(struct text *out, const struct table *table, size_t row,
 	for (size_t column = 0; column < table->column_count; column++) {
 		const char *cell = table_text(table, row, column);
 
-		text_printf(out, "%s\"%s\": ", column ? separator : "", table_title(table, column));
+		text_printf(out, "%s\"%s\": ", column ? separator : "",
+			    table->columns[column].title);
 		if (!cell)
 			text_add(out, "null");
-		else if (table_type(table, column) == COLUMN_NUMBER)
+		else if (column_is_number(table, column))
 			text_add(out, cell);
-		else if (table_type(table, column) == COLUMN_BOOLEAN)
-			text_add(out, table_cell(table, row, column)->is_set ? "true" : "false");
+		else if (table->columns[column].unit == UNIT_BOOLEAN)
+			text_add(out, equal(cell, "yes") ? "true" : "false");
 		else
 			add_json_string(out, cell);
 	}
@@ -44,18 +46,22 @@ void write_json(struct text *out, const struct document *document)
 	const char *outer = document->is_periodic ? "" : "\n  ",
 		   *inner = document->is_periodic ? "" : "\n    ";
 
+	struct table facts = document->facts;
+
+	/* Any part of a page may add a fact, so none ends their row. */
+	facts.rows = &(struct table_row){ 0 };
 	text_printf(out, "{%s", outer);
-	add_members(out, &document->facts, 0, document->is_periodic ? ", " : ",\n  ");
+	add_members(out, &facts, 0, document->is_periodic ? ", " : ",\n  ");
 	for (size_t i = 0; i < document->table_count; i++) {
 		const struct table *table = document->tables[i];
 
 		text_printf(out, ",%s\"%s\": [", outer, table->name);
-		for (size_t row = 0; row < table_rows(table); row++) {
+		for (size_t row = 0; row < table->row_count; row++) {
 			text_printf(out, "%s%s{", row ? "," : "", inner);
 			add_members(out, table, row, ", ");
 			text_add_char(out, '}');
 		}
-		text_printf(out, "%s]", table_rows(table) ? outer : "");
+		text_printf(out, "%s]", table->row_count ? outer : "");
 	}
 	text_printf(out, ",%s\"notes\": [", outer);
 	for (size_t i = 0; i < document->notes.count; i++) {

@@ -5,7 +5,6 @@
 #include "base/parse.h"
 #include "formats/writers.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -152,13 +151,10 @@ void write_post(struct text *out, const struct document *document)
 	struct screen head = { .style = document->screen.style };
 	char *cursor, *line;
 
-	screen_paragraph(&head, "kticks " PACKAGE_VERSION, 0, 2, PLAIN);
-	for (size_t row = 0; row < firmware->labels.count; row++) {
-		line = format_string("%s: %s", tally_string(&firmware->labels, row),
-				     grid_description(firmware, row));
-		screen_paragraph(&head, line, 0, 2, PLAIN);
-		free(line);
-	}
+	screen_paragraph(&head, 0, 2, PLAIN, "kticks " PACKAGE_VERSION);
+	for (size_t row = 0; row < firmware->labels.count; row++)
+		screen_paragraph(&head, 0, 2, PLAIN, "%s: %s", tally_string(&firmware->labels, row),
+				 grid_description(firmware, row));
 	write_screen(&head.text, document);
 	for (cursor = head.text.bytes; (line = next_line(&cursor));)
 		add_line(out, line, document);

@@ -5,32 +5,10 @@
 #include "pages/heading.h"
 #include "pages/pages.h"
 
-enum { WITH_SOURCES = 1, WITH_INSTRUCTIONS = 2, WITH_BARS = 4 };
-
-struct cells {
-	struct value ticks, percent, function, module, offset, address, shared, place;
-	struct value source, instruction, bar;
-};
-
-#define AT(member) offsetof(struct cells, member)
-
-static const struct column columns[] = {
-	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH,
-	  .hides_zero = true, .words = "Ticks" },
-	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .hides_zero = true,
-	  .words = "Share of the function" },
-	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
-	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
-	{ "offset", NULL, UNIT_DIFFERENCE, .offset = AT(offset) },
-	{ "address", NULL, UNIT_ADDRESS, .offset = AT(address) },
-	{ "shared", NULL, UNIT_COUNT, .offset = AT(shared) },
-	{ NULL, "OFFSET", UNIT_TEXT, .offset = AT(place), .words = "Offset", .lateness = -1 },
-	{ "source", "SOURCE", UNIT_PATH, .offset = AT(source), .conditions = WITH_SOURCES,
-	  .words = "Source line" },
-	{ "instruction", "INSTRUCTION", UNIT_TEXT, .offset = AT(instruction),
-	  .conditions = WITH_INSTRUCTIONS, .words = "Instruction" },
-	{ NULL, "BAR", UNIT_BAR, .offset = AT(bar), .conditions = WITH_BARS },
-	{ 0 },
+struct sheet {
+	struct table *table;
+	const struct profile *profile;
+	bool has_sources, has_instructions;
 };
 
 /* With -n, the fewest ticks that a line may have and still be shown. */
@@ -65,55 +43,79 @@ static char *place_of(const struct function *function, const struct annotated_li
 			     line->shared ? " shared" : "");
 }
 
-static void add_row(struct table *table, const struct profile *profile,
-		    const struct annotation *annotation, const struct annotated_line *line)
+/* Lines without ticks are easier to pass over without their zeros. */
+static struct value hide_zero(const struct table *table, struct value value)
 {
-	const struct function *function = annotation->function;
-	uint64_t address = function->address + line->offset;
-	char *place = place_of(function, line);
-	struct cells cells = {
-		.ticks = number_value(line->ticks),
-		.percent = share_value(line->ticks, annotation->ticks),
-		.function = text_value(function->name),
-		.module = text_value(function->module),
-		.address = address_if(address != 0, address, profile->facts.address_digits),
-		.shared = number_value(line->shared),
-		.place = text_value(place),
-		.source = text_value(line->source),
-		.instruction = text_value(line->instruction),
-		.bar = share_value(line->ticks, annotation->ticks),
-	};
+	value.text = value.amount == 0 && table->medium != FOR_DATA ? " " : NULL;
+	return value;
+}
 
-	if (function->size > 0)
-		cells.offset = signed_value((int64_t)line->offset);
-	table_add_row(table, &cells);
+/* With no `line`, the row is of the ticks that have no offset. The caller ends it. */
+static void put_row(const struct sheet *sheet, const struct annotation *annotation,
+		    const struct annotated_line *line)
+{
+	struct table *table = sheet->table;
+	const struct facts *facts = &sheet->profile->facts;
+	const struct function *function = annotation->function;
+	struct annotated_line at =
+		line ? *line : (struct annotated_line){ .ticks = annotation->without_offset };
+	struct value address = address_value(function->address + at.offset, facts->address_digits);
+	char *place = line ? place_of(function, line) : format_string("[unknown]");
+
+	put_cell(table, NULL, NULL, function->size ? "Offset" : "Address", text_value(place));
+	put_cell(table, "ticks", "TICKS", capitalised(unit_of(facts->kernel.mode)).text,
+		 hide_zero(table, number_value(at.ticks)));
+	put_cell(table, "percent", "%", "Share of the function",
+		 hide_zero(table, share_value(at.ticks, annotation->ticks)));
+	put_data(table, "function", text_value(function->name));
+	put_data(table, "module", text_value(function->module));
+	put_data(
+		table, "offset",
+		only_if(line && function->size, signed_value(UNIT_DIFFERENCE, (int64_t)at.offset)));
+	put_data(table, "address", only_if(line, unless_zero(address)));
+	put_data(table, "shared", only_if(line, number_value(at.shared)));
+	put_cell(table, NULL, function->size ? "OFFSET" : "ADDRESS", NULL, text_value(place));
+	if (sheet->has_sources)
+		put_cell(table, "source", "SOURCE", "Source line", path_value(at.source));
+	if (sheet->has_instructions)
+		put_cell(table, "instruction", "INSTRUCTION", "Instruction",
+			 text_value(at.instruction));
+	else
+		put_cell(table, NULL, "BAR", NULL,
+			 only_if(line, ratio_value(UNIT_BAR, at.ticks, annotation->ticks)));
 	free(place);
 }
 
-static void add_rows(struct table *table, const struct document *document,
-		     const struct profile *profile, const struct annotation *annotation)
+static void start_table(struct sheet *sheet, struct document *document,
+			const struct function *function)
+{
+	sheet->table = document_start_table(document, "rows", NULL);
+	put_row(sheet, &(struct annotation){ .function = function }, NULL);
+	end_headings(sheet->table);
+}
+
+static void add_rows(const struct sheet *sheet, const struct document *document,
+		     const struct annotation *annotation)
 {
 	uint64_t least = least_ticks_shown(document, annotation);
 
-	for (size_t i = 0; i < annotation->count; i++)
-		if (annotation->lines[i].ticks >= least)
-			add_row(table, profile, annotation, &annotation->lines[i]);
-	if (annotation->without_offset > 0)
-		table_add_row(table, &(struct cells){
-					     .ticks = number_value(annotation->without_offset),
-					     .percent = share_value(annotation->without_offset,
-								    annotation->ticks),
-					     .function = text_value(annotation->function->name),
-					     .module = text_value(annotation->function->module),
-					     .place = text_value("[unknown]"),
-				     });
+	for (size_t i = 0; i < annotation->count; i++) {
+		if (annotation->lines[i].ticks >= least) {
+			put_row(sheet, annotation, &annotation->lines[i]);
+			end_row(sheet->table);
+		}
+	}
+	if (annotation->without_offset > 0) {
+		put_row(sheet, annotation, NULL);
+		end_row(sheet->table);
+	}
 }
 
-static void add_title(struct document *document, struct table *table, const struct profile *profile,
+static void add_title(struct document *document, struct table *table,
 		      const struct annotation *annotation)
 {
+	const struct profile *profile = document->profile;
 	const struct function *function = annotation->function;
-	struct screen *screen = &document->screen;
 	struct text title = { 0 };
 
 	add_function_label(&title, function);
@@ -125,40 +127,30 @@ static void add_title(struct document *document, struct table *table, const stru
 		    percent_digits(annotation->ticks, view_base(&document->view, profile), 1).text,
 		    document->view.leaves_out_idle ? "the busy ones" : "all");
 	table->title = tally_intern(&table->titles, title.bytes);
-	screen_blank_line(screen);
-	screen_paragraph(screen, title.bytes, 0, 2, BOLD);
+	screen_blank_line(&document->screen);
+	screen_paragraph(&document->screen, 0, 2, BOLD, "%s", title.bytes);
 	text_deinit(&title);
 }
 
 /* For people, each function has a table of its own, with only the columns that it can fill. */
-void show_annotation(struct document *document, const struct profile *profile,
-		     const struct annotation *annotation)
+void show_annotation(struct document *document, const struct annotation *annotation)
 {
-	unsigned has = 0;
-	struct table *table;
+	struct sheet sheet = { .profile = document->profile };
 
-	for (size_t i = 0; i < annotation->count; i++)
-		has |= (annotation->lines[i].source ? WITH_SOURCES : 0U) |
-		       (annotation->lines[i].instruction ? WITH_INSTRUCTIONS : 0U);
-	table = document_start_table(document, "rows", columns,
-				     has & WITH_INSTRUCTIONS ? has : has | WITH_BARS);
-	name_column(table, AT(ticks), unit_of(profile->facts.kernel.mode));
-	if (annotation->function->size == 0) {
-		table_set_heading(table, AT(place), "ADDRESS");
-		table_set_words(table, AT(place), "Address");
+	for (size_t i = 0; i < annotation->count; i++) {
+		sheet.has_sources |= annotation->lines[i].source != NULL;
+		sheet.has_instructions |= annotation->lines[i].instruction != NULL;
 	}
-	add_rows(table, document, profile, annotation);
-	add_title(document, table, profile, annotation);
-	document_end_table(document);
+	start_table(&sheet, document, annotation->function);
+	add_rows(&sheet, document, annotation);
+	add_title(document, sheet.table, annotation);
+	document_draw_table(document, sheet.table);
 }
 
 void page_annotations(struct document *document, const struct profile *profile,
 		      const struct annotation *annotations, size_t count)
 {
-	struct table *table = document->format->medium != FOR_DATA
-				      ? NULL
-				      : document_start_table(document, "rows", columns,
-							     WITH_SOURCES | WITH_INSTRUCTIONS);
+	struct sheet data = { .profile = profile, .has_sources = true, .has_instructions = true };
 
 	document->title = "Inside a kernel function";
 	document->shows_addresses = true;
@@ -166,10 +158,12 @@ void page_annotations(struct document *document, const struct profile *profile,
 	warnings_put_in_words(&document->notes, &profile->warnings, "");
 	note_missing_time(&document->notes, profile);
 	add_view_notes(&document->notes, profile, &document->view);
+	if (document->format->medium == FOR_DATA)
+		start_table(&data, document, &(struct function){ 0 });
 	for (size_t i = 0; i < count; i++) {
-		if (table)
-			add_rows(table, document, profile, &annotations[i]);
+		if (data.table)
+			add_rows(&data, document, &annotations[i]);
 		else
-			show_annotation(document, profile, &annotations[i]);
+			show_annotation(document, &annotations[i]);
 	}
 }

@@ -1,20 +1,16 @@
-/* Under the table: time by entry, and the paths that lead to the hottest functions. */
 #include "pages/callers.h"
 
 #include <stdlib.h>
 
 #include "analysis/roles.h"
 #include "base/memory.h"
+#include "pages/heading.h"
 
-enum {
-	HOT_FUNCTIONS = 5,
-	PATHS_EACH = 2,
-	CALLEES_SHOWN = 5,
-	FRAMES_SHOWN = 9,
-	SMALLEST_PATH_PERCENT = 10
-};
+enum { HOT_FUNCTIONS = 5, PATHS_EACH = 2, CALLEES_SHOWN = 5, FRAMES_SHOWN = 9 };
 
-static void add_contexts(struct screen *screen, const struct call_analysis *calls, uint64_t base)
+#define SMALLEST_PATH_PERCENT 10
+
+static void screen_entries(struct screen *screen, const struct call_analysis *calls, uint64_t base)
 {
 	struct text line = { 0 };
 
@@ -26,8 +22,25 @@ static void add_contexts(struct screen *screen, const struct call_analysis *call
 				    line.length ? ", " : "Time under: ", entry_names[entry],
 				    percent_digits(calls->by_entry[entry], base, 1).text);
 	}
-	screen_paragraph(screen, text_string(&line), 0, 2, PLAIN);
+	screen_paragraph(screen, 0, 2, PLAIN, "%s", text_string(&line));
 	text_deinit(&line);
+}
+
+static void add_entry_table(struct document *document, const struct call_analysis *calls,
+			    uint64_t base)
+{
+	struct table *table = document_start_table(document, "contexts",
+						   "Time under interrupts and system calls");
+	struct short_text counts = capitalised(unit_of(document->profile->facts.kernel.mode));
+	struct short_text shares = share_words(document->profile, &document->view);
+
+	for (size_t entry = 0; entry < ENTRY_COUNT; entry++) {
+		put_cell(table, "context", NULL, "Entered by", text_value(entry_names[entry]));
+		put_cell(table, "ticks", NULL, counts.text, number_value(calls->by_entry[entry]));
+		put_cell(table, "percent", NULL, shares.text,
+			 share_value(calls->by_entry[entry], base));
+		end_row(table);
+	}
 }
 
 /* A long path keeps its nearest callers and its origin. */
@@ -43,34 +56,24 @@ static void add_path(struct text *line, const struct profile *profile, const str
 		text_printf(line, " (%s)", entry_names[path->entry]);
 }
 
-struct cells {
-	struct value function, share, path;
-};
-
-#define AT(member) offsetof(struct cells, member)
-
-static const struct column columns[] = {
-	{ .words = "Function", .unit = UNIT_TEXT, .offset = AT(function) },
-	{ .words = "Share of its total", .unit = UNIT_PERCENT, .offset = AT(share) },
-	{ .words = "Called from", .unit = UNIT_TEXT, .offset = AT(path) },
-	{ 0 },
-};
-
 /* On a page it is a row of the last table. */
 static void show_path(struct document *document, const char *title, const struct call_path *path,
 		      uint64_t ticks)
 {
 	struct text line = { 0 };
 
-	if (document_is_for_screen(document))
-		text_printf(&line, "%3u%%", percent_of(path->ticks, ticks));
 	add_path(&line, document->profile, path);
-	if (document_is_for_screen(document))
-		screen_paragraph(&document->screen, line.bytes, 2, 5, PLAIN);
-	else
-		table_add_row(document->tables[document->table_count - 1],
-			      &(struct cells){ text_value(title), share_value(path->ticks, ticks),
-					       text_value(line.bytes) });
+	if (document_is_for_screen(document)) {
+		screen_paragraph(&document->screen, 2, 5, PLAIN, "%3u%%%s",
+				 percent_of(path->ticks, ticks), text_string(&line));
+	} else {
+		struct table *table = document->tables[document->table_count - 1];
+
+		put_cell(table, NULL, NULL, "Function", text_value(title));
+		put_cell(table, NULL, NULL, "Share of its total", share_value(path->ticks, ticks));
+		put_cell(table, NULL, NULL, "Called from", text_value(line.bytes));
+		end_row(table);
+	}
 	text_deinit(&line);
 }
 
@@ -83,8 +86,7 @@ static void show_callees(struct screen *screen, const struct neighbours *neighbo
 	for (size_t i = 0; i < neighbours->callees.count && i < CALLEES_SHOWN; i++)
 		text_printf(&line, "%s%s %u%%", i ? ", " : "It calls ", (const char *)sorted[i].key,
 			    percent_of(sorted[i].count, neighbours->total));
-	if (line.length > 0)
-		screen_paragraph(screen, line.bytes, 2, 2, PLAIN);
+	screen_paragraph(screen, 2, 2, PLAIN, "%s", text_string(&line));
 	text_deinit(&line);
 	free(sorted);
 }
@@ -96,16 +98,14 @@ void show_neighbours(struct document *document, const struct function *function,
 
 	find_neighbours(&found, document->profile, &document->view,
 			(uint32_t)(function - document->profile->functions));
-	if (document_is_for_screen(document))
-		text_add(&title, "Callers of ");
 	add_function_label(&title, function);
-	if (found.path_count > 0 && document_is_for_screen(document))
-		screen_paragraph(&document->screen, title.bytes, 0, 2, BOLD);
+	if (found.path_count > 0)
+		screen_paragraph(&document->screen, 0, 2, BOLD, "Callers of %s", title.bytes);
 	for (size_t i = 0; i < found.path_count && i < most_paths; i++)
 		if (i == 0 ||
 		    percent_of(found.paths[i].ticks, found.total) >= SMALLEST_PATH_PERCENT)
 			show_path(document, title.bytes, &found.paths[i], found.total);
-	if (document->is_periodic && document_is_for_screen(document))
+	if (document->is_periodic)
 		show_callees(&document->screen, &found);
 	text_deinit(&title);
 	neighbours_deinit(&found);
@@ -124,19 +124,18 @@ static void show_hottest(struct document *document, const struct ranking *rankin
 	}
 }
 
-void screen_callers(struct document *document, const struct ranking *ranking,
-		    const struct call_analysis *calls)
+void add_callers(struct document *document, const struct ranking *ranking,
+		 const struct call_analysis *calls)
 {
-	if (document->profile->chains.count == 0)
-		return;
-	screen_blank_line(&document->screen);
-	add_contexts(&document->screen, calls, ranking->base);
-	show_hottest(document, ranking);
-}
-
-void add_caller_table(struct document *document, const struct ranking *ranking)
-{
-	document_start_table(document, "callers", columns, 0)->title =
-		"Callers of the hottest functions";
-	show_hottest(document, ranking);
+	if (document_is_for_page(document)) {
+		document_start_table(document, "callers", "Callers of the hottest functions");
+		show_hottest(document, ranking);
+	}
+	if (!document_is_for_screen(document)) {
+		add_entry_table(document, calls, ranking->base);
+	} else if (!document->is_periodic && document->profile->chains.count > 0) {
+		screen_blank_line(&document->screen);
+		screen_entries(&document->screen, calls, ranking->base);
+		show_hottest(document, ranking);
+	}
 }

@@ -1,11 +1,10 @@
 #include "pages/heading.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/roles.h"
 #include "base/clock.h"
-#include "base/memory.h"
-#include "base/parse.h"
 
 /* A page is read far from where and when it was made. */
 static void add_origin(struct document *document, const struct profile *profile, const char *lead)
@@ -48,7 +47,7 @@ static void describe_filters(struct document *document, const struct profile *pr
 				    dimensions[id].name, view->filters[id]);
 	if (view->leaves_out_idle)
 		text_add(&filters, filters.length ? " --busy" : "--busy");
-	table_add_fact(&document->facts, "filter", UNIT_TEXT, text_value(filters.bytes));
+	add_fact(document, "filter", "", text_value(filters.bytes));
 	if (filters.length > 0 && profile)
 		tally_printf(&document->heading, "filter: %s keeps %" PRIu64 " of %" PRIu64 "%s %s",
 			     filters.bytes, view_ticks(view, profile), view_base(view, profile),
@@ -61,39 +60,37 @@ static void describe_filters(struct document *document, const struct profile *pr
 	text_deinit(&filters);
 }
 
+void add_fact(struct document *document, const char *name, const char *suffix, struct value value)
+{
+	char *key = format_string("%s%s", name, suffix);
+
+	put_data(&document->facts, key, value);
+	free(key);
+}
+
 static void add_facts(struct document *document, const struct profile *profile, const char *suffix)
 {
 	const struct facts *facts = &profile->facts;
-	const struct {
-		const char *name;
-		enum unit unit;
-		struct value value;
-	} list[] = {
-		{ "kernel", UNIT_TEXT, text_value(facts->kernel.release) },
-		{ "host", UNIT_TEXT, text_value(facts->kernel.host) },
-		{ "source", UNIT_TEXT, text_value(source_name(facts->source)) },
-		{ "mode", UNIT_TEXT, text_value(mode_names[facts->kernel.mode]) },
-		{ "unit", UNIT_TEXT, text_value(unit_of(facts->kernel.mode)) },
-		{ "span", UNIT_TEXT, text_value(span_names[facts->span]) },
-		{ "time", UNIT_TIME, number_if(profile->end.wall_ms, profile->end.wall_ms) },
-		{ "seconds", UNIT_MILLISECONDS, number_if(facts->duration_ms, facts->duration_ms) },
-		{ "bucket_bytes", UNIT_BYTES, number_if(facts->step, facts->step) },
-		{ "rate_hz", UNIT_COUNT, number_if(facts->period_ns, rate_hz(facts)) },
-		{ "inputs", UNIT_COUNT, number_if(facts->inputs, facts->inputs) },
-		{ "total", UNIT_COUNT, number_value(profile->total) },
-		{ "busy", UNIT_COUNT, number_value(busy_ticks(profile)) },
-		{ "lost", UNIT_COUNT, number_value(facts->lost) },
-		{ "throttled", UNIT_COUNT, number_value(facts->throttled) },
-		{ "symbols", UNIT_PATH, text_value(profile->symbols_origin) },
-		{ "forced", UNIT_BOOLEAN, number_value(facts->forced) },
-	};
 
-	for (size_t i = 0; i < COUNT_OF(list); i++) {
-		char *name = format_string("%s%s", list[i].name, suffix);
-
-		table_add_fact(&document->facts, name, list[i].unit, list[i].value);
-		free(name);
-	}
+	add_fact(document, "kernel", suffix, text_value(facts->kernel.release));
+	add_fact(document, "host", suffix, text_value(facts->kernel.host));
+	add_fact(document, "source", suffix, text_value(source_name(facts->source)));
+	add_fact(document, "mode", suffix, text_value(mode_names[facts->kernel.mode]));
+	add_fact(document, "unit", suffix, text_value(unit_of(facts->kernel.mode)));
+	add_fact(document, "span", suffix, text_value(span_names[facts->span]));
+	add_fact(document, "time", suffix, unless_zero(value_in(UNIT_TIME, profile->end.wall_ms)));
+	add_fact(document, "seconds", suffix,
+		 unless_zero(value_in(UNIT_MILLISECONDS, facts->duration_ms)));
+	add_fact(document, "bucket_bytes", suffix, unless_zero(number_value(facts->step)));
+	add_fact(document, "rate_hz", suffix,
+		 only_if(facts->period_ns, number_value(rate_hz(facts))));
+	add_fact(document, "inputs", suffix, unless_zero(number_value(facts->inputs)));
+	add_fact(document, "total", suffix, number_value(profile->total));
+	add_fact(document, "busy", suffix, number_value(busy_ticks(profile)));
+	add_fact(document, "lost", suffix, number_value(facts->lost));
+	add_fact(document, "throttled", suffix, number_value(facts->throttled));
+	add_fact(document, "symbols", suffix, text_value(profile->symbols_origin));
+	add_fact(document, "forced", suffix, value_in(UNIT_BOOLEAN, facts->forced));
 }
 
 void describe_briefly(struct document *document, const struct profile *profile)
@@ -128,33 +125,29 @@ void describe_both(struct document *document, const struct profile *a, const str
 	describe_filters(document, NULL);
 }
 
-void name_column(struct table *table, size_t offset, const char *words)
+struct short_text share_words(const struct profile *profile, const struct view *view)
 {
-	char *heading = copy_string(
-		equal(words, dimensions[BY_CPU].name) ? dimensions[BY_CPU].heading : words);
+	struct short_text words;
 
-	if (heading[0] >= 'a' && heading[0] <= 'z')
-		heading[0] = (char)(heading[0] - 'a' + 'A');
-	table_set_words(table, offset, heading);
-	free(heading);
+	snprintf(words.text, sizeof words.text, "Share of %s %s",
+		 view->leaves_out_idle ? "busy" : "all", unit_of(profile->facts.kernel.mode));
+	return words;
 }
 
-void name_share(struct table *table, size_t offset, const struct profile *profile,
-		const struct view *view)
+struct short_text label_of_rest(size_t rows)
 {
-	char *words = format_string("Share of %s %s", view->leaves_out_idle ? "busy" : "all",
-				    unit_of(profile->facts.kernel.mode));
+	struct short_text label;
 
-	table_set_words(table, offset, words);
-	free(words);
+	snprintf(label.text, sizeof label.text, "[%zu more]", rows);
+	return label;
 }
 
 struct value measured_value(const struct health *health, enum measure measure)
 {
 	uint64_t value = health->values[measure];
 
-	if (value == NOT_MEASURED)
-		return (struct value){ 0 };
-	return measure <= MEASURE_CPU_USER ? share_value(value, 1000)
-					   : rate_value(value, UINT64_C(1000) * RATE_SCALE);
+	return only_if(value != NOT_MEASURED,
+		       measure <= MEASURE_CPU_USER
+			       ? ratio_value(UNIT_LOAD, value, WHOLE)
+			       : rate_value(value, UINT64_C(1000) * RATE_SCALE));
 }

@@ -7,24 +7,6 @@
 #include "pages/pages.h"
 #include "symbols/naming.h"
 
-struct cells {
-	struct value module, start, end, symbols, ticks, percent;
-};
-
-#define AT(member) offsetof(struct cells, member)
-
-static const struct column columns[] = {
-	{ "module", "MODULE", UNIT_TEXT, .offset = AT(module), .words = "Module" },
-	{ "start", "START", UNIT_ADDRESS, .offset = AT(start), .words = "Start address",
-	  .lateness = 1 },
-	{ "end", "END", UNIT_ADDRESS, .offset = AT(end), .words = "End address", .lateness = 1 },
-	{ "symbols", "SYMBOLS", UNIT_PATH, .offset = AT(symbols), .words = "Symbols from",
-	  .lateness = 1 },
-	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .words = "Ticks" },
-	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent), .words = "Share" },
-	{ 0 },
-};
-
 struct module_row {
 	struct module_range range;
 	uint64_t ticks;
@@ -99,45 +81,51 @@ static void list_modules(struct module_rows *list, const struct profile *profile
 	sort(list->rows, list->count, sizeof *list->rows, compare_rows);
 }
 
-static void add_cells(struct table *table, const struct profile *profile,
-		      const struct module_row *row, uint64_t base)
+/* The caller ends the row. */
+static void put_row(struct table *table, const struct document *document,
+		    const struct module_row *row, uint64_t base)
 {
-	bool placed = row->range.end > row->range.start;
-	struct cells cells = {
-		.module = text_value(row->range.name),
-		.start = address_if(placed, row->range.start, profile->facts.address_digits),
-		.end = address_if(placed, row->range.end, profile->facts.address_digits),
-		.symbols = text_value(row->range.origin),
-	};
+	const struct facts *facts = &document->profile->facts;
+	bool is_placed = row->range.end > row->range.start,
+	     has_ticks = row->counted || row->ticks > 0;
+	struct value ticks = only_if(has_ticks, number_value(row->ticks));
+	struct value share = only_if(has_ticks, share_value(row->ticks, base));
 
-	if (row->counted || row->ticks > 0) {
-		cells.ticks = number_value(row->ticks);
-		cells.percent = share_value(row->ticks, base);
-	}
-	table_add_row(table, &cells);
+	put_cell(table, "module", "MODULE", "Module", text_value(row->range.name));
+	put_cell(table, NULL, NULL, capitalised(unit_of(facts->kernel.mode)).text, ticks);
+	put_cell(table, NULL, NULL, share_words(document->profile, &document->view).text, share);
+	put_cell(table, "start", "START", "Start address",
+		 only_if(is_placed, address_value(row->range.start, facts->address_digits)));
+	put_cell(table, "end", "END", "End address",
+		 only_if(is_placed, address_value(row->range.end, facts->address_digits)));
+	put_cell(table, "symbols", "SYMBOLS", "Symbols from", path_value(row->range.origin));
+	put_cell(table, "ticks", "TICKS", NULL, ticks);
+	put_data(table, "percent", share);
 }
 
 void page_modules(struct document *document, const struct profile *profile)
 {
-	struct table *table = document_start_table(document, "rows", columns, 0);
+	struct table *table = document_start_table(document, "rows", "Modules");
 	const char *wanted = document->view.filters[BY_MODULE];
 	uint64_t base = view_base(&document->view, profile);
+	size_t most = document_limit(document, ALL_ROWS, ALL_ROWS);
 	struct module_rows list = { 0 };
 
 	document->title = "Kernel modules";
-	table->title = "Modules";
-	name_column(table, AT(ticks), unit_of(profile->facts.kernel.mode));
-	name_share(table, AT(percent), profile, &document->view);
+	document->shows_addresses = true;
 	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
 	add_view_notes(&document->notes, profile, &document->view);
 	list_modules(&list, profile, &document->view);
-	for (size_t i = 0;
-	     i < list.count && table_rows(table) < document_limit(document, list.count, ALL_ROWS);
-	     i++)
-		if (!wanted || same_module_name(wanted, list.rows[i].range.name))
-			add_cells(table, profile, &list.rows[i], base);
+	put_row(table, document, &(struct module_row){ .ticks = 0 }, base);
+	end_headings(table);
+	for (size_t i = 0; i < list.count && table->row_count < most; i++) {
+		if (!wanted || same_module_name(wanted, list.rows[i].range.name)) {
+			put_row(table, document, &list.rows[i], base);
+			end_row(table);
+		}
+	}
 	screen_blank_line(&document->screen);
-	document_end_table(document);
+	document_draw_table(document, table);
 	free(list.rows);
 }

@@ -15,10 +15,9 @@ void page_modules(struct document *document, const struct profile *profile);
 void page_annotations(struct document *document, const struct profile *profile,
 		      const struct annotation *annotations, size_t count);
 /* The part of that page which is about one function. */
-void show_annotation(struct document *document, const struct profile *profile,
-		     const struct annotation *annotation);
-void page_timeline(struct document *document, const struct profile *profile,
-		   const struct timeline *timeline);
+void show_annotation(struct document *document, const struct annotation *annotation);
+/* The document must have its timeline. */
+void page_timeline(struct document *document, const struct profile *profile);
 void page_triage(struct document *document, const struct profile *profile,
 		 const struct findings *findings);
 

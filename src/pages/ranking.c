@@ -9,275 +9,190 @@
 #include "pages/heading.h"
 #include "pages/pages.h"
 
-enum {
-	WITH_CALLS = 1,
-	WITHOUT_TOTALS = 2,
-	WITH_CHANGES = 4,
-	WITH_PLACES = 8,
-	WITH_SUBSYSTEMS = 16,
-	WITH_TOTALS = 32
-};
-
-struct cells {
-	struct value ticks, percent, running, address, size, shared;
-	struct value function, module, subsystem, title;
-	struct value total, total_percent, softirq, syscall, caller;
-	struct value change, bar, places;
-};
-
-#define AT(member) offsetof(struct cells, member)
-
-static const struct column columns[] = {
-	{ "ticks", "TICKS", UNIT_COUNT, .offset = AT(ticks), .width = LEADING_WIDTH,
-	  .words = "Ticks" },
-	{ "percent", "%", UNIT_PERCENT, .offset = AT(percent), .words = "Share" },
-	{ NULL, "CUM%", UNIT_PERCENT, .offset = AT(running), .conditions = WITHOUT_TOTALS },
-	{ "function", NULL, UNIT_TEXT, .offset = AT(function) },
-	{ "module", NULL, UNIT_TEXT, .offset = AT(module) },
-	{ "address", NULL, UNIT_ADDRESS, .offset = AT(address) },
-	{ "size", NULL, UNIT_BYTES, .offset = AT(size) },
-	{ "shared", NULL, UNIT_COUNT, .offset = AT(shared) },
-	{ "subsystem", NULL, UNIT_TEXT, .offset = AT(subsystem), .conditions = WITH_SUBSYSTEMS,
-	  .words = "Subsystem", .lateness = 1 },
-	{ "total", NULL, UNIT_COUNT, .offset = AT(total), .conditions = WITH_TOTALS },
-	{ NULL, "TOTAL%", UNIT_PERCENT, .offset = AT(total_percent), .conditions = WITH_TOTALS,
-	  .words = "Share with what it calls" },
-	{ "softirq", NULL, UNIT_COUNT, .offset = AT(softirq), .conditions = WITH_CALLS },
-	{ "syscall", NULL, UNIT_COUNT, .offset = AT(syscall), .conditions = WITH_CALLS },
-	{ "caller", NULL, UNIT_TEXT, .offset = AT(caller), .conditions = WITH_CALLS,
-	  .words = "Main caller" },
-	{ "offsets", NULL, UNIT_TEXT, .offset = AT(places), .conditions = WITH_PLACES,
-	  .words = "Hottest places" },
-	{ NULL, "CHANGE", UNIT_DIFFERENCE, .offset = AT(change), .conditions = WITH_CHANGES },
-	{ NULL, "FUNCTION", UNIT_TEXT, .offset = AT(title), .words = "Function", .lateness = -1 },
-	{ NULL, "BAR", UNIT_BAR, .offset = AT(bar) },
-	{ 0 },
-};
-
-static const struct column entry_columns[] = {
-	{ "context", NULL, UNIT_TEXT, .offset = AT(title), .words = "Entered by" },
-	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks), .words = "Ticks" },
-	{ "percent", NULL, UNIT_PERCENT, .offset = AT(percent), .words = "Share" },
-	{ 0 },
-};
-
-struct page {
-	const struct profile *profile;
+struct sheet {
+	struct table *table;
 	const struct view *view;
-	struct ranking ranking;
-	const struct call_analysis *calls; /* may be NULL */
-	const struct profile *previous;    /* may be NULL */
-	bool has_totals;
+	const struct profile *profile, *previous; /* the second may be NULL */
+	const struct call_analysis *calls;        /* may be NULL */
+	struct ranking earlier;                   /* of the previous */
+	struct short_text label_words, share_words;
+	bool has_totals, has_places;
+	uint64_t base, running, most; /* of all the rows, those so far, and the largest */
 };
-
-static void fill_function(struct cells *cells, const struct page *page,
-			  const struct function *function)
-{
-	const struct profile *profile = page->profile;
-	const struct inclusive *inclusive;
-
-	cells->function = text_value(function->name);
-	cells->module = text_value(function->module);
-	cells->subsystem = text_value(function->subsystem);
-	cells->address =
-		address_if(function->size > 0, function->address, profile->facts.address_digits);
-	cells->size = number_if(function->size > 0, function->size);
-	if (!page->calls)
-		return;
-	inclusive = &page->calls->functions[function - profile->functions];
-	cells->softirq = number_value(inclusive->by_entry[ENTRY_SOFTIRQ]);
-	cells->syscall = number_value(inclusive->by_entry[ENTRY_SYSCALL]);
-	if (inclusive->main_caller_ticks)
-		cells->caller = text_value(profile->functions[inclusive->main_caller].name);
-}
 
 /* As many as it would have had in an interval of this one's length. */
-static uint64_t earlier_ticks(const struct page *page, const struct ranking *earlier,
-			      const struct row *row)
+static uint64_t earlier_ticks(const struct sheet *sheet, const struct row *row)
 {
-	for (size_t i = 0; i < earlier->count; i++) {
-		const struct row *other = &earlier->rows[i];
+	for (size_t i = 0; i < sheet->earlier.count; i++) {
+		const struct row *other = &sheet->earlier.rows[i];
 
 		if (row->function ? compare_functions(row->function, other->function) == 0
 				  : equal(row->label, other->label))
-			return scale(other->ticks, page->profile->facts.duration_ms,
-				     page->previous->facts.duration_ms);
+			return scale(other->ticks, sheet->profile->facts.duration_ms,
+				     sheet->previous->facts.duration_ms);
 	}
 	return 0;
 }
 
-/* Returns the ticks of the rows before `end`. */
-static uint64_t add_rows(struct table *table, const struct page *page, size_t first, size_t end)
+static void put_function(const struct sheet *sheet, const struct row *row)
 {
-	const struct ranking *ranking = &page->ranking;
-	struct ranking earlier = { 0 };
-	uint64_t running = 0, most = 0;
+	struct table *table = sheet->table;
+	struct function function = { .module = sheet->view->by == BY_MODULE ? row->label : NULL,
+				     .subsystem =
+					     sheet->view->by == BY_SUBSYSTEM ? row->label : NULL };
 
-	if (page->previous)
-		rank(&earlier, page->previous, page->view);
-	for (size_t i = 0; i < end; i++) {
-		most = max_u64(most, ranking->rows[i].ticks);
-		running += i < first ? ranking->rows[i].ticks : 0;
-	}
-	for (size_t i = first; i < end; i++) {
-		const struct row *row = &ranking->rows[i];
-		char *title = row_title(row);
-		char *places = hot_places_of(page->profile, page->view, row->function,
-					     ranking->base, table->medium != FOR_DATA);
-		struct cells cells = {
-			.ticks = number_value(row->ticks),
-			.percent = share_value(row->ticks, ranking->base),
-			.running = share_value(running += row->ticks, ranking->base),
-			.shared = number_value(row->shared),
-			.total = number_value(row->total),
-			.total_percent = share_value(row->total, ranking->base),
-			.module = text_value(page->view->by == BY_MODULE ? title : NULL),
-			.subsystem = text_value(page->view->by == BY_SUBSYSTEM ? title : NULL),
-			.title = text_value(title),
-			.change = signed_value((int64_t)row->ticks -
-					       (int64_t)earlier_ticks(page, &earlier, row)),
-			.bar = share_value(row->ticks, most),
-		};
-
-		if (row->function)
-			fill_function(&cells, page, row->function);
-		cells.places = text_value(places);
-		if (table->medium == FOR_SCREEN && places)
-			cells.title = cells.places;
-		table_add_row(table, &cells);
-		free(places);
-		free(title);
-	}
-	ranking_deinit(&earlier);
-	return running;
+	if (row->function)
+		function = *row->function;
+	put_data(table, "function", text_value(function.name));
+	put_data(table, "module", text_value(function.module));
+	put_data(table, "address",
+		 only_if(function.size,
+			 address_value(function.address, sheet->profile->facts.address_digits)));
+	put_data(table, "size", unless_zero(number_value(function.size)));
+	put_data(table, "shared", number_value(row->shared));
+	put_data(table, "subsystem", text_value(function.subsystem));
 }
 
-static void add_rest(struct table *table, const struct ranking *ranking, size_t count,
-		     uint64_t ticks)
+static void put_calls(const struct sheet *sheet, const struct function *function)
 {
-	char *title = format_string("[%zu more]", count);
+	const struct function *functions = sheet->profile->functions;
+	struct inclusive calls = { .main_caller_ticks = 0 };
 
-	table_add_row(table, &(struct cells){ .ticks = number_value(ticks),
-					      .percent = share_value(ticks, ranking->base),
-					      .running = share_value(ranking->ticks, ranking->base),
-					      .title = text_value(title) });
+	if (function)
+		calls = sheet->calls->functions[function - functions];
+	put_data(sheet->table, "softirq", number_value(calls.by_entry[ENTRY_SOFTIRQ]));
+	put_data(sheet->table, "syscall", number_value(calls.by_entry[ENTRY_SYSCALL]));
+	put_cell(sheet->table, "caller", NULL, "Main caller",
+		 text_value(calls.main_caller_ticks ? functions[calls.main_caller].name : NULL));
+}
+
+/* The caller ends the row. */
+static void put_row(struct sheet *sheet, const struct row *row)
+{
+	struct table *table = sheet->table;
+	const struct dimension *by = &dimensions[sheet->view->by];
+	enum mode mode = sheet->profile->facts.kernel.mode;
+	char *title = row_title(row);
+	char *places = hot_places_of(sheet->profile, sheet->view, row->function, sheet->base,
+				     table->medium != FOR_DATA);
+
+	sheet->running += row->ticks;
+	put_cell(table, NULL, NULL, sheet->label_words.text, text_value(title));
+	put_cell(table, "ticks", count_heading(mode), unit_of(mode),
+		 ratio_value(UNIT_SUMMED, row->ticks, sheet->base));
+	put_cell(table, "percent", sheet->has_totals ? "SELF%" : "%", sheet->share_words.text,
+		 share_value(row->ticks, sheet->base));
+	put_function(sheet, row);
+	if (sheet->has_totals) {
+		put_data(table, "total", number_value(row->total));
+		put_cell(table, NULL, "TOTAL%", "Share with what it calls",
+			 only_if(!table->ends_with_rest, share_value(row->total, sheet->base)));
+	} else {
+		put_cell(table, NULL, "CUM%", NULL, share_value(sheet->running, sheet->base));
+	}
+	if (sheet->calls)
+		put_calls(sheet, row->function);
+	if (sheet->has_places)
+		put_cell(table, "offsets", NULL, "Hottest places", text_value(places));
+	if (sheet->view->by == BY_FUNCTION)
+		put_cell(table, NULL, NULL, "Subsystem",
+			 text_value(row->function ? row->function->subsystem : NULL));
+	if (sheet->previous)
+		put_cell(table, NULL, "CHANGE", NULL,
+			 signed_value(UNIT_DIFFERENCE,
+				      (int64_t)(row->ticks - earlier_ticks(sheet, row))));
+	put_cell(table, label_column(by), by->heading, NULL, text_value(places ? places : title));
+	put_cell(table, NULL, "BAR", NULL,
+		 only_if(!table->ends_with_rest, ratio_value(UNIT_BAR, row->ticks, sheet->most)));
+	free(places);
 	free(title);
 }
 
-/* A series keeps its columns, and only the image lacks names for good. */
-static unsigned conditions_of(const struct document *document, const struct page *page)
+/* `calls` may be NULL. */
+static struct sheet start_sheet(struct document *document, const struct excerpt *excerpt,
+				const struct call_analysis *calls)
 {
-	bool lacks_names = document->is_periodic ? profile_find_nameless_part(page->profile,
-									      KERNEL_MODULE) != NULL
-						 : page->profile->nameless_count > 0;
-	bool lacks_subsystems = document_is_for_page(document) && page->view->by != BY_FUNCTION;
+	const struct profile *profile = excerpt->profile;
+	const struct view *view = &document->view;
+	const char *name = document_is_for_page(document) ? "ranking" : "rows";
+	struct sheet sheet = { document_start_table(document, name, "Ranked table"), view, profile,
+			       excerpt->previous, .calls = calls };
+	/* A series keeps its columns, and only the image lacks names for good. */
+	bool lacks_names = document->is_periodic
+				   ? profile_find_nameless_part(profile, KERNEL_MODULE) != NULL
+				   : profile->nameless_count > 0;
 
-	return (page->calls ? WITH_CALLS : 0U) | (page->has_totals ? WITH_TOTALS : WITHOUT_TOTALS) |
-	       (lacks_subsystems ? 0U : WITH_SUBSYSTEMS) | (page->previous ? WITH_CHANGES : 0U) |
-	       (lacks_names && page->view->by == BY_FUNCTION ? WITH_PLACES : 0U);
+	document->shows_addresses |= profile->nameless_count > 0 || sheet.table->medium == FOR_DATA;
+	sheet.label_words = capitalised(dimensions[view->by].name);
+	sheet.share_words = share_words(profile, view);
+	sheet.has_totals = excerpt->shows_totals && dimensions[view->by].of_function;
+	sheet.has_places = lacks_names && view->by == BY_FUNCTION;
+	sheet.base = excerpt->ranking->base;
+	put_row(&sheet, &(struct row){ .label = "" });
+	end_headings(sheet.table);
+	return sheet;
 }
 
-static void word_counts(struct table *table, const struct page *page)
+static void add_rows(struct sheet *sheet, const struct excerpt *excerpt)
 {
-	name_column(table, AT(ticks), unit_of(page->profile->facts.kernel.mode));
-	name_share(table, AT(percent), page->profile, page->view);
-}
+	const struct row *rows = excerpt->ranking->rows;
 
-static void fit_for_page(struct document *document, struct table *table, const struct page *page)
-{
-	document->ranking = table;
-	table->name = "ranking";
-	table->title = "Ranked table";
-	table->sums[0] = (struct summed){ AT(ticks), page->ranking.base,
-					  unit_of(page->profile->facts.kernel.mode) };
-	word_counts(table, page);
-	name_column(table, AT(title), dimensions[page->view->by].name);
-}
-
-static struct table *start_table(struct document *document, const struct page *page)
-{
-	struct table *table =
-		document_start_table(document, "rows", columns, conditions_of(document, page));
-
-	document->shows_addresses |= page->profile->nameless_count > 0;
-	document_add_label_column(document, table, AT(title));
-	table_set_heading(table, AT(ticks), count_heading(page->profile->facts.kernel.mode));
-	if (page->has_totals)
-		table_set_heading(table, AT(percent), "SELF%");
-	table_set_heading(table, AT(title), dimensions[page->view->by].heading);
-	if (document_is_for_page(document))
-		fit_for_page(document, table, page);
-	return table;
-}
-
-static void add_ranking(struct document *document, const struct page *page)
-{
-	const struct ranking *ranking = &page->ranking;
-	size_t shown = document_limit(document, ranking->count, DEFAULT_SCREEN_ROWS);
-	struct table *table = start_table(document, page);
-	uint64_t rest = ranking->ticks - add_rows(table, page, 0, shown);
-
-	table->ends_with_rest = shown < ranking->count && table->medium != FOR_DATA;
-	if (table->ends_with_rest)
-		add_rest(table, ranking, ranking->count - shown, rest);
-	screen_blank_line(&document->screen);
-	document_end_table(document);
+	for (size_t i = 0; i < excerpt->first + excerpt->count; i++) {
+		sheet->most = max_u64(sheet->most, rows[i].ticks);
+		sheet->running += i < excerpt->first ? rows[i].ticks : 0;
+	}
+	for (size_t i = 0; i < excerpt->count; i++) {
+		put_row(sheet, &rows[excerpt->first + i]);
+		end_row(sheet->table);
+	}
 }
 
 void screen_excerpt(struct document *document, const struct excerpt *excerpt)
 {
-	struct page page = { excerpt->profile, &document->view, *excerpt->ranking,
-			     .previous = excerpt->previous };
-	struct table *table;
+	struct sheet sheet = start_sheet(document, excerpt, NULL);
 
-	page.has_totals = excerpt->shows_totals && dimensions[page.view->by].of_function;
-	table = start_table(document, &page);
-	add_rows(table, &page, excerpt->first, excerpt->first + excerpt->count);
-	screen_table_with_cursor(&document->screen, table, excerpt->cursor - excerpt->first);
-	document_drop_table(document);
+	if (sheet.previous)
+		rank(&sheet.earlier, sheet.previous, sheet.view);
+	add_rows(&sheet, excerpt);
+	screen_table_with_cursor(&document->screen, sheet.table, excerpt->cursor - excerpt->first);
+	ranking_deinit(&sheet.earlier);
 }
 
-static void add_calls(struct document *document, const struct page *page)
+static void add_ranking(struct document *document, const struct ranking *ranking,
+			const struct call_analysis *calls)
 {
-	struct table *table;
+	size_t shown = document_limit(document, ranking->count, DEFAULT_SCREEN_ROWS);
+	struct excerpt top = { document->profile, .ranking = ranking, .count = shown,
+			       .shows_totals = shows_calls(document->profile) };
+	struct sheet sheet = start_sheet(document, &top, calls);
+	struct short_text rest = label_of_rest(ranking->count - shown);
 
-	if (document_is_for_screen(document)) {
-		if (!document->is_periodic)
-			screen_callers(document, &page->ranking, page->calls);
-		return;
+	add_rows(&sheet, &top);
+	sheet.table->ends_with_rest = shown < ranking->count && sheet.table->medium != FOR_DATA;
+	if (sheet.table->ends_with_rest) {
+		put_row(&sheet,
+			&(struct row){ rest.text, .ticks = ranking->ticks - sheet.running });
+		end_row(sheet.table);
 	}
-	if (document_is_for_page(document))
-		add_caller_table(document, &page->ranking);
-	table = document_start_table(document, "contexts", entry_columns, 0);
-	table->title = "Time under interrupts and system calls";
-	word_counts(table, page);
-	for (size_t entry = 0; entry < ENTRY_COUNT; entry++) {
-		uint64_t ticks = page->calls->by_entry[entry];
-
-		table_add_row(table,
-			      &(struct cells){ .title = text_value(entry_names[entry]),
-					       .ticks = number_value(ticks),
-					       .percent = share_value(ticks, page->ranking.base) });
-	}
+	screen_blank_line(&document->screen);
+	document_draw_table(document, sheet.table);
+	document->ranking = sheet.table;
 }
 
 void add_ranked_table(struct document *document)
 {
-	const struct profile *profile = document->profile;
-	struct page page = { .profile = profile, .view = &document->view };
+	bool has_calls = shows_calls(document->profile) && document->view.by == BY_FUNCTION;
 	struct call_analysis calls = { 0 };
+	struct ranking ranking;
 
-	rank(&page.ranking, profile, page.view);
-	page.has_totals = shows_calls(profile) && dimensions[page.view->by].of_function;
-	if (page.has_totals && page.view->by == BY_FUNCTION) {
-		analyse_calls(&calls, profile, page.view);
-		page.calls = &calls;
-	}
-	add_ranking(document, &page);
-	if (page.calls)
-		add_calls(document, &page);
+	rank(&ranking, document->profile, &document->view);
+	if (has_calls)
+		analyse_calls(&calls, document->profile, &document->view);
+	add_ranking(document, &ranking, has_calls ? &calls : NULL);
+	if (has_calls)
+		add_callers(document, &ranking, &calls);
 	call_analysis_deinit(&calls);
-	ranking_deinit(&page.ranking);
+	ranking_deinit(&ranking);
 }
 
 void page_ranking(struct document *document, const struct profile *profile)

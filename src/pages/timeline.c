@@ -10,52 +10,11 @@
 
 /* A timeline of more rows is folded, wherever so many in a row are alike. */
 enum { FITS_ON_SCREEN = 24, FITS_ON_PAGE = 200, SHORTEST_FOLD = 4 };
-/* Without counters, a screen has only the ticks to show, and room for the date. */
-enum { WITH_HEALTH = 1, WITHOUT_HEALTH = 2, WITH_TICKS = 4, WITH_STALLS = 8 };
-
-struct cells {
-	struct value start, clock, end, duration, ticks, busy, event, top, summary;
-	struct value cpu_busy, cpu_user, rx_packets, tx_packets, drops, finding, process, unusual,
-		stall;
-};
-
-#define AT(member) offsetof(struct cells, member)
-
-static const struct column columns[] = {
-	{ "start", NULL, UNIT_TIME, .offset = AT(start), .words = "Start" },
-	{ NULL, "START", UNIT_TIME, .offset = AT(start), .conditions = WITHOUT_HEALTH },
-	{ NULL, "START", UNIT_TEXT, .offset = AT(clock), .conditions = WITH_HEALTH },
-	{ "time", NULL, UNIT_TIME, .offset = AT(end) },
-	{ "seconds", NULL, UNIT_MILLISECONDS, .offset = AT(duration) },
-	{ "ticks", NULL, UNIT_COUNT, .offset = AT(ticks) },
-	{ "busy", "BUSY", UNIT_COUNT, .offset = AT(busy), .conditions = WITH_TICKS,
-	  .words = "Busy count", .lateness = 1 },
-	{ "event", NULL, UNIT_TEXT, .offset = AT(event) },
-	{ "top", NULL, UNIT_TEXT, .offset = AT(top) },
-	{ "cpu_busy", "CPU%", UNIT_LOAD, .offset = AT(cpu_busy), .conditions = WITH_HEALTH,
-	  .words = "Busiest CPU" },
-	{ "cpu_user", "USER%", UNIT_LOAD, .offset = AT(cpu_user), .conditions = WITH_HEALTH,
-	  .words = "In user space" },
-	{ "rx_packets", "IN/S", UNIT_PER_SECOND, .offset = AT(rx_packets),
-	  .conditions = WITH_HEALTH, .words = "Packets in per second" },
-	{ "tx_packets", "OUT/S", UNIT_PER_SECOND, .offset = AT(tx_packets),
-	  .conditions = WITH_HEALTH, .words = "Packets out per second" },
-	{ "drops", "DROP/S", UNIT_PER_SECOND, .offset = AT(drops), .conditions = WITH_HEALTH,
-	  .words = "Drops per second" },
-	{ "finding", NULL, UNIT_TEXT, .offset = AT(finding) },
-	{ "process", NULL, UNIT_TEXT, .offset = AT(process) },
-	{ "unusual", NULL, UNIT_BOOLEAN, .offset = AT(unusual) },
-	{ "stall_ms", "STALL-MS", UNIT_COUNT, .offset = AT(stall), .conditions = WITH_STALLS,
-	  .words = "Longest stall, in ms" },
-	{ NULL, "TOP", UNIT_TEXT, .offset = AT(summary), .words = "Alarm, process and hottest rows",
-	  .lateness = 2 },
-	{ 0 },
-};
 
 struct sheet {
 	struct table *table;
 	const struct timeline *timeline;
-	bool shows_health, has_marks;
+	bool shows_health, shows_ticks, shows_stalls, has_marks, has_folds;
 	struct short_text date; /* of the last row */
 };
 
@@ -69,49 +28,63 @@ static void add_date(struct sheet *sheet, const struct interval *interval)
 	    interval_is_gap(interval) || equal(date.text, sheet->date.text))
 		return;
 	sheet->date = date;
-	table_add_row(sheet->table, &(struct cells){ .clock = text_value(date.text),
-						     .summary = text_value(" "),
-						     .busy = text_value(" "),
-						     .cpu_busy = text_value(" "),
-						     .cpu_user = text_value(" "),
-						     .rx_packets = text_value(" "),
-						     .tx_packets = text_value(" "),
-						     .stall = text_value(" "),
-						     .drops = text_value(" ") });
+	for (size_t column = 0; column < sheet->table->column_count; column++)
+		put_cell(sheet->table, NULL, "", NULL, text_value(column ? " " : date.text));
+	end_row(sheet->table);
 }
 
-static void add_row(struct sheet *sheet, const struct interval *interval, const char *summary)
+static void put_health(struct table *table, const struct health *health)
 {
-	const struct health *health = &interval->health;
-	struct short_text time = local_time(interval->start_ms);
-	bool gap = interval_is_gap(interval);
+	static const char *const titles[][3] = {
+		[MEASURE_CPU_BUSY] = { "cpu_busy", "CPU%", "Busiest CPU" },
+		[MEASURE_CPU_USER] = { "cpu_user", "USER%", "In user space" },
+		[MEASURE_PACKETS_IN] = { "rx_packets", "IN/S", "Packets in per second" },
+		[MEASURE_PACKETS_OUT] = { "tx_packets", "OUT/S", "Packets out per second" },
+		[MEASURE_DROPS] = { "drops", "DROP/S", "Drops per second" },
+	};
 
-	add_date(sheet, interval);
-	table_add_row(
-		sheet->table,
-		&(struct cells){
-			.start = number_if(!gap, interval->start_ms),
-			.clock = text_value(gap ? NULL : strchr(time.text, ' ') + 1),
-			.end = number_if(!gap, interval->end_ms),
-			.duration = number_if(!gap, interval->end_ms - interval->start_ms),
-			.ticks = number_if(!gap, interval->ticks),
-			.busy = number_if(!gap, interval->busy),
-			.event = text_value(event_names[interval->event]),
-			.top = text_value(interval->top),
-			.cpu_busy = measured_value(health, MEASURE_CPU_BUSY),
-			.cpu_user = measured_value(health, MEASURE_CPU_USER),
-			.rx_packets = measured_value(health, MEASURE_PACKETS_IN),
-			.tx_packets = measured_value(health, MEASURE_PACKETS_OUT),
-			.drops = measured_value(health, MEASURE_DROPS),
-			.finding = text_value(health->alarms[0].id),
-			.process = text_value(health->process),
-			.stall = number_if(health->stall_ms != NOT_MEASURED, health->stall_ms),
-			.unusual = number_if(!gap, is_unusual(&sheet->timeline->normal, health)),
-			.summary = text_value(summary),
-		});
+	for (enum measure i = 0; i < COUNT_OF(titles); i++)
+		put_cell(table, titles[i][0], titles[i][1], titles[i][2],
+			 measured_value(health, i));
 }
 
-static void add_interval(struct sheet *sheet, const struct interval *interval)
+static void put_row(struct sheet *sheet, const struct interval *interval, const char *summary)
+{
+	struct table *table = sheet->table;
+	const struct health *health = &interval->health;
+	bool is_whole = !interval_is_gap(interval),
+	     unusual = is_unusual(&sheet->timeline->normal, health);
+	struct value start = only_if(is_whole, value_in(UNIT_TIME, interval->start_ms));
+	struct value busy = only_if(is_whole, number_value(interval->busy));
+	struct short_text time = local_time(interval->start_ms);
+
+	put_cell(table, "start", NULL, "Start", start);
+	/* Without counters, a screen has only the ticks to show, and room for the date. */
+	start.text = sheet->shows_health ? strchr(time.text, ' ') + 1 : NULL;
+	put_cell(table, NULL, "START", NULL, start);
+	put_data(table, "time", only_if(is_whole, value_in(UNIT_TIME, interval->end_ms)));
+	put_data(table, "seconds",
+		 only_if(is_whole,
+			 value_in(UNIT_MILLISECONDS, interval->end_ms - interval->start_ms)));
+	put_data(table, "ticks", only_if(is_whole, number_value(interval->ticks)));
+	if (sheet->shows_ticks)
+		put_cell(table, "busy", "BUSY", NULL, busy);
+	put_data(table, "event", text_value(event_names[interval->event]));
+	put_data(table, "top", text_value(interval->top));
+	if (sheet->shows_health)
+		put_health(table, health);
+	put_data(table, "finding", text_value(health->alarms[0].id));
+	put_data(table, "process", text_value(health->process));
+	put_data(table, "unusual", only_if(is_whole, value_in(UNIT_BOOLEAN, unusual)));
+	if (sheet->shows_stalls)
+		put_cell(table, "stall_ms", "STALL-MS", "Longest stall, in ms",
+			 only_if(health->stall_ms != NOT_MEASURED, number_value(health->stall_ms)));
+	if (sheet->shows_ticks)
+		put_cell(table, NULL, NULL, "Busy count", busy);
+	put_cell(table, NULL, "TOP", "Alarm, process and hottest rows", text_value(summary));
+}
+
+static void put_interval(struct sheet *sheet, const struct interval *interval)
 {
 	const struct health *health = &interval->health;
 	const struct alarm *alarm = new_alarm(&sheet->timeline->normal, health);
@@ -128,12 +101,12 @@ static void add_interval(struct sheet *sheet, const struct interval *interval)
 	if (health->process)
 		text_printf(&summary, "%s; ", health->process);
 	text_add(&summary, interval_is_gap(interval) ? "see the note below" : interval->top);
-	add_row(sheet, interval, summary.bytes);
+	put_row(sheet, interval, summary.bytes);
 	text_deinit(&summary);
 }
 
 /* The row has the mean of each measure. */
-static void add_fold(struct sheet *sheet, const struct interval *intervals, size_t count)
+static void put_fold(struct sheet *sheet, const struct interval *intervals, size_t count)
 {
 	struct interval mean = intervals[0];
 	uint64_t duration_ms = 0;
@@ -152,7 +125,8 @@ static void add_fold(struct sheet *sheet, const struct interval *intervals, size
 				: mean.health.alarms[0].id ? "as usual for"
 							   : "calm for",
 				rough_duration(duration_ms).text);
-	add_row(sheet, &mean, summary);
+	put_row(sheet, &mean, summary);
+	sheet->has_folds = true;
 	free(summary);
 }
 
@@ -195,47 +169,53 @@ static bool has_health(const struct timeline *timeline)
 	return false;
 }
 
+static void start_table(struct sheet *sheet, struct document *document)
+{
+	const struct timeline *timeline = sheet->timeline;
+	bool is_data = document->format->medium == FOR_DATA;
+	uint64_t stall_ms = mean_health(timeline->intervals, timeline->count).stall_ms;
+
+	sheet->shows_health = is_data || has_health(timeline);
+	sheet->shows_ticks = is_data || !sheet->shows_health || view_is_filtered(&document->view);
+	sheet->shows_stalls = is_data || (stall_ms > 0 && stall_ms != NOT_MEASURED);
+	sheet->table = document_start_table(document, "rows", "Intervals");
+	sheet->table->caption = "A * marks what differs from this log's normal. A row in brackets "
+				"is the mean of several.";
+	put_row(sheet, timeline->intervals, NULL);
+	end_headings(sheet->table);
+}
+
 static void add_intervals(struct document *document, const struct timeline *timeline)
 {
-	bool is_screen = document_is_for_screen(document),
-	     is_data = document->format->medium == FOR_DATA;
-	bool folds = !is_data && document->view.height == USUAL_HEIGHT &&
-		     timeline->count > (is_screen ? FITS_ON_SCREEN : FITS_ON_PAGE),
-	     has_folds = false;
-	struct sheet sheet = { .timeline = timeline,
-			       .shows_health = is_data || has_health(timeline) };
-	unsigned conditions = sheet.shows_health ? WITH_HEALTH : WITHOUT_HEALTH;
+	struct screen *screen = &document->screen;
+	struct sheet sheet = { .timeline = timeline };
+	bool folds = document->format->medium != FOR_DATA &&
+		     document->view.height == USUAL_HEIGHT &&
+		     timeline->count >
+			     (document_is_for_screen(document) ? FITS_ON_SCREEN : FITS_ON_PAGE);
 
-	if (is_data || !sheet.shows_health || view_is_filtered(&document->view))
-		conditions |= WITH_TICKS;
-	if (is_data || (timeline->count > 0 &&
-			mean_health(timeline->intervals, timeline->count).stall_ms + 1 > 1))
-		conditions |= WITH_STALLS;
-	sheet.table = document_start_table(document, "rows", columns, conditions);
-	sheet.table->title = "Intervals";
-	sheet.table->caption = "A * marks what differs from this log's normal. A row in brackets "
-			       "is the mean of several.";
+	start_table(&sheet, document);
 	/* With -n, the latest intervals. */
 	for (size_t i = timeline->count - document_limit(document, timeline->count, ALL_ROWS);
 	     i < timeline->count;) {
 		size_t count = folds ? foldable(timeline, i) : 0;
 
-		has_folds |= count >= SHORTEST_FOLD;
+		add_date(&sheet, &timeline->intervals[i]);
 		if (count >= SHORTEST_FOLD)
-			add_fold(&sheet, &timeline->intervals[i], count);
+			put_fold(&sheet, &timeline->intervals[i], count);
 		else
-			add_interval(&sheet, &timeline->intervals[i]);
+			put_interval(&sheet, &timeline->intervals[i]);
+		end_row(sheet.table);
 		i += count >= SHORTEST_FOLD ? count : 1;
 	}
-	screen_blank_line(&document->screen);
-	document_end_table(document);
+	screen_blank_line(screen);
+	document_draw_table(document, sheet.table);
 	if (sheet.has_marks)
-		screen_paragraph(&document->screen, "* marks what differs from this log's normal.",
-				 0, 2, PLAIN);
-	if (has_folds)
-		screen_paragraph(&document->screen,
-				 "A row in brackets is the mean of several; -n 0 shows them all.",
-				 0, 2, PLAIN);
+		screen_paragraph(screen, 0, 2, PLAIN,
+				 "* marks what differs from this log's normal.");
+	if (sheet.has_folds)
+		screen_paragraph(screen, 0, 2, PLAIN,
+				 "A row in brackets is the mean of several; -n 0 shows them all.");
 }
 
 static void note_own_intervals(struct tally *notes, const struct timeline *timeline)
@@ -251,16 +231,14 @@ static void note_own_intervals(struct tally *notes, const struct timeline *timel
 			     count, timeline->count);
 }
 
-void page_timeline(struct document *document, const struct profile *profile,
-		   const struct timeline *timeline)
+void page_timeline(struct document *document, const struct profile *profile)
 {
 	document->title = "Kernel profile over time";
-	document->profile = profile;
 	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
-	note_own_intervals(&document->notes, timeline);
+	note_own_intervals(&document->notes, document->timeline);
 	add_view_notes(&document->notes, profile, &document->view);
-	add_intervals(document, timeline);
+	add_intervals(document, document->timeline);
 	if (document_is_for_page(document))
 		add_ranked_table(document);
 }

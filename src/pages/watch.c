@@ -1,7 +1,5 @@
 #include "pages/watch.h"
 
-#include <stdlib.h>
-
 #include "analysis/notes.h"
 #include "pages/callers.h"
 #include "pages/heading.h"
@@ -26,43 +24,31 @@ static void add_packets(struct screen *screen, const struct findings *findings)
 				    .text);
 	if (traffic->stall_ms != UINT64_MAX)
 		text_printf(&line, "; longest stall: %" PRIu64 " ms", traffic->stall_ms);
-	screen_line(screen, line.bytes, PLAIN);
+	screen_line(screen, PLAIN, "%s", line.bytes);
 	text_deinit(&line);
-}
-
-static void add_alarm(struct screen *screen, const struct findings *findings)
-{
-	const struct finding *first = first_alarm(findings);
-	char *line;
-
-	if (!first) {
-		screen_line(screen, "alarm: none", PLAIN);
-		return;
-	}
-	line = format_string("alarm: %s: %s", first->title.bytes, first->evidence.bytes);
-	screen_line(screen, line, ALARM);
-	free(line);
 }
 
 /* The lines are always there, so that the table does not jump. */
 void screen_watch_head(struct document *document, const struct watched *watched)
 {
 	const struct profile *profile = watched->profile;
+	const struct finding *alarm = first_alarm(watched->findings);
+	struct screen *screen = &document->screen;
 	struct tally busy = { 0 };
 
-	document->profile = profile;
 	describe_briefly(document, profile);
 	if (profile->facts.kernel.mode > MODE_TIMER)
 		tally_printf(&document->heading, "counts: %s", meaning_of_counts(&profile->facts));
-	for (size_t i = 0; i < document->heading.count; i++)
-		screen_paragraph(&document->screen, tally_string(&document->heading, i), 0, 2,
-				 PLAIN);
+	screen_paragraphs(screen, &document->heading);
 	tally_deinit(&document->heading);
 	add_busy_line(&busy, profile, &document->view);
-	screen_line(&document->screen, busy.count ? tally_string(&busy, 0) : "busy: not known",
-		    PLAIN);
-	add_packets(&document->screen, watched->findings);
-	add_alarm(&document->screen, watched->findings);
+	screen_line(screen, PLAIN, "%s", busy.count ? tally_string(&busy, 0) : "busy: not known");
+	add_packets(screen, watched->findings);
+	if (alarm)
+		screen_line(screen, ALARM, "alarm: %s: %s", alarm->title.bytes,
+			    alarm->evidence.bytes);
+	else
+		screen_line(screen, PLAIN, "alarm: none");
 	tally_deinit(&busy);
 }
 
@@ -73,8 +59,7 @@ static void add_notes_to(struct screen *screen, const struct watched *watched)
 
 	add_notes(&notes, watched->profile, view);
 	add_view_notes(&notes, watched->profile, view);
-	for (size_t i = 0; i < notes.count; i++)
-		screen_paragraph(screen, tally_string(&notes, i), 0, 2, PLAIN);
+	screen_paragraphs(screen, &notes);
 	tally_deinit(&notes);
 }
 
@@ -82,15 +67,11 @@ void screen_all_notes(struct document *document, const struct watched *watched)
 {
 	const struct finding *first = first_alarm(watched->findings);
 	struct screen *screen = &document->screen;
-	char *alarm;
 
-	screen_line(screen, "The alarm and the notes, in full", BOLD);
-	if (first) {
-		alarm = format_string("%s: %s. Try: %s.", first->title.bytes, first->evidence.bytes,
-				      first->advice.bytes);
-		screen_paragraph(screen, alarm, 0, 2, PLAIN);
-		free(alarm);
-	}
+	screen_line(screen, BOLD, "The alarm and the notes, in full");
+	if (first)
+		screen_paragraph(screen, 0, 2, PLAIN, "%s: %s. Try: %s.", first->title.bytes,
+				 first->evidence.bytes, first->advice.bytes);
 	add_notes_to(screen, watched);
 }
 
@@ -103,7 +84,7 @@ static void keep_first_lines(struct screen *notes, size_t most)
 	for (size_t lines = 1; lines < most; length++)
 		lines += text_string(&notes->text)[length] == '\n';
 	text_truncate(&notes->text, length);
-	screen_line(notes, "[n shows all the notes]", PLAIN);
+	screen_line(notes, PLAIN, "[n shows all the notes]");
 }
 
 static void add_filters(struct text *line, const struct view *view)
@@ -120,16 +101,16 @@ static void add_caption(struct document *document, const struct stop *stop,
 {
 	struct text line = { 0 };
 
-	text_printf(&line, "By %s", dimensions[stop->view.by].name);
 	add_filters(&line, &stop->view);
 	if (stop->search[0])
 		text_printf(&line, ", with '%s': %zu of", stop->search, ranking->count);
 	else
 		text_add_char(&line, ':');
-	text_printf(&line, " %zu row%s, %" PRIu64 " %s, %s%%", all_rows, all_rows == 1 ? "" : "s",
-		    ranking->ticks, unit_of(document->profile->facts.kernel.mode),
-		    percent_digits(ranking->ticks, ranking->base, 1).text);
-	screen_paragraph(&document->screen, line.bytes, 0, 2, BOLD);
+	screen_paragraph(&document->screen, 0, 2, BOLD, "By %s%s %zu row%s, %" PRIu64 " %s, %s%%",
+			 dimensions[stop->view.by].name, line.bytes, all_rows,
+			 all_rows == 1 ? "" : "s", ranking->ticks,
+			 unit_of(document->profile->facts.kernel.mode),
+			 percent_digits(ranking->ticks, ranking->base, 1).text);
 	text_deinit(&line);
 }
 
@@ -165,25 +146,24 @@ static void add_table(struct document *document, const struct watched *watched)
 static void add_function(struct document *document, const struct function *wanted)
 {
 	const struct profile *profile = document->profile;
+	struct screen *screen = &document->screen;
 	size_t number = profile_find_function(profile, wanted);
 	struct annotation annotation = { 0 };
 	struct text line = { 0 };
 
 	if (number != NOT_FOUND)
 		annotate(&annotation, profile, &document->view, number);
-	text_printf(&line, "Inside %s", wanted->name);
 	add_filters(&line, &document->view);
-	screen_paragraph(&document->screen, line.bytes, 0, 2, BOLD);
+	screen_paragraph(screen, 0, 2, BOLD, "Inside %s%s", wanted->name, text_string(&line));
 	if (annotation.ticks > 0 && profile->chains.count == 0)
-		screen_line(&document->screen,
-			    "Its callers are not known; start watch with --callers.", PLAIN);
+		screen_line(screen, PLAIN,
+			    "Its callers are not known; start watch with --callers.");
 	if (number != NOT_FOUND)
 		show_neighbours(document, annotation.function, PATHS_SHOWN);
 	if (annotation.ticks > 0)
-		show_annotation(document, profile, &annotation);
+		show_annotation(document, &annotation);
 	else
-		screen_line(&document->screen, "It has no ticks of its own in this interval.",
-			    PLAIN);
+		screen_line(screen, PLAIN, "It has no ticks of its own in this interval.");
 	annotation_deinit(&annotation);
 	text_deinit(&line);
 }

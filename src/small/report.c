@@ -20,8 +20,7 @@ static void add_lines(struct text *out, const struct tally *lines)
 {
 	struct screen screen = { *out, { .width = 80 } };
 
-	for (size_t i = 0; i < lines->count; i++)
-		screen_paragraph(&screen, tally_string(lines, i), 0, 2, PLAIN);
+	screen_paragraphs(&screen, lines);
 	*out = screen.text;
 }
 
