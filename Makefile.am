@@ -106,12 +106,10 @@ libkticks_a_SOURCES = \
 	src/formats/callgrind.c \
 	src/formats/folded.c \
 	src/formats/formats.h \
-	src/formats/html.c \
-	src/formats/html_assets.h \
+	src/formats/html.c src/formats/html.h \
 	src/formats/html_data.c \
 	src/formats/html_flame.c \
-	src/formats/html_parts.c src/formats/html_parts.h \
-	src/formats/html_sections.h \
+	src/formats/html_parts.c \
 	src/formats/html_table.c \
 	src/formats/html_timeline.c \
 	src/formats/json.c \
@@ -121,7 +119,6 @@ libkticks_a_SOURCES = \
 	src/formats/readprofile_layout.c src/formats/readprofile_layout.h \
 	src/formats/stacks.c src/formats/stacks.h \
 	src/formats/tsv.c \
-	src/formats/writers.h \
 	src/history/health.c src/history/health.h \
 	src/history/incidents.c src/history/incidents.h \
 	src/history/normal.c src/history/normal.h \

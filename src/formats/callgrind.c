@@ -1,10 +1,10 @@
 /* For KCachegrind and callgrind_annotate. A module stands in for the object and the file. */
 #include <stdlib.h>
 
+#include "analysis/rank.h"
 #include "base/escape.h"
-#include "base/memory.h"
+#include "formats/formats.h"
 #include "formats/stacks.h"
-#include "formats/writers.h"
 
 /* A name that starts with '(' would be read as a reference to an earlier one. */
 static void add_line(struct text *out, const char *lead, const char *key, const char *name)
@@ -45,7 +45,7 @@ void write_callgrind(struct text *out, const struct document *document)
 {
 	const struct profile *profile = document->profile;
 	struct view view = view_by(&document->view, BY_FUNCTION);
-	bool *chosen = choose_functions(profile, &view);
+	bool *chosen = choose_spots(profile, &view);
 	struct tally calls = { 0 };
 	struct ranking ranking;
 
@@ -62,8 +62,7 @@ void write_callgrind(struct text *out, const struct document *document)
 		text_printf(out, "0 %" PRIu64 "\n", ranking.rows[i].ticks);
 	}
 	for (size_t i = 0; i < profile->spot_count; i++)
-		if (chosen[profile->spots[i].function] &&
-		    view_shows(&view, profile, &profile->spots[i]))
+		if (chosen[i])
 			count_calls(&calls, profile, &profile->spots[i]);
 	for (size_t i = 0; i < calls.count; i++) {
 		const uint32_t *pair = calls.entries[i].key;

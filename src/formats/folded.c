@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "formats/formats.h"
 #include "formats/stacks.h"
-#include "formats/writers.h"
 
 static void fold_stacks(struct tally *stacks, const struct profile *profile,
 			const struct view *view)

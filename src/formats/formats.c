@@ -1,7 +1,5 @@
 #include "formats/formats.h"
 
-#include "formats/writers.h"
-
 const struct format formats[] = {
 	{ "table", ".txt", .write = write_screen, .medium = FOR_SCREEN },
 	{ "post", ".post", .write = write_post, .medium = FOR_SCREEN, .is_public = true },
@@ -21,6 +19,6 @@ const struct format formats[] = {
 void list_formats(struct text *out, bool of_profiles_too, const char *separator)
 {
 	for (const struct format *format = formats; format->name; format++)
-		if (format->write && (of_profiles_too || !format->needs_profile))
+		if (of_profiles_too || !format->needs_profile)
 			text_printf(out, "%s%s", format == formats ? "" : separator, format->name);
 }

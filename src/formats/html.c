@@ -1,13 +1,10 @@
 /* One self-contained page. */
-#include "formats/html_sections.h"
+#include "formats/html.h"
 
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/escape.h"
 #include "base/parse.h"
-#include "formats/html_assets.h"
-#include "formats/writers.h"
 #include "profile/sum.h"
 
 /* With their call chains, these take about a megabyte. */
@@ -19,23 +16,11 @@ static void add_findings(struct text *out, const struct findings *findings)
 	for (size_t i = 0; i < findings->count; i++) {
 		const struct finding *finding = &findings->list[i];
 
-		text_printf(out, "<div class=\"finding%s\">", finding->is_alarm ? " alarm" : "");
-		add_element(out, "<p><b>", text_string(&finding->title), "</b>: ");
-		add_element(out, "", text_string(&finding->evidence), ".</p>");
-		add_element(out, "<p>Try: ", text_string(&finding->advice), ".</p></div>\n");
+		add_html(out,
+			 "<div class=\"finding%s\"><p><b>%s</b>: %s.</p><p>Try: %s.</p></div>\n",
+			 finding->is_alarm ? " alarm" : "", text_string(&finding->title),
+			 text_string(&finding->evidence), text_string(&finding->advice));
 	}
-}
-
-/* A command is shown as it must be typed, backslashes and all. */
-static void add_command(struct text *out, const char *command)
-{
-	struct text safe = { 0 };
-
-	text_escape(&safe, command, "");
-	text_add(out, "<p><code>");
-	add_markup_text(out, text_string(&safe));
-	text_add(out, "</code></p>");
-	text_deinit(&safe);
 }
 
 static void add_incidents(struct text *out, const struct incidents *incidents,
@@ -47,11 +32,11 @@ static void add_incidents(struct text *out, const struct incidents *incidents,
 
 		text_add(out, "<div class=\"finding alarm\"");
 		add_span_attribute(out, periods, incident);
-		text_printf(out, "><p>%s: ", local_span(incident->start_ms, incident->end_ms).text);
-		add_element(out, "<b>", text_string(&incident->title), "</b>: ");
-		add_element(out, "", text_string(&incident->evidence), ".</p>");
-		add_command(out, text_string(&incident->advice));
-		text_add(out, "</div>\n");
+		/* A command is shown as it must be typed, backslashes and all. */
+		add_html(out, "><p>%s: <b>%s</b>: %s.</p><p><code>%p</code></p></div>\n",
+			 local_span(incident->start_ms, incident->end_ms).text,
+			 text_string(&incident->title), text_string(&incident->evidence),
+			 text_string(&incident->advice));
 	}
 	text_add(out, "</div>\n");
 }
@@ -60,10 +45,10 @@ static void add_zone(struct text *out, uint64_t earliest_ms, uint64_t latest_ms)
 {
 	struct short_text first = zone_name(earliest_ms), last = zone_name(latest_ms);
 
-	add_element(out, "<p>Times are in ", first.text, "");
-	if (!equal(first.text, last.text))
-		add_element(out, ", and later in ", last.text, "");
-	text_add(out, ".</p>\n");
+	add_html(out,
+		 equal(first.text, last.text) ? "<p>Times are in %s.</p>\n"
+					      : "<p>Times are in %s, and later in %s.</p>\n",
+		 first.text, last.text);
 }
 
 /* Undoes shorten() of src/web/embed. */
@@ -90,24 +75,22 @@ static void add_embedded(struct text *out, const unsigned char *bytes)
 
 static void add_head(struct text *out, const struct document *document)
 {
-	text_printf(out,
-		    "<!DOCTYPE html>\n<html lang=en>\n<head><meta charset=utf-8>\n"
-		    "<meta name=viewport content=\"width=device-width\">\n"
-		    "<link rel=icon href=\"data:,\">\n<title>kticks: %s",
-		    document->title);
-	add_element(out, "; ", document->origin, "</title>\n");
-	text_add(out, "<style>");
+	add_html(out,
+		 "<!DOCTYPE html>\n<html lang=en>\n<head><meta charset=utf-8>\n"
+		 "<meta name=viewport content=\"width=device-width\">\n"
+		 "<link rel=icon href=\"data:,\">\n<title>kticks: %s; %s</title>\n<style>",
+		 document->title, document->origin);
 	add_embedded(out, html_style);
 	text_printf(out, "</style></head>\n<body><header><h1>%s</h1>\n", document->title);
 	for (size_t i = 0; i < document->heading.count; i++)
 		if (tally_string(&document->heading, i) != document->filter)
-			add_element(out, "<p>", tally_string(&document->heading, i), "</p>\n");
+			add_html(out, "<p>%s</p>\n", tally_string(&document->heading, i));
 	if (document->latest_ms)
 		add_zone(out, document->earliest_ms, document->latest_ms);
 	text_add(out, "</header>\n");
 	if (document->filter)
-		add_element(out, "<p class=note><b>This page shows only a part.</b> ",
-			    document->filter, "</p>\n");
+		add_html(out, "<p class=note><b>This page shows only a part.</b> %s</p>\n",
+			 document->filter);
 }
 
 /* All in it follows what the reader chooses. */
@@ -120,9 +103,8 @@ static void add_explorer(struct text *out, const struct document *document,
 	text_add(out, "<div id=controls class=tools></div>\n");
 	if (exhibit->catalogue->has_coarsened)
 		text_add(out, "<p class=hint>To keep this page small, the graph and any table that "
-			      "you choose have "
-			      "the smallest counts as [other]. A small row may then lack some of "
-			      "its own.</p>\n");
+			      "you choose have the smallest counts as [other]. A small row may "
+			      "then lack some of its own.</p>\n");
 	add_flame_graph(out, document);
 	add_html_table(out, document->ranking, 0);
 	add_sample_data(out, document, exhibit);
@@ -154,7 +136,7 @@ static void add_body(struct text *out, const struct document *document,
 	if (incident_count(document) > 0)
 		add_incidents(out, document->incidents, &exhibit->periods);
 	for (size_t i = 0; i < document->notes.count; i++)
-		add_element(out, "<p class=note>", tally_string(&document->notes, i), "</p>\n");
+		add_html(out, "<p class=note>%s</p>\n", tally_string(&document->notes, i));
 	if (has_explorer && !tables_lead)
 		add_explorer(out, document, exhibit);
 	if (document->timeline && document->table_count > 1)

@@ -12,9 +12,7 @@
 #include "base/clock.h"
 #include "base/escape.h"
 #include "base/memory.h"
-#include "base/parse.h"
-#include "formats/html_sections.h"
-#include "formats/writers.h"
+#include "formats/html.h"
 
 /* Coarsening leaves most of a catalogue unused, so entries are written, and numbered, when first
  * needed. */
@@ -27,22 +25,30 @@ struct list {
 struct writer {
 	const struct catalogue *catalogue;
 	struct list stacks, kinds;
-	bool is_known[DIMENSION_COUNT]; /* whether any sample has that label */
 };
 
-static void add_name(struct text *out, const char *name)
+/* Puts a comma before it, unless it is the first in its list. */
+PRINTF_LIKE(2) static void add_item(struct text *out, const char *format, ...)
 {
-	struct text safe = { 0 };
+	va_list arguments;
 
-	text_escape_name(&safe, name);
-	add_json_string(out, text_string(&safe));
-	text_deinit(&safe);
+	if (out->length > 0 && !strchr("[{:", out->bytes[out->length - 1]))
+		text_add_char(out, ',');
+	va_start(arguments, format);
+	text_vprintf(out, format, arguments);
+	va_end(arguments);
 }
 
-static void add_separator(struct text *out)
+/* An item that is a string. */
+static void add_name(struct text *out, const char *name)
 {
-	if (out->length > 0 && !strchr("[{", out->bytes[out->length - 1]))
-		text_add_char(out, ',');
+	struct text safe = { 0 }, quoted = { 0 };
+
+	text_escape_name(&safe, name);
+	add_json_string(&quoted, text_string(&safe));
+	add_item(out, "%s", quoted.bytes);
+	text_deinit(&safe);
+	text_deinit(&quoted);
 }
 
 static const struct listed_stack *stack_at(const struct writer *writer, uint32_t link)
@@ -61,10 +67,9 @@ static uint32_t write_stack(struct writer *writer, uint32_t link)
 		while ((callers = stack_at(writer, outermost)->callers) &&
 		       !stacks->numbers[callers - 1])
 			outermost = callers;
-		add_separator(&stacks->text);
-		text_printf(&stacks->text, "[%" PRIu32 ",%" PRIu32 "]",
-			    stack_at(writer, outermost)->function,
-			    callers ? stacks->numbers[callers - 1] : 0);
+		add_item(&stacks->text, "[%" PRIu32 ",%" PRIu32 "]",
+			 stack_at(writer, outermost)->function,
+			 callers ? stacks->numbers[callers - 1] : 0);
 		stacks->numbers[outermost - 1] = ++stacks->count;
 	}
 	return link ? stacks->numbers[link - 1] : 0;
@@ -77,16 +82,11 @@ static uint32_t write_kind(struct writer *writer, uint32_t number)
 
 	if (kinds->numbers[number])
 		return kinds->numbers[number] - 1;
-	add_separator(&kinds->text);
-	text_printf(&kinds->text, "[%" PRIu32 ",%" PRIu32 ",%" PRIu32, kind->stack.function,
-		    write_stack(writer, kind->stack.callers), kind->is_taken);
-	for (size_t id = 0; id < DIMENSION_COUNT; id++) {
-		if (!dimensions[id].of_labels)
-			continue;
-		text_printf(&kinds->text, ",%" PRIu32, kind->labels[id]);
-		writer->is_known[id] |= !equal(
-			tally_string(&writer->catalogue->strings, kind->labels[id]), UNKNOWN_LABEL);
-	}
+	add_item(&kinds->text, "[%" PRIu32 ",%" PRIu32 ",%" PRIu32, kind->stack.function,
+		 write_stack(writer, kind->stack.callers), kind->is_taken);
+	for (size_t id = 0; id < DIMENSION_COUNT; id++)
+		if (dimensions[id].of_labels)
+			add_item(&kinds->text, "%" PRIu32, kind->labels[id]);
 	text_add_char(&kinds->text, ']');
 	kinds->numbers[number] = ++kinds->count;
 	return kinds->count - 1;
@@ -94,14 +94,12 @@ static uint32_t write_kind(struct writer *writer, uint32_t number)
 
 static void add_portions(struct text *out, struct writer *writer, const struct portions *portions)
 {
-	text_add(out, "\"portions\":[");
+	add_item(out, "\"portions\":[");
 	for (size_t i = 0; i < portions->count; i++)
-		if (portions->list[i].ticks > 0) {
-			add_separator(out);
-			text_printf(out, "%" PRIu32 ",%" PRIu64,
-				    write_kind(writer, portions->list[i].kind),
-				    portions->list[i].ticks);
-		}
+		if (portions->list[i].ticks > 0)
+			add_item(out, "%" PRIu32 ",%" PRIu64,
+				 write_kind(writer, portions->list[i].kind),
+				 portions->list[i].ticks);
 	text_add_char(out, ']');
 }
 
@@ -124,19 +122,17 @@ static void add_values(struct text *out, const struct health *health)
 
 static void add_periods(struct text *out, struct writer *writer, const struct periods *periods)
 {
-	text_printf(out, "\"unitMs\":%s,\"periods\":[", fixed_point(periods->length_ms, 6).text);
+	add_item(out, "\"unitMs\":%s,\"periods\":[", fixed_point(periods->length_ms, 6).text);
 	for (size_t i = 0; i < periods->count; i++) {
 		const struct period *period = &periods->list[i];
 
-		add_separator(out);
-		text_printf(out,
-			    "\n{\"left\":%" PRIu64 ",\"right\":%" PRIu64 ",\"start\":%" PRIu64
-			    ",\"end\":%" PRIu64 ",\"zones\":[%ld,%ld],\"values\":",
-			    left_of(periods, period), right_of(periods, period), period->start_ms,
-			    period->end_ms, zone_offset_seconds(period->start_ms),
-			    zone_offset_seconds(period->end_ms));
+		add_item(out,
+			 "\n{\"left\":%" PRIu64 ",\"right\":%" PRIu64 ",\"start\":%" PRIu64
+			 ",\"end\":%" PRIu64 ",\"zones\":[%ld,%ld],\"values\":",
+			 left_of(periods, period), right_of(periods, period), period->start_ms,
+			 period->end_ms, zone_offset_seconds(period->start_ms),
+			 zone_offset_seconds(period->end_ms));
 		add_values(out, &period->health);
-		add_separator(out);
 		add_portions(out, writer, &period->portions);
 		text_add_char(out, '}');
 	}
@@ -148,26 +144,22 @@ static void add_functions(struct text *out, const struct catalogue *catalogue)
 	struct tally subsystems = { 0 };
 
 	text_add(out, ",\n\"strings\":[");
-	for (size_t i = 0; i < catalogue->strings.count; i++) {
-		add_separator(out);
+	for (size_t i = 0; i < catalogue->strings.count; i++)
 		add_name(out, tally_string(&catalogue->strings, i));
-	}
 	text_add(out, "],\n\"functions\":[");
 	for (size_t i = 0; i < catalogue->functions.count; i++) {
 		const struct listed_function *function = catalogue->functions.entries[i].key;
 
-		add_separator(out);
-		text_printf(out,
-			    "[%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32
-			    "]",
-			    function->title, function->module, function->subsystem, function->entry,
-			    function->is_idle, function->is_shown);
+		add_item(out,
+			 "[%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32
+			 "]",
+			 function->title, function->module, function->subsystem, function->entry,
+			 function->is_idle, function->is_shown);
 		tally_intern(&subsystems, tally_string(&catalogue->strings, function->subsystem));
 	}
 	text_add(out, "],\n\"colours\":[");
 	for (size_t i = 0; i < subsystems.count; i++) {
-		add_separator(out);
-		text_add_char(out, '[');
+		add_item(out, "[");
 		add_name(out, tally_string(&subsystems, i));
 		text_printf(out, ",\"%s\"]", colour_of(tally_string(&subsystems, i)).text);
 	}
@@ -175,44 +167,33 @@ static void add_functions(struct text *out, const struct catalogue *catalogue)
 	tally_deinit(&subsystems);
 }
 
-static void add_groupings(struct text *out, const struct writer *writer, enum dimension_id by)
+static void add_labelled(struct text *out)
 {
-	text_printf(out, ",\"by\":\"%s\",\"groupings\":[", dimensions[by].name);
-	for (enum dimension_id id = 0; id < DIMENSION_COUNT; id++)
-		if (id == by || !dimensions[id].of_labels || writer->is_known[id]) {
-			add_separator(out);
-			add_name(out, dimensions[id].name);
-		}
-	text_add(out, "],\"labelled\":[");
+	add_item(out, "\"labelled\":[");
 	for (size_t id = 0; id < DIMENSION_COUNT; id++)
-		if (dimensions[id].of_labels) {
-			add_separator(out);
+		if (dimensions[id].of_labels)
 			add_name(out, dimensions[id].name);
-		}
 	text_add_char(out, ']');
 }
 
 void add_sample_data(struct text *out, const struct document *document,
 		     const struct exhibit *exhibit)
 {
+	const struct profile *profile = document->profile;
 	const struct view *view = &document->view;
 	struct writer writer = { .catalogue = exhibit->catalogue };
 
 	writer.stacks.numbers = allocate(writer.catalogue->stacks.count, sizeof(uint32_t));
 	writer.kinds.numbers = allocate(writer.catalogue->kinds.count, sizeof(uint32_t));
-	text_printf(
-		out,
-		"<script type=application/json "
-		"id=samples>{\"unit\":\"%s\",\"hidesIdle\":%s,\"hasCallers\":%s,\"height\":%zu,",
-		unit_of(document->profile->facts.kernel.mode),
-		view->leaves_out_idle ? "true" : "false",
-		document->profile->chains.count && shows_calls(document->profile) ? "true"
-										  : "false",
-		view->height == ALL_ROWS ? 0 : view->height);
+	text_add(out, "<script type=application/json id=samples>{");
+	add_item(out, "\"unit\":\"%s\"", unit_of(profile->facts.kernel.mode));
+	add_item(out, "\"by\":\"%s\"", dimensions[view->by].name);
+	add_item(out, "\"hidesIdle\":%s", view->leaves_out_idle ? "true" : "false");
+	add_item(out, "\"hasCallers\":%d", profile->chains.count && shows_calls(profile));
+	add_item(out, "\"height\":%zu", view->height == ALL_ROWS ? 0 : view->height);
 	add_portions(out, &writer, &exhibit->whole);
-	add_separator(out);
 	add_periods(out, &writer, &exhibit->periods);
-	add_groupings(out, &writer, view->by);
+	add_labelled(out);
 	add_functions(out, writer.catalogue);
 	text_printf(out, ",\n\"stacks\":[%s],\n\"kinds\":[%s]}</script>\n",
 		    text_string(&writer.stacks.text), text_string(&writer.kinds.text));

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/rank.h"
 #include "base/memory.h"
-#include "formats/html_sections.h"
+#include "formats/html.h"
 #include "formats/stacks.h"
 
 #define ROW_PIXELS 22
@@ -38,12 +39,12 @@ static size_t add_node(struct tree *tree, size_t parent, const struct frame *fra
 	index = tally_add(&tree->keys, key, sizeof key, 0);
 	if (index == tree->count) {
 		tree->nodes = grow(tree->nodes, tree->count++, sizeof *tree->nodes);
-		tree->nodes[index] =
-			(struct node){ .label = tally_string(&tree->labels, key[1]),
-				       .subsystem = frame->subsystem ? frame->subsystem : "",
-				       .number = index + 1,
-				       .parent = parent,
-				       .depth = depth };
+		tree->nodes[index] = (struct node){ tally_string(&tree->labels, key[1]),
+						    frame->subsystem,
+						    index + 1,
+						    parent,
+						    depth,
+						    0 };
 	}
 	tree->nodes[index].ticks += ticks;
 	return index + 1;
@@ -94,20 +95,15 @@ static size_t rows_drawn(const struct tree *tree, uint64_t total)
 static void add_box(struct text *out, const struct node *node, uint64_t left, uint64_t total,
 		    uint64_t base)
 {
-	text_printf(out, "<svg x=\"%s%%\" y=\"%zu\" width=\"%s%%\" height=\"%d\"><title>",
+	text_printf(out, "<svg x=\"%s%%\" y=\"%zu\" width=\"%s%%\" height=\"%d\">",
 		    percent_digits(left, total, 3).text, node->depth * ROW_PIXELS,
 		    percent_digits(node->ticks, total, 3).text, ROW_PIXELS);
-	add_markup_text(out, node->label);
-	text_printf(out,
-		    ": %" PRIu64
-		    " (%s%%)</title><rect fill=\"%s\" width=\"100%%\" height=\"100%%\"/>",
-		    node->ticks, percent_digits(node->ticks, base, 1).text,
-		    colour_of(node->subsystem).text);
-	if (node->ticks >= total / SMALLEST_LABELLED_SHARE) {
-		text_add(out, "<text x=\"4\" y=\"15\">");
-		add_markup_text(out, node->label);
-		text_add(out, "</text>");
-	}
+	add_html(out,
+		 "<title>%p: %s (%s%)</title><rect fill=\"%s\" width=\"100%\" height=\"100%\"/>",
+		 node->label, fixed_point(node->ticks, 0).text,
+		 percent_digits(node->ticks, base, 1).text, colour_of(node->subsystem).text);
+	if (node->ticks >= total / SMALLEST_LABELLED_SHARE)
+		add_html(out, "<text x=\"4\" y=\"15\">%p</text>", node->label);
 	text_add(out, "</svg>\n");
 }
 

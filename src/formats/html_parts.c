@@ -1,5 +1,5 @@
 /* What the page and its graphs share: escaping, and the colours of subsystems. */
-#include "formats/html_parts.h"
+#include "formats/html.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,30 +8,32 @@
 #include "base/escape.h"
 #include "base/parse.h"
 
-void add_markup_text(struct text *out, const char *text)
-{
-	for (; *text; text++) {
-		if (strchr("<>&\"'", *text))
-			text_printf(out, "&#%d;", *text);
-		else
-			text_add_char(out, *text);
-	}
-}
-
-static void add_html(struct text *out, const char *name)
+static void add_text(struct text *out, const char *text, bool is_name)
 {
 	struct text safe = { 0 };
 
-	text_escape_name(&safe, name);
-	add_markup_text(out, text_string(&safe));
+	text_escape(&safe, text, is_name ? "\\" : "");
+	for (const char *at = text_string(&safe); *at; at++) {
+		if (strchr("<>&\"'", *at))
+			text_printf(out, "&#%d;", *at);
+		else
+			text_add_char(out, *at);
+	}
 	text_deinit(&safe);
 }
 
-void add_element(struct text *out, const char *open, const char *name, const char *close)
+void add_html(struct text *out, const char *markup, ...)
 {
-	text_add(out, open);
-	add_html(out, name);
-	text_add(out, close);
+	va_list texts;
+
+	va_start(texts, markup);
+	for (; *markup; markup++) {
+		if (starts_with(markup, "%s") || starts_with(markup, "%p"))
+			add_text(out, va_arg(texts, const char *), *++markup == 's');
+		else
+			text_add_char(out, *markup);
+	}
+	va_end(texts);
 }
 
 /* All are light enough for dark text. Those that meet on a router differ most. */
@@ -70,6 +72,5 @@ struct short_text colour_of(const char *subsystem)
 
 void add_legend_entry(struct text *out, const char *colour, const char *name)
 {
-	text_printf(out, "<span><i style=\"background:%s\"></i>", colour);
-	add_element(out, "", name, "</span>");
+	add_html(out, "<span><i style=\"background:%s\"></i>%s</span>", colour, name);
 }

@@ -3,25 +3,23 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "formats/html_sections.h"
+#include "formats/html.h"
 
-enum {
-	LANE_UNITS = 200,
-	AXIS_LABELS = 5,
-	TICKS_PIXELS = 120,
-	LINES_PIXELS = 56,
-	MARKS_PIXELS = 14
-};
+enum { LANE_UNITS = 200, AXIS_LABELS = 5 };
+enum { TICKS_PIXELS = 120, LINES_PIXELS = 56, MARKS_PIXELS = 14 };
+
 /* A subsystem that never has this part of the lane's height is drawn with the rest. */
 #define SMALLEST_BAND 50
 #define COLOUR_OF_REST "#8a94a0"
 
-/* `values` has one for each period, or NOT_MEASURED. */
+/* Ends an open <path>. `values` has one for each period, or NOT_MEASURED. */
 static void add_steps(struct text *out, const struct periods *periods, const uint64_t *values,
 		      uint64_t top, bool is_area)
 {
 	uint64_t height = 0;
 	bool is_open = false;
+
+	text_add(out, " d=\"");
 
 	for (size_t i = 0; i < periods->count; i++) {
 		const struct period *period = &periods->list[i];
@@ -43,6 +41,7 @@ static void add_steps(struct text *out, const struct periods *periods, const uin
 			text_printf(out, "V%dZ", LANE_UNITS);
 		is_open = !is_last;
 	}
+	text_add(out, "\"/>\n");
 }
 
 static void open_lane(struct text *out, int pixels)
@@ -58,9 +57,8 @@ static void add_background(struct text *out, const struct periods *periods)
 
 	for (size_t i = 0; i < periods->count; i++)
 		full[i] = 1;
-	text_add(out, "<path class=logged d=\"");
+	text_add(out, "<path class=logged");
 	add_steps(out, periods, full, 1, true);
-	text_add(out, "\"/>\n");
 	free(full);
 }
 
@@ -103,14 +101,6 @@ static void add_to_band(struct bands *bands, const struct exhibit *exhibit, size
 	bands->totals[index] += rate;
 }
 
-static void add_area(struct text *out, const struct periods *periods, const uint64_t *values,
-		     uint64_t top, const char *colour)
-{
-	text_printf(out, "<path fill=\"%s\" d=\"", colour);
-	add_steps(out, periods, values, top, true);
-	text_add(out, "\"/>\n");
-}
-
 /* Each band is drawn from the floor, behind those that are below it. */
 static void stack_bands(struct text *areas, struct text *legend, const struct bands *bands,
 			const struct periods *periods, uint64_t top)
@@ -131,7 +121,8 @@ static void stack_bands(struct text *areas, struct text *legend, const struct ba
 		}
 		for (size_t j = 0; j < periods->count; j++)
 			below[j] += rates[j];
-		add_area(&behind, periods, below, top, colour_of(order[i].key).text);
+		add_html(&behind, "<path fill=\"%s\"", colour_of(order[i].key).text);
+		add_steps(&behind, periods, below, top, true);
 		text_add(&behind, text_string(areas));
 		text_deinit(areas);
 		*areas = behind;
@@ -159,7 +150,8 @@ static void add_tick_lane(struct text *out, const struct exhibit *exhibit, const
 	stack_bands(&areas, out, &bands, periods, top);
 	open_lane(out, TICKS_PIXELS);
 	add_background(out, periods);
-	add_area(out, periods, bands.totals, top, COLOUR_OF_REST);
+	text_add(out, "<path fill=\"" COLOUR_OF_REST "\"");
+	add_steps(out, periods, bands.totals, top, true);
 	text_printf(out, "%s</svg>\n", text_string(&areas));
 	for (size_t i = 0; i < bands.subsystems.count; i++)
 		free(bands.rates[i]);
@@ -169,11 +161,18 @@ static void add_tick_lane(struct text *out, const struct exhibit *exhibit, const
 	text_deinit(&areas);
 }
 
-struct lane {
+static const struct lane {
 	const char *title;
 	enum measure first;
 	const char *lines[2]; /* of that measure and the next; the second may be NULL */
 	const char *colours[2];
+} lanes[] = {
+	{ "The busiest CPU",
+	  MEASURE_CPU_BUSY,
+	  { "busy", "in user space" },
+	  { "#2f81f7", "#d9822b" } },
+	{ "Packets per second", MEASURE_PACKETS_IN, { "in", "out" }, { "#2da44e", "#a371f7" } },
+	{ "Drops per second", MEASURE_DROPS, { "lost or unexplained" }, { "#e5534b" } },
 };
 
 static uint64_t *values_of(const struct periods *periods, size_t measure)
@@ -196,13 +195,13 @@ static bool is_measured(const struct periods *periods, enum measure measure)
 static void add_line_lane(struct text *out, const struct periods *periods, const struct lane *lane)
 {
 	size_t count = lane->lines[1] ? 2 : 1;
-	uint64_t *values[2] = { values_of(periods, lane->first),
-				values_of(periods, lane->first + count - 1) };
 	bool is_load = lane->first == MEASURE_CPU_BUSY;
-	uint64_t top = is_load ? 1000
-			       : max_u64(max_u64(highest(values[0], periods->count),
-						 highest(values[1], periods->count)),
-					 RATE_SCALE);
+	uint64_t *values[2] = { NULL, NULL }, top = RATE_SCALE;
+
+	for (size_t i = 0; i < count; i++) {
+		values[i] = values_of(periods, lane->first + i);
+		top = is_load ? WHOLE : max_u64(top, highest(values[i], periods->count));
+	}
 
 	text_printf(out, "<p class=legend><b>%s, 0 to %s</b>", lane->title,
 		    is_load ? "100%" : short_number(scale(top, 1, RATE_SCALE)).text);
@@ -211,9 +210,8 @@ static void add_line_lane(struct text *out, const struct periods *periods, const
 	open_lane(out, LINES_PIXELS);
 	add_background(out, periods);
 	for (size_t i = 0; i < count; i++) {
-		text_printf(out, "<path class=line fill=none stroke=\"%s\" d=\"", lane->colours[i]);
+		text_printf(out, "<path class=line fill=none stroke=\"%s\"", lane->colours[i]);
 		add_steps(out, periods, values[i], top, false);
-		text_add(out, "\"/>\n");
 	}
 	text_add(out, "</svg>\n");
 	free(values[0]);
@@ -251,8 +249,9 @@ static void add_mark(struct text *out, const struct periods *periods,
 	text_printf(out, "<rect class=mark x=%" PRIu64 " width=%" PRIu64 " height=%d", left,
 		    max_u64(right - left, 1), LANE_UNITS);
 	add_span_attribute(out, periods, incident);
-	text_printf(out, "><title>%s: ", local_span(incident->start_ms, incident->end_ms).text);
-	add_element(out, "", text_string(&incident->title), "</title></rect>\n");
+	add_html(out, "><title>%s: %s</title></rect>\n",
+		 local_span(incident->start_ms, incident->end_ms).text,
+		 text_string(&incident->title));
 }
 
 static void add_axis(struct text *out, const struct periods *periods)
@@ -275,20 +274,6 @@ static void add_axis(struct text *out, const struct periods *periods)
 void add_timeline_graph(struct text *out, const struct document *document,
 			const struct exhibit *exhibit)
 {
-	static const struct lane lanes[] = {
-		{ "The busiest CPU",
-		  MEASURE_CPU_BUSY,
-		  { "busy", "in user space" },
-		  { "#2f81f7", "#d9822b" } },
-		{ "Packets per second",
-		  MEASURE_PACKETS_IN,
-		  { "in", "out" },
-		  { "#2da44e", "#a371f7" } },
-		{ "Drops per second",
-		  MEASURE_DROPS,
-		  { "lost or unexplained", NULL },
-		  { "#e5534b", NULL } },
-	};
 	const struct periods *periods = &exhibit->periods;
 	size_t incidents = incident_count(document);
 

@@ -1,6 +1,6 @@
 #include "base/escape.h"
 #include "base/parse.h"
-#include "formats/writers.h"
+#include "formats/formats.h"
 
 /* JSON cannot hold a byte that is not UTF-8, so one is written as the text \xHH. */
 void add_json_string(struct text *out, const char *string)

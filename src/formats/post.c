@@ -3,17 +3,16 @@
  * of the finished text, and not where each is known.
  */
 #include "base/parse.h"
-#include "formats/writers.h"
+#include "formats/formats.h"
 
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define HEX_DIGITS DIGITS "abcdefABCDEF"
+#define HEX_DIGITS "0123456789abcdefABCDEF"
 #define PRIVATE_NETWORKS                                                                    \
 	"10.* 127.* 192.168.* 169.254.* 0.* 172.16.* 172.17.* 172.18.* 172.19.* 172.20.* "  \
-	"172.21.* "                                                                         \
-	"172.22.* 172.23.* 172.24.* 172.25.* 172.26.* 172.27.* 172.28.* 172.29.* 172.30.* " \
-	"172.31.*"
+	"172.21.* 172.22.* 172.23.* 172.24.* 172.25.* 172.26.* 172.27.* 172.28.* 172.29.* " \
+	"172.30.* 172.31.*"
 #define HOST_NAMES_OF_EVERYONE "OpenWrt LEDE buildroot localhost (none)"
 
 /* A process or a column keeps only the start of a name. A short one may be a part of any word. */

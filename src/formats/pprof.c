@@ -3,8 +3,8 @@
 
 #include "base/crc32.h"
 #include "base/escape.h"
+#include "formats/formats.h"
 #include "formats/stacks.h"
-#include "formats/writers.h"
 
 /* Field numbers. */
 enum {
@@ -88,17 +88,18 @@ static size_t mapping_id(struct encoder *encoder, const char *module)
 	const struct profile *profile = encoder->profile;
 	size_t known = encoder->mappings.count,
 	       id = tally_add_string(&encoder->mappings, module, 0) + 1;
-	uint64_t start = id == 1 ? profile->facts.stext : 0,
-		 end = id == 1 ? profile->facts.etext : 0;
+	uint64_t start = id == 1 ? profile->facts.stext : 0;
+	uint64_t end = id == 1 ? profile->facts.etext : 0;
 	struct text mapping = { 0 };
 
 	if (id <= known)
 		return id;
 	for (size_t i = 0; i < profile->module_count; i++) {
-		if (profile->modules[i].name == module) {
-			start = start ? min_u64(start, profile->modules[i].start)
-				      : profile->modules[i].start;
-			end = max_u64(end, profile->modules[i].end);
+		const struct module_range *range = &profile->modules[i];
+
+		if (range->name == module) {
+			start = start ? min_u64(start, range->start) : range->start;
+			end = max_u64(end, range->end);
 		}
 	}
 	add_number(&mapping, MAPPING_ID, id);
@@ -203,7 +204,7 @@ static void add_header(struct encoder *encoder, const struct document *document)
 		 period ? "nanoseconds" : "count");
 	add_number(out, PROFILE_PERIOD, period ? period : 1);
 	add_string(encoder, out, PROFILE_DEFAULT_TYPE, counts);
-	add_number(out, PROFILE_TIME, (end - min_u64(end, facts->duration_ms)) * 1000000);
+	add_number(out, PROFILE_TIME, less(end, facts->duration_ms) * 1000000);
 	add_number(out, PROFILE_DURATION, facts->duration_ms * 1000000);
 	add_string(encoder, out, PROFILE_COMMENT, document->summary);
 }
@@ -236,7 +237,7 @@ void write_pprof(struct text *out, const struct document *document)
 {
 	const struct profile *profile = document->profile;
 	struct encoder encoder = { .profile = profile };
-	bool *chosen = choose_functions(profile, &document->view);
+	bool *chosen = choose_spots(profile, &document->view);
 
 	tally_intern(&encoder.strings, "");
 	add_header(&encoder, document);
@@ -245,8 +246,7 @@ void write_pprof(struct text *out, const struct document *document)
 	for (size_t i = 0; i < profile->module_count; i++)
 		mapping_id(&encoder, profile->modules[i].name);
 	for (size_t i = 0; i < profile->spot_count; i++)
-		if (chosen[profile->spots[i].function] &&
-		    view_shows(&document->view, profile, &profile->spots[i]))
+		if (chosen[i])
 			add_sample(&encoder, &profile->spots[i]);
 	add_functions(&encoder);
 	for (size_t i = 0; i < encoder.strings.count; i++)

@@ -2,11 +2,14 @@
 
 #include <stdlib.h>
 
+#include "analysis/rank.h"
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "formats/writers.h"
+#include "formats/formats.h"
 
+/* Functions or processes that get a series of their own, unless -n says otherwise. */
+#define DEFAULT_SERIES 100
 /* In a series of intervals, slots are spent only on functions that matter at the time. */
 #define ADMISSION_PERCENT 1
 #define ADMISSION_TICKS 5
@@ -75,9 +78,8 @@ static bool is_hot(const struct row *row, const struct document *document)
 
 static void mark_hot(struct exporter *exporter, enum dimension_id by, const char *labels)
 {
-	size_t number = tally_add_string(&exporter->last_hot[by], labels, 0);
-
-	exporter->last_hot[by].entries[number].count = exporter->intervals;
+	*tally_count(&exporter->last_hot[by],
+		     tally_add_string(&exporter->last_hot[by], labels, 0)) = exporter->intervals;
 }
 
 /*
@@ -99,20 +101,14 @@ static bool admit(struct exporter *exporter, enum dimension_id by, const char *l
 	return true;
 }
 
-/* `module` is used only for a function. */
-static char *labels_of(enum dimension_id by, const char *label, const char *module)
+static char *labels_of(enum dimension_id by, const struct row *row)
 {
 	struct text labels = { 0 };
 
-	add_label(&labels, "", dimensions[by].name, label);
+	add_label(&labels, "", dimensions[by].name, row->label);
 	if (by == BY_FUNCTION)
-		add_label(&labels, ",", "module", module);
+		add_label(&labels, ",", "module", row->function ? row->function->module : "");
 	return text_release(&labels);
-}
-
-static char *labels_of_row(enum dimension_id by, const struct row *row)
-{
-	return labels_of(by, row->label, row->function ? row->function->module : "");
 }
 
 static void count_rows(struct exporter *exporter, const struct document *document,
@@ -120,7 +116,7 @@ static void count_rows(struct exporter *exporter, const struct document *documen
 {
 	struct view view = view_by(&document->view, by);
 	struct tally *series = &exporter->series[by];
-	char *other = labels_of(by, OTHER_LABEL, "");
+	char *other = labels_of(by, &(struct row){ .label = OTHER_LABEL });
 	bool is_limited = dimensions[by].is_open_ended;
 	struct ranking ranking;
 
@@ -129,7 +125,7 @@ static void count_rows(struct exporter *exporter, const struct document *documen
 	view.order = MOST_TICKS_FIRST;
 	rank(&ranking, document->profile, &view);
 	for (size_t i = 0; i < ranking.count && is_hot(&ranking.rows[i], document); i++) {
-		char *labels = labels_of_row(by, &ranking.rows[i]);
+		char *labels = labels_of(by, &ranking.rows[i]);
 
 		if (tally_find_string(&exporter->last_hot[by], labels) != NOT_FOUND)
 			mark_hot(exporter, by, labels);
@@ -137,7 +133,7 @@ static void count_rows(struct exporter *exporter, const struct document *documen
 	}
 	for (size_t i = 0; i < ranking.count && ranking.rows[i].ticks > 0; i++) {
 		const struct row *row = &ranking.rows[i];
-		char *labels = labels_of_row(by, row);
+		char *labels = labels_of(by, row);
 		bool has_own = !is_limited || admit(exporter, by, labels, row, document);
 
 		tally_add_string(series, has_own ? labels : other, row->ticks);
@@ -152,18 +148,23 @@ static void add_family(struct text *out, const char *name, const char *type, con
 	text_printf(out, "# HELP kticks_%s %s\n# TYPE kticks_%s %s\n", name, help, name, type);
 }
 
-static void write_series(struct text *out, const struct tally *series, enum dimension_id by)
+static void write_number(struct text *out, const char *name, const char *type, const char *help,
+			 struct short_text digits)
+{
+	add_family(out, name, type, help);
+	text_printf(out, "kticks_%s %s\n", name, digits.text);
+}
+
+/* The keys are label lists. */
+static void write_series(struct text *out, const char *name, const char *type, const char *help,
+			 const struct tally *series)
 {
 	struct tally_entry *sorted = tally_sorted(series);
-	char *name = format_string("%s_ticks_total", dimensions[by].name);
-	char *help = format_string("Kernel profile counts by %s.", dimensions[by].name);
 
-	add_family(out, name, "counter", help);
+	add_family(out, name, type, help);
 	for (size_t i = 0; i < series->count; i++)
 		text_printf(out, "kticks_%s{%s} %" PRIu64 "\n", name, (const char *)sorted[i].key,
 			    sorted[i].count);
-	free(help);
-	free(name);
 	free(sorted);
 }
 
@@ -175,25 +176,26 @@ static void write_totals(struct text *out, const struct exporter *exporter,
 	add_label(out, ",", "source", source_name(facts->source));
 	add_label(out, ",", "mode", mode_names[facts->kernel.mode]);
 	text_add(out, "} 1\n");
-	if (facts->period_ns) {
-		add_family(out, "tick_seconds", "gauge", "The CPU time that one count stands for.");
-		text_printf(out, "kticks_tick_seconds %s\n", fixed_point(facts->period_ns, 9).text);
-	}
-	add_family(out, "ticks_total", "counter", "All kernel profile counts.");
-	text_printf(out, "kticks_ticks_total %" PRIu64 "\n", exporter->ticks);
-	add_family(out, "lost_ticks_total", "counter", "Samples that were lost or throttled.");
-	text_printf(out, "kticks_lost_ticks_total %" PRIu64 "\n", exporter->lost);
+	if (facts->period_ns)
+		write_number(out, "tick_seconds", "gauge",
+			     "The CPU time that one count stands for.",
+			     fixed_point(facts->period_ns, 9));
+	write_number(out, "ticks_total", "counter", "All kernel profile counts.",
+		     fixed_point(exporter->ticks, 0));
+	write_number(out, "lost_ticks_total", "counter", "Samples that were lost or throttled.",
+		     fixed_point(exporter->lost, 0));
 }
 
-static void write_by_label(struct text *out, const char *name, const char *label,
-			   const struct tally *counts)
+/* The count of the series with that one label, which is added if need be. */
+static uint64_t *count_of(struct tally *series, const char *name, const char *value)
 {
-	struct tally_entry *sorted = tally_sorted(counts);
+	struct text label = { 0 };
+	size_t number;
 
-	for (size_t i = 0; i < counts->count; i++)
-		text_printf(out, "kticks_%s{%s=\"%s\"} %" PRIu64 "\n", name, label,
-			    (const char *)sorted[i].key, sorted[i].count);
-	free(sorted);
+	add_label(&label, "", name, value);
+	number = tally_add_string(series, label.bytes, 0);
+	text_deinit(&label);
+	return tally_count(series, number);
 }
 
 /* A station's address is private, so each interface has only the fullest of each kind. */
@@ -225,35 +227,29 @@ static void write_capacities(struct text *out, const struct pipes *pipes)
 static void write_triage(struct text *out, struct exporter *exporter, const struct profile *profile)
 {
 	struct findings findings;
+	const struct ledger *ledger = &findings.ledger;
 
 	diagnose(&findings, profile);
 	for (size_t i = 0; i < exporter->findings.count; i++)
 		exporter->findings.entries[i].count = 0;
-	for (size_t i = 0; i < findings.count; i++) {
-		size_t number = findings.list[i].is_alarm ? tally_add_string(&exporter->findings,
-									     findings.list[i].id, 0)
-							  : NOT_FOUND;
-
-		if (number != NOT_FOUND)
-			exporter->findings.entries[number].count = 1;
-	}
-	for (size_t i = 0; i < findings.ledger.loss_count; i++)
-		if (!findings.ledger.losses[i].is_harmless)
-			tally_add_string(&exporter->losses, findings.ledger.losses[i].cause,
-					 findings.ledger.losses[i].count);
-	exporter->packets += findings.ledger.in;
-	add_family(out, "finding", "gauge",
-		   "1 while triage raises this alarm; see kticks-findings(7).");
-	write_by_label(out, "finding", "id", &exporter->findings);
+	for (size_t i = 0; i < findings.count; i++)
+		if (findings.list[i].is_alarm)
+			*count_of(&exporter->findings, "id", findings.list[i].id) = 1;
+	for (size_t i = 0; i < ledger->loss_count; i++)
+		if (!ledger->losses[i].is_harmless)
+			*count_of(&exporter->losses, "cause", ledger->losses[i].cause) +=
+				ledger->losses[i].count;
+	exporter->packets += ledger->in;
+	write_series(out, "finding", "gauge",
+		     "1 while triage raises this alarm; see kticks-findings(7).",
+		     &exporter->findings);
 	if (findings.traffic.interfaces->labels.count > 0) {
-		tally_add_string(&exporter->losses, "unexplained-loss",
-				 findings.ledger.unexplained);
-		add_family(out, "received_packets_total", "counter", "Packets that came in.");
-		text_printf(out, "kticks_received_packets_total %" PRIu64 "\n", exporter->packets);
+		*count_of(&exporter->losses, "cause", "unexplained-loss") += ledger->unexplained;
+		write_number(out, "received_packets_total", "counter", "Packets that came in.",
+			     fixed_point(exporter->packets, 0));
 	}
-	add_family(out, "lost_packets_total", "counter",
-		   "Packets that were lost, by the finding that tells of it.");
-	write_by_label(out, "lost_packets_total", "cause", &exporter->losses);
+	write_series(out, "lost_packets_total", "counter",
+		     "Packets that were lost, by the finding that tells of it.", &exporter->losses);
 	write_capacities(out, &findings.traffic.pipes);
 	findings_deinit(&findings);
 }
@@ -269,10 +265,15 @@ void write_prometheus(struct text *out, const struct document *document)
 	write_totals(out, exporter, facts);
 	write_triage(out, exporter, document->profile);
 	for (enum dimension_id by = DIMENSION_COUNT; by-- > 0;) {
-		if (dimensions[by].of_labels && by != document->view.by)
-			continue;
-		count_rows(exporter, document, by);
-		write_series(out, &exporter->series[by], by);
+		char *name = format_string("%s_ticks_total", dimensions[by].name);
+		char *help = format_string("Kernel profile counts by %s.", dimensions[by].name);
+
+		if (!dimensions[by].of_labels || by == document->view.by) {
+			count_rows(exporter, document, by);
+			write_series(out, name, "counter", help, &exporter->series[by]);
+		}
+		free(help);
+		free(name);
 	}
 	exporter_deinit(&own);
 }

@@ -4,9 +4,6 @@
 
 #include "document/document.h"
 
-/* Functions or processes that get a series of their own, unless -n says otherwise. */
-#define DEFAULT_SERIES 100
-
 struct exporter {
 	struct tally series[DIMENSION_COUNT]; /* the keys are label lists */
 	/* For each series: the last interval in which it had enough ticks to be admitted. */

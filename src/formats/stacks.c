@@ -1,5 +1,7 @@
 #include "formats/stacks.h"
 
+#include <stdlib.h>
+
 #include "analysis/rank.h"
 #include "base/escape.h"
 #include "base/memory.h"
@@ -20,7 +22,7 @@ size_t frames_of(struct frame *frames, const struct profile *profile, const stru
 	size_t count = 0;
 
 	if (dimensions[view->by].of_labels)
-		frames[count++] = (struct frame){ .name = label_of(view->by, profile, spot) };
+		frames[count++] = (struct frame){ label_of(view->by, profile, spot), NULL, "" };
 	if (profile->chains.count == 0 || !shows_calls(profile)) {
 		frames[count++] = (struct frame){ subsystem, NULL, subsystem };
 		frames[count++] = (struct frame){ module_label(function), NULL, subsystem };
@@ -33,31 +35,31 @@ size_t frames_of(struct frame *frames, const struct profile *profile, const stru
 	return count;
 }
 
-bool *choose_functions(const struct profile *profile, const struct view *view)
+bool *choose_spots(const struct profile *profile, const struct view *view)
 {
 	struct view by_function = view_by(view, BY_FUNCTION);
 	bool *chosen = allocate(profile->function_count, sizeof *chosen);
+	bool *spots = allocate(profile->spot_count, sizeof *spots);
 	struct ranking ranking;
 
 	rank(&ranking, profile, &by_function);
 	for (size_t i = 0; i < ranking.count && (view->height == USUAL_HEIGHT || i < view->height);
 	     i++)
 		chosen[ranking.rows[i].function - profile->functions] = true;
+	for (size_t i = 0; i < profile->spot_count; i++)
+		spots[i] = chosen[profile->spots[i].function] &&
+			   view_shows(view, profile, &profile->spots[i]);
 	ranking_deinit(&ranking);
-	return chosen;
-}
-
-static void add_name(struct text *out, const char *name)
-{
-	text_escape(out, name, "\\; ");
+	free(chosen);
+	return spots;
 }
 
 void add_frame(struct text *out, const struct frame *frame)
 {
-	add_name(out, frame->name);
+	text_escape(out, frame->name, "\\; ");
 	if (frame->module) {
 		text_add(out, " [");
-		add_name(out, frame->module);
+		text_escape(out, frame->module, "\\; ");
 		text_add_char(out, ']');
 	}
 }

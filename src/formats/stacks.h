@@ -8,7 +8,7 @@
 struct frame {
 	const char *name;
 	const char *module;    /* NULL unless it is shown beside the name */
-	const char *subsystem; /* NULL if it has none */
+	const char *subsystem; /* "" if it has none */
 };
 
 #define MOST_FRAMES (MAX_CHAIN_DEPTH + 2)
@@ -20,8 +20,8 @@ struct frame {
  */
 size_t frames_of(struct frame *frames, const struct profile *profile, const struct view *view,
 		 const struct spot *spot);
-/* For each function, whether it is among those that -n leaves. The caller frees it. */
-bool *choose_functions(const struct profile *profile, const struct view *view);
+/* For each spot, whether the view shows it in a function that -n leaves. The caller frees it. */
+bool *choose_spots(const struct profile *profile, const struct view *view);
 /* Escaped so that it is one frame of a folded stack. */
 void add_frame(struct text *out, const struct frame *frame);
 

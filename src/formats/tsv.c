@@ -1,7 +1,7 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
-#include "formats/writers.h"
+#include "formats/formats.h"
 
 void write_tsv(struct text *out, const struct document *document)
 {

@@ -27,6 +27,10 @@ export function loadSamples(text) {
 			kind.callers.push(data.functions[data.stacks[link - 1][0]]);
 		return kind;
 	});
+	const isOffered = (by) =>
+		by === data.by || data.kinds.some((kind) => kind.labels[by] !== "[unknown]");
+
+	data.groupings = ["function", "module", "subsystem", ...data.labelled.filter(isOffered)];
 	return data;
 }
 

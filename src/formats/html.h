@@ -1,9 +1,8 @@
-/* The sections of the page, each of which has a file of its own. */
-#ifndef KTICKS_FORMATS_HTML_SECTIONS_H
-#define KTICKS_FORMATS_HTML_SECTIONS_H
+/* The parts of the HTML page. */
+#ifndef KTICKS_FORMATS_HTML_H
+#define KTICKS_FORMATS_HTML_H
 
-#include "document/document.h"
-#include "formats/html_parts.h"
+#include "formats/formats.h"
 #include "history/periods.h"
 
 /* The width of the timeline, in the units of its viewBox. */
@@ -16,6 +15,19 @@ struct exhibit {
 	struct periods periods; /* none without a timeline */
 };
 
+/* The build makes these from src/web, in the form that src/web/embed describes. */
+extern const unsigned char html_style[], html_script[];
+
+/*
+ * Adds markup in which each %s stands for a name as it came, and each %p for text that is already
+ * printable. Both are escaped. No other % means anything.
+ */
+void add_html(struct text *out, const char *markup, ...);
+
+/* As #rrggbb. It depends on the name alone, so it is the same on every page. */
+struct short_text colour_of(const char *subsystem);
+void add_legend_entry(struct text *out, const char *colour, const char *name);
+
 /* `number` keeps the ids of tables with one name apart. */
 void add_html_table(struct text *out, const struct table *table, size_t number);
 void add_flame_graph(struct text *out, const struct document *document);
@@ -27,19 +39,15 @@ void add_span_attribute(struct text *out, const struct periods *periods,
 void add_sample_data(struct text *out, const struct document *document,
 		     const struct exhibit *exhibit);
 
-static inline uint64_t axis_units(const struct periods *periods, uint64_t place_ms)
-{
-	return scale(place_ms, AXIS_UNITS, periods->length_ms);
-}
-
 static inline uint64_t left_of(const struct periods *periods, const struct period *period)
 {
-	return axis_units(periods, period->place_ms);
+	return scale(period->place_ms, AXIS_UNITS, periods->length_ms);
 }
 
 static inline uint64_t right_of(const struct periods *periods, const struct period *period)
 {
-	return axis_units(periods, period->place_ms + period->end_ms - period->start_ms);
+	return scale(period->place_ms + period->end_ms - period->start_ms, AXIS_UNITS,
+		     periods->length_ms);
 }
 
 #endif
