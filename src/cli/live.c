@@ -31,11 +31,11 @@
 
 static uint64_t rate_for(const struct run *run, bool is_series)
 {
-	uint64_t interval_ms = is_series ? interval_of(run) : 0;
+	uint64_t interval_ms = is_series ? length_ms(run, OPTION_INTERVAL) : 0;
 
 	if (has_option(run, OPTION(RATE)))
 		return run->options.number[OPTION_RATE];
-	if (run->command->gives_up_ticks && interval_ms >= LONG_INTERVAL_WITH_CHAINS_MS)
+	if (has_trait(run, GIVES_UP_TICKS) && interval_ms >= LONG_INTERVAL_WITH_CHAINS_MS)
 		return LONG_INTERVAL_WITH_CHAINS_RATE_HZ;
 	return interval_ms >= LONG_INTERVAL_MS ? LONG_INTERVAL_RATE_HZ : DEFAULT_RATE_HZ;
 }
@@ -50,11 +50,11 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 			    .rate_hz = rate_for(run, is_series),
 			    .cpus = run->options.view.filters[BY_CPU],
 			    .callers = has_option(run, OPTION(CALLERS)),
-			    .cheap_callers = likes_chains(run),
+			    .cheap_callers = run->likes_chains,
 			    .contexts = view_needs_context(&run->options.view) },
 		.is_series = is_series,
 		.asked_ms = steady_ms(),
-		.scope = has_option(run, OPTION(NET_PROFILE)) ? SCOPE_CLEARING : scope_of(run),
+		.scope = has_option(run, OPTION(NET_PROFILE)) ? SCOPE_CLEARING : run->scope,
 	};
 }
 
@@ -172,7 +172,7 @@ static bool read_meter(struct run *run, struct meter *meter)
 	/* Without --callers, drop chains that served only to tell the contexts. Getting none is
 	 * then no fault to report. */
 	if (profile->facts.wants_chains && !has_option(run, OPTION(CALLERS)) &&
-	    !(likes_chains(run) && profile->chains.count > 0))
+	    !(run->likes_chains && profile->chains.count > 0))
 		profile_forget_chains(profile);
 	return true;
 }
@@ -252,7 +252,7 @@ static bool measure_since_boot(struct run *run, enum detail detail, struct profi
 
 	search.names_can_wait = true;
 	ok = histogram_read_root(&now.samples, run->root, &run->error) &&
-	     reading_describe_live(&now, run->root, scope_of(run), &run->error) &&
+	     reading_describe_live(&now, run->root, run->scope, &run->error) &&
 	     profile_resolve(profile, symbols, &search, &now, NULL, &run->error);
 
 	if (ok)
@@ -323,7 +323,7 @@ bool measure_series(struct run *run, enum detail detail, struct series *series)
 {
 	uint64_t left =
 		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
-	struct session session = { run, .window_ms = interval_of(run) };
+	struct session session = { run, .window_ms = length_ms(run, OPTION_INTERVAL) };
 	struct meter *meter = &session.meter;
 	struct profile window = { .forgets_offsets = detail < DETAIL_OFFSETS };
 	enum verdict verdict = open_meter(&session, &window, true) ? GO_ON : GIVE_UP;

@@ -23,12 +23,6 @@ struct series {
 	uint64_t interval_ms; /* measure_series() sets it, and `attend` may change it */
 };
 
-static inline uint64_t interval_of(const struct run *run)
-{
-	return has_option(run, OPTION(INTERVAL)) ? run->options.number[OPTION_INTERVAL]
-						 : run->command->usual_ms;
-}
-
 /* Until --count, a signal, or the verdict. Ctrl-C still yields the interval in hand. */
 bool measure_series(struct run *run, enum detail detail, struct series *series);
 

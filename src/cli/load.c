@@ -46,7 +46,7 @@ static bool open_capture(struct run *run, const char *path, struct opened *opene
 
 	opened->start_path = path_under(path, "start");
 	return kmod_read_copy(&opened->reading.samples, &options, &run->error) &&
-	       reading_describe_folder(&opened->reading, path, scope_of(run), &run->error);
+	       reading_describe_folder(&opened->reading, path, run->scope, &run->error);
 }
 
 static bool open_folder(struct run *run, const char *path, struct opened *opened)
@@ -61,13 +61,13 @@ static bool open_folder(struct run *run, const char *path, struct opened *opened
 			    "%s: holds neither proc/profile nor a kticks log; name the folder that "
 			    "has proc in it, or a file",
 			    path);
-	if (!has_buffer && !run->command->counters_suffice)
+	if (!has_buffer && !has_trait(run, COUNTERS_SUFFICE))
 		return fail(&run->error,
 			    "%s: has no proc/profile, so it is of use only to triage, save and "
 			    "compare; boot that machine with profile=2",
 			    path);
 	return (!has_buffer || histogram_read_root(&opened->reading.samples, path, &run->error)) &&
-	       reading_describe_folder(&opened->reading, path, scope_of(run), &run->error);
+	       reading_describe_folder(&opened->reading, path, run->scope, &run->error);
 }
 
 static bool open_input(struct run *run, const char *path, struct opened *opened)
@@ -184,8 +184,8 @@ static bool open_start(struct run *run, const struct what *what, struct opened *
 			    "%s: is a window by itself, so name it alone, or use 'kticks compare'",
 			    newer->start_path ? what->path : what->older);
 	older->reading.samples.source = newer->reading.samples.source;
-	return !newer->start_path || reading_describe_folder(&older->reading, newer->start_path,
-							     scope_of(run), &run->error);
+	return !newer->start_path ||
+	       reading_describe_folder(&older->reading, newer->start_path, run->scope, &run->error);
 }
 
 static bool load_inputs(struct run *run, const struct what *what, enum detail detail,
@@ -202,7 +202,7 @@ static bool load_inputs(struct run *run, const struct what *what, enum detail de
 	     resolve(run, detail, &newer, what->older || newer.start_path ? &older : NULL, loaded);
 
 	loaded->has_own_names = newer.has_own_names;
-	if (run->command->keeps_snapshots_whole && newer.is_snapshot &&
+	if (has_trait(run, KEEPS_SNAPSHOTS) && newer.is_snapshot &&
 	    !source_can(loaded->profile.facts.source, IS_LISTING) && !what->older &&
 	    is_same_file(what->path, run->output))
 		input_watch_for(NULL);
@@ -217,7 +217,7 @@ static bool check_stored(struct run *run, const char *path, struct profile *prof
 	const struct facts *facts = &profile->facts;
 
 	/* Only findings can use them. */
-	if (facts->has_only_charges && run->command->scope != SCOPE_TRIAGE && !run->shows_findings)
+	if (facts->has_only_charges && run->scope != SCOPE_TRIAGE)
 		profile_forget_chains(profile);
 	if (run->options.source && run->options.source != facts->source)
 		return misuse(run, "%s brings its own source, which is not the %s", path,

@@ -47,7 +47,7 @@ static bool histogram_is_blind(const char *root)
 
 bool settles_for_counters(const struct run *run)
 {
-	return run->command->counters_suffice && !run->options.source &&
+	return has_trait(run, COUNTERS_SUFFICE) && !run->options.source &&
 	       check_proc_is_mounted(run->root, IGNORED) &&
 	       !choose_source(run->root, 0, 0, IGNORED);
 }
@@ -68,7 +68,7 @@ const char *advice_for_ticks(const char *root)
 bool pick_source(struct run *run, bool for_window, const struct source **source)
 {
 	unsigned needed = abilities_asked_for(run);
-	unsigned wished = run->command->wishes | view_needs(&run->options.view);
+	unsigned wished = view_needs(&run->options.view);
 
 	run->is_live = true;
 	*source = run->options.source;
@@ -79,8 +79,9 @@ bool pick_source(struct run *run, bool for_window, const struct source **source)
 		return false;
 	if (*source)
 		return (*source)->probe(run->root, &run->error);
-	if (for_window && (histogram_is_blind(run->root) ||
-			   choose_source(run->root, NEEDS_MODULE, 0, &run->error)))
+	if (has_trait(run, PREFERS_EXACT) ||
+	    (for_window && (histogram_is_blind(run->root) ||
+			    choose_source(run->root, NEEDS_MODULE, 0, &run->error))))
 		wished |= IS_EXACT;
 	*source = choose_source(run->root, needed, wished, &run->error);
 	return *source != NULL;

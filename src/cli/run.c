@@ -127,9 +127,9 @@ bool print_string(struct run *run, const char *string)
 	return print_text(run, &text);
 }
 
-int show_version(struct run *run)
+bool show_version(struct run *run)
 {
-	return finish(run, print_string(run, "kticks " PACKAGE_VERSION "\n"));
+	return print_string(run, "kticks " PACKAGE_VERSION "\n");
 }
 
 static bool has_content(const char *path)

@@ -11,20 +11,22 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_LIMIT };
 
 struct run;
 
+enum trait {
+	SHOWS_PROFILE = 1 << 0,    /* and so has every format */
+	SERVES_TRIAGE = 1 << 1,    /* so it takes all the counters, and any cheap call chains */
+	PREFERS_EXACT = 1 << 2,    /* a source that sees into modules, to a cheaper one */
+	COUNTERS_SUFFICE = 1 << 3, /* it goes on where there are no ticks */
+	GIVES_UP_TICKS = 1 << 4,   /* and even where there are, but their symbols are refused */
+	KEEPS_SNAPSHOTS = 1 << 5,  /* whole, so its result may replace one that went into it */
+};
+
 struct command {
 	const char *name, *operands;
-	int (*perform)(struct run *run);
+	bool (*perform)(struct run *run);
 	uint64_t options; /* those that it takes */
+	unsigned traits;
 	uint32_t fewest_words, most_words;
 	uint32_t usual_ms; /* its window or interval, unless -d or -i gives another; may be 0 */
-	enum counter_scope scope;
-	uint16_t wishes;            /* abilities for which it prefers one source to a cheaper one */
-	bool likes_chains;          /* it takes them unasked, where they are cheap */
-	bool counters_suffice;      /* it goes on where there are no ticks */
-	bool gives_up_ticks;        /* and even where there are, but their symbols are refused */
-	bool takes_what;            /* and so a COMMAND to run */
-	bool keeps_snapshots_whole; /* so its result may replace a snapshot that went into it */
-	bool shows_profile;         /* and so has every format */
 };
 
 struct run {
@@ -34,11 +36,11 @@ struct run {
 	size_t word_count;
 	const char *root; /* "" for / */
 	const struct format *format;
-	const char *output;  /* "-" for standard output */
-	bool is_live;        /* it measures the running kernel */
-	bool shows_findings; /* though its command is not triage */
-	bool is_explored;    /* with keys, which may ask for any function's callers */
-	bool is_misused;     /* the error is one of usage */
+	const char *output; /* "-" for standard output */
+	enum counter_scope scope;
+	bool likes_chains; /* it takes them unasked, where they are cheap */
+	bool is_live;      /* it measures the running kernel */
+	bool is_misused;   /* the error is one of usage */
 	bool child_failed_to_start;
 	int status; /* to exit with, if nothing of ours fails */
 	bool has_printed;
@@ -50,25 +52,32 @@ struct run {
 	struct classifier classifier;
 };
 
-/* Whoever gives a map wants to hear what is wrong with it. */
-static inline bool can_do_without_names(const struct run *run)
-{
-	return run->command->gives_up_ticks && !(run->options.given & OPTION(MAP));
-}
-
-static inline enum counter_scope scope_of(const struct run *run)
-{
-	return run->shows_findings ? SCOPE_TRIAGE : run->command->scope;
-}
-
-static inline bool likes_chains(const struct run *run)
-{
-	return run->command->likes_chains || run->is_explored;
-}
-
 static inline bool has_option(const struct run *run, uint64_t options)
 {
 	return (run->options.given & options) != 0;
+}
+
+static inline bool has_trait(const struct run *run, enum trait trait)
+{
+	return (run->command->traits & trait) != 0;
+}
+
+/* And so a COMMAND to run. */
+static inline bool takes_what(const struct command *command)
+{
+	return (command->options & OPTION(DURATION)) != 0;
+}
+
+/* Whoever gives a map wants to hear what is wrong with it. */
+static inline bool can_do_without_names(const struct run *run)
+{
+	return has_trait(run, GIVES_UP_TICKS) && !has_option(run, OPTION(MAP));
+}
+
+/* Of OPTION_DURATION or OPTION_INTERVAL. */
+static inline uint64_t length_ms(const struct run *run, enum option_id option)
+{
+	return run->options.number[option] ? run->options.number[option] : run->command->usual_ms;
 }
 
 /* For `return misuse(...)` in a function that returns bool. */
@@ -93,7 +102,7 @@ void terminal_size(size_t *columns, size_t *rows);
 /* Whether results go to a terminal that can do more than print lines. */
 bool has_smart_terminal(const struct run *run);
 
-int show_version(struct run *run);
+bool show_version(struct run *run);
 /* Reports that memory has run out, and exits. */
 void die_of_memory(void);
 /* Call it before any file is opened. */

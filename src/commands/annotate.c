@@ -196,7 +196,7 @@ static bool check_operands(struct run *run)
 	return ok;
 }
 
-int command_annotate(struct run *run)
+bool command_annotate(struct run *run)
 {
 	struct what what;
 	/* Drop unneeded labels, or a long log's sum would have to give up offsets to fit. */
@@ -214,5 +214,5 @@ int command_annotate(struct run *run)
 				  "one of its inputs");
 	ok = ok && show(run, &loaded);
 	loaded_deinit(&loaded);
-	return finish(run, ok);
+	return ok;
 }

@@ -174,7 +174,7 @@ static char *next_step(const struct run *run, const struct source *source)
 	return format_string("kticks -d 5, which will use the %s", source->name);
 }
 
-int command_check(struct run *run)
+bool command_check(struct run *run)
 {
 	struct checkup checkup = { .run = run, .screen.style.width = 80 };
 	bool ok = check_proc_is_mounted(run->root, &run->error) &&
@@ -199,5 +199,5 @@ int command_check(struct run *run)
 		ok = print_text(run, &summary.text);
 	}
 	reading_deinit(&checkup.now);
-	return finish(run, ok);
+	return ok;
 }

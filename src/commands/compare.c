@@ -7,12 +7,6 @@
 #include "pages/pages.h"
 #include "profile/sum.h"
 
-void explain_share(struct text *help)
-{
-	text_add(help,
-		 "\nMetric: share, the largest rise of busy ticks beyond noise, in points.\n");
-}
-
 static bool check_limits(struct run *run)
 {
 	for (size_t i = 0; i < run->options.limit_count; i++)
@@ -85,7 +79,7 @@ static bool check_operands(struct run *run)
 	       misuse(run, "compare needs A B, or one log with --since or --until");
 }
 
-int command_compare(struct run *run)
+bool command_compare(struct run *run)
 {
 	struct loaded sides[2] = { 0 };
 	struct comparison comparison = { 0 };
@@ -119,5 +113,5 @@ int command_compare(struct run *run)
 	comparison_deinit(&comparison);
 	loaded_deinit(&sides[0]);
 	loaded_deinit(&sides[1]);
-	return finish(run, ok);
+	return ok;
 }

@@ -61,25 +61,25 @@ static bool check_can_enable(struct run *run)
 		    histogram_advice(run->root));
 }
 
-int command_enable(struct run *run)
+bool command_enable(struct run *run)
 {
 	uint64_t shift = DEFAULT_SHIFT;
 
 	if (run->word_count > 0 && (!parse_decimal(run->words[0], &shift) || shift > LARGEST_SHIFT))
-		return finish(run, misuse(run, "SHIFT is a number from 0 to %d, not '%s'",
-					  LARGEST_SHIFT, run->words[0]));
+		return misuse(run, "SHIFT is a number from 0 to %d, not '%s'", LARGEST_SHIFT,
+			      run->words[0]);
 	if (!check_can_enable(run) || !announce(run, (unsigned)shift) ||
 	    !control_enable(run->root, (unsigned)shift, &run->error))
-		return finish(run, false);
+		return false;
 	if (!has_histogram(run->root))
-		return finish(run, fail(&run->error,
-					"the kernel took the request, but %s/proc/profile did not "
-					"appear; check that /proc is mounted",
-					run->root));
-	return finish(run, print_string(run, "Profiling is on. Next: kticks -d 5\n"));
+		return fail(&run->error,
+			    "the kernel took the request, but %s/proc/profile did not "
+			    "appear; check that /proc is mounted",
+			    run->root);
+	return print_string(run, "Profiling is on. Next: kticks -d 5\n");
 }
 
-int command_reset(struct run *run)
+bool command_reset(struct run *run)
 {
 	char *path = path_under(run->root, HISTOGRAM_PATH);
 	bool ok;
@@ -96,5 +96,5 @@ int command_reset(struct run *run)
 		     fail(&run->error, "there is no %s to reset; %s", path,
 			  histogram_advice(run->root));
 	free(path);
-	return finish(run, ok);
+	return ok;
 }

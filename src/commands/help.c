@@ -1,42 +1,36 @@
 /* --help, made from the tables of commands and options. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/parse.h"
-#include "base/ratio.h"
 #include "commands/commands.h"
 #include "formats/formats.h"
 #include "triage/metrics.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define HELP_COLUMN 26
 
+/* These are apart from the table of commands, so that the small build can leave them out. */
 static const struct topic {
-	const char *command, *summary, *example;
-	void (*add_more)(struct text *help); /* what follows the options; may be NULL */
+	const char *command, *summary;
+	const char *example; /* what follows the command */
 } topics[] = {
-	{ "report", "a ranked table; the default", "kticks report -d 10 --by process", NULL },
-	{ "delta", "the same as report OLD NEW", "kticks delta before.snap after.snap", NULL },
-	{ "save", "one self-contained snapshot", "kticks save -o now.snap", NULL },
+	{ "report", "a ranked table; the default", " -d 10 --by process" },
+	{ "delta", "the same as report OLD NEW", " before.snap after.snap" },
+	{ "save", "one self-contained snapshot", " -o now.snap" },
 	{ "log", "a snapshot per interval (60 s), unattended",
-	  "kticks log /var/log/kticks -i 60 --max-size 4M", NULL },
-	{ "triage", "why is this router slow? (5 s)",
-	  "kticks triage -i 10 --fail-above irq:eth0=50000", explain_metrics },
-	{ "watch", "a live table, like top (2 s); ? lists its keys",
-	  "kticks watch -i 1 --source sampler", NULL },
+	  " /var/log/kticks -i 60 --max-size 4M" },
+	{ "triage", "why is this router slow? (5 s)", " -i 10 --fail-above irq:eth0=50000" },
+	{ "watch", "a live table, like top (2 s); ? lists its keys", " -i 1 --source sampler" },
 	{ "compare", "two profiles, or a span of a log against the rest",
-	  "kticks compare old.snap new.snap --fail-above share=2", explain_share },
-	{ "merge", "add up profiles from many machines",
-	  "kticks merge -o fleet.snap routers/*.snap", NULL },
-	{ "modules", "modules, their address ranges and their ticks",
-	  "kticks modules -d 5 --source sampler", NULL },
-	{ "annotate", "ticks by offset inside a function",
-	  "kticks annotate ip_forward -d 10 -m vmlinux", NULL },
-	{ "check", "what this machine offers, and what to do next", "kticks check", NULL },
-	{ "enable", "switch /proc/profile on until the next reboot", "kticks enable 2", NULL },
-	{ "reset", "zero /proc/profile, for everyone who reads it", "kticks reset", NULL },
-	{ "readprofile", "the flags and layout of readprofile(8)",
-	  "kticks readprofile -v -m /boot/System.map", NULL },
-	{ "help", "a command's options, with an example", "kticks help triage", NULL },
+	  " old.snap new.snap --fail-above share=2" },
+	{ "merge", "add up profiles from many machines", " -o fleet.snap routers/*.snap" },
+	{ "modules", "modules, their address ranges and their ticks", " -d 5 --source sampler" },
+	{ "annotate", "ticks by offset inside a function", " ip_forward -d 10 -m vmlinux" },
+	{ "check", "what this machine offers, and what to do next", "" },
+	{ "enable", "switch /proc/profile on until the next reboot", " 2" },
+	{ "reset", "zero /proc/profile, for everyone who reads it", "" },
+	{ "readprofile", "the flags and layout of readprofile(8)", " -v -m /boot/System.map" },
+	{ "help", "a command's options, with an example", " triage" },
 };
 
 static const char *const meanings[OPTIONS_IN_ALL] = {
@@ -80,21 +74,40 @@ static const char other_whats[] =
 	"                          a listing from perf, or a folder that mirrors /\n"
 	"  OLD NEW                 NEW minus OLD\n";
 
-static const struct topic *topic_of(const struct command *command)
-{
-	const struct topic *topic = topics;
+const char readprofile_help[] =
+	"Usage: readprofile [OPTION...]\n"
+	"Prints /proc/profile by function, in address order. This is kticks.\n\n"
+	"Options:\n"
+	"  -m, --mapfile FILE      the kernel's map; else the first that fits\n"
+	"  -p, --profile FILE      a copy of the buffer; else /proc/profile\n"
+	"  -M, --multiplier N      set the sampling multiplier, and zero the live buffer\n"
+	"  -i, --info              only the size of a bucket\n"
+	"  -v, --verbose           addresses too\n"
+	"  -a, --all               functions without ticks too\n"
+	"  -b, --histbin           each bucket that has ticks\n"
+	"  -s, --counters          every bucket of each function\n"
+	"  -r, --reset             zero the live buffer\n"
+	"  -n, --no-auto           no effect: the byte order is never guessed\n"
+	"      --force             use a map that does not fit\n"
+	"      --root DIR          look for /proc and /boot under DIR\n"
+	"  -h, --help              show this help\n"
+	"  -V, --version           show the version\n\n"
+	"Example:\n  readprofile -m /boot/System.map | sort -nr | head\n\n"
+	"The manual is kticks(8).\n";
 
-	while (!equal(topic->command, command->name))
-		topic++;
-	return topic;
+static struct topic topic_of(const struct command *command)
+{
+	for (size_t i = 0; i < COUNT_OF(topics); i++)
+		if (equal(topics[i].command, command->name))
+			return topics[i];
+	return (struct topic){ command->name, "", "" };
 }
 
 static void add_whats(struct text *help, const struct command *command)
 {
 	text_add(help, "\nWHAT is one of:\n  (nothing)               the running kernel, ");
 	if (command->usual_ms)
-		text_printf(help, "for %s seconds\n",
-			    fixed_point(command->usual_ms / 1000, 0).text);
+		text_printf(help, "for %" PRIu32 " seconds\n", command->usual_ms / 1000);
 	else
 		text_add(help, "since boot or reset; without\n"
 			       "                          /proc/profile, for 3 seconds\n");
@@ -120,7 +133,7 @@ static void add_option(struct text *help, const struct command *command, size_t 
 	text_printf(&term, "%3s --%s%s", spec.letter ? letter : "", spec.name,
 		    spec.value ? " " : "");
 	if (option == OPTION_FORMAT)
-		list_formats(&term, command->shows_profile, "|");
+		list_formats(&term, command->traits & SHOWS_PROFILE, "|");
 	else
 		add_option_value(&term, option);
 	add_help_entry(help, text_release(&term), meanings[option]);
@@ -132,32 +145,35 @@ static void add_options(struct text *help, const struct command *command, uint64
 	for (size_t option = 0; option < OPTIONS_IN_ALL; option++)
 		if (options >> option & 1 && option_spec(option).name)
 			add_option(help, command, option);
-	if (topic_of(command)->add_more)
-		topic_of(command)->add_more(help);
+	if (equal(command->name, "triage"))
+		explain_metrics(help);
+	if (equal(command->name, "compare"))
+		text_add(help, "\nMetric: share, the largest rise of busy ticks beyond noise, in "
+			       "points.\n");
 }
 
-int show_help(struct run *run, const struct command *all, const struct command *command)
+bool show_help(struct run *run, const struct command *all, const struct command *command)
 {
 	struct text help = { 0 };
 	uint64_t options = OPTION(HELP);
 
 	if (command) {
 		text_printf(&help, "Usage: kticks %s [OPTION...] %s\n%s: %s.\n", command->name,
-			    command->operands, command->name, topic_of(command)->summary);
+			    command->operands, command->name, topic_of(command).summary);
 	} else {
 		text_add(&help, "Usage: kticks [COMMAND] [OPTION...] [WHAT]\n"
 				"Shows where the Linux kernel spends its time.\n\nCommands:\n");
 		for (command = all; command->name; command++)
 			add_help_entry(&help,
 				       format_string("%s %s", command->name, command->operands),
-				       topic_of(command)->summary);
+				       topic_of(command).summary);
 		command = all;
 		options |= OPTION(VERSION);
 	}
-	if (command->takes_what)
+	if (takes_what(command))
 		add_whats(&help, command);
 	add_options(&help, command, options | command->options);
-	text_printf(&help, "\nExample:\n  %s\n\nThe manual is kticks(8).\n",
-		    topic_of(command)->example);
-	return finish(run, print_text(run, &help));
+	text_printf(&help, "\nExample:\n  kticks %s%s\n\nThe manual is kticks(8).\n", command->name,
+		    topic_of(command).example);
+	return print_text(run, &help);
 }

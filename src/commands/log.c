@@ -44,7 +44,7 @@ static void tell_reach(const struct log_limits *limits, uint64_t interval_ms)
 		say("%s will hold about %s", limits->folder, rough_duration(reach.in_all_ms).text);
 }
 
-int command_log(struct run *run)
+bool command_log(struct run *run)
 {
 	const uint64_t *numbers = run->options.number;
 	struct judge judge = { .classifier = &run->classifier };
@@ -58,14 +58,14 @@ int command_log(struct run *run)
 	bool ok;
 
 	if (numbers[OPTION_KEEP] && numbers[OPTION_MAX_SIZE])
-		return finish(run, misuse(run, "give --keep or --max-size, not both"));
+		return misuse(run, "give --keep or --max-size, not both");
 	ok = logger_open(&logging.logger, &run->error);
 	if (IS_FULL_BUILD && ok)
-		tell_reach(&logging.logger.limits, interval_of(run));
+		tell_reach(&logging.logger.limits, length_ms(run, OPTION_INTERVAL));
 	if (ok && !numbers[OPTION_KEEP] && !numbers[OPTION_MAX_SIZE])
 		say("%s will stop growing while its disk has %" PRIu64 " KiB free", run->words[0],
 		    logger_reserve(&logging.logger) >> 10);
 	ok = ok && measure_series(run, DETAIL_OFFSETS, &series);
 	logger_close(&logging.logger);
-	return finish(run, ok);
+	return ok;
 }

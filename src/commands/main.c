@@ -64,7 +64,7 @@ static bool check_usage(struct run *run)
 		if ((run->options.given & ~command->options) >> option & 1)
 			return misuse(run, "%s does not take --%s", command->name,
 				      option_spec(option).name);
-	if (run->options.child && !command->takes_what)
+	if (run->options.child && !takes_what(command))
 		return misuse(run, "%s does not run a COMMAND, which is what -- starts",
 			      command->name);
 	if (run->options.child && !run->options.child[0])
@@ -80,22 +80,13 @@ static bool check_usage(struct run *run)
 	return true;
 }
 
-/* A table in the place of a snapshot would lose the measurement. */
-static bool check_table_file(struct run *run)
-{
-	if (ends_with(run->output, ".snap"))
-		return misuse(run, "%s writes a table, not a snapshot; use 'kticks save -o %s'",
-			      run->command->name, run->output);
-	return true;
-}
-
 static bool refuse_format(struct run *run)
 {
 	struct text others = { 0 };
 
 	list_formats(&others, false, ", ");
 	(void)misuse(run, "%s has no %s format; use one of %s",
-		     run->command->shows_profile ? "--timeline" : run->command->name,
+		     has_trait(run, SHOWS_PROFILE) ? "--timeline" : run->command->name,
 		     run->format->name, others.bytes);
 	text_deinit(&others);
 	return false;
@@ -104,7 +95,7 @@ static bool refuse_format(struct run *run)
 static bool check_format(struct run *run)
 {
 	if (run->format->needs_profile &&
-	    (!run->command->shows_profile || has_option(run, OPTION(TIMELINE))))
+	    (!has_trait(run, SHOWS_PROFILE) || has_option(run, OPTION(TIMELINE))))
 		return refuse_format(run);
 	if (run->command->options & OPTION(FORMAT) && !has_option(run, OPTION(FORMAT)) &&
 	    matches_any("*.svg *.csv *.png *.pdf *.htm *.pprof", run->output))
@@ -132,9 +123,14 @@ static bool choose_output(struct run *run)
 		return lacks(run, run->format->name);
 	if (IS_FULL_BUILD && !check_format(run))
 		return false;
-	run->shows_findings = run->format->needs_counters;
+	run->likes_chains = has_trait(run, SERVES_TRIAGE);
+	run->scope = run->likes_chains || run->format->needs_counters ? SCOPE_TRIAGE : SCOPE_BASIC;
 	input_watch_for(equal(run->output, "-") ? NULL : run->output);
-	return (!has_formats || check_table_file(run)) && outfile_check(run->output, &run->error);
+	/* A table in the place of a snapshot would lose the measurement. */
+	if (has_formats && ends_with(run->output, ".snap"))
+		return misuse(run, "%s writes a table, not a snapshot; use 'kticks save -o %s'",
+			      run->command->name, run->output);
+	return outfile_check(run->output, &run->error);
 }
 
 static bool load_rules(struct run *run)
@@ -145,7 +141,7 @@ static bool load_rules(struct run *run)
 	return true;
 }
 
-static int start(struct run *run, char **arguments)
+static bool start(struct run *run, char **arguments)
 {
 	struct options *options = &run->options;
 
@@ -154,19 +150,18 @@ static int start(struct run *run, char **arguments)
 	} else if (arguments[0] && !options_parse(options, arguments + 1, &run->error)) {
 		run->is_misused = true;
 		run->command = options->word_count ? find_command(options->words[0]) : NULL;
-		return finish(run, false);
+		return false;
 	}
 	if (!(IS_FULL_BUILD || check_small_build(run)) || !choose_command(run))
-		return finish(run, false);
+		return false;
 	if (has_option(run, OPTION(HELP)))
 		return show_help(run, commands, run->command);
 	if (has_option(run, OPTION(VERSION)))
 		return show_version(run);
 	run->command = run->command ? run->command : commands;
 	run->root = has_option(run, OPTION(ROOT)) ? options->text[OPTION_ROOT] : "";
-	if (!check_usage(run) || !choose_output(run) || !load_rules(run))
-		return finish(run, false);
-	return run->command->perform(run);
+	return check_usage(run) && choose_output(run) && load_rules(run) &&
+	       run->command->perform(run);
 }
 
 int main(int count, char **arguments)
@@ -181,7 +176,7 @@ int main(int count, char **arguments)
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 	signal(SIGCHLD, SIG_DFL);
-	status = start(&run, arguments);
+	status = finish(&run, start(&run, arguments));
 	options_deinit(&run.options);
 	classifier_deinit(&run.classifier);
 	late_names_deinit(&run.late_names);

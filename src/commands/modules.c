@@ -41,7 +41,7 @@ static bool has_no_ticks(struct run *run)
 	return has_option(run, OPTION(MAP)) || !choose_source(run->root, 0, 0, &run->error);
 }
 
-int command_modules(struct run *run)
+bool command_modules(struct run *run)
 {
 	struct loaded loaded = { 0 };
 	struct document document;
@@ -54,5 +54,5 @@ int command_modules(struct run *run)
 		ok = emit(run, &document);
 	}
 	loaded_deinit(&loaded);
-	return finish(run, ok);
+	return ok;
 }

@@ -196,7 +196,7 @@ static bool print(struct run *run, const struct request *request, struct reading
 	return ok;
 }
 
-int command_readprofile(struct run *run)
+bool command_readprofile(struct run *run)
 {
 	struct request request = { 0 };
 	struct reading reading = { 0 };
@@ -204,11 +204,11 @@ int command_readprofile(struct run *run)
 	bool ok;
 
 	if (!parse_request(&request, run->options.readprofile + 1, &run->error))
-		return finish(run, false);
+		return false;
 	if (request.given[FLAG_VERSION])
 		return show_version(run);
 	if (request.given[FLAG_HELP])
-		return finish(run, print_string(run, readprofile_help));
+		return print_string(run, readprofile_help);
 	if (request.stray_word)
 		say("note: '%s' is ignored; a buffer goes after -p, and a map after -m",
 		    request.stray_word);
@@ -225,5 +225,5 @@ int command_readprofile(struct run *run)
 		ok = read_buffer(run, &request, path, &reading) && print(run, &request, &reading);
 	reading_deinit(&reading);
 	free(path);
-	return finish(run, ok);
+	return ok;
 }

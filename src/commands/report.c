@@ -3,7 +3,7 @@
 #include "commands/commands.h"
 #include "pages/pages.h"
 
-int command_report(struct run *run)
+bool command_report(struct run *run)
 {
 	bool shows_timeline = has_option(run, OPTION(TIMELINE)), ok;
 	struct timeline timeline = { 0 };
@@ -30,5 +30,5 @@ int command_report(struct run *run)
 	incidents_deinit(&incidents);
 	timeline_deinit(&timeline);
 	loaded_deinit(&loaded);
-	return finish(run, ok);
+	return ok;
 }

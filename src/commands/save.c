@@ -27,17 +27,17 @@ static bool save(struct run *run, const struct profile *profile)
 	return check_output_is_no_input(run) && snapshot_save(run->output, profile, &run->error);
 }
 
-int command_save(struct run *run)
+bool command_save(struct run *run)
 {
 	struct loaded loaded = { 0 };
 	bool ok = check_output_given(run) && load_operands(run, DETAIL_OFFSETS, &loaded) &&
 		  save(run, &loaded.profile);
 
 	loaded_deinit(&loaded);
-	return finish(run, ok);
+	return ok;
 }
 
-int command_merge(struct run *run)
+bool command_merge(struct run *run)
 {
 	struct sum sum = { .by_name = true };
 	struct profile merged = { 0 };
@@ -59,5 +59,5 @@ int command_merge(struct run *run)
 	ok = ok && sum_finish(&sum, &merged, &run->error) && save(run, &merged);
 	profile_deinit(&merged);
 	sum_deinit(&sum);
-	return finish(run, ok);
+	return ok;
 }

@@ -130,7 +130,7 @@ static bool triage_series(struct run *run)
 				  : measure_series(run, DETAIL_SUBSYSTEMS, &series);
 }
 
-int command_triage(struct run *run)
+bool command_triage(struct run *run)
 {
 	struct timeline timeline = { 0 };
 	struct loaded loaded = { .timeline = &timeline };
@@ -143,5 +143,5 @@ int command_triage(struct run *run)
 		     triage(run, &loaded.profile, timeline.count ? &timeline : NULL, false);
 	timeline_deinit(&timeline);
 	loaded_deinit(&loaded);
-	return finish(run, ok);
+	return ok;
 }

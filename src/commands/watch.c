@@ -136,7 +136,9 @@ static bool explore_series(struct run *run)
 				   .press = press };
 	bool ok;
 
-	run->is_explored = run->shows_findings = true;
+	/* The screen shows alarms, and a key may ask for any function's callers. */
+	run->scope = SCOPE_TRIAGE;
+	run->likes_chains = true;
 	trail_init(&explorer.trail, &run->options.view);
 	explorer.trail.lists_callers = has_option(run, OPTION(CALLERS));
 	ok = display_series(&display);
@@ -144,7 +146,7 @@ static bool explore_series(struct run *run)
 	return ok;
 }
 
-int command_watch(struct run *run)
+bool command_watch(struct run *run)
 {
-	return finish(run, suits_display(run) ? explore_series(run) : print_series(run));
+	return suits_display(run) ? explore_series(run) : print_series(run);
 }

@@ -1,10 +1,10 @@
-/* In the place of commands/help.c and commands/readprofile_help.c: names, without meanings. */
+/* In the place of commands/help.c: names, without meanings. */
 #include "base/parse.h"
 #include "commands/commands.h"
 
 const char readprofile_help[] = "Usage: readprofile [-abinrsv] [-m MAP] [-p BUFFER] [-M N]\n";
 
-int show_help(struct run *run, const struct command *all, const struct command *command)
+bool show_help(struct run *run, const struct command *all, const struct command *command)
 {
 	uint64_t options = (command ? command : all)->options;
 	struct text help = { 0 };
@@ -27,7 +27,7 @@ int show_help(struct run *run, const struct command *all, const struct command *
 		text_add(&help, "\n");
 	}
 	text_add(&help, "This is the small build. The manual is kticks(8).\n");
-	return finish(run, print_text(run, &help));
+	return print_text(run, &help);
 }
 
 bool check_small_build(struct run *run)

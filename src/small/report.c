@@ -130,7 +130,7 @@ const struct format formats[] = {
 	{ 0 },
 };
 
-int command_report(struct run *run)
+bool command_report(struct run *run)
 {
 	struct loaded loaded = { 0 };
 	struct document document = { .format = run->format,
@@ -157,5 +157,5 @@ int command_report(struct run *run)
 	tally_deinit(&document.heading);
 	tally_deinit(&document.notes);
 	loaded_deinit(&loaded);
-	return finish(run, ok);
+	return ok;
 }
