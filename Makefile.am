@@ -74,20 +74,17 @@ libkticks_a_SOURCES = \
 	src/base/tar.h \
 	src/base/text.c src/base/text.h \
 	src/base/warnings.c src/base/warnings.h \
-	src/cli/appending.c src/cli/appending.h \
 	src/cli/display.c src/cli/display.h \
+	src/cli/emit.c \
 	src/cli/keys.c src/cli/keys.h \
 	src/cli/live.c src/cli/live.h \
 	src/cli/load.c src/cli/load.h \
-	src/cli/load_log.h \
 	src/cli/machine.c src/cli/machine.h \
 	src/cli/messages.c src/cli/messages.h \
 	src/cli/options.c src/cli/options.h \
-	src/cli/repaint.c src/cli/repaint.h \
 	src/cli/run.c src/cli/run.h \
 	src/cli/terminal.h \
 	src/cli/waiting.c src/cli/waiting.h \
-	src/cli/what.c src/cli/what.h \
 	src/commands/annotate.c \
 	src/commands/check.c \
 	src/commands/commands.c src/commands/commands.h \
@@ -148,7 +145,7 @@ libkticks_a_SOURCES = \
 	src/pages/triage.c src/pages/triage.h \
 	src/pages/triage_screen.c \
 	src/pages/triage_tables.c \
-	src/pages/watch.c src/pages/watch.h \
+	src/pages/watch.c \
 	src/profile/alarms.c src/profile/alarms.h \
 	src/profile/assemble.c src/profile/assemble.h \
 	src/profile/attribute.c src/profile/attribute.h \

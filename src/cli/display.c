@@ -1,16 +1,16 @@
 #include "cli/display.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/memory.h"
 #include "base/parse.h"
 #include "cli/terminal.h"
 #include "snapshot/snapshot.h"
 
-enum { PAGE_LINES = 10, LONGEST_ANSWER = 200, MOST_KEYS_AT_ONCE = 256, SHORTEST_INTERVAL_MS = 100 };
+enum { PAGE_LINES = 10, LONGEST_ANSWER = 200, MOST_KEYS_AT_ONCE = 256 };
+
+#define SHORTEST_INTERVAL_MS 100
 
 static const char shared_help[] =
 	"up, down, k, j    move; so do PgUp, PgDn, Home and End\n"
@@ -41,7 +41,7 @@ static size_t compose(struct display *display, struct document *document)
 	if (display->shows_help) {
 		screen_line(&document->screen, BOLD, "Keys");
 		text_printf(&document->screen.text, "%s%s", display->help, shared_help);
-	} else if (display->shown) {
+	} else if (display->intervals > 0) {
 		return display->compose(display, document);
 	} else {
 		screen_line(&document->screen, PLAIN, "Measuring the first interval.");
@@ -86,13 +86,12 @@ static void add_last_line(struct screen *frame, const struct display *display, b
 
 static bool redraw(struct display *display)
 {
-	struct document document;
+	struct document document = start_document(display->run);
 	struct screen frame = { 0 };
 	size_t columns, rows;
 	bool ok;
 
 	terminal_size(&columns, &rows);
-	document_init(&document, display->run);
 	document.is_periodic = true;
 	document.screen.style.height = rows - 1;
 	frame.style = document.screen.style;
@@ -125,7 +124,7 @@ static void save_shown(struct display *display, const char *path)
 	if (path_exists(path) || equal(path, "-"))
 		text_printf(&display->message, "Not saved: %s exists; press s for another name.",
 			    path);
-	else if (snapshot_save(path, display->shown, &error))
+	else if (snapshot_save(path, &display->shown, &error))
 		text_printf(&display->message, "Saved the whole interval as %s.", path);
 	else
 		text_printf(&display->message, "Not saved: %s", text_string(&error.message));
@@ -144,7 +143,7 @@ static const struct prompt save_prompt = { "Save as (^U clears)", .take = save_s
 
 static void ask_where_to_save(struct display *display)
 {
-	struct short_text time = local_time(display->shown->end.wall_ms);
+	struct short_text time = local_time(display->shown.end.wall_ms);
 	struct text name = { 0 };
 
 	text_add(&name, "kticks-");
@@ -218,7 +217,7 @@ static void press_shared(struct display *display, int key)
 		display->is_paused = !display->is_paused;
 	} else if (key == 'd') {
 		display_ask(display, &interval_prompt, "");
-	} else if (key == 's' && display->shown) {
+	} else if (key == 's' && display->intervals > 0) {
 		ask_where_to_save(display);
 	}
 }
@@ -235,7 +234,7 @@ static bool press(struct display *display, int key)
 		answer(display, key);
 	else if (key == 'q' || key == 'Q')
 		return false;
-	else if (display->shows_help || !display->shown || !display->press ||
+	else if (display->shows_help || display->intervals == 0 || !display->press ||
 		 !display->press(display, key))
 		press_shared(display, key);
 	return true;
@@ -250,11 +249,10 @@ static bool press_waiting_keys(struct display *display)
 	return true;
 }
 
-static bool attend(struct run *run, void *context, enum wake wake)
+static bool attend(void *context, enum wake wake)
 {
 	struct display *display = context;
 
-	(void)run;
 	if (wake == WAKE_SUSPEND)
 		terminal_suspend();
 	if (wake != WAKE_KEY)
@@ -262,23 +260,15 @@ static bool attend(struct run *run, void *context, enum wake wake)
 	return (wake != WAKE_KEY || press_waiting_keys(display)) && redraw(display);
 }
 
-static void discard(struct profile *profile)
-{
-	if (profile)
-		profile_deinit(profile);
-	free(profile);
-}
-
 static void show(struct display *display, struct profile *profile)
 {
-	if (display->shown)
-		findings_deinit(&display->findings);
-	discard(display->previous);
+	findings_deinit(&display->findings);
+	profile_deinit(&display->previous);
 	display->previous = display->shown;
-	display->shown = allocate(1, sizeof *profile);
-	*display->shown = *profile;
+	display->shown = *profile;
 	*profile = (struct profile){ 0 };
-	diagnose(&display->findings, display->shown);
+	display->intervals++;
+	diagnose(&display->findings, &display->shown);
 }
 
 static enum verdict judge_unshown(struct display *display, const struct profile *profile)
@@ -299,10 +289,10 @@ static enum verdict take(struct run *run, void *context, struct profile *profile
 	struct display *display = context;
 
 	/* A sliver of an interval would only replace the screen that the user stopped to read. */
-	if (stop_signal() && display->shown)
+	if (stop_signal() && display->intervals > 0)
 		return ALL_DONE;
 	/* While a name is typed, what will be saved stays in sight. */
-	if (display->shown && (display->is_paused || display->prompt == &save_prompt))
+	if (display->intervals > 0 && (display->is_paused || display->prompt == &save_prompt))
 		return judge_unshown(display, profile);
 	show(display, profile);
 	if (!redraw(display))
@@ -314,14 +304,12 @@ bool display_series(struct display *display)
 {
 	bool ok;
 
-	display->series =
-		(struct series){ display, .take = take, .attend = attend, .keyboard = NO_KEYBOARD };
+	display->series = (struct series){ display, take, .attend = attend };
 	ok = measure_series(display->run, DETAIL_OFFSETS, &display->series);
 	terminal_leave();
-	if (display->shown)
-		findings_deinit(&display->findings);
-	discard(display->shown);
-	discard(display->previous);
+	findings_deinit(&display->findings);
+	profile_deinit(&display->shown);
+	profile_deinit(&display->previous);
 	text_deinit(&display->typed);
 	text_deinit(&display->message);
 	return ok;

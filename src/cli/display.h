@@ -30,8 +30,10 @@ struct display {
 	enum verdict (*judge)(struct run *run, const struct findings *findings);
 
 	struct series series;
-	struct profile *shown, *previous; /* NULL until there is one */
-	struct findings findings;         /* of what is shown */
+	uint64_t intervals; /* that have been shown; until there are enough, the next two are empty
+			     */
+	struct profile shown, previous;
+	struct findings findings; /* of what is shown */
 	bool is_paused, shows_help;
 	size_t scrolled; /* in lines */
 	const struct prompt *prompt;

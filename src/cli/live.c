@@ -216,61 +216,56 @@ static bool run_command(struct session *session, bool has_opened)
 	return has_opened && (session->child || !session->has_tried_command);
 }
 
-static bool measure_window(struct run *run, const struct what *what, struct profile *profile,
-			   struct symbols *symbols)
+static bool measure_window(struct run *run, struct loaded *loaded, bool is_unasked)
 {
-	struct session session = { run,
-				   .window_ms = what->kind == WHAT_RUNNING ? UNASKED_WINDOW_MS
-									   : what->window_ms,
-				   .command = what->kind == WHAT_COMMAND ? what->command : NULL };
+	struct session session = { run, .command = run->options.child };
 	struct meter *meter = &session.meter;
-	bool ok = open_meter(&session, profile, false);
+	bool ok;
 
-	if (ok && what->kind == WHAT_RUNNING && !meter->source)
-		say("counting for %d seconds; -d sets the time", UNASKED_WINDOW_MS / 1000);
-	else if (ok && what->kind == WHAT_RUNNING)
-		say("%ssampling the kernel for %d seconds; -d sets the time",
-		    has_histogram(run->root) ? "" : "there is no /proc/profile, so ",
-		    UNASKED_WINDOW_MS / 1000);
+	session.window_ms = is_unasked ? UNASKED_WINDOW_MS : length_ms(run, OPTION_DURATION);
+	ok = open_meter(&session, &loaded->profile, false);
+	if (ok && is_unasked)
+		say("%s%s for %d seconds; -d sets the time",
+		    !meter->source || has_histogram(run->root) ? ""
+							       : "there is no /proc/profile, so ",
+		    meter->source ? "sampling the kernel" : "counting", UNASKED_WINDOW_MS / 1000);
 	if (session.command)
 		ok = run_command(&session, ok);
 	else if (ok)
 		wait_until(meter->deadline_ms, meter, NO_KEYBOARD);
 	ok = ok && read_meter(run, meter);
-	*symbols = meter->names.symbols;
+	loaded->symbols = meter->names.symbols;
 	meter->names.symbols = (struct symbols){ 0 };
 	meter_deinit(meter);
 	return ok;
 }
 
-static bool measure_since_boot(struct run *run, enum detail detail, struct profile *profile,
-			       struct symbols *symbols)
+static bool measure_since_boot(struct run *run, struct loaded *loaded)
 {
-	struct search search = search_for(run, detail);
+	struct search search = search_for(run, loaded->detail);
 	struct reading now = { 0 };
 	bool ok;
 
 	search.names_can_wait = true;
 	ok = histogram_read_root(&now.samples, run->root, &run->error) &&
 	     reading_describe_live(&now, run->root, run->scope, &run->error) &&
-	     profile_resolve(profile, symbols, &search, &now, NULL, &run->error);
+	     profile_resolve(&loaded->profile, &loaded->symbols, &search, &now, NULL, &run->error);
 
 	if (ok)
-		classify(&run->classifier, profile, symbols, run->root);
+		classify(&run->classifier, &loaded->profile, &loaded->symbols, run->root);
 	reading_deinit(&now);
 	return ok;
 }
 
-bool measure_live(struct run *run, const struct what *what, enum detail detail,
-		  struct profile *profile, struct symbols *symbols)
+bool measure_live(struct run *run, struct loaded *loaded)
 {
+	bool is_unasked = !run->options.child && length_ms(run, OPTION_DURATION) == 0;
 	const struct source *source = NULL;
 
-	if (what->kind == WHAT_RUNNING && !pick_source(run, false, &source) &&
-	    !settles_for_counters(run))
+	if (is_unasked && !pick_source(run, false, &source) && !settles_for_counters(run))
 		return false;
-	return source_can(source, IS_CUMULATIVE) ? measure_since_boot(run, detail, profile, symbols)
-						 : measure_window(run, what, profile, symbols);
+	return source_can(source, IS_CUMULATIVE) ? measure_since_boot(run, loaded)
+						 : measure_window(run, loaded, is_unasked);
 }
 
 /* Deadlines are multiples of the interval, so they do not drift, and late ones are skipped. */
@@ -280,8 +275,7 @@ static uint64_t next_deadline(uint64_t origin_ms, uint64_t interval_ms)
 }
 
 /* False if the series is to end without another interval. */
-static bool wait_out_interval(struct run *run, struct series *series, struct meter *meter,
-			      uint64_t *origin_ms)
+static bool wait_out_interval(struct series *series, struct meter *meter, uint64_t *origin_ms)
 {
 	for (;;) {
 		enum wake wake = wait_until(meter->deadline_ms, meter, series->keyboard);
@@ -291,7 +285,7 @@ static bool wait_out_interval(struct run *run, struct series *series, struct met
 			return true;
 		if (!IS_FULL_BUILD || !series->attend)
 			continue;
-		if (!series->attend(run, series->context, wake))
+		if (!series->attend(series->context, wake))
 			return false;
 		if (series->interval_ms != interval_ms) {
 			meter->deadline_ms =
@@ -321,24 +315,24 @@ static enum verdict take_interval(struct run *run, struct series *series, struct
 
 bool measure_series(struct run *run, enum detail detail, struct series *series)
 {
-	uint64_t left =
-		has_option(run, OPTION(COUNT)) ? run->options.number[OPTION_COUNT] : UINT64_MAX;
+	uint64_t taken = 0;
 	struct session session = { run, .window_ms = length_ms(run, OPTION_INTERVAL) };
 	struct meter *meter = &session.meter;
 	struct profile window = { .forgets_offsets = detail < DETAIL_OFFSETS };
 	enum verdict verdict = open_meter(&session, &window, true) ? GO_ON : GIVE_UP;
 	uint64_t origin = meter->start.ms;
 
+	series->keyboard = NO_KEYBOARD;
 	series->interval_ms = session.window_ms;
 	if (verdict == GO_ON && series->is_unattended && !meter->source)
 		say("note: only counters will be kept: %s", advice_for_ticks(run->root));
 	if (verdict == GO_ON && series->attend)
-		series->attend(run, series->context, WAKE_REDRAW);
+		series->attend(series->context, WAKE_REDRAW);
 	while (verdict == GO_ON || verdict == TRY_AGAIN_LATER) {
-		if (!wait_out_interval(run, series, meter, &origin))
+		if (!wait_out_interval(series, meter, &origin))
 			break;
 		verdict = take_interval(run, series, meter);
-		if (--left == 0 || stop_signal())
+		if (++taken == run->options.number[OPTION_COUNT] || stop_signal())
 			break;
 		meter->deadline_ms = next_deadline(origin, series->interval_ms);
 	}

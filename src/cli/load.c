@@ -6,15 +6,18 @@
 #include "base/files.h"
 #include "base/parse.h"
 #include "cli/live.h"
-#include "cli/load_log.h"
 #include "cli/machine.h"
 #include "listings/listing.h"
+#include "log/files.h"
 #include "profile/assemble.h"
 #include "profile/delta.h"
 #include "snapshot/snapshot.h"
 #include "sources/histogram.h"
 #include "sources/kmod.h"
 #include "system/kernel_files.h"
+
+#define SPAN_OPTIONS (OPTION(SINCE) | OPTION(UNTIL) | OPTION(TIMELINE))
+#define LIVE_OPTIONS (OPTION(DURATION) | OPTION(RATE) | OPTION(NET_PROFILE))
 
 /* One INPUT other than a log folder. */
 struct opened {
@@ -37,6 +40,11 @@ void loaded_deinit(struct loaded *loaded)
 {
 	profile_deinit(&loaded->profile);
 	symbols_deinit(&loaded->symbols);
+}
+
+static bool is_log(const char *path)
+{
+	return is_folder(path) && !has_histogram(path) && is_log_folder(path);
 }
 
 static bool open_capture(struct run *run, const char *path, struct opened *opened)
@@ -147,10 +155,10 @@ static bool use_counters_alone(struct run *run, struct profile *profile, struct 
 }
 
 /* `older` may be NULL. */
-static bool resolve(struct run *run, enum detail detail, struct opened *newer, struct opened *older,
+static bool resolve(struct run *run, struct opened *newer, struct opened *older,
 		    struct loaded *loaded)
 {
-	struct search search = search_for(run, detail);
+	struct search search = search_for(run, loaded->detail);
 	struct reading *reading = &newer->reading, *earlier = older ? &older->reading : NULL;
 
 	search.names_can_wait = newer->start_path != NULL;
@@ -175,36 +183,33 @@ static bool resolve(struct run *run, enum detail detail, struct opened *newer, s
 }
 
 /* A capture from kticks.ko is a window by itself, and brings the reading that it starts from. */
-static bool open_start(struct run *run, const struct what *what, struct opened *newer,
-		       struct opened *older)
+static bool open_start(struct run *run, struct opened *newer, struct opened *older)
 {
-	if (what->older)
+	if (older->reading.path)
 		return (!newer->start_path && !older->start_path) ||
 		       fail(&run->error,
 			    "%s: is a window by itself, so name it alone, or use 'kticks compare'",
-			    newer->start_path ? what->path : what->older);
+			    (newer->start_path ? newer : older)->reading.path);
 	older->reading.samples.source = newer->reading.samples.source;
 	return !newer->start_path ||
 	       reading_describe_folder(&older->reading, newer->start_path, run->scope, &run->error);
 }
 
-static bool load_inputs(struct run *run, const struct what *what, enum detail detail,
+static bool load_inputs(struct run *run, const char *older_path, const char *path,
 			struct loaded *loaded)
 {
 	struct opened older = { 0 }, newer = { 0 };
 	bool ok;
 
 	/* Subtracting needs the offsets. */
-	newer.snapshot.forgets_offsets = loaded->profile.forgets_offsets && !what->older;
-	ok = (!what->older || open_input(run, what->older, &older)) &&
-	     open_input(run, what->path, &newer) &&
-	     (!IS_FULL_BUILD || open_start(run, what, &newer, &older)) &&
-	     resolve(run, detail, &newer, what->older || newer.start_path ? &older : NULL, loaded);
-
+	newer.snapshot.forgets_offsets = loaded->profile.forgets_offsets && !older_path;
+	ok = (!older_path || open_input(run, older_path, &older)) &&
+	     open_input(run, path, &newer) && (!IS_FULL_BUILD || open_start(run, &newer, &older)) &&
+	     resolve(run, &newer, older_path || newer.start_path ? &older : NULL, loaded);
 	loaded->has_own_names = newer.has_own_names;
 	if (has_trait(run, KEEPS_SNAPSHOTS) && newer.is_snapshot &&
-	    !source_can(loaded->profile.facts.source, IS_LISTING) && !what->older &&
-	    is_same_file(what->path, run->output))
+	    !source_can(loaded->profile.facts.source, IS_LISTING) && !older_path &&
+	    is_same_file(path, run->output))
 		input_watch_for(NULL);
 	close_input(&older);
 	close_input(&newer);
@@ -228,33 +233,59 @@ static bool check_stored(struct run *run, const char *path, struct profile *prof
 	return true;
 }
 
-bool load_what(struct run *run, const struct what *what, enum detail detail, struct loaded *loaded)
+static void prepare_for_detail(struct run *run, struct loaded *loaded)
 {
-	struct profile *profile = &loaded->profile;
-
-	profile->forgets_offsets = detail < DETAIL_OFFSETS;
-	run->classifier.roles_only = detail < DETAIL_SUBSYSTEMS;
-	switch (what->kind) {
-	case WHAT_LOG:
-		return load_log(run, what->path, what->takes_rest, profile, loaded->timeline) &&
-		       check_stored(run, what->path, profile);
-	case WHAT_INPUT:
-	case WHAT_DIFFERENCE:
-		return load_inputs(run, what, detail, loaded) &&
-		       check_stored(run, what->path, profile);
-	default:
-		return measure_live(run, what, detail, profile, &loaded->symbols);
-	}
+	loaded->profile.forgets_offsets = loaded->detail < DETAIL_OFFSETS;
+	run->classifier.roles_only = loaded->detail < DETAIL_SUBSYSTEMS;
 }
 
-bool load_operands(struct run *run, enum detail detail, struct loaded *loaded)
+bool load_stored(struct run *run, const char *older, const char *path, struct loaded *loaded)
 {
-	struct what what;
+	prepare_for_detail(run, loaded);
+	return (!older && is_log(path) ? load_log(run, path, loaded)
+				       : load_inputs(run, older, path, loaded)) &&
+	       check_stored(run, path, &loaded->profile);
+}
 
-	if (!what_parse(&what, run, run->words, run->word_count) ||
-	    !load_what(run, &what, detail, loaded))
+bool check_span_options(struct run *run, const char *const *words, size_t count)
+{
+	bool ok = !has_option(run, SPAN_OPTIONS);
+
+	/* A path that is missing gets a better message later. */
+	for (size_t i = 0; i < count && !ok; i++)
+		ok = is_log(words[i]) || !path_exists(words[i]);
+	return ok || misuse(run, "--since, --until and --timeline need one log folder");
+}
+
+bool load_what(struct run *run, const char *const *words, size_t count, struct loaded *loaded)
+{
+	if (run->options.child && (count > 0 || has_option(run, OPTION(DURATION))))
+		return misuse(run, "-- COMMAND cannot be mixed with an INPUT or -d");
+	if (count > 0 && has_option(run, LIVE_OPTIONS))
+		return misuse(run, "-d, --rate and --net-profile are for the running kernel, and "
+				   "cannot be mixed with an INPUT");
+	if (count > 0 && has_option(run, FILTER(BY_CPU)) &&
+	    (run->command->options & ALL_FILTERS) != ALL_FILTERS)
+		return misuse(run,
+			      "%s takes --cpu only for the running kernel; 'kticks report --cpu' "
+			      "filters an INPUT",
+			      run->command->name);
+	if (count == 2 && equal(words[0], "-") && equal(words[1], "-"))
+		return misuse(run, "only one INPUT can be standard input");
+	if (IS_FULL_BUILD && !check_span_options(run, words, count == 1 ? 1 : 0))
+		return false;
+	if (count > 0)
+		return load_stored(run, count == 2 ? words[0] : NULL, words[count - 1], loaded);
+	prepare_for_detail(run, loaded);
+	return measure_live(run, loaded);
+}
+
+bool load_operands(struct run *run, struct loaded *loaded)
+{
+	if (!load_what(run, run->words, run->word_count, loaded))
 		return false;
 	if (loaded->has_own_names && has_option(run, OPTION(MAP)))
-		say("note: %s carries its own symbols, so -m is not used", what.path);
+		say("note: %s carries its own symbols, so -m is not used",
+		    run->words[run->word_count - 1]);
 	return true;
 }

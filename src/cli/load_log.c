@@ -1,5 +1,5 @@
-#include "cli/load_log.h"
-
+/* From a log folder to the sum of a span, and its timeline. */
+#include "cli/load.h"
 #include "log/span.h"
 #include "profile/sum.h"
 
@@ -83,20 +83,21 @@ static void start_afresh(void *context)
 	loader->sum.forgets_labels = loader->result->forgets_labels;
 }
 
-bool load_log(struct run *run, const char *folder, bool takes_rest, struct profile *profile,
-	      struct timeline *timeline)
+bool load_log(struct run *run, const char *folder, struct loaded *loaded)
 {
+	struct profile *profile = &loaded->profile;
+	struct timeline *timeline = loaded->timeline;
 	struct log_loader loader = { .run = run, .result = profile, .timeline = timeline };
 	struct log_visitor sampler = { &loader, .interval = add_to_normal };
+	struct log_visitor counter = { &loader, count_interval, add_gap, start_afresh,
+				       &loader.doubts };
 	struct log_visitor visitor = { &loader, add_interval, add_gap, start_afresh,
-				       &loader.doubts },
-			   counter = visitor;
+				       &loader.doubts };
 	struct log_span span = { run->options.text[OPTION_SINCE], run->options.text[OPTION_UNTIL],
-				 takes_rest };
+				 loaded->takes_rest };
 	bool ok;
 
 	/* A page shares its room out among the intervals, so it must know their number. */
-	counter.interval = count_interval;
 	if (timeline && run->format->medium == FOR_PAGE)
 		log_visit_span(folder, span, &counter, &run->error);
 	start_afresh(&loader);

@@ -30,14 +30,11 @@ void say(const char *format, ...)
 	error_deinit(&message);
 }
 
-void say_warnings(const struct warnings *warnings)
+void say_notes(struct tally *notes)
 {
-	struct tally sentences = { 0 };
-
-	warnings_put_in_words(&sentences, warnings, "note: ");
-	for (size_t i = 0; i < sentences.count; i++)
-		say("%s", tally_string(&sentences, i));
-	tally_deinit(&sentences);
+	for (size_t i = 0; i < notes->count; i++)
+		say("note: %s", tally_string(notes, i));
+	tally_deinit(notes);
 }
 
 void show_progress(const char *doing, uint64_t done)

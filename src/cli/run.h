@@ -91,7 +91,7 @@ int finish(struct run *run, bool ok);
 
 /* Fails if the file of -o has been read as an input. */
 bool check_output_is_no_input(struct run *run);
-void document_init(struct document *document, const struct run *run);
+struct document start_document(const struct run *run);
 /* Writes the document where and how it was asked for, and frees it. */
 bool emit(struct run *run, struct document *document);
 /* To standard output. The first frees the text. */

@@ -13,7 +13,10 @@ int terminal_enter(void);
 void terminal_leave(void);
 /* Leaves, and stops the program as Ctrl-Z asked. */
 void terminal_suspend(void);
-/* Replaces what is shown by the first `rows` lines, and sends only what differs. */
+/*
+ * Replaces what is shown by the first `rows` lines, each of which must leave its emphasis off. It
+ * sends only what differs, and the cursor ends on the last row.
+ */
 bool terminal_draw(const char *lines, size_t rows);
 
 #endif

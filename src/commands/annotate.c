@@ -157,10 +157,9 @@ static bool show(struct run *run, const struct loaded *loaded)
 	const struct profile *profile = &loaded->profile;
 	struct annotations found = { 0 };
 	struct map_files files = { 0 };
-	struct document document;
+	struct document document = start_document(run);
 	bool ok;
 
-	document_init(&document, run);
 	collect(&found, loaded, &document.view, run->words[0]);
 	ok = found.count > 0 || explain_absence(run, loaded, &document.notes);
 	list_files(&files, &run->options.maps);
@@ -198,12 +197,11 @@ static bool check_operands(struct run *run)
 
 bool command_annotate(struct run *run)
 {
-	struct what what;
 	/* Drop unneeded labels, or a long log's sum would have to give up offsets to fit. */
-	struct loaded loaded = { .profile.forgets_labels = !view_needs(&run->options.view) };
-	bool ok = check_operands(run) &&
-		  what_parse(&what, run, run->words + 1, run->word_count - 1) &&
-		  load_what(run, &what, DETAIL_SYMBOLS, &loaded);
+	struct loaded loaded = { DETAIL_SYMBOLS,
+				 .profile.forgets_labels = !view_needs(&run->options.view) };
+	bool ok =
+		check_operands(run) && load_what(run, run->words + 1, run->word_count - 1, &loaded);
 
 	if (ok && loaded.profile.facts.etext == 0 && loaded.profile.nameless_count == 0)
 		ok = fail(

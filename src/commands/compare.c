@@ -22,27 +22,21 @@ static const char *operand_of(const struct run *run, size_t side)
 	return run->words[side % run->word_count];
 }
 
-static bool have_sources(const struct loaded *sides)
+static bool check_comparable(struct run *run, const struct profile *a, const struct profile *b)
 {
-	return sides[0].profile.facts.source && sides[1].profile.facts.source;
-}
-
-static bool check_comparable(struct run *run, const struct loaded *sides)
-{
-	if (!have_sources(sides))
+	if (!a->facts.source || !b->facts.source)
 		return run->options.limit_count == 0 ||
 		       fail(&run->error,
 			    "%s: has only counters, so no share can be held against a limit; "
 			    "'kticks check' on that machine says how to get ticks",
-			    operand_of(run, sides[0].profile.facts.source ? 1 : 0));
-	for (size_t side = 0; side < 2; side++)
-		if (sides[side].profile.total == 0)
-			return fail(&run->error, "%s: has no ticks to compare; measure for longer",
-				    operand_of(run, side));
-	return same_meaning(&sides[0].profile.facts, &sides[1].profile.facts) ||
+			    operand_of(run, a->facts.source ? 1 : 0));
+	if (a->total == 0 || b->total == 0)
+		return fail(&run->error, "%s: has no ticks to compare; measure for longer",
+			    operand_of(run, a->total ? 1 : 0));
+	return same_meaning(&a->facts, &b->facts) ||
 	       fail(&run->error, "%s counts %s, but %s counts %s; compare profiles of one mode",
-		    run->words[0], unit_of(sides[0].profile.facts.kernel.mode), operand_of(run, 1),
-		    unit_of(sides[1].profile.facts.kernel.mode));
+		    operand_of(run, 0), unit_of(a->facts.kernel.mode), operand_of(run, 1),
+		    unit_of(b->facts.kernel.mode));
 }
 
 static bool passes_limit(const struct run *run, const struct comparison *comparison)
@@ -73,44 +67,40 @@ static bool is_span_against_rest(const struct run *run)
 	       (run->word_count == 1 || is_same_folder(run->words[0], run->words[1]));
 }
 
-static bool check_operands(struct run *run)
+static bool show(struct run *run, const struct profile *a, const struct profile *b)
 {
-	return run->word_count == 2 || is_span_against_rest(run) ||
-	       misuse(run, "compare needs A B, or one log with --since or --until");
+	struct comparison comparison = { 0 };
+	struct document document = start_document(run);
+	bool ok;
+
+	if (a->facts.source && b->facts.source)
+		compare_profiles(&comparison, a, b, &document.view);
+	page_comparison(&document, a, b, &comparison);
+	if (is_span_against_rest(run))
+		tally_printf(&document.heading, "B is %s to %s, and A the rest of the log.",
+			     local_time(b->start.wall_ms).text, local_time(b->end.wall_ms).text);
+	ok = emit(run, &document);
+	comparison_deinit(&comparison);
+	/* More idle time is no regression. */
+	compare_busy_parts(&comparison, a, b, &run->options.view);
+	run->status = passes_limit(run, &comparison) ? EXIT_LIMIT : EXIT_DONE;
+	comparison_deinit(&comparison);
+	return ok;
 }
 
 bool command_compare(struct run *run)
 {
-	struct loaded sides[2] = { 0 };
-	struct comparison comparison = { 0 };
-	struct document document;
-	bool ok = check_operands(run) && check_limits(run) && check_span_options(run);
+	struct loaded sides[] = { { detail_to_show(run), .takes_rest = is_span_against_rest(run) },
+				  { .detail = detail_to_show(run) } };
+	const struct profile *a = &sides[0].profile, *b = &sides[1].profile;
+	bool ok;
 
-	for (size_t side = 0; ok && side < 2; side++) {
-		struct what what = what_of_operand(operand_of(run, side));
-
-		what.takes_rest = side == 0 && is_span_against_rest(run);
-		ok = load_what(run, &what, detail_to_show(run), &sides[side]);
-	}
-	ok = ok && check_comparable(run, sides);
-	if (ok) {
-		document_init(&document, run);
-		if (have_sources(sides))
-			compare_profiles(&comparison, &sides[0].profile, &sides[1].profile,
-					 &document.view);
-		page_comparison(&document, &sides[0].profile, &sides[1].profile, &comparison);
-		if (is_span_against_rest(run))
-			tally_printf(&document.heading, "B is %s to %s, and A the rest of the log.",
-				     local_time(sides[1].profile.start.wall_ms).text,
-				     local_time(sides[1].profile.end.wall_ms).text);
-		ok = emit(run, &document);
-		/* More idle time is no regression. */
-		comparison_deinit(&comparison);
-		compare_busy_parts(&comparison, &sides[0].profile, &sides[1].profile,
-				   &run->options.view);
-		run->status = passes_limit(run, &comparison) ? EXIT_LIMIT : EXIT_DONE;
-	}
-	comparison_deinit(&comparison);
+	if (run->word_count == 1 && !is_span_against_rest(run))
+		return misuse(run, "compare needs A B, or one log with --since or --until");
+	ok = check_limits(run) && check_span_options(run, run->words, run->word_count) &&
+	     load_stored(run, NULL, operand_of(run, 0), &sides[0]) &&
+	     load_stored(run, NULL, operand_of(run, 1), &sides[1]) && check_comparable(run, a, b) &&
+	     show(run, a, b);
 	loaded_deinit(&sides[0]);
 	loaded_deinit(&sides[1]);
 	return ok;

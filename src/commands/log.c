@@ -51,10 +51,7 @@ bool command_log(struct run *run)
 	struct logging logging = { .logger.limits = { run->words[0], numbers[OPTION_KEEP],
 						      numbers[OPTION_MAX_SIZE],
 						      numbers[OPTION_MAX_AGE], &judge } };
-	struct series series = { .context = &logging,
-				 .is_unattended = true,
-				 .take = log_interval,
-				 .keyboard = NO_KEYBOARD };
+	struct series series = { &logging, log_interval, .is_unattended = true };
 	bool ok;
 
 	if (numbers[OPTION_KEEP] && numbers[OPTION_MAX_SIZE])

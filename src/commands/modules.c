@@ -43,13 +43,13 @@ static bool has_no_ticks(struct run *run)
 
 bool command_modules(struct run *run)
 {
-	struct loaded loaded = { 0 };
-	struct document document;
-	bool ok = has_no_ticks(run) ? list_without_ticks(run, &loaded)
-				    : load_operands(run, detail_to_show(run), &loaded);
+	struct loaded loaded = { .detail = detail_to_show(run) };
+	bool ok =
+		has_no_ticks(run) ? list_without_ticks(run, &loaded) : load_operands(run, &loaded);
 
 	if (ok) {
-		document_init(&document, run);
+		struct document document = start_document(run);
+
 		page_modules(&document, &loaded.profile);
 		ok = emit(run, &document);
 	}

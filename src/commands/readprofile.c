@@ -171,6 +171,7 @@ static bool print(struct run *run, const struct request *request, struct reading
 					    .bins = request->given[FLAG_HISTBIN],
 					    .counters = request->given[FLAG_COUNTERS] };
 	struct text info = { 0 };
+	struct tally notes = { 0 };
 	/* The header gives the step, unless it is 0 or reads sensibly in both byte orders. */
 	bool needs_map = !request->given[FLAG_INFO] || !histogram_evident_step(&reading->samples);
 	bool ok = !needs_map || find_symbols(run, request->given[FLAG_MAPFILE], reading, &symbols);
@@ -188,7 +189,8 @@ static bool print(struct run *run, const struct request *request, struct reading
 		ok = profile_assemble(&profile,
 				      &(struct assembly){ .newer = reading, .symbols = &symbols },
 				      &run->error);
-		say_warnings(&profile.warnings);
+		warnings_put_in_words(&notes, &profile.warnings, "");
+		say_notes(&notes);
 		ok = ok && write_readprofile(&profile, &symbols.kernel, &layout, &run->error);
 	}
 	profile_deinit(&profile);

@@ -17,11 +17,9 @@ static bool save(struct run *run, const struct profile *profile)
 	struct tally notes = { 0 };
 
 	show_progress(NULL, 0);
-	say_warnings(&profile->warnings);
+	warnings_put_in_words(&notes, &profile->warnings, "");
 	note_missing_time(&notes, profile);
-	for (size_t i = 0; i < notes.count; i++)
-		say("note: %s", tally_string(&notes, i));
-	tally_deinit(&notes);
+	say_notes(&notes);
 	if (profile->nameless_count > 0 && !equal(run->output, "-"))
 		say("note: some ticks have only addresses; -m can name them later, on any machine");
 	return check_output_is_no_input(run) && snapshot_save(run->output, profile, &run->error);
@@ -29,8 +27,8 @@ static bool save(struct run *run, const struct profile *profile)
 
 bool command_save(struct run *run)
 {
-	struct loaded loaded = { 0 };
-	bool ok = check_output_given(run) && load_operands(run, DETAIL_OFFSETS, &loaded) &&
+	struct loaded loaded = { .detail = DETAIL_OFFSETS };
+	bool ok = check_output_given(run) && load_operands(run, &loaded) &&
 		  save(run, &loaded.profile);
 
 	loaded_deinit(&loaded);
@@ -41,13 +39,12 @@ bool command_merge(struct run *run)
 {
 	struct sum sum = { .by_name = true };
 	struct profile merged = { 0 };
-	bool ok = check_output_given(run) && check_span_options(run);
+	bool ok = check_output_given(run) && check_span_options(run, run->words, run->word_count);
 
 	for (size_t i = 0; ok && i < run->word_count; i++) {
-		struct what what = what_of_operand(run->words[i]);
-		struct loaded loaded = { 0 };
+		struct loaded loaded = { .detail = DETAIL_SUBSYSTEMS };
 
-		ok = load_what(run, &what, DETAIL_SUBSYSTEMS, &loaded) &&
+		ok = load_stored(run, NULL, run->words[i], &loaded) &&
 		     sum_add(&sum, &loaded.profile, run->words[i], &run->error);
 		if (ok && loaded.profile.nameless_count > 0)
 			say("note: some ticks in %s have no names, and a merge keeps no addresses; "

@@ -76,11 +76,10 @@ static bool triage(struct run *run, const struct profile *profile, struct timeli
 {
 	struct incidents incidents = { 0 };
 	struct findings findings;
-	struct document document;
+	struct document document = start_document(run);
 	bool ok;
 
 	diagnose(&findings, profile);
-	document_init(&document, run);
 	document.is_periodic = is_periodic;
 	document.timeline = timeline;
 	if (timeline) {
@@ -99,30 +98,33 @@ static bool triage(struct run *run, const struct profile *profile, struct timeli
 	return ok;
 }
 
-static enum verdict triage_interval(struct run *run, void *context, struct profile *profile)
+static enum verdict verdict_after(const struct run *run, bool ok)
 {
-	(void)context;
-	if (!triage(run, profile, NULL, true))
+	if (!ok)
 		return GIVE_UP;
 	return run->status == EXIT_LIMIT ? ALL_DONE : GO_ON;
 }
 
+static enum verdict triage_interval(struct run *run, void *context, struct profile *profile)
+{
+	(void)context;
+	return verdict_after(run, triage(run, profile, NULL, true));
+}
+
 static size_t compose(struct display *display, struct document *document)
 {
-	fill_page(document, display->run, display->shown, &display->findings);
+	fill_page(document, display->run, &display->shown, &display->findings);
 	return document->heading.count;
 }
 
 static enum verdict judge(struct run *run, const struct findings *findings)
 {
-	if (!check_limits(run, &findings->traffic))
-		return GIVE_UP;
-	return run->status == EXIT_LIMIT ? ALL_DONE : GO_ON;
+	return verdict_after(run, check_limits(run, &findings->traffic));
 }
 
 static bool triage_series(struct run *run)
 {
-	struct series series = { .take = triage_interval, .keyboard = NO_KEYBOARD };
+	struct series series = { .take = triage_interval };
 	struct display display = { run, .hint = "p pauses, d sets the interval, s saves",
 				   .help = "", .compose = compose, .judge = judge };
 
@@ -133,14 +135,15 @@ static bool triage_series(struct run *run)
 bool command_triage(struct run *run)
 {
 	struct timeline timeline = { 0 };
-	struct loaded loaded = { .timeline = &timeline };
-	bool ok = check_usage(run);
+	struct loaded loaded = { DETAIL_SUBSYSTEMS, .timeline = &timeline };
+	bool ok;
 
-	if (ok && has_option(run, OPTION(INTERVAL) | OPTION(COUNT)))
-		ok = triage_series(run);
-	else if (ok)
-		ok = load_operands(run, DETAIL_SUBSYSTEMS, &loaded) &&
-		     triage(run, &loaded.profile, timeline.count ? &timeline : NULL, false);
+	if (!check_usage(run))
+		return false;
+	if (has_option(run, OPTION(INTERVAL) | OPTION(COUNT)))
+		return triage_series(run);
+	ok = load_operands(run, &loaded) &&
+	     triage(run, &loaded.profile, timeline.count ? &timeline : NULL, false);
 	timeline_deinit(&timeline);
 	loaded_deinit(&loaded);
 	return ok;

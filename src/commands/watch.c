@@ -1,5 +1,4 @@
 /* kticks watch. */
-#include "pages/watch.h"
 #include "cli/display.h"
 #include "cli/load.h"
 #include "commands/commands.h"
@@ -30,14 +29,13 @@ static bool add_to_total(struct profile *total, const struct profile *interval, 
 static enum verdict print_interval(struct run *run, void *context, struct profile *profile)
 {
 	struct printer *printer = context;
-	struct document document;
+	struct document document = start_document(run);
 
 	if (run->format->shows_running_sum) {
 		if (!add_to_total(&printer->total, profile, printer->intervals++ == 0, &run->error))
 			return GIVE_UP;
 		profile = &printer->total;
 	}
-	document_init(&document, run);
 	document.is_periodic = true;
 	document.exporter = &printer->exporter;
 	page_ranking(&document, profile);
@@ -47,18 +45,13 @@ static enum verdict print_interval(struct run *run, void *context, struct profil
 static bool print_series(struct run *run)
 {
 	struct printer printer = { 0 };
-	struct series series = { &printer, .take = print_interval, .keyboard = NO_KEYBOARD };
+	struct series series = { &printer, .take = print_interval };
 	bool ok = measure_series(run, detail_to_show(run), &series);
 
 	exporter_deinit(&printer.exporter);
 	profile_deinit(&printer.total);
 	return ok;
 }
-
-struct explorer {
-	struct trail trail;
-	bool shows_notes;
-};
 
 static const char help[] =
 	"Enter, right      open a row: its functions, or a function's callers and offsets\n"
@@ -70,16 +63,10 @@ static const char help[] =
 
 static size_t compose(struct display *display, struct document *document)
 {
-	struct explorer *explorer = display->context;
-	struct watched watched = { display->shown, display->previous, &display->findings,
-				   &explorer->trail };
-	size_t head;
-
-	document->view = trail_end(&explorer->trail)->view;
-	screen_watch_head(document, &watched);
-	head = count_lines(&document->screen.text);
-	(explorer->shows_notes ? screen_all_notes : screen_trail)(document, &watched);
-	return head + 1;
+	return page_watch(document, display->context,
+			  &(struct watched){ &display->shown,
+					     display->intervals > 1 ? &display->previous : NULL,
+					     &display->findings });
 }
 
 static void search(struct display *display, const char *typed)
@@ -94,11 +81,11 @@ static bool press_at_table(struct display *display, struct trail *trail, int key
 	static const struct prompt search_prompt = { "Filter", search, .takes_each_key = true };
 
 	if (lines_moved_by(key))
-		trail_move(trail, display->shown, lines_moved_by(key));
+		trail_move(trail, &display->shown, lines_moved_by(key));
 	else if (key == KEY_ENTER || key == KEY_RIGHT)
-		trail_open(trail, display->shown);
+		trail_open(trail, &display->shown);
 	else if (key == 'g' || key == '\t')
-		trail_regroup(trail, display->shown);
+		trail_regroup(trail, &display->shown);
 	else if (key == '/')
 		display_ask(display, &search_prompt, trail_end(trail)->search);
 	else

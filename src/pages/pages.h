@@ -4,6 +4,7 @@
 
 #include "analysis/annotate.h"
 #include "analysis/compare.h"
+#include "analysis/trail.h"
 #include "document/document.h"
 
 #define DEFAULT_SCREEN_ROWS 25
@@ -20,5 +21,20 @@ void show_annotation(struct document *document, const struct annotation *annotat
 void page_timeline(struct document *document, const struct profile *profile);
 void page_triage(struct document *document, const struct profile *profile,
 		 const struct findings *findings);
+
+/* Where the keys of watch have led. */
+struct explorer {
+	struct trail trail; /* drawing scrolls it, to keep its cursor in sight */
+	bool shows_notes;
+};
+
+struct watched {
+	const struct profile *profile, *previous; /* the second may be NULL */
+	const struct findings *findings;
+};
+
+/* Only for a screen, within whose height a table keeps. Returns how many lines head it. */
+size_t page_watch(struct document *document, struct explorer *explorer,
+		  const struct watched *watched);
 
 #endif

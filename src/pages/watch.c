@@ -1,4 +1,4 @@
-#include "pages/watch.h"
+/* What watch shows on a terminal. */
 
 #include "analysis/notes.h"
 #include "pages/callers.h"
@@ -29,7 +29,7 @@ static void add_packets(struct screen *screen, const struct findings *findings)
 }
 
 /* The lines are always there, so that the table does not jump. */
-void screen_watch_head(struct document *document, const struct watched *watched)
+static void add_head(struct document *document, const struct watched *watched)
 {
 	const struct profile *profile = watched->profile;
 	const struct finding *alarm = first_alarm(watched->findings);
@@ -52,18 +52,17 @@ void screen_watch_head(struct document *document, const struct watched *watched)
 	tally_deinit(&busy);
 }
 
-static void add_notes_to(struct screen *screen, const struct watched *watched)
+static void add_notes_to(struct screen *screen, const struct document *document)
 {
-	const struct view *view = &trail_end(watched->trail)->view;
 	struct tally notes = { 0 };
 
-	add_notes(&notes, watched->profile, view);
-	add_view_notes(&notes, watched->profile, view);
+	add_notes(&notes, document->profile, &document->view);
+	add_view_notes(&notes, document->profile, &document->view);
 	screen_paragraphs(screen, &notes);
 	tally_deinit(&notes);
 }
 
-void screen_all_notes(struct document *document, const struct watched *watched)
+static void add_all_notes(struct document *document, const struct watched *watched)
 {
 	const struct finding *first = first_alarm(watched->findings);
 	struct screen *screen = &document->screen;
@@ -72,7 +71,7 @@ void screen_all_notes(struct document *document, const struct watched *watched)
 	if (first)
 		screen_paragraph(screen, 0, 2, PLAIN, "%s: %s. Try: %s.", first->title.bytes,
 				 first->evidence.bytes, first->advice.bytes);
-	add_notes_to(screen, watched);
+	add_notes_to(screen, document);
 }
 
 static void keep_first_lines(struct screen *notes, size_t most)
@@ -121,15 +120,15 @@ static void scroll_to_cursor(struct stop *stop, size_t rows, size_t in_sight)
 		stop->first = stop->cursor + 1 - in_sight;
 }
 
-static void add_table(struct document *document, const struct watched *watched)
+static void add_table(struct document *document, struct trail *trail, const struct watched *watched)
 {
 	struct screen *screen = &document->screen, notes = { .style = screen->style };
-	struct stop *stop = trail_end(watched->trail);
+	struct stop *stop = trail_end(trail);
 	struct ranking ranking;
-	size_t all_rows = trail_rank(&ranking, watched->trail, watched->profile), used, in_sight;
+	size_t all_rows = trail_rank(&ranking, trail, watched->profile), used, in_sight;
 
 	add_caption(document, stop, &ranking, all_rows);
-	add_notes_to(&notes, watched);
+	add_notes_to(&notes, document);
 	keep_first_lines(&notes, screen->style.height / NOTES_PART + 1);
 	used = count_lines(&screen->text) + 1 + count_lines(&notes.text);
 	in_sight = screen->style.height > used ? screen->style.height - used : 1;
@@ -137,7 +136,7 @@ static void add_table(struct document *document, const struct watched *watched)
 	scroll_to_cursor(stop, ranking.count, in_sight);
 	screen_excerpt(document, &(struct excerpt){ watched->profile, watched->previous, &ranking,
 						    stop->first, in_sight, stop->cursor,
-						    watched->trail->lists_callers });
+						    trail->lists_callers });
 	text_add(&screen->text, text_string(&notes.text));
 	text_deinit(&notes.text);
 	ranking_deinit(&ranking);
@@ -168,12 +167,20 @@ static void add_function(struct document *document, const struct function *wante
 	text_deinit(&line);
 }
 
-void screen_trail(struct document *document, const struct watched *watched)
+size_t page_watch(struct document *document, struct explorer *explorer,
+		  const struct watched *watched)
 {
-	const struct stop *stop = trail_end(watched->trail);
+	const struct stop *stop = trail_end(&explorer->trail);
+	size_t head;
 
-	if (stop->function.name)
+	document->view = stop->view;
+	add_head(document, watched);
+	head = count_lines(&document->screen.text) + 1;
+	if (explorer->shows_notes)
+		add_all_notes(document, watched);
+	else if (stop->function.name)
 		add_function(document, &stop->function);
 	else
-		add_table(document, watched);
+		add_table(document, &explorer->trail, watched);
+	return head;
 }

@@ -3,7 +3,7 @@
  * snapshot/encodings.c, cli/load_log.c and profile/late_names.c: what only a full build reads.
  */
 #include "base/tar.h"
-#include "cli/load_log.h"
+#include "cli/load.h"
 #include "listings/listing.h"
 #include "snapshot/encodings.h"
 #include "snapshot/snapshot.h"
@@ -53,9 +53,8 @@ void late_names_deinit(struct late_names *names)
 	(void)names;
 }
 
-bool load_log(struct run *run, const char *folder, bool takes_rest, struct profile *profile,
-	      struct timeline *timeline)
+bool load_log(struct run *run, const char *folder, struct loaded *loaded)
 {
-	(void)folder, (void)takes_rest, (void)profile, (void)timeline;
+	(void)folder, (void)loaded;
 	return lacks(run, "a reader for logs");
 }

@@ -132,12 +132,12 @@ const struct format formats[] = {
 
 bool command_report(struct run *run)
 {
-	struct loaded loaded = { 0 };
+	struct loaded loaded = { .detail = DETAIL_OFFSETS };
 	struct document document = { .format = run->format,
 				     .view = run->options.view,
 				     .profile = &loaded.profile };
 	bool is_data = run->format->medium == FOR_DATA;
-	bool ok = load_operands(run, DETAIL_OFFSETS, &loaded) && check_output_is_no_input(run);
+	bool ok = load_operands(run, &loaded) && check_output_is_no_input(run);
 	struct text out = { 0 };
 
 	if (ok) {
@@ -151,8 +151,8 @@ bool command_report(struct run *run)
 									    : OUTFILE_REPLACE,
 				   &run->error);
 	}
-	for (size_t i = 0; ok && is_data && i < document.notes.count; i++)
-		say("note: %s", tally_string(&document.notes, i));
+	if (ok && is_data)
+		say_notes(&document.notes);
 	text_deinit(&out);
 	tally_deinit(&document.heading);
 	tally_deinit(&document.notes);
