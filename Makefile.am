@@ -112,7 +112,7 @@ libkticks_a_SOURCES = \
 	src/formats/json.c \
 	src/formats/post.c \
 	src/formats/pprof.c \
-	src/formats/prometheus.c src/formats/prometheus.h \
+	src/formats/prometheus.c \
 	src/formats/readprofile_layout.c src/formats/readprofile_layout.h \
 	src/formats/stacks.c src/formats/stacks.h \
 	src/formats/tsv.c \
@@ -135,7 +135,7 @@ libkticks_a_SOURCES = \
 	src/logger/logger.c src/logger/logger.h \
 	src/logger/packing.c src/logger/packing.h \
 	src/pages/annotate.c \
-	src/pages/callers.c src/pages/callers.h \
+	src/pages/callers.c \
 	src/pages/compare.c \
 	src/pages/heading.c src/pages/heading.h \
 	src/pages/modules.c \

@@ -2,7 +2,7 @@
 #include "cli/display.h"
 #include "cli/load.h"
 #include "commands/commands.h"
-#include "formats/prometheus.h"
+#include "formats/formats.h"
 #include "pages/pages.h"
 #include "profile/sum.h"
 

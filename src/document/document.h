@@ -1,7 +1,4 @@
-/*
- * A command's result, ready for any format. A page fills one in, and a format writes it
- * out.
- */
+/* A command's result, ready for any format. A page fills one in, and a format writes it out. */
 #ifndef KTICKS_DOCUMENT_DOCUMENT_H
 #define KTICKS_DOCUMENT_DOCUMENT_H
 
@@ -15,9 +12,9 @@ struct document;
 struct format {
 	const char *name, *extension;
 	void (*write)(struct text *out, const struct document *document);
-	const char *signature_end; /* every file of a series starts alike, up to one of these
-				      characters; may be NULL */
-	enum medium medium;        /* beside data, notes go to standard error */
+	/* Every file of a series starts alike, up to one of these characters. May be NULL. */
+	const char *signature_end;
+	enum medium medium; /* beside data, notes go to standard error */
 	bool needs_profile; /* it shows a profile, not tables, so only some commands have it */
 	bool needs_offsets;
 	bool needs_counters; /* all that triage reads */
@@ -55,9 +52,8 @@ struct document {
 	struct timeline *timeline;               /* a page adds to its catalogue */
 	const struct findings *findings;
 	const struct incidents *incidents;
-	bool shows_findings,
-		shows_incidents; /* as triage's answer; a page lists incidents anyway */
-	bool is_span;            /* it shows a part of a log that the user chose */
+	bool shows_findings, shows_incidents; /* as triage's answer */
+	bool is_span;                         /* it shows a part of a log that the user chose */
 };
 
 void document_deinit(struct document *document);

@@ -19,6 +19,18 @@ void write_folded(struct text *out, const struct document *document);
 void write_callgrind(struct text *out, const struct document *document);
 void write_prometheus(struct text *out, const struct document *document);
 
+/* What Prometheus is told, over the intervals of a series. A zeroed struct has none. */
+struct exporter {
+	struct tally series[DIMENSION_COUNT]; /* the keys are label lists */
+	/* For each series: the last interval in which it had enough ticks to be admitted. */
+	struct tally last_hot[DIMENSION_COUNT];
+	struct tally losses,
+		findings; /* every cause and id so far, so that none of them vanishes */
+	uint64_t ticks, lost, packets, intervals;
+};
+
+void exporter_deinit(struct exporter *exporter);
+
 /* In quotes. It has no <, so it is safe inside a page too. */
 void add_json_string(struct text *out, const char *string);
 

@@ -6,26 +6,11 @@
  *   kinds      [function, the same, is taken, and a label for each name in `labelled`]
  *   portions   kind, ticks, kind, ticks...; for the whole, and in each of `periods`
  */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/escape.h"
-#include "base/memory.h"
 #include "formats/html.h"
-
-/* Coarsening leaves most of a catalogue unused, so entries are written, and numbered, when first
- * needed. */
-struct list {
-	struct text text;
-	uint32_t *numbers; /* on the page plus one, by their numbers in the catalogue */
-	uint32_t count;
-};
-
-struct writer {
-	const struct catalogue *catalogue;
-	struct list stacks, kinds;
-};
 
 /* Puts a comma before it, unless it is the first in its list. */
 PRINTF_LIKE(2) static void add_item(struct text *out, const char *format, ...)
@@ -51,54 +36,59 @@ static void add_name(struct text *out, const char *name)
 	text_deinit(&quoted);
 }
 
-static const struct listed_stack *stack_at(const struct writer *writer, uint32_t link)
+/*
+ * Coarsening leaves most of a catalogue unused, so kinds and stacks are numbered afresh, in the
+ * order in which they are first needed. The keys of `used` are their numbers in the catalogue.
+ */
+static size_t renumber(struct tally *used, uint32_t number)
 {
-	return writer->catalogue->stacks.entries[link - 1].key;
+	return tally_add(used, &number, sizeof number, 0);
 }
 
-/* Both are a stack's number plus one, or 0. Callers are written before what they call. */
-static uint32_t write_stack(struct writer *writer, uint32_t link)
+static uint32_t old_number(const struct tally *used, size_t number)
 {
-	struct list *stacks = &writer->stacks;
+	return *(const uint32_t *)used->entries[number].key;
+}
 
-	while (link && !stacks->numbers[link - 1]) {
-		uint32_t outermost = link, callers;
+/* Leaves its list open. */
+static void add_stack(struct text *out, struct tally *stacks, const struct listed_stack *stack)
+{
+	add_item(out, "[%" PRIu32 ",%zu", stack->function,
+		 stack->callers ? renumber(stacks, stack->callers - 1) + 1 : 0);
+}
 
-		while ((callers = stack_at(writer, outermost)->callers) &&
-		       !stacks->numbers[callers - 1])
-			outermost = callers;
-		add_item(&stacks->text, "[%" PRIu32 ",%" PRIu32 "]",
-			 stack_at(writer, outermost)->function,
-			 callers ? stacks->numbers[callers - 1] : 0);
-		stacks->numbers[outermost - 1] = ++stacks->count;
+static void add_kinds(struct text *out, const struct catalogue *catalogue,
+		      const struct tally *kinds)
+{
+	struct tally stacks = { 0 };
+
+	add_item(out, "\n\"kinds\":[");
+	for (size_t i = 0; i < kinds->count; i++) {
+		const struct listed_kind *kind = catalogue_kind(catalogue, old_number(kinds, i));
+
+		add_stack(out, &stacks, &kind->stack);
+		add_item(out, "%" PRIu32, kind->is_taken);
+		for (size_t id = 0; id < DIMENSION_COUNT; id++)
+			if (dimensions[id].of_labels)
+				add_item(out, "%" PRIu32, kind->labels[id]);
+		text_add_char(out, ']');
 	}
-	return link ? stacks->numbers[link - 1] : 0;
+	text_add(out, "],\n\"stacks\":[");
+	/* Each may add that of its callers to the end. */
+	for (size_t i = 0; i < stacks.count; i++) {
+		add_stack(out, &stacks, catalogue->stacks.entries[old_number(&stacks, i)].key);
+		text_add_char(out, ']');
+	}
+	text_add_char(out, ']');
+	tally_deinit(&stacks);
 }
 
-static uint32_t write_kind(struct writer *writer, uint32_t number)
-{
-	const struct listed_kind *kind = catalogue_kind(writer->catalogue, number);
-	struct list *kinds = &writer->kinds;
-
-	if (kinds->numbers[number])
-		return kinds->numbers[number] - 1;
-	add_item(&kinds->text, "[%" PRIu32 ",%" PRIu32 ",%" PRIu32, kind->stack.function,
-		 write_stack(writer, kind->stack.callers), kind->is_taken);
-	for (size_t id = 0; id < DIMENSION_COUNT; id++)
-		if (dimensions[id].of_labels)
-			add_item(&kinds->text, "%" PRIu32, kind->labels[id]);
-	text_add_char(&kinds->text, ']');
-	kinds->numbers[number] = ++kinds->count;
-	return kinds->count - 1;
-}
-
-static void add_portions(struct text *out, struct writer *writer, const struct portions *portions)
+static void add_portions(struct text *out, struct tally *kinds, const struct portions *portions)
 {
 	add_item(out, "\"portions\":[");
 	for (size_t i = 0; i < portions->count; i++)
 		if (portions->list[i].ticks > 0)
-			add_item(out, "%" PRIu32 ",%" PRIu64,
-				 write_kind(writer, portions->list[i].kind),
+			add_item(out, "%zu,%" PRIu64, renumber(kinds, portions->list[i].kind),
 				 portions->list[i].ticks);
 	text_add_char(out, ']');
 }
@@ -120,7 +110,7 @@ static void add_values(struct text *out, const struct health *health)
 	text_deinit(&words);
 }
 
-static void add_periods(struct text *out, struct writer *writer, const struct periods *periods)
+static void add_periods(struct text *out, struct tally *kinds, const struct periods *periods)
 {
 	add_item(out, "\"unitMs\":%s,\"periods\":[", fixed_point(periods->length_ms, 6).text);
 	for (size_t i = 0; i < periods->count; i++) {
@@ -133,7 +123,7 @@ static void add_periods(struct text *out, struct writer *writer, const struct pe
 			 period->end_ms, zone_offset_seconds(period->start_ms),
 			 zone_offset_seconds(period->end_ms));
 		add_values(out, &period->health);
-		add_portions(out, writer, &period->portions);
+		add_portions(out, kinds, &period->portions);
 		text_add_char(out, '}');
 	}
 	text_add_char(out, ']');
@@ -181,24 +171,19 @@ void add_sample_data(struct text *out, const struct document *document,
 {
 	const struct profile *profile = document->profile;
 	const struct view *view = &document->view;
-	struct writer writer = { .catalogue = exhibit->catalogue };
+	struct tally kinds = { 0 };
 
-	writer.stacks.numbers = allocate(writer.catalogue->stacks.count, sizeof(uint32_t));
-	writer.kinds.numbers = allocate(writer.catalogue->kinds.count, sizeof(uint32_t));
 	text_add(out, "<script type=application/json id=samples>{");
 	add_item(out, "\"unit\":\"%s\"", unit_of(profile->facts.kernel.mode));
 	add_item(out, "\"by\":\"%s\"", dimensions[view->by].name);
 	add_item(out, "\"hidesIdle\":%s", view->leaves_out_idle ? "true" : "false");
 	add_item(out, "\"hasCallers\":%d", profile->chains.count && shows_calls(profile));
 	add_item(out, "\"height\":%zu", view->height == ALL_ROWS ? 0 : view->height);
-	add_portions(out, &writer, &exhibit->whole);
-	add_periods(out, &writer, &exhibit->periods);
+	add_portions(out, &kinds, &exhibit->whole);
+	add_periods(out, &kinds, &exhibit->periods);
 	add_labelled(out);
-	add_functions(out, writer.catalogue);
-	text_printf(out, ",\n\"stacks\":[%s],\n\"kinds\":[%s]}</script>\n",
-		    text_string(&writer.stacks.text), text_string(&writer.kinds.text));
-	text_deinit(&writer.stacks.text);
-	text_deinit(&writer.kinds.text);
-	free(writer.stacks.numbers);
-	free(writer.kinds.numbers);
+	add_functions(out, exhibit->catalogue);
+	add_kinds(out, exhibit->catalogue, &kinds);
+	text_add(out, "}</script>\n");
+	tally_deinit(&kinds);
 }

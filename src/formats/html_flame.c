@@ -1,5 +1,4 @@
-/* The flame graph in SVG, for a reader without scripts. Its widths are in percent, to follow the
- * window. */
+/* The flame graph in SVG, for a reader without scripts. Widths in percent follow the window. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,52 +20,51 @@ struct node {
 	uint64_t ticks;
 };
 
+/* A zeroed struct is empty. */
 struct tree {
-	struct tally labels, keys;
+	struct tally labels;
+	struct tally keys; /* a parent and a label, numbered as the nodes */
 	struct node *nodes;
-	size_t count;
-	struct text label; /* the one in hand */
 };
 
-static size_t add_node(struct tree *tree, size_t parent, const struct frame *frame, size_t depth,
-		       uint64_t ticks)
+/* Returns its number. */
+static size_t add_node(struct tree *tree, struct node node)
 {
-	size_t key[] = { parent, 0 }, index;
+	size_t key[] = { node.parent, tally_add_string(&tree->labels, node.label, 0) };
+	size_t known = tree->keys.count, index = tally_add(&tree->keys, key, sizeof key, 0);
 
-	text_truncate(&tree->label, 0);
-	add_frame(&tree->label, frame);
-	key[1] = tally_add_string(&tree->labels, text_string(&tree->label), 0);
-	index = tally_add(&tree->keys, key, sizeof key, 0);
-	if (index == tree->count) {
-		tree->nodes = grow(tree->nodes, tree->count++, sizeof *tree->nodes);
-		tree->nodes[index] = (struct node){ tally_string(&tree->labels, key[1]),
-						    frame->subsystem,
-						    index + 1,
-						    parent,
-						    depth,
-						    0 };
+	if (index < known) {
+		tree->nodes[index].ticks += node.ticks;
+	} else {
+		node.label = tally_string(&tree->labels, key[1]);
+		node.number = index + 1;
+		tree->nodes = grow(tree->nodes, known, sizeof *tree->nodes);
+		tree->nodes[index] = node;
 	}
-	tree->nodes[index].ticks += ticks;
 	return index + 1;
 }
 
-static uint64_t grow_tree(struct tree *tree, const struct profile *profile, const struct view *view)
+static void grow_tree(struct tree *tree, const struct profile *profile, const struct view *view)
 {
 	struct frame frames[MOST_FRAMES];
-	uint64_t total = 0;
+	struct text label = { 0 };
 
 	for (size_t i = 0; i < profile->spot_count; i++) {
 		const struct spot *spot = &profile->spots[i];
-		size_t parent = 0;
+		size_t count = view_shows(view, profile, spot)
+				       ? frames_of(frames, profile, view, spot)
+				       : 0;
+		struct node node = { .ticks = spot->count };
 
-		if (!view_shows(view, profile, spot))
-			continue;
-		for (size_t depth = 0, count = frames_of(frames, profile, view, spot);
-		     depth < count; depth++)
-			parent = add_node(tree, parent, &frames[depth], depth, spot->count);
-		total += spot->count;
+		for (; node.depth < count; node.depth++) {
+			text_truncate(&label, 0);
+			add_frame(&label, &frames[node.depth]);
+			node.label = text_string(&label);
+			node.subsystem = frames[node.depth].subsystem;
+			node.parent = add_node(tree, node);
+		}
 	}
-	return total;
+	text_deinit(&label);
 }
 
 static int compare_nodes(const void *left, const void *right)
@@ -79,16 +77,6 @@ static int compare_nodes(const void *left, const void *right)
 		return compare_u64(b->ticks, a->ticks);
 	return a->label != b->label ? strcmp(a->label, b->label)
 				    : compare_u64(a->number, b->number);
-}
-
-static size_t rows_drawn(const struct tree *tree, uint64_t total)
-{
-	size_t rows = 0;
-
-	for (size_t i = 0; i < tree->count; i++)
-		if (tree->nodes[i].ticks >= total / SMALLEST_SHARE)
-			rows = (size_t)max_u64(rows, tree->nodes[i].depth + 1);
-	return rows;
 }
 
 /* The inner <svg> clips the label to the box. */
@@ -124,29 +112,33 @@ static void add_legend(struct text *out, const struct document *document)
 
 void add_flame_graph(struct text *out, const struct document *document)
 {
-	struct tree tree = { 0 };
-	uint64_t total = grow_tree(&tree, document->profile, &document->view);
+	uint64_t total = view_ticks(&document->view, document->profile);
 	uint64_t base = view_base(&document->view, document->profile);
-	/* Where each node's next child starts. */
-	uint64_t *next_left = allocate(tree.count + 1, sizeof *next_left);
+	uint64_t *next_left; /* where each node's next child starts */
+	struct tree tree = { 0 };
+	struct text boxes = { 0 };
+	size_t rows = 0;
 
-	sort(tree.nodes, tree.count, sizeof *tree.nodes, compare_nodes);
+	grow_tree(&tree, document->profile, &document->view);
+	sort(tree.nodes, tree.keys.count, sizeof *tree.nodes, compare_nodes);
+	next_left = allocate(tree.keys.count + 1, sizeof *next_left);
+	for (size_t i = 0; i < tree.keys.count; i++) {
+		const struct node *node = &tree.nodes[i];
+
+		next_left[node->number] = next_left[node->parent];
+		next_left[node->parent] += node->ticks;
+		if (node->ticks >= total / SMALLEST_SHARE) {
+			add_box(&boxes, node, next_left[node->number], total, base);
+			rows = node->depth + 1;
+		}
+	}
 	text_printf(out,
 		    "<h2>Flame graph</h2>\n<svg class=flame height=\"%zu\" role=\"img\" "
-		    "aria-label=\"Flame graph\">\n",
-		    rows_drawn(&tree, total) * ROW_PIXELS);
-	for (size_t i = 0; i < tree.count; i++) {
-		const struct node *node = &tree.nodes[i];
-		uint64_t left = next_left[node->number] = next_left[node->parent];
-
-		next_left[node->parent] += node->ticks;
-		if (node->ticks >= total / SMALLEST_SHARE)
-			add_box(out, node, left, total, base);
-	}
-	text_add(out, "</svg>\n");
+		    "aria-label=\"Flame graph\">\n%s</svg>\n",
+		    rows * ROW_PIXELS, text_string(&boxes));
 	add_legend(out, document);
+	text_deinit(&boxes);
 	free(next_left);
-	text_deinit(&tree.label);
 	free(tree.nodes);
 	tally_deinit(&tree.labels);
 	tally_deinit(&tree.keys);

@@ -20,7 +20,6 @@ static void add_steps(struct text *out, const struct periods *periods, const uin
 	bool is_open = false;
 
 	text_add(out, " d=\"");
-
 	for (size_t i = 0; i < periods->count; i++) {
 		const struct period *period = &periods->list[i];
 		uint64_t own = LANE_UNITS - scale(values[i], LANE_UNITS, top);
@@ -202,7 +201,6 @@ static void add_line_lane(struct text *out, const struct periods *periods, const
 		values[i] = values_of(periods, lane->first + i);
 		top = is_load ? WHOLE : max_u64(top, highest(values[i], periods->count));
 	}
-
 	text_printf(out, "<p class=legend><b>%s, 0 to %s</b>", lane->title,
 		    is_load ? "100%" : short_number(scale(top, 1, RATE_SCALE)).text);
 	for (size_t i = 0; i < count; i++)

@@ -1,5 +1,4 @@
-#include "formats/prometheus.h"
-
+/* The text format of Prometheus, for its node exporter to pass on. */
 #include <stdlib.h>
 
 #include "analysis/rank.h"

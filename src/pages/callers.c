@@ -1,10 +1,10 @@
-#include "pages/callers.h"
-
+/* What is shown of call chains, under the ranked table. */
 #include <stdlib.h>
 
 #include "analysis/roles.h"
 #include "base/memory.h"
 #include "pages/heading.h"
+#include "pages/ranking.h"
 
 enum { HOT_FUNCTIONS = 5, PATHS_EACH = 2, CALLEES_SHOWN = 5, FRAMES_SHOWN = 9 };
 

@@ -5,7 +5,6 @@
 #include "analysis/nameless.h"
 #include "analysis/notes.h"
 #include "base/parse.h"
-#include "pages/callers.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
 

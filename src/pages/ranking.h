@@ -1,7 +1,8 @@
-/* The ranked table, for the pages that have it among other things. */
+/* The ranked table and what call chains add to it, for the pages that have them. */
 #ifndef KTICKS_PAGES_RANKING_H
 #define KTICKS_PAGES_RANKING_H
 
+#include "analysis/callers.h"
 #include "analysis/rank.h"
 #include "document/document.h"
 
@@ -18,5 +19,14 @@ struct excerpt {
 };
 
 void screen_excerpt(struct document *document, const struct excerpt *excerpt);
+
+/* These are in callers.c. */
+
+/* The time by entry, and for people the paths that lead to the hottest functions. */
+void add_callers(struct document *document, const struct ranking *ranking,
+		 const struct call_analysis *calls);
+/* The main ways to a function and, on the live screen, what it calls: both as shares of its total.
+ */
+void show_neighbours(struct document *document, const struct function *function, size_t most_paths);
 
 #endif

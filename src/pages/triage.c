@@ -194,9 +194,8 @@ static void note_time_since_boot(struct tally *notes, const struct traffic *traf
 		if (counted < WELL_COUNTED_PERCENT) {
 			tally_printf(notes,
 				     "/proc/stat accounts for only %u%% of the time since boot on "
-				     "CPU%s. For the rest it "
-				     "was offline, suspended, or handling interrupts on a tickless "
-				     "kernel.",
+				     "CPU%s. For the rest it was offline, suspended, or handling "
+				     "interrupts on a tickless kernel.",
 				     counted, tally_string(&traffic->cpu_times->labels, row));
 			return;
 		}

@@ -1,7 +1,6 @@
 /* What watch shows on a terminal. */
 
 #include "analysis/notes.h"
-#include "pages/callers.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
 #include "pages/ranking.h"
