@@ -12,20 +12,12 @@
 
 #define BLOCK_BYTES 4096
 
-static size_t read_at(int descriptor, off_t offset, char *block)
-{
-	ssize_t count = lseek(descriptor, offset, SEEK_SET) == offset
-				? read_some(descriptor, block, BLOCK_BYTES)
-				: 0;
-
-	return count > 0 ? (size_t)count : 0;
-}
-
 /* A file that ends within its first line only has to agree that far. */
 static bool starts_alike(int descriptor, const struct document *document)
 {
 	char old[BLOCK_BYTES];
-	size_t length = read_at(descriptor, 0, old);
+	ssize_t count = pread(descriptor, old, sizeof old, 0);
+	size_t length = count > 0 ? (size_t)count : 0;
 	struct text fresh = { 0 };
 	bool is_alike;
 
@@ -45,7 +37,7 @@ static off_t end_of_last_line(int descriptor, off_t end)
 		off_t start = end > BLOCK_BYTES ? end - BLOCK_BYTES : 0;
 
 		/* What cannot be read is left alone. */
-		if (read_at(descriptor, start, block) < (size_t)(end - start))
+		if (pread(descriptor, block, sizeof block, start) < end - start)
 			return end;
 		for (; end > start; end--)
 			if (block[end - start - 1] == '\n')

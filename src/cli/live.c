@@ -14,12 +14,10 @@
 #include "system/kernel_files.h"
 
 #define UNASKED_WINDOW_MS 3000
-/* How long COMMAND has to end after a signal: first by itself, and then once it is sure to have it.
- */
+/* How long COMMAND has to end after a signal: by itself, and then once it is sure to have it. */
 #define CHILD_GRACE_MS 200
 #define CHILD_PATIENCE_MS 2000
-/* COMMAND waits this long for the symbols, so that as a rule a wrong map is refused before it runs.
- */
+/* COMMAND waits this long for the symbols, so that most wrong maps are refused before it runs. */
 #define COMMAND_WAITS_MS 1000
 
 /* What runs for months should cost little, and a minute still gets 11,820 samples from each CPU. */
@@ -61,11 +59,11 @@ static struct meter_options meter_options_for(const struct run *run, struct prof
 /* One window, or a series of them. */
 struct session {
 	struct run *run;
-	struct meter meter;
 	uint64_t window_ms; /* of the first */
 	char **command;     /* which sets the window instead; may be NULL */
 	pid_t child, witness;
 	bool has_tried_command, child_has_ended;
+	struct meter meter; /* last, since code that reaches past it is longer */
 };
 
 static void start_command(struct session *session)
@@ -154,7 +152,6 @@ static bool open_meter(struct session *session, struct profile *window, bool is_
 static bool read_meter(struct run *run, struct meter *meter)
 {
 	struct profile *profile = meter->options.window;
-
 	struct own_time naming;
 
 	if (!meter_read(meter, &run->error))
@@ -193,8 +190,7 @@ static void await_command(struct session *session)
 	if (command_ends_by(session, UINT64_MAX) ||
 	    command_ends_by(session, steady_ms() + CHILD_GRACE_MS))
 		return;
-	/* Ctrl-C reaches the whole process group, and then COMMAND must not get it again from us.
-	 */
+	/* Ctrl-C reaches the whole process group, and COMMAND must not get it again from us. */
 	if (!witness_dismiss(&session->witness) || getpgid(session->child) != getpgid(0))
 		kill(session->child, stop_signal());
 	if (!command_ends_by(session, steady_ms() + CHILD_PATIENCE_MS))
@@ -224,11 +220,12 @@ static bool measure_window(struct run *run, struct loaded *loaded, bool is_unask
 
 	session.window_ms = is_unasked ? UNASKED_WINDOW_MS : length_ms(run, OPTION_DURATION);
 	ok = open_meter(&session, &loaded->profile, false);
-	if (ok && is_unasked)
-		say("%s%s for %d seconds; -d sets the time",
-		    !meter->source || has_histogram(run->root) ? ""
-							       : "there is no /proc/profile, so ",
-		    meter->source ? "sampling the kernel" : "counting", UNASKED_WINDOW_MS / 1000);
+	if (ok && is_unasked && !meter->source)
+		say("counting for %d seconds; -d sets the time", UNASKED_WINDOW_MS / 1000);
+	else if (ok && is_unasked)
+		say("%ssampling the kernel for %d seconds; -d sets the time",
+		    has_histogram(run->root) ? "" : "there is no /proc/profile, so ",
+		    UNASKED_WINDOW_MS / 1000);
 	if (session.command)
 		ok = run_command(&session, ok);
 	else if (ok)
@@ -250,7 +247,6 @@ static bool measure_since_boot(struct run *run, struct loaded *loaded)
 	ok = histogram_read_root(&now.samples, run->root, &run->error) &&
 	     reading_describe_live(&now, run->root, run->scope, &run->error) &&
 	     profile_resolve(&loaded->profile, &loaded->symbols, &search, &now, NULL, &run->error);
-
 	if (ok)
 		classify(&run->classifier, &loaded->profile, &loaded->symbols, run->root);
 	reading_deinit(&now);

@@ -11,7 +11,6 @@
 #include "log/files.h"
 #include "profile/assemble.h"
 #include "profile/delta.h"
-#include "snapshot/snapshot.h"
 #include "sources/histogram.h"
 #include "sources/kmod.h"
 #include "system/kernel_files.h"
@@ -21,10 +20,10 @@
 
 /* One INPUT other than a log folder. */
 struct opened {
-	struct reading reading;
-	struct profile snapshot;
 	bool is_snapshot, has_own_names;
 	char *start_path; /* of a folder that holds a window: where its first counters are */
+	struct reading reading;
+	struct profile snapshot;
 };
 
 enum detail detail_to_show(const struct run *run)

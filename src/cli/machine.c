@@ -1,5 +1,7 @@
 #include "cli/machine.h"
 
+#include <stdlib.h>
+
 #include "base/files.h"
 #include "sources/control.h"
 #include "sources/histogram.h"
@@ -29,6 +31,17 @@ bool check_proc_is_mounted(const char *root, struct error *error)
 	return fail(error, "/proc is not mounted; run: mount -t proc proc /proc");
 }
 
+bool require_histogram(struct run *run, const char *purpose)
+{
+	char *path = path_under(run->root, HISTOGRAM_PATH);
+	bool ok = has_histogram(run->root) || (check_proc_is_mounted(run->root, &run->error) &&
+					       fail(&run->error, "there is no %s%s; %s", path,
+						    purpose, histogram_advice(run->root)));
+
+	free(path);
+	return ok;
+}
+
 unsigned abilities_asked_for(const struct run *run)
 {
 	return (has_option(run, OPTION(RATE)) ? SETS_RATE : 0U) |
@@ -52,10 +65,21 @@ bool settles_for_counters(const struct run *run)
 	       !choose_source(run->root, 0, 0, IGNORED);
 }
 
+static bool has_source(const char *root)
+{
+	return exists_under(root, KMOD_PATH) || has_histogram(root) ||
+	       exists_under(root, "proc/sys/kernel/perf_event_paranoid");
+}
+
+bool only_kmod_would_help(const char *root)
+{
+	return kmod_could_be_loaded(root) && !has_source(root) &&
+	       !exists_under(root, PROFILING_SWITCH_PATH);
+}
+
 const char *advice_for_ticks(const char *root)
 {
-	if (exists_under(root, KMOD_PATH) || has_histogram(root) ||
-	    exists_under(root, "proc/sys/kernel/perf_event_paranoid"))
+	if (has_source(root))
 		return "no source could be used, which as a rule takes root; 'kticks check' says "
 		       "more";
 	if (exists_under(root, PROFILING_SWITCH_PATH))

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/files.h"
 
 #define PROGRESS_DELAY_MS 300

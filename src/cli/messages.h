@@ -2,7 +2,6 @@
 #ifndef KTICKS_CLI_MESSAGES_H
 #define KTICKS_CLI_MESSAGES_H
 
-#include "base/error.h"
 #include "base/tally.h"
 
 /* For a message that is already printable. */

@@ -89,26 +89,20 @@ static void append(const char ***list, size_t *count, const char *word)
 	(*list)[(*count)++] = word;
 }
 
-/* False if the value is none of the choices, of which `hint` then gets the nearest. */
 static bool take_choice(struct options *options, size_t option, const char *value,
-			struct text *hint)
+			struct suggestions *near)
 {
-	struct suggestions near = { .typed = value };
 	const char *choice;
 	size_t row = 0;
-	char *phrase;
 
 	for (; (choice = choice_of(option, row)) && !equal(choice, value); row++)
-		suggestions_offer(&near, choice);
+		suggestions_offer(near, choice);
 	if (choice && option == OPTION_FORMAT)
 		options->format = &formats[row];
 	else if (choice && option == OPTION_SOURCE)
 		options->source = sources[row];
 	else if (choice)
 		options->view.by = (enum dimension_id)row;
-	phrase = suggestions_phrase(&near, "");
-	text_add(hint, phrase);
-	free(phrase);
 	return choice != NULL;
 }
 
@@ -125,12 +119,6 @@ static bool add_limit(struct options *options, const char *value)
 	options->limits[options->limit_count++] =
 		(struct limit){ copy_bytes(value, (size_t)(sign - value)), thousandths };
 	return true;
-}
-
-static const char *take_filter(struct view *view, enum dimension_id id, const char *value)
-{
-	view->filters[id] = value;
-	return dimensions[id].check_filter ? dimensions[id].check_filter(value) : NULL;
 }
 
 static const char *unless(bool is_valid, const char *expected)
@@ -159,6 +147,12 @@ static const char *take_value(struct options *options, enum option_id option, co
 {
 	uint64_t *number = &options->number[option];
 
+	if (is_filter(option) && *value) {
+		const struct dimension *dimension = &dimensions[option - OPTION_FILTER];
+
+		options->view.filters[option - OPTION_FILTER] = value;
+		return dimension->check_filter ? dimension->check_filter(value) : NULL;
+	}
 	switch (option) {
 	case OPTION_DURATION:
 	case OPTION_INTERVAL:
@@ -174,7 +168,7 @@ static const char *take_value(struct options *options, enum option_id option, co
 		if (!parse_decimal(value, number))
 			return "a whole number";
 		options->view.height = *number ? (size_t)min_u64(*number, ALL_ROWS) : ALL_ROWS;
-		break;
+		return NULL;
 	case OPTION_RATE:
 		return unless(parse_decimal(value, number) && *number > 0 &&
 				      *number <= HIGHEST_RATE_HZ,
@@ -184,53 +178,39 @@ static const char *take_value(struct options *options, enum option_id option, co
 			      "a size of 1K or more, such as 500K or 2M");
 	case OPTION_MAP:
 		append(&options->maps.arguments, &options->maps.count, value);
-		break;
+		return unless(*value, "a name");
 	default:
-		if (is_filter(option) && *value)
-			return take_filter(&options->view,
-					   (enum dimension_id)(option - OPTION_FILTER), value);
-		if (IS_FULL_BUILD)
-			return take_for_analysis(options, option, value);
-		break;
+		return IS_FULL_BUILD ? take_for_analysis(options, option, value)
+				     : unless(*value, "a name");
 	}
-	return *value ? NULL : "a name";
 }
 
-static bool check_value(struct options *options, size_t option, const char *value,
+/* `attached` is the rest of the option's own argument, or NULL. Else the next argument is used. */
+static bool take_option(struct options *options, size_t option, const char *attached, char ***rest,
 			struct error *error)
 {
 	struct option_spec spec = option_spec(option);
-	struct text usage = { 0 }, hint = { 0 };
-	const char *expected;
-
-	add_option_value(&usage, option);
-	if (!value || choice_of(option, 0))
-		expected = value && take_choice(options, option, value, &hint) ? NULL : usage.bytes;
-	else
-		expected = take_value(options, (enum option_id)option, value);
-	if (!value)
-		error_set(error, "--%s needs a value: %s", spec.name, expected);
-	else if (expected)
-		error_set(error, "--%s takes %s, not '%s'%s", spec.name, expected, value,
-			  text_string(&hint));
-	text_deinit(&usage);
-	text_deinit(&hint);
-	return expected == NULL;
-}
-
-/* `value` is the text attached to the option, or NULL. Otherwise the next argument is used. */
-static bool take_option(struct options *options, size_t option, const char *value, char ***rest,
-			struct error *error)
-{
-	struct option_spec spec = option_spec(option);
+	const char *value = attached || !spec.value || !**rest ? attached : *(*rest)++, *expected;
+	struct suggestions near = { .typed = value };
+	struct text usage = { 0 };
+	char *hint;
 
 	options->given |= UINT64_C(1) << option;
+	options->text[option] = value;
 	if (!spec.value)
 		return !value || fail(error, "--%s takes no value", spec.name);
-	if (!value && **rest)
-		value = *(*rest)++;
-	options->text[option] = value;
-	return check_value(options, option, value, error);
+	add_option_value(&usage, option);
+	if (value && !choice_of(option, 0))
+		expected = take_value(options, (enum option_id)option, value);
+	else
+		expected = unless(value && take_choice(options, option, value, &near), usage.bytes);
+	hint = suggestions_phrase(&near, "");
+	if (expected)
+		error_set(error, value ? "--%s takes %s, not '%s'%s" : "--%s needs a value: %s",
+			  spec.name, expected, value, hint);
+	text_deinit(&usage);
+	free(hint);
+	return expected == NULL;
 }
 
 static size_t find_long(const char *name, size_t length)
@@ -263,23 +243,16 @@ static bool fail_unknown(const char *argument, struct error *error)
 static bool parse_option(struct options *options, const char *argument, char ***rest,
 			 struct error *error)
 {
-	size_t length = strcspn(argument + 2, "="), option = 0;
+	const char *name = argument + (argument[1] == '-' ? 2 : 1), *sign = strchr(name, '=');
+	size_t named = find_long(name, strcspn(name, "="));
 
-	if (argument[1] == '-') {
-		option = find_long(argument + 2, length);
-		if (option == NOT_FOUND)
-			return fail_unknown(argument, error);
-		return take_option(options, option,
-				   argument[2 + length] ? argument + 3 + length : NULL, rest,
-				   error);
-	}
-	while (option < OPTIONS_IN_ALL && specs[option].letter != argument[1])
-		option++;
+	if (argument[1] == '-' && named != NOT_FOUND)
+		return take_option(options, named, sign ? sign + 1 : NULL, rest, error);
 	/* -output is a slip for --output, not a request for a file called utput. */
-	if (option == OPTIONS_IN_ALL ||
-	    find_long(argument + 1, strcspn(argument + 1, "=")) != NOT_FOUND)
-		return fail_unknown(argument, error);
-	return take_option(options, option, argument[2] ? argument + 2 : NULL, rest, error);
+	for (size_t option = 0; option < OPTIONS_IN_ALL && named == NOT_FOUND; option++)
+		if (specs[option].letter == argument[1])
+			return take_option(options, option, name[1] ? name + 1 : NULL, rest, error);
+	return fail_unknown(argument, error);
 }
 
 bool options_parse(struct options *options, char **arguments, struct error *error)

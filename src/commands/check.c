@@ -6,9 +6,7 @@
 #include "base/parse.h"
 #include "cli/machine.h"
 #include "commands/commands.h"
-#include "sources/control.h"
 #include "sources/histogram.h"
-#include "sources/kmod.h"
 #include "sources/sources.h"
 #include "system/kernel_files.h"
 #include "system/privileges.h"
@@ -21,21 +19,25 @@ struct checkup {
 	struct reading now;
 };
 
-/* Frees `finding`, which may have several lines. */
-static void report(struct checkup *checkup, const char *label, char *finding)
+/* The finding may have several lines. */
+PRINTF_LIKE(3)
+static void report(struct checkup *checkup, const char *label, const char *format, ...)
 {
-	char *cursor = finding, *line;
+	struct text finding = { 0 };
+	va_list arguments;
 
-	for (; (line = next_line(&cursor)); label = "")
+	va_start(arguments, format);
+	text_vprintf(&finding, format, arguments);
+	va_end(arguments);
+	for (char *cursor = finding.bytes, *line; (line = next_line(&cursor)); label = "")
 		screen_paragraph(&checkup->screen, 0, *label ? LABEL_WIDTH : LABEL_WIDTH + 4, PLAIN,
 				 "%-*s%s", LABEL_WIDTH, label, line);
-	free(finding);
+	text_deinit(&finding);
 }
 
-static bool report_failure(struct checkup *checkup, const char *label)
+static void report_failure(struct checkup *checkup, const char *label)
 {
-	report(checkup, label, format_string("no: %s", text_string(&checkup->run->error.message)));
-	return false;
+	report(checkup, label, "no: %s", text_string(&checkup->run->error.message));
 }
 
 static bool find_symbols(struct checkup *checkup, const struct reading *reading,
@@ -52,24 +54,22 @@ static void describe_histogram(struct checkup *checkup, const char *path)
 	const struct samples *samples = &checkup->now.samples;
 	const struct identity *kernel = &checkup->now.kernel;
 	uint64_t step = histogram_evident_step(samples);
-	struct text line = { 0 };
+	const char *reset = access(path, W_OK) == 0
+				    ? "allowed"
+				    : "no: it needs root, but -d measures a window without it";
+	struct text width = { 0 };
 	unsigned shift = 0;
 
 	while (UINT64_C(2) << shift <= step)
 		shift++;
-	text_printf(&line, "%s, %" PRIu64 " buckets", path, samples_image(samples)->places);
 	if (step)
-		text_printf(&line, " of %" PRIu64 " bytes (shift %u)", step, shift);
-	if (histogram_drops_modules(kernel))
-		text_add(&line, "; this kernel drops ticks in modules");
-	report(checkup, "buffer:", text_release(&line));
-	report(checkup, "mode:",
-	       format_string("%s", meaning_of_counts(&(struct facts){ .kernel = *kernel })));
-	report(checkup, "reset:",
-	       format_string(!is_kernel_file(path) ? "no: this is a saved copy"
-			     : access(path, W_OK) == 0
-				     ? "allowed"
-				     : "no: it needs root, but -d measures a window without it"));
+		text_printf(&width, " of %" PRIu64 " bytes (shift %u)", step, shift);
+	report(checkup, "buffer:", "%s, %" PRIu64 " buckets%s%s", path,
+	       samples_image(samples)->places, text_string(&width),
+	       histogram_drops_modules(kernel) ? "; this kernel drops ticks in modules" : "");
+	report(checkup, "mode:", "%s", meaning_of_counts(&(struct facts){ .kernel = *kernel }));
+	report(checkup, "reset:", "%s", is_kernel_file(path) ? reset : "no: this is a saved copy");
+	text_deinit(&width);
 }
 
 static bool check_histogram(struct checkup *checkup)
@@ -77,10 +77,8 @@ static bool check_histogram(struct checkup *checkup)
 	struct run *run = checkup->run;
 	struct symbols symbols = { 0 };
 	char *path = path_under(run->root, HISTOGRAM_PATH);
-	bool readable = has_histogram(run->root)
-				? histogram_read_root(&checkup->now.samples, run->root, &run->error)
-				: fail(&run->error, "there is no %s; %s", path,
-				       histogram_advice(run->root));
+	bool readable = require_histogram(run, "") &&
+			histogram_read_root(&checkup->now.samples, run->root, &run->error);
 	bool usable;
 
 	if (!readable) {
@@ -94,13 +92,11 @@ static bool check_histogram(struct checkup *checkup)
 		describe_histogram(checkup, path);
 	if (usable && kernel_is_nameless(&symbols))
 		report(checkup, "symbols:",
-		       format_string("none in /proc/kallsyms or /boot, so tables show modules and "
-				     "offsets. 'kticks save' keeps the addresses, for -m to name "
-				     "elsewhere."));
+		       "none in /proc/kallsyms or /boot, so tables show modules and offsets. "
+		       "'kticks save' keeps the addresses, for -m to name elsewhere.");
 	else if (usable)
-		report(checkup, "symbols:",
-		       format_string("%s; modules: %zu", symbols.kernel.origin,
-				     symbols_module_count(&symbols)));
+		report(checkup, "symbols:", "%s; modules: %zu", symbols.kernel.origin,
+		       symbols_module_count(&symbols));
 	else
 		report_failure(checkup, "symbols:");
 	symbols_deinit(&symbols);
@@ -108,25 +104,25 @@ static bool check_histogram(struct checkup *checkup)
 	return readable && usable;
 }
 
+/* kticks.ko needs no symbols, since it tells the addresses that the kernel hides. */
 static bool check_exact_source(struct checkup *checkup, const struct source *source)
 {
 	struct reading sampled = checkup->now;
 	struct symbols symbols = { 0 };
 	char *label = format_string("%s:", source->name);
-	bool usable = source->probe(checkup->run->root, &checkup->run->error) ||
-		      report_failure(checkup, label);
+	bool usable = false;
 
 	sampled.samples = (struct samples){ .source = source };
-	if (usable) {
-		/* kticks.ko tells the addresses that the kernel hides. */
-		usable = source_can(source, NEEDS_MODULE) ||
-			 find_symbols(checkup, &sampled, &symbols);
+	if (!source->probe(checkup->run->root, &checkup->run->error)) {
+		report_failure(checkup, label);
+	} else if (source_can(source, NEEDS_MODULE) || find_symbols(checkup, &sampled, &symbols)) {
 		report(checkup, label,
-		       usable ? format_string("usable; it %s", source_can(source, COUNTS_DROPS)
-								       ? "shows who drops packets"
-								       : "sees inside modules")
-			      : format_string("no: it needs the addresses in /proc/kallsyms; %s",
-					      advice_for_addresses(checkup->run->root)));
+		       source_can(source, COUNTS_DROPS) ? "usable; it shows who drops packets"
+							: "usable; it sees inside modules");
+		usable = true;
+	} else {
+		report(checkup, label, "no: it needs the addresses in /proc/kallsyms; %s",
+		       advice_for_addresses(checkup->run->root));
 	}
 	symbols_deinit(&symbols);
 	free(label);
@@ -151,53 +147,52 @@ static const struct source *check_sources(struct checkup *checkup)
 	return chosen;
 }
 
-/* False if running as root, or 'kticks enable', would give a source without the module. */
-static bool is_kmod_the_shortest_way(const char *root)
+static void report_next_step(struct checkup *checkup, const struct source *source)
 {
-	return kmod_could_be_loaded(root) && !exists_under(root, KMOD_PATH) &&
-	       !has_histogram(root) && !exists_under(root, "proc/sys/kernel/perf_event_paranoid") &&
-	       !exists_under(root, PROFILING_SWITCH_PATH);
+	const char *root = checkup->run->root;
+
+	if (!source)
+		report(checkup, "next:", "kticks triage. For ticks, %s",
+		       only_kmod_would_help(root)
+			       ? "load kticks.ko, as above; it needs no new firmware and no reboot"
+			       : "no source is usable; see the steps above");
+	else if (!is_live_root(root))
+		report(checkup, "next:", "kticks --root %s", root);
+	else if (source_can(source, IS_CUMULATIVE))
+		report(checkup, "next:", "kticks -d 5");
+	else
+		report(checkup, "next:", "kticks -d 5, which will use the %s", source->name);
 }
 
-static char *next_step(const struct run *run, const struct source *source)
+/* The verdict comes first, though it is known last. */
+static bool report_all(struct checkup *checkup)
 {
-	if (!source && is_kmod_the_shortest_way(run->root))
-		return format_string("kticks triage. For ticks, load kticks.ko, as above; it needs "
-				     "no new firmware and no reboot");
-	if (!source)
-		return format_string(
-			"kticks triage. For ticks, no source is usable; see the steps above");
-	if (!is_live_root(run->root))
-		return format_string("kticks --root %s", run->root);
-	if (source_can(source, IS_CUMULATIVE))
-		return format_string("kticks -d 5");
-	return format_string("kticks -d 5, which will use the %s", source->name);
+	const char *release = checkup->now.kernel.release;
+	const struct source *source;
+	struct text details;
+
+	report(checkup, "kernel:", "Linux %s", *release ? release : "of an unknown version");
+	source = check_sources(checkup);
+	report_next_step(checkup, source);
+	details = checkup->screen.text;
+	checkup->screen.text = (struct text){ 0 };
+	report(checkup, "works:",
+	       source ? "everything, with ticks and counters"
+		      : "triage, save, log, watch and compare, on counters alone; tables of "
+			"functions need ticks");
+	text_add(&checkup->screen.text, details.bytes);
+	text_deinit(&details);
+	checkup->run->status = source ? EXIT_DONE : EXIT_FAILED;
+	return print_text(checkup->run, &checkup->screen.text);
 }
 
 bool command_check(struct run *run)
 {
 	struct checkup checkup = { .run = run, .screen.style.width = 80 };
 	bool ok = check_proc_is_mounted(run->root, &run->error) &&
-		  reading_describe_live(&checkup.now, run->root, SCOPE_BASIC, &run->error);
+		  reading_describe_live(&checkup.now, run->root, SCOPE_BASIC, &run->error) &&
+		  report_all(&checkup);
 
-	if (ok) {
-		const char *release = checkup.now.kernel.release;
-		const struct source *source;
-		struct screen summary = { .style = checkup.screen.style };
-
-		report(&checkup, "kernel:",
-		       format_string("Linux %s", *release ? release : "of an unknown version"));
-		source = check_sources(&checkup);
-		report(&checkup, "next:", next_step(run, source));
-		run->status = source ? EXIT_DONE : EXIT_FAILED;
-		screen_paragraph(&summary, 0, LABEL_WIDTH, PLAIN,
-				 source ? "works:   everything, with ticks and counters"
-					: "works:   triage, save, log, watch and compare, on "
-					  "counters alone; tables of functions need ticks");
-		text_add(&summary.text, text_string(&checkup.screen.text));
-		text_deinit(&checkup.screen.text);
-		ok = print_text(run, &summary.text);
-	}
 	reading_deinit(&checkup.now);
 	return ok;
 }

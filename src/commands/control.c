@@ -89,12 +89,8 @@ bool command_reset(struct run *run)
 			  "%s: reset zeroes only the live buffer, never a saved copy; run it with "
 			  "no operand",
 			  run->words[0]);
-	else if (has_histogram(run->root))
-		ok = control_reset(path, &run->error);
 	else
-		ok = check_proc_is_mounted(run->root, &run->error) &&
-		     fail(&run->error, "there is no %s to reset; %s", path,
-			  histogram_advice(run->root));
+		ok = require_histogram(run, " to reset") && control_reset(path, &run->error);
 	free(path);
 	return ok;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/memory.h"
 #include "base/parse.h"
 #include "cli/machine.h"
 #include "commands/commands.h"
@@ -13,64 +14,46 @@
 #include "sources/histogram.h"
 #include "system/kernel_files.h"
 
-enum flag_id {
-	FLAG_MAPFILE,
-	FLAG_PROFILE,
-	FLAG_MULTIPLIER,
-	FLAG_INFO,
-	FLAG_VERBOSE,
-	FLAG_ALL,
-	FLAG_HISTBIN,
-	FLAG_COUNTERS,
-	FLAG_RESET,
-	FLAG_NO_AUTO,
-	FLAG_FORCE,
-	FLAG_ROOT,
-	FLAG_HELP,
-	FLAG_VERSION,
-	FLAG_COUNT
-};
+/* A flag is known by its letter. These two have none. */
+enum { FORCE = UCHAR_MAX + 1, ROOT, FLAG_KEYS };
 
-static const struct option_spec flags[FLAG_COUNT] = {
-	[FLAG_MAPFILE] = { "mapfile", "FILE", 'm' },
-	[FLAG_PROFILE] = { "profile", "FILE", 'p' },
-	[FLAG_MULTIPLIER] = { "multiplier", "N", 'M' },
-	[FLAG_INFO] = { "info", NULL, 'i' },
-	[FLAG_VERBOSE] = { "verbose", NULL, 'v' },
-	[FLAG_ALL] = { "all", NULL, 'a' },
-	[FLAG_HISTBIN] = { "histbin", NULL, 'b' },
-	[FLAG_COUNTERS] = { "counters", NULL, 's' },
-	[FLAG_RESET] = { "reset", NULL, 'r' },
-	[FLAG_NO_AUTO] = { "no-auto", NULL, 'n' },
-	[FLAG_FORCE] = { "force", NULL, 0 },
-	[FLAG_ROOT] = { "root", "DIR", 0 },
-	[FLAG_HELP] = { "help", NULL, 'h' },
-	[FLAG_VERSION] = { "version", NULL, 'V' },
+static const struct flag {
+	char name[12];
+	uint16_t key;
+	bool takes_value;
+} flags[] = {
+	{ "mapfile", 'm', true },  { "profile", 'p', true },   { "multiplier", 'M', true },
+	{ "info", 'i', false },    { "verbose", 'v', false },  { "all", 'a', false },
+	{ "histbin", 'b', false }, { "counters", 's', false }, { "reset", 'r', false },
+	{ "no-auto", 'n', false }, { "force", FORCE, false },  { "root", ROOT, true },
+	{ "help", 'h', false },    { "version", 'V', false },
 };
 
 struct request {
-	const char *given[FLAG_COUNT]; /* each flag's value, "" if it takes none, or NULL */
 	const char *stray_word;
+	const char *given[FLAG_KEYS]; /* each flag's value, "" if it takes none, or NULL */
 };
 
 /* `attached` is the rest of the flag's own argument, or NULL. */
-static bool take_flag(struct request *request, size_t flag, const char *attached, char ***rest)
+static bool take_flag(struct request *request, const struct flag *flag, const char *attached,
+		      char ***rest)
 {
-	if (!flags[flag].value)
-		request->given[flag] = attached ? NULL : "";
+	if (!flag->takes_value)
+		request->given[flag->key] = attached ? NULL : "";
 	else
-		request->given[flag] = attached || !**rest ? attached : *(*rest)++;
-	return request->given[flag] != NULL;
+		request->given[flag->key] = attached || !**rest ? attached : *(*rest)++;
+	return request->given[flag->key] != NULL;
 }
 
 /* Any start of a name will do, if no other name shares it. */
 static bool parse_long_flag(struct request *request, const char *name, char ***rest)
 {
-	size_t length = strcspn(name, "="), found = 0, count = 0;
+	size_t length = strcspn(name, "="), count = 0;
+	const struct flag *found = NULL;
 
-	for (size_t flag = 0; flag < FLAG_COUNT; flag++) {
-		if (strncmp(flags[flag].name, name, length) == 0) {
-			found = flag;
+	for (size_t i = 0; i < COUNT_OF(flags); i++) {
+		if (strncmp(flags[i].name, name, length) == 0) {
+			found = &flags[i];
 			count++;
 		}
 	}
@@ -81,15 +64,14 @@ static bool parse_long_flag(struct request *request, const char *name, char ***r
 static bool parse_letters(struct request *request, const char *letters, char ***rest)
 {
 	for (; *letters; letters++) {
-		size_t flag = 0;
+		const struct flag *flag = flags;
 
-		while (flag < FLAG_COUNT && flags[flag].letter != *letters)
-			flag++;
-		if (flag == FLAG_COUNT)
-			return false;
-		if (flags[flag].value)
+		while (flag->key != (unsigned char)*letters)
+			if (++flag == flags + COUNT_OF(flags))
+				return false;
+		if (flag->takes_value)
 			return take_flag(request, flag, letters[1] ? letters + 1 : NULL, rest);
-		request->given[flag] = "";
+		request->given[flag->key] = "";
 	}
 	return true;
 }
@@ -99,7 +81,7 @@ static bool parse_request(struct request *request, char **rest, struct error *er
 {
 	bool ok = true, flags_ended = false;
 
-	while (ok && *rest && !request->given[FLAG_HELP] && !request->given[FLAG_VERSION]) {
+	while (ok && *rest && !request->given['h'] && !request->given['V']) {
 		const char *word = *rest++;
 
 		if (flags_ended || word[0] != '-' || word[1] == '\0')
@@ -124,16 +106,15 @@ static bool write_to_kernel(struct run *run, const struct request *request, cons
 {
 	uint64_t multiplier;
 
-	if (request->given[FLAG_PROFILE] && !is_live_buffer(path))
+	if (request->given['p'] && !is_live_buffer(path))
 		return fail(&run->error,
 			    "%s: is not the live buffer, which is all that -r and -M act on; leave "
 			    "out -p",
 			    path);
-	if (!request->given[FLAG_MULTIPLIER])
+	if (!request->given['M'])
 		return control_reset(path, &run->error);
-	if (!parse_decimal(request->given[FLAG_MULTIPLIER], &multiplier) || multiplier > INT_MAX)
-		return fail(&run->error, "-M takes a whole number, not '%s'",
-			    request->given[FLAG_MULTIPLIER]);
+	if (!parse_decimal(request->given['M'], &multiplier) || multiplier > INT_MAX)
+		return fail(&run->error, "-M takes a whole number, not '%s'", request->given['M']);
 	return control_set_multiplier(path, (int)multiplier, &run->error);
 }
 
@@ -147,53 +128,62 @@ static bool read_buffer(struct run *run, const struct request *request, const ch
 		return false;
 	histogram_parse(&reading->samples, &input);
 	return input_close(&input) &&
-	       ((request->given[FLAG_PROFILE] && !is_live_buffer(path)) ||
+	       ((request->given['p'] && !is_live_buffer(path)) ||
 		reading_describe_live(reading, run->root, SCOPE_BASIC, &run->error));
 }
 
-/* `map` may be NULL. */
-static bool find_symbols(struct run *run, const char *map, const struct reading *reading,
-			 struct symbols *symbols)
+/* Only with the kernel's symbols can the buffer be decoded. `map` may be NULL. */
+static bool decode(struct run *run, const char *map, struct reading *reading,
+		   struct symbols *symbols)
 {
 	struct search search = search_for(run, DETAIL_SYMBOLS);
 
 	search.maps.arguments = &map;
 	search.maps.count = map ? 1 : 0;
-	return symbols_search(symbols, &search, reading, NULL, &run->error);
+	if (!symbols_search(symbols, &search, reading, NULL, &run->error))
+		return false;
+	histogram_decode(&reading->samples, symbols_text_size(symbols));
+	return true;
+}
+
+static bool print_table(struct run *run, const struct request *request, struct reading *reading,
+			struct symbols *symbols)
+{
+	struct readprofile_flags layout = { .verbose = request->given['v'],
+					    .all = request->given['a'],
+					    .bins = request->given['b'],
+					    .counters = request->given['s'] };
+	struct assembly assembly = { .newer = reading, .symbols = symbols };
+	struct profile profile = { 0 };
+	struct tally notes = { 0 };
+	bool ok;
+
+	if (symbols->forced)
+		tally_intern(&notes, "forced: the map does not fit, and names may be wrong");
+	symbols->kernel.literal_padding = true;
+	ok = profile_assemble(&profile, &assembly, &run->error);
+	warnings_put_in_words(&notes, &profile.warnings, "");
+	say_notes(&notes);
+	ok = ok && write_readprofile(&profile, &symbols->kernel, &layout, &run->error);
+	profile_deinit(&profile);
+	return ok;
 }
 
 static bool print(struct run *run, const struct request *request, struct reading *reading)
 {
 	struct symbols symbols = { 0 };
-	struct profile profile = { 0 };
-	struct readprofile_flags layout = { .verbose = request->given[FLAG_VERBOSE],
-					    .all = request->given[FLAG_ALL],
-					    .bins = request->given[FLAG_HISTBIN],
-					    .counters = request->given[FLAG_COUNTERS] };
 	struct text info = { 0 };
-	struct tally notes = { 0 };
 	/* The header gives the step, unless it is 0 or reads sensibly in both byte orders. */
-	bool needs_map = !request->given[FLAG_INFO] || !histogram_evident_step(&reading->samples);
-	bool ok = !needs_map || find_symbols(run, request->given[FLAG_MAPFILE], reading, &symbols);
+	bool ok = (request->given['i'] && histogram_evident_step(&reading->samples)) ||
+		  decode(run, request->given['m'], reading, &symbols);
 
-	if (ok && needs_map)
-		histogram_decode(&reading->samples, symbols_text_size(&symbols));
-	if (ok && request->given[FLAG_INFO]) {
+	if (ok && request->given['i']) {
 		text_printf(&info, "Sampling_step: %" PRIu64 "\n",
 			    histogram_evident_step(&reading->samples));
 		ok = print_text(run, &info);
 	} else if (ok) {
-		if (symbols.forced)
-			say("note: forced: the map does not fit, and names may be wrong");
-		symbols.kernel.literal_padding = true;
-		ok = profile_assemble(&profile,
-				      &(struct assembly){ .newer = reading, .symbols = &symbols },
-				      &run->error);
-		warnings_put_in_words(&notes, &profile.warnings, "");
-		say_notes(&notes);
-		ok = ok && write_readprofile(&profile, &symbols.kernel, &layout, &run->error);
+		ok = print_table(run, request, reading, &symbols);
 	}
-	profile_deinit(&profile);
 	symbols_deinit(&symbols);
 	return ok;
 }
@@ -207,21 +197,20 @@ bool command_readprofile(struct run *run)
 
 	if (!parse_request(&request, run->options.readprofile + 1, &run->error))
 		return false;
-	if (request.given[FLAG_VERSION])
+	if (request.given['V'])
 		return show_version(run);
-	if (request.given[FLAG_HELP])
+	if (request.given['h'])
 		return print_string(run, readprofile_help);
 	if (request.stray_word)
 		say("note: '%s' is ignored; a buffer goes after -p, and a map after -m",
 		    request.stray_word);
-	run->root = request.given[FLAG_ROOT] ? request.given[FLAG_ROOT] : run->root;
-	run->options.maps.force |= request.given[FLAG_FORCE] != NULL;
-	path = request.given[FLAG_PROFILE] ? format_string("%s", request.given[FLAG_PROFILE])
-					   : path_under(run->root, HISTOGRAM_PATH);
-	if (!request.given[FLAG_PROFILE] && !has_histogram(run->root))
-		ok = check_proc_is_mounted(run->root, &run->error) &&
-		     fail(&run->error, "there is no %s; %s", path, histogram_advice(run->root));
-	else if (request.given[FLAG_RESET] || request.given[FLAG_MULTIPLIER])
+	run->root = request.given[ROOT] ? request.given[ROOT] : run->root;
+	run->options.maps.force |= request.given[FORCE] != NULL;
+	if (!request.given['p'] && !require_histogram(run, ""))
+		return false;
+	path = request.given['p'] ? copy_string(request.given['p'])
+				  : path_under(run->root, HISTOGRAM_PATH);
+	if (request.given['r'] || request.given['M'])
 		ok = write_to_kernel(run, &request, path);
 	else
 		ok = read_buffer(run, &request, path, &reading) && print(run, &request, &reading);

@@ -7,7 +7,6 @@
 #include "analysis/summary.h"
 #include "base/escape.h"
 #include "base/outfile.h"
-#include "base/parse.h"
 #include "cli/load.h"
 #include "commands/commands.h"
 #include "formats/formats.h"
@@ -76,18 +75,17 @@ static void add_cell(struct text *out, const char *text)
 static void add_data_row(struct text *out, const struct document *document, const struct row *row,
 			 uint64_t base)
 {
-	const struct function *function = row->function;
+	struct function none = { .module = document->view.by == BY_MODULE ? row->label : NULL };
+	const struct function *function = row->function ? row->function : &none;
 
 	text_printf(out, "%" PRIu64 "\t%s", row->ticks, percent_digits(row->ticks, base, 2).text);
-	add_cell(out, function ? function->name : NULL);
-	add_cell(out, function                         ? function->module
-		      : document->view.by == BY_MODULE ? row->label
-						       : NULL);
-	text_printf(out, function && function->size ? "\t%0*" PRIx64 "\t%" PRIu64 : "\t-\t-",
-		    (int)document->profile->facts.address_digits, function ? function->address : 0,
-		    function ? function->size : 0);
+	add_cell(out, function->name);
+	add_cell(out, function->module);
+	text_printf(out, function->size ? "\t%0*" PRIx64 "\t%" PRIu64 : "\t-\t-",
+		    (int)document->profile->facts.address_digits, function->address,
+		    function->size);
 	text_printf(out, "\t%" PRIu64, row->shared);
-	add_cell(out, function ? function->subsystem : NULL);
+	add_cell(out, function->subsystem);
 }
 
 static void write_data(struct text *out, const struct document *document)
@@ -145,7 +143,7 @@ bool command_report(struct run *run)
 		add_details(&document.heading, &loaded.profile);
 		add_notes(&document.notes, &loaded.profile, &document.view);
 		run->format->write(&out, &document);
-		/* Those have the kernel's addresses. */
+		/* Data, and ticks without names, show the kernel's addresses. */
 		ok = outfile_write(run->output, &out,
 				   is_data || loaded.profile.nameless_count ? OUTFILE_NEW_IS_PRIVATE
 									    : OUTFILE_REPLACE,
