@@ -14,7 +14,10 @@ static bool show(struct run *run, const struct profile *profile, struct timeline
 		find_incidents(&incidents, timeline, run->words[0]);
 		document.incidents = &incidents;
 	}
-	(has_option(run, OPTION(TIMELINE)) ? page_timeline : page_ranking)(&document, profile);
+	if (has_option(run, OPTION(TIMELINE)))
+		page_timeline(&document, profile, timeline);
+	else
+		page_ranking(&document, profile);
 	ok = emit(run, &document);
 	incidents_deinit(&incidents);
 	return ok;

@@ -61,7 +61,7 @@ static void fill_page(struct document *document, const struct run *run,
 		      const struct profile *profile, const struct findings *findings)
 {
 	if (document->timeline && has_option(run, OPTION(TIMELINE)))
-		page_timeline(document, profile);
+		page_timeline(document, profile, document->timeline);
 	else
 		page_triage(document, profile, findings);
 	if (has_option(run, OPTION(NET_PROFILE)) &&

@@ -63,10 +63,10 @@ static const char help[] =
 
 static size_t compose(struct display *display, struct document *document)
 {
-	return page_watch(document, display->context,
-			  &(struct watched){ &display->shown,
-					     display->intervals > 1 ? &display->previous : NULL,
-					     &display->findings });
+	document->profile = &display->shown;
+	document->earlier = display->intervals > 1 ? &display->previous : NULL;
+	document->findings = &display->findings;
+	return page_watch(document, display->context);
 }
 
 static void search(struct display *display, const char *typed)

@@ -48,7 +48,7 @@ struct document {
 	const struct table *ranking; /* the one of them that ranks the profile, or NULL */
 
 	/* Borrowed, and NULL where the page has none. */
-	const struct profile *profile, *earlier; /* of a comparison, B and A */
+	const struct profile *profile, *earlier; /* B and A, or two intervals of a series */
 	struct timeline *timeline;               /* a page adds to its catalogue */
 	const struct findings *findings;
 	const struct incidents *incidents;

@@ -40,14 +40,14 @@ void put_data(struct table *table, const char *name, struct value value)
 	put_cell(table, name, NULL, NULL, value);
 }
 
-void end_headings(struct table *table)
+void keep_only_headings(struct table *table)
 {
-	table->has_columns = true;
+	table->row_count = 0;
 }
 
 void end_weighed_row(struct table *table, uint64_t weight)
 {
-	end_headings(table);
+	table->has_columns = true;
 	if (weight == 0 && table->medium != FOR_DATA)
 		return;
 	table->rows = grow(table->rows, table->row_count, sizeof *table->rows);

@@ -56,8 +56,8 @@ void put_data(struct table *table, const char *name, struct value value);
 
 void end_row(struct table *table);
 
-/* Ends a row that was put only for its titles, so that even an empty table has its columns. */
-void end_headings(struct table *table);
+/* After a row that was added only for its titles, so that even an empty table has its columns. */
+void keep_only_headings(struct table *table);
 
 /* People do not get a row that weighs nothing, and after table_sort() get the heaviest first. */
 void end_weighed_row(struct table *table, uint64_t weight);

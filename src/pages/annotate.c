@@ -50,8 +50,8 @@ static struct value hide_zero(const struct table *table, struct value value)
 	return value;
 }
 
-/* With no `line`, the row is of the ticks that have no offset. The caller ends it. */
-static void put_row(const struct sheet *sheet, const struct annotation *annotation,
+/* With no `line`, the row is of the ticks that have no offset. */
+static void add_row(const struct sheet *sheet, const struct annotation *annotation,
 		    const struct annotated_line *line)
 {
 	struct table *table = sheet->table;
@@ -83,6 +83,7 @@ static void put_row(const struct sheet *sheet, const struct annotation *annotati
 	else
 		put_cell(table, NULL, "BAR", NULL,
 			 only_if(line, ratio_value(UNIT_BAR, at.ticks, annotation->ticks)));
+	end_row(table);
 	free(place);
 }
 
@@ -90,8 +91,8 @@ static void start_table(struct sheet *sheet, struct document *document,
 			const struct function *function)
 {
 	sheet->table = document_start_table(document, "rows", NULL);
-	put_row(sheet, &(struct annotation){ .function = function }, NULL);
-	end_headings(sheet->table);
+	add_row(sheet, &(struct annotation){ .function = function }, NULL);
+	keep_only_headings(sheet->table);
 }
 
 static void add_rows(const struct sheet *sheet, const struct document *document,
@@ -99,16 +100,11 @@ static void add_rows(const struct sheet *sheet, const struct document *document,
 {
 	uint64_t least = least_ticks_shown(document, annotation);
 
-	for (size_t i = 0; i < annotation->count; i++) {
-		if (annotation->lines[i].ticks >= least) {
-			put_row(sheet, annotation, &annotation->lines[i]);
-			end_row(sheet->table);
-		}
-	}
-	if (annotation->without_offset > 0) {
-		put_row(sheet, annotation, NULL);
-		end_row(sheet->table);
-	}
+	for (size_t i = 0; i < annotation->count; i++)
+		if (annotation->lines[i].ticks >= least)
+			add_row(sheet, annotation, &annotation->lines[i]);
+	if (annotation->without_offset > 0)
+		add_row(sheet, annotation, NULL);
 }
 
 static void add_title(struct document *document, struct table *table,

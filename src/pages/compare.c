@@ -167,8 +167,7 @@ static void put_costs_and_totals(const struct sheet *sheet, const struct change 
 	}
 }
 
-/* The caller ends the row. */
-static void put_row(const struct sheet *sheet, const struct change *change)
+static void add_row(const struct sheet *sheet, const struct change *change)
 {
 	struct table *table = sheet->table;
 	enum dimension_id by = sheet->by;
@@ -196,6 +195,7 @@ static void put_row(const struct sheet *sheet, const struct change *change)
 		put_cell(table, NULL, NULL, "Subsystem", text_value(change->subsystem));
 	put_cell(table, label_column(&dimensions[by]), dimensions[by].heading, NULL,
 		 text_value(title));
+	end_row(table);
 	free(title);
 }
 
@@ -230,21 +230,17 @@ static void add_changes(struct document *document, const struct side *sides,
 	struct short_text label = label_of_rest(comparison->count - shown);
 	struct change rest = { label.text, .module = "" };
 
-	put_row(&sheet, &rest);
-	end_headings(table);
-	for (size_t i = 0; i < shown; i++) {
-		put_row(&sheet, &comparison->changes[i]);
-		end_row(table);
-	}
+	add_row(&sheet, &rest);
+	keep_only_headings(table);
+	for (size_t i = 0; i < shown; i++)
+		add_row(&sheet, &comparison->changes[i]);
 	for (size_t i = shown; i < comparison->count; i++) {
 		rest.ticks[0] += comparison->changes[i].ticks[0];
 		rest.ticks[1] += comparison->changes[i].ticks[1];
 	}
 	table->ends_with_rest = shown < comparison->count && table->medium != FOR_DATA;
-	if (table->ends_with_rest) {
-		put_row(&sheet, &rest);
-		end_row(table);
-	}
+	if (table->ends_with_rest)
+		add_row(&sheet, &rest);
 	screen_blank_line(&document->screen);
 	document_draw_table(document, table);
 	explain_marks(document, table, comparison);

@@ -27,7 +27,6 @@ static void add_origin(struct document *document, const struct profile *profile,
 
 static void add_summary(struct document *document, const struct profile *profile, const char *lead)
 {
-
 	if (document_is_for_page(document))
 		add_origin(document, profile, lead);
 	else if (document->is_periodic)

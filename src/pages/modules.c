@@ -81,9 +81,8 @@ static void list_modules(struct module_rows *list, const struct profile *profile
 	sort(list->rows, list->count, sizeof *list->rows, compare_rows);
 }
 
-/* The caller ends the row. */
-static void put_row(struct table *table, const struct document *document,
-		    const struct module_row *row, uint64_t base)
+static void add_cells(struct table *table, const struct document *document,
+		      const struct module_row *row, uint64_t base)
 {
 	const struct facts *facts = &document->profile->facts;
 	bool is_placed = row->range.end > row->range.start,
@@ -101,6 +100,7 @@ static void put_row(struct table *table, const struct document *document,
 	put_cell(table, "symbols", "SYMBOLS", "Symbols from", path_value(row->range.origin));
 	put_cell(table, "ticks", "TICKS", NULL, ticks);
 	put_data(table, "percent", share);
+	end_row(table);
 }
 
 void page_modules(struct document *document, const struct profile *profile)
@@ -117,14 +117,11 @@ void page_modules(struct document *document, const struct profile *profile)
 	add_source_notes(&document->notes, profile);
 	add_view_notes(&document->notes, profile, &document->view);
 	list_modules(&list, profile, &document->view);
-	put_row(table, document, &(struct module_row){ .ticks = 0 }, base);
-	end_headings(table);
-	for (size_t i = 0; i < list.count && table->row_count < most; i++) {
-		if (!wanted || same_module_name(wanted, list.rows[i].range.name)) {
-			put_row(table, document, &list.rows[i], base);
-			end_row(table);
-		}
-	}
+	add_cells(table, document, &(struct module_row){ .ticks = 0 }, base);
+	keep_only_headings(table);
+	for (size_t i = 0; i < list.count && table->row_count < most; i++)
+		if (!wanted || same_module_name(wanted, list.rows[i].range.name))
+			add_cells(table, document, &list.rows[i], base);
 	screen_blank_line(&document->screen);
 	document_draw_table(document, table);
 	free(list.rows);

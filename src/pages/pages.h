@@ -17,8 +17,8 @@ void page_annotations(struct document *document, const struct profile *profile,
 		      const struct annotation *annotations, size_t count);
 /* The part of that page which is about one function. */
 void show_annotation(struct document *document, const struct annotation *annotation);
-/* The document must have its timeline. */
-void page_timeline(struct document *document, const struct profile *profile);
+void page_timeline(struct document *document, const struct profile *profile,
+		   const struct timeline *timeline);
 void page_triage(struct document *document, const struct profile *profile,
 		 const struct findings *findings);
 
@@ -28,13 +28,10 @@ struct explorer {
 	bool shows_notes;
 };
 
-struct watched {
-	const struct profile *profile, *previous; /* the second may be NULL */
-	const struct findings *findings;
-};
-
-/* Only for a screen, within whose height a table keeps. Returns how many lines head it. */
-size_t page_watch(struct document *document, struct explorer *explorer,
-		  const struct watched *watched);
+/*
+ * Only for a screen, within whose height a table keeps. The document must have its profile, its
+ * findings and any earlier interval. Returns how many lines head it.
+ */
+size_t page_watch(struct document *document, struct explorer *explorer);
 
 #endif

@@ -36,12 +36,12 @@ static uint64_t earlier_ticks(const struct sheet *sheet, const struct row *row)
 static void put_function(const struct sheet *sheet, const struct row *row)
 {
 	struct table *table = sheet->table;
-	struct function function = { .module = sheet->view->by == BY_MODULE ? row->label : NULL,
-				     .subsystem =
-					     sheet->view->by == BY_SUBSYSTEM ? row->label : NULL };
+	struct function function = row->function ? *row->function : (struct function){ 0 };
 
-	if (row->function)
-		function = *row->function;
+	if (sheet->view->by == BY_MODULE)
+		function.module = row->label;
+	if (sheet->view->by == BY_SUBSYSTEM)
+		function.subsystem = row->label;
 	put_data(table, "function", text_value(function.name));
 	put_data(table, "module", text_value(function.module));
 	put_data(table, "address",
@@ -65,8 +65,7 @@ static void put_calls(const struct sheet *sheet, const struct function *function
 		 text_value(calls.main_caller_ticks ? functions[calls.main_caller].name : NULL));
 }
 
-/* The caller ends the row. */
-static void put_row(struct sheet *sheet, const struct row *row)
+static void add_row(struct sheet *sheet, const struct row *row)
 {
 	struct table *table = sheet->table;
 	const struct dimension *by = &dimensions[sheet->view->by];
@@ -103,6 +102,7 @@ static void put_row(struct sheet *sheet, const struct row *row)
 	put_cell(table, label_column(by), by->heading, NULL, text_value(places ? places : title));
 	put_cell(table, NULL, "BAR", NULL,
 		 only_if(!table->ends_with_rest, ratio_value(UNIT_BAR, row->ticks, sheet->most)));
+	end_row(table);
 	free(places);
 	free(title);
 }
@@ -127,8 +127,8 @@ static struct sheet start_sheet(struct document *document, const struct excerpt 
 	sheet.has_totals = excerpt->shows_totals && dimensions[view->by].of_function;
 	sheet.has_places = lacks_names && view->by == BY_FUNCTION;
 	sheet.base = excerpt->ranking->base;
-	put_row(&sheet, &(struct row){ .label = "" });
-	end_headings(sheet.table);
+	add_row(&sheet, &(struct row){ .label = "" });
+	keep_only_headings(sheet.table);
 	return sheet;
 }
 
@@ -140,10 +140,8 @@ static void add_rows(struct sheet *sheet, const struct excerpt *excerpt)
 		sheet->most = max_u64(sheet->most, rows[i].ticks);
 		sheet->running += i < excerpt->first ? rows[i].ticks : 0;
 	}
-	for (size_t i = 0; i < excerpt->count; i++) {
-		put_row(sheet, &rows[excerpt->first + i]);
-		end_row(sheet->table);
-	}
+	for (size_t i = 0; i < excerpt->count; i++)
+		add_row(sheet, &rows[excerpt->first + i]);
 }
 
 void screen_excerpt(struct document *document, const struct excerpt *excerpt)
@@ -168,11 +166,9 @@ static void add_ranking(struct document *document, const struct ranking *ranking
 
 	add_rows(&sheet, &top);
 	sheet.table->ends_with_rest = shown < ranking->count && sheet.table->medium != FOR_DATA;
-	if (sheet.table->ends_with_rest) {
-		put_row(&sheet,
+	if (sheet.table->ends_with_rest)
+		add_row(&sheet,
 			&(struct row){ rest.text, .ticks = ranking->ticks - sheet.running });
-		end_row(sheet.table);
-	}
 	screen_blank_line(&document->screen);
 	document_draw_table(document, sheet.table);
 	document->ranking = sheet.table;

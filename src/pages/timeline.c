@@ -48,12 +48,12 @@ static void put_health(struct table *table, const struct health *health)
 			 measured_value(health, i));
 }
 
-static void put_row(struct sheet *sheet, const struct interval *interval, const char *summary)
+static void add_row(struct sheet *sheet, const struct interval *interval, const char *summary)
 {
 	struct table *table = sheet->table;
 	const struct health *health = &interval->health;
-	bool is_whole = !interval_is_gap(interval),
-	     unusual = is_unusual(&sheet->timeline->normal, health);
+	bool is_whole = !interval_is_gap(interval);
+	bool unusual = is_whole && is_unusual(&sheet->timeline->normal, health);
 	struct value start = only_if(is_whole, value_in(UNIT_TIME, interval->start_ms));
 	struct value busy = only_if(is_whole, number_value(interval->busy));
 	struct short_text time = local_time(interval->start_ms);
@@ -82,9 +82,10 @@ static void put_row(struct sheet *sheet, const struct interval *interval, const 
 	if (sheet->shows_ticks)
 		put_cell(table, NULL, NULL, "Busy count", busy);
 	put_cell(table, NULL, "TOP", "Alarm, process and hottest rows", text_value(summary));
+	end_row(table);
 }
 
-static void put_interval(struct sheet *sheet, const struct interval *interval)
+static void add_interval(struct sheet *sheet, const struct interval *interval)
 {
 	const struct health *health = &interval->health;
 	const struct alarm *alarm = new_alarm(&sheet->timeline->normal, health);
@@ -101,12 +102,12 @@ static void put_interval(struct sheet *sheet, const struct interval *interval)
 	if (health->process)
 		text_printf(&summary, "%s; ", health->process);
 	text_add(&summary, interval_is_gap(interval) ? "see the note below" : interval->top);
-	put_row(sheet, interval, summary.bytes);
+	add_row(sheet, interval, summary.bytes);
 	text_deinit(&summary);
 }
 
 /* The row has the mean of each measure. */
-static void put_fold(struct sheet *sheet, const struct interval *intervals, size_t count)
+static void add_fold(struct sheet *sheet, const struct interval *intervals, size_t count)
 {
 	struct interval mean = intervals[0];
 	uint64_t duration_ms = 0;
@@ -125,7 +126,7 @@ static void put_fold(struct sheet *sheet, const struct interval *intervals, size
 				: mean.health.alarms[0].id ? "as usual for"
 							   : "calm for",
 				rough_duration(duration_ms).text);
-	put_row(sheet, &mean, summary);
+	add_row(sheet, &mean, summary);
 	sheet->has_folds = true;
 	free(summary);
 }
@@ -142,8 +143,7 @@ static bool are_alike(const struct normal *normal, const struct health *a, const
 	       (!first || !second || first->subject == second->subject);
 }
 
-/* How many intervals from `first` on can be one row. The first of an unusual stretch keeps its own.
- */
+/* How many intervals from `first` on can be one row. An unusual stretch's first keeps its own. */
 static size_t foldable(const struct timeline *timeline, size_t first)
 {
 	const struct interval *intervals = timeline->intervals;
@@ -173,7 +173,9 @@ static void start_table(struct sheet *sheet, struct document *document)
 {
 	const struct timeline *timeline = sheet->timeline;
 	bool is_data = document->format->medium == FOR_DATA;
-	uint64_t stall_ms = mean_health(timeline->intervals, timeline->count).stall_ms;
+	/* A snapshot on standard input has no intervals. */
+	uint64_t stall_ms =
+		timeline->count ? mean_health(timeline->intervals, timeline->count).stall_ms : 0;
 
 	sheet->shows_health = is_data || has_health(timeline);
 	sheet->shows_ticks = is_data || !sheet->shows_health || view_is_filtered(&document->view);
@@ -181,8 +183,8 @@ static void start_table(struct sheet *sheet, struct document *document)
 	sheet->table = document_start_table(document, "rows", "Intervals");
 	sheet->table->caption = "A * marks what differs from this log's normal. A row in brackets "
 				"is the mean of several.";
-	put_row(sheet, timeline->intervals, NULL);
-	end_headings(sheet->table);
+	add_row(sheet, &(struct interval){ .event = EVENT_GAP, .health = no_health() }, NULL);
+	keep_only_headings(sheet->table);
 }
 
 static void add_intervals(struct document *document, const struct timeline *timeline)
@@ -202,10 +204,9 @@ static void add_intervals(struct document *document, const struct timeline *time
 
 		add_date(&sheet, &timeline->intervals[i]);
 		if (count >= SHORTEST_FOLD)
-			put_fold(&sheet, &timeline->intervals[i], count);
+			add_fold(&sheet, &timeline->intervals[i], count);
 		else
-			put_interval(&sheet, &timeline->intervals[i]);
-		end_row(sheet.table);
+			add_interval(&sheet, &timeline->intervals[i]);
 		i += count >= SHORTEST_FOLD ? count : 1;
 	}
 	screen_blank_line(screen);
@@ -231,14 +232,15 @@ static void note_own_intervals(struct tally *notes, const struct timeline *timel
 			     count, timeline->count);
 }
 
-void page_timeline(struct document *document, const struct profile *profile)
+void page_timeline(struct document *document, const struct profile *profile,
+		   const struct timeline *timeline)
 {
 	document->title = "Kernel profile over time";
 	describe_profile(document, profile);
 	add_source_notes(&document->notes, profile);
-	note_own_intervals(&document->notes, document->timeline);
+	note_own_intervals(&document->notes, timeline);
 	add_view_notes(&document->notes, profile, &document->view);
-	add_intervals(document, document->timeline);
+	add_intervals(document, timeline);
 	if (document_is_for_page(document))
 		add_ranked_table(document);
 }

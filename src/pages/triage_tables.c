@@ -236,8 +236,10 @@ static void fill_interrupts(struct sheet *sheet)
 
 	sheet->is_dull = true;
 	for (size_t row = 0; row < grid->labels.count; row++)
-		(sheet->table->medium == FOR_DATA ? add_interrupt_data : add_interrupt)(sheet, grid,
-											row);
+		if (sheet->table->medium == FOR_DATA)
+			add_interrupt_data(sheet, grid, row);
+		else
+			add_interrupt(sheet, grid, row);
 }
 
 static void fill_softirqs(struct sheet *sheet)

@@ -1,5 +1,4 @@
 /* What watch shows on a terminal. */
-
 #include "analysis/notes.h"
 #include "pages/heading.h"
 #include "pages/pages.h"
@@ -28,10 +27,10 @@ static void add_packets(struct screen *screen, const struct findings *findings)
 }
 
 /* The lines are always there, so that the table does not jump. */
-static void add_head(struct document *document, const struct watched *watched)
+static void add_head(struct document *document)
 {
-	const struct profile *profile = watched->profile;
-	const struct finding *alarm = first_alarm(watched->findings);
+	const struct profile *profile = document->profile;
+	const struct finding *alarm = first_alarm(document->findings);
 	struct screen *screen = &document->screen;
 	struct tally busy = { 0 };
 
@@ -42,7 +41,7 @@ static void add_head(struct document *document, const struct watched *watched)
 	tally_deinit(&document->heading);
 	add_busy_line(&busy, profile, &document->view);
 	screen_line(screen, PLAIN, "%s", busy.count ? tally_string(&busy, 0) : "busy: not known");
-	add_packets(screen, watched->findings);
+	add_packets(screen, document->findings);
 	if (alarm)
 		screen_line(screen, ALARM, "alarm: %s: %s", alarm->title.bytes,
 			    alarm->evidence.bytes);
@@ -61,9 +60,9 @@ static void add_notes_to(struct screen *screen, const struct document *document)
 	tally_deinit(&notes);
 }
 
-static void add_all_notes(struct document *document, const struct watched *watched)
+static void add_all_notes(struct document *document)
 {
-	const struct finding *first = first_alarm(watched->findings);
+	const struct finding *first = first_alarm(document->findings);
 	struct screen *screen = &document->screen;
 
 	screen_line(screen, BOLD, "The alarm and the notes, in full");
@@ -119,12 +118,12 @@ static void scroll_to_cursor(struct stop *stop, size_t rows, size_t in_sight)
 		stop->first = stop->cursor + 1 - in_sight;
 }
 
-static void add_table(struct document *document, struct trail *trail, const struct watched *watched)
+static void add_table(struct document *document, struct trail *trail)
 {
 	struct screen *screen = &document->screen, notes = { .style = screen->style };
 	struct stop *stop = trail_end(trail);
 	struct ranking ranking;
-	size_t all_rows = trail_rank(&ranking, trail, watched->profile), used, in_sight;
+	size_t all_rows = trail_rank(&ranking, trail, document->profile), used, in_sight;
 
 	add_caption(document, stop, &ranking, all_rows);
 	add_notes_to(&notes, document);
@@ -133,7 +132,7 @@ static void add_table(struct document *document, struct trail *trail, const stru
 	in_sight = screen->style.height > used ? screen->style.height - used : 1;
 	in_sight = (size_t)min_u64(in_sight, document_limit(document, ranking.count, ALL_ROWS));
 	scroll_to_cursor(stop, ranking.count, in_sight);
-	screen_excerpt(document, &(struct excerpt){ watched->profile, watched->previous, &ranking,
+	screen_excerpt(document, &(struct excerpt){ document->profile, document->earlier, &ranking,
 						    stop->first, in_sight, stop->cursor,
 						    trail->lists_callers });
 	text_add(&screen->text, text_string(&notes.text));
@@ -166,20 +165,19 @@ static void add_function(struct document *document, const struct function *wante
 	text_deinit(&line);
 }
 
-size_t page_watch(struct document *document, struct explorer *explorer,
-		  const struct watched *watched)
+size_t page_watch(struct document *document, struct explorer *explorer)
 {
 	const struct stop *stop = trail_end(&explorer->trail);
 	size_t head;
 
 	document->view = stop->view;
-	add_head(document, watched);
+	add_head(document);
 	head = count_lines(&document->screen.text) + 1;
 	if (explorer->shows_notes)
-		add_all_notes(document, watched);
+		add_all_notes(document);
 	else if (stop->function.name)
 		add_function(document, &stop->function);
 	else
-		add_table(document, &explorer->trail, watched);
+		add_table(document, &explorer->trail);
 	return head;
 }
