@@ -42,7 +42,7 @@ libkticks_a_SOURCES = \
 	src/analysis/compare.c src/analysis/compare.h \
 	src/analysis/contexts.c src/analysis/contexts.h \
 	src/analysis/dimensions.c src/analysis/dimensions.h \
-	src/analysis/missing_time.h \
+	src/analysis/missing_time.c src/analysis/missing_time.h \
 	src/analysis/nameless.c src/analysis/nameless.h \
 	src/analysis/notes.h \
 	src/analysis/own_work.c src/analysis/own_work.h \
@@ -253,11 +253,11 @@ libkticks_a_SOURCES += \
 	src/small/notes.c src/small/readers.c src/small/report.c
 else
 libkticks_a_SOURCES += \
-	src/analysis/missing_time.c src/analysis/notes.c src/analysis/rules.c \
-	src/analysis/subsystems.c src/base/suggest.c src/base/tar.c src/cli/load_log.c \
-	src/cli/terminal.c src/commands/help.c src/commands/report.c src/formats/formats.c \
-	src/listings/listing.c src/logger/judge.c src/profile/late_names.c src/snapshot/encodings.c \
-	src/symbols/listing.c src/symbols/map_elf.c src/system/bpf_programs.c
+	src/analysis/notes.c src/analysis/rules.c src/analysis/subsystems.c src/base/suggest.c \
+	src/base/tar.c src/cli/load_log.c src/cli/terminal.c src/commands/help.c \
+	src/commands/report.c src/formats/formats.c src/listings/listing.c src/logger/judge.c \
+	src/profile/late_names.c src/snapshot/encodings.c src/symbols/listing.c src/symbols/map_elf.c \
+	src/system/bpf_programs.c
 endif
 
 dist_man_MANS = man/kticks.8 man/kticks-snapshot.5 man/kticks-guide.7 man/kticks-findings.7 \

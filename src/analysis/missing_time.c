@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/roles.h"
+#include "analysis/summary.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parse.h"
@@ -37,7 +38,7 @@ static uint64_t tick_rate_hz(const struct profile *profile)
 	size_t choice = 0;
 
 	if (profile->facts.period_ns)
-		return scale(1000000000, 1, profile->facts.period_ns);
+		return rate_hz(&profile->facts);
 	for (size_t row = 0; row < cpus->labels.count; row++)
 		kernel_ms += cpu_kernel_ms(&cpus->rows[row]);
 	/* Elsewhere, a few ticks too many are likelier than a great many too few. */
@@ -64,12 +65,11 @@ static bool was_sampled(const struct profile *profile, const char *cpu)
 	return true;
 }
 
-static void add_time(struct account *account, const struct grid_row *times, uint64_t rate_hz)
+static void add_time(struct account *account, const struct grid_row *times, uint64_t hz)
 {
-	account->due += scale(cpu_kernel_ms(times), rate_hz, 1000);
-	account->uncounted +=
-		scale(grid_row_value(times, CPU_UNCOUNTED) * USER_HZ_MS, rate_hz, 1000);
-	account->whole = max_u64(account->whole, scale(cpu_total_ms(times), rate_hz, 1000));
+	account->due += scale(cpu_kernel_ms(times), hz, 1000);
+	account->uncounted += scale(grid_row_value(times, CPU_UNCOUNTED) * USER_HZ_MS, hz, 1000);
+	account->whole = max_u64(account->whole, scale(cpu_total_ms(times), hz, 1000));
 }
 
 /* The accounts are numbered as the CPUs' rows. One more gets the ticks that name no CPU. */
@@ -101,7 +101,7 @@ static uint64_t shortfall(const struct account *account, const struct facts *fac
 }
 
 /* The CPU that lacks most, or all together where the ticks do not say whose they are. */
-static struct account worst_account(const struct profile *profile, uint64_t rate_hz)
+static struct account worst_account(const struct profile *profile, uint64_t hz)
 {
 	const struct grid *cpus = &profile->counters.grids[COUNTER_CPU_TIMES];
 	const struct facts *facts = &profile->facts;
@@ -117,7 +117,7 @@ static struct account worst_account(const struct profile *profile, uint64_t rate
 		account->cpu = tally_string(&cpus->labels, row);
 		if (!was_sampled(profile, account->cpu))
 			continue;
-		add_time(is_by_cpu ? account : together, &cpus->rows[row], rate_hz);
+		add_time(is_by_cpu ? account : together, &cpus->rows[row], hz);
 		together->busy += account->busy;
 		together->all += account->all;
 		if (shortfall(account, facts) > shortfall(&worst, facts))
@@ -160,8 +160,8 @@ static const char *likely_reason(const struct account *account, const struct pro
 
 static void note_shortfall(struct tally *notes, const struct profile *profile)
 {
-	uint64_t rate_hz = tick_rate_hz(profile);
-	struct account account = worst_account(profile, rate_hz);
+	uint64_t hz = tick_rate_hz(profile);
+	struct account account = worst_account(profile, hz);
 	uint64_t missing = shortfall(&account, &profile->facts);
 	const char *reason = likely_reason(&account, profile);
 
@@ -172,7 +172,7 @@ static void note_shortfall(struct tally *notes, const struct profile *profile)
 			     "%s%s.",
 			     percent_of(missing, account.due), account.cpu ? "CPU" : "the machine",
 			     account.cpu ? account.cpu : "",
-			     profile->facts.period_ns ? "" : "an assumed ", rate_hz, account.due,
+			     profile->facts.period_ns ? "" : "an assumed ", hz, account.due,
 			     account.busy, reason ? ". Most likely " : "", reason ? reason : "");
 }
 

@@ -1,5 +1,4 @@
-/* In the place of analysis/notes.c and analysis/missing_time.c: each reason to doubt a table,
- * without its cause or its cure. */
+/* In the place of analysis/notes.c: each reason to doubt a table, without its cause or its cure. */
 #include "analysis/notes.h"
 #include "analysis/missing_time.h"
 #include "analysis/roles.h"
@@ -9,15 +8,6 @@ static void note_share(struct tally *notes, uint64_t part, uint64_t whole, const
 {
 	if (percent_of(part, whole) > 0)
 		tally_printf(notes, "%u%% of the %s.", percent_of(part, whole), what);
-}
-
-void note_missing_time(struct tally *notes, const struct profile *profile)
-{
-	uint64_t lost = profile->facts.lost + profile->facts.throttled;
-
-	note_share(notes, lost, profile->total + lost, "samples were lost or throttled");
-	if (profile->facts.late_ms + profile->facts.overrun_ms > 0)
-		tally_intern(notes, "The window opened late, or ran long.");
 }
 
 void add_notes(struct tally *notes, const struct profile *profile, const struct view *view)

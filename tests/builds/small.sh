@@ -15,6 +15,9 @@ mkdir configured
 wait
 holds 'it is at most 168 KiB' [ "$(wc -c <small)" -le 172032 ]
 machine box 10 32:30 64:20
+# A second in the kernel, at 100 Hz, has only 20 ticks.
+machine early 10 && machine late 11 64:20 || exit
+put early/proc/stat 'cpu0 0 0 0 0 0 0 0 0' && put late/proc/stat 'cpu0 0 0 100 0 0 0 0 0' || exit
 sample=$top/contrib/sample.snap
 grep -v ']$' x86_64-6.1/after/proc/kallsyms | sed '5000s/^ffffffff../ffffffff00/' >disordered.map
 cp x86_64-6.1/after/proc/profile buffer
@@ -44,6 +47,8 @@ for KTICKS in "$PWD/small" "$PWD/configured/kticks"; do
 	done
 	run -m disordered.map buffer
 	says 'disordered.map:5000: the address is out of order'
+	run early late
+	says "80% of the machine's time in the kernel has no ticks"
 	refuse 1 'is over the limit of 20000 modules' crowded.snap
 	same 'tsv' 'memset 30, ip_rcv 20' "$(rows --root box)"
 	kticks save -o window.snap x86_64-6.1/before x86_64-6.1/after
