@@ -252,7 +252,7 @@ bool check_span_options(struct run *run, const char *const *words, size_t count)
 
 	/* A path that is missing gets a better message later. */
 	for (size_t i = 0; i < count && !ok; i++)
-		ok = is_log(words[i]) || !path_exists(words[i]);
+		ok = is_log(words[i]) || (!path_exists(words[i]) && !equal(words[i], "-"));
 	return ok || misuse(run, "--since, --until and --timeline need one log folder");
 }
 

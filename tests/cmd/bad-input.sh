@@ -62,6 +62,7 @@ refuse 2 'delta needs OLD NEW' delta box
 refuse 2 'one word too many' box box box
 refuse 2 'only one INPUT' - -
 refuse 2 'need one log folder' box --since 5m
+refuse 2 'need one log folder' - --timeline <"$top/contrib/sample.snap"
 refuse 2 'brings its own source' box --source sampler
 refuse 2 'need the sampler' --root box --source histogram --callers
 refuse 2 'has no folded format' modules box -f folded
