@@ -60,8 +60,8 @@ bool command_log(struct run *run)
 	if (IS_FULL_BUILD && ok)
 		tell_reach(&logging.logger.limits, length_ms(run, OPTION_INTERVAL));
 	if (ok && !numbers[OPTION_KEEP] && !numbers[OPTION_MAX_SIZE])
-		say("%s will stop growing while its disk has %" PRIu64 " KiB free", run->words[0],
-		    logger_reserve(&logging.logger) >> 10);
+		say("%s will stop growing before less than %" PRIu64 " KiB of its disk is free",
+		    run->words[0], logger_reserve(&logging.logger) >> 10);
 	ok = ok && measure_series(run, DETAIL_OFFSETS, &series);
 	logger_close(&logging.logger);
 	return ok;

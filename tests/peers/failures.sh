@@ -112,7 +112,7 @@ df -k disk | awk 'END { print $4 }' >free
 ls disk/journal | tail -n 1 >last
 END
 holds 'a log with no limit' unshare -rm sh fill
-holds 'states its reserve' grep -q 'has 51 KiB free' log.err
+holds 'states its reserve' grep -q 'less than 51 KiB of its disk is free' log.err
 holds 'and leaves it' between 51 "$(cat free)" 300
 holds 'a limit above the size of the disk' unshare -rm sh fill --max-size 600K
 holds 'does not stop the log' grep -q '0300\.' last
