@@ -124,7 +124,7 @@ static void save_shown(struct display *display, const char *path)
 	if (path_exists(path) || equal(path, "-"))
 		text_printf(&display->message, "Not saved: %s exists; press s for another name.",
 			    path);
-	else if (snapshot_save(path, &display->shown, &error))
+	else if (snapshot_save(path, &display->shown, WHOLE_ADDRESSES, &error))
 		text_printf(&display->message, "Saved the whole interval as %s.", path);
 	else
 		text_printf(&display->message, "Not saved: %s", text_string(&error.message));

@@ -22,7 +22,8 @@ static bool save(struct run *run, const struct profile *profile)
 	say_notes(&notes);
 	if (profile->nameless_count > 0 && !equal(run->output, "-"))
 		say("note: some ticks have only addresses; -m can name them later, on any machine");
-	return check_output_is_no_input(run) && snapshot_save(run->output, profile, &run->error);
+	return check_output_is_no_input(run) &&
+	       snapshot_save(run->output, profile, WHOLE_ADDRESSES, &run->error);
 }
 
 bool command_save(struct run *run)

@@ -100,8 +100,8 @@ static bool append(struct logger *logger, const struct profile *profile, struct 
 		unlock(logger);
 		ok = logger_open(logger, error);
 	}
-	ok = ok &&
-	     snapshot_save(log_path(folder, log_single(logger->next_number)).text, profile, error);
+	ok = ok && snapshot_save(log_path(folder, log_single(logger->next_number)).text, profile,
+				 ADDRESS_STEPS, error);
 	logger->next_number += ok;
 	return ok;
 }

@@ -45,7 +45,7 @@ static void add_thinned(struct pack *pack, uint64_t first, uint64_t last, struct
 	profile_drop_unused_modules(profile);
 	counters_keep_essentials(&profile->counters);
 	add_warning(&profile->warnings, WARNING_PACKED, NULL);
-	snapshot_format_records(&records, profile);
+	snapshot_format_records(&records, profile, ADDRESS_STEPS);
 	pack_add(pack, first, last, records.bytes);
 	text_deinit(&records);
 }

@@ -94,17 +94,20 @@ static bool read_labels(struct reader *reader, char *rest)
 
 /* OFFSET:COUNT, then a star if it is shared, then @LABELS if it has any. The offset is in hex, with
  * a minus before it in padding, or is a question mark. */
-static bool add_spot(struct reader *reader, const char *word, struct spot spot)
+/* *previous is the offset of the spot before it in the record, and becomes its own. */
+static bool add_spot(struct reader *reader, const char *word, struct spot spot, uint64_t *previous)
 {
-	bool is_negative = *word == '-';
+	bool is_negative = *word == '-', is_step = *word == '+';
 	uint64_t number = 0;
 
 	spot.lost_offset = *word == '?';
-	word += is_negative || spot.lost_offset;
+	word += is_negative || is_step || spot.lost_offset;
 	if ((!spot.lost_offset && !scan_hex(&word, &spot.offset)) || *word++ != ':' ||
 	    !scan_decimal(&word, &spot.count) || spot.count > MAX_TICKS - reader->profile->total)
 		return false;
 	spot.offset = is_negative ? 0 - spot.offset : spot.offset;
+	spot.offset += is_step ? *previous : 0;
+	*previous = spot.offset;
 	spot.shared = *word == '*';
 	word += spot.shared;
 	if (*word && (*word != '@' || !parse_decimal(word + 1, &number) || number == 0 ||
@@ -118,10 +121,12 @@ static bool add_spot(struct reader *reader, const char *word, struct spot spot)
 static bool read_more(struct reader *reader, char *rest)
 {
 	uint32_t count = (uint32_t)reader->profile->function_count;
+	uint64_t offset = 0;
 	const char *word;
 
 	while ((word = next_word(&rest)))
-		if (count == 0 || !add_spot(reader, word, (struct spot){ .function = count - 1 }))
+		if (count == 0 ||
+		    !add_spot(reader, word, (struct spot){ .function = count - 1 }, &offset))
 			return false;
 	return true;
 }
@@ -151,7 +156,7 @@ static bool read_chain(struct reader *reader, char *rest)
 	const char *word = next_word(&rest), *ticks = next_word(&rest);
 	uint32_t frames[MAX_CHAIN_DEPTH], chain; /* the spot's function, and then its callers */
 	size_t depth = 0;
-	uint64_t number;
+	uint64_t number, offset = 0;
 
 	if (!ticks)
 		return false;
@@ -162,7 +167,8 @@ static bool read_chain(struct reader *reader, char *rest)
 		frames[depth++] = (uint32_t)number;
 	}
 	chain = profile_add_chain(reader->profile, frames + 1, depth - 1);
-	return add_spot(reader, ticks, (struct spot){ .function = frames[0], .chain = chain });
+	return add_spot(reader, ticks, (struct spot){ .function = frames[0], .chain = chain },
+			&offset);
 }
 
 /* Version 1 has only sentences. Two, as they were worded then, change how ticks are read. */

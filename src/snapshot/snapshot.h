@@ -5,11 +5,19 @@
 #include "profile/profile.h"
 #include "snapshot/envelope.h"
 
-void snapshot_format(struct text *out, const struct profile *profile);
+/*
+ * For ticks without names. The steps from one address to the next take half the room, which a log
+ * needs, but releases before 0.3.0 cannot read them.
+ */
+enum address_form { WHOLE_ADDRESSES, ADDRESS_STEPS };
+
+void snapshot_format(struct text *out, const struct profile *profile, enum address_form form);
 /* The same without the envelope, for a pack. */
-void snapshot_format_records(struct text *out, const struct profile *profile);
+void snapshot_format_records(struct text *out, const struct profile *profile,
+			     enum address_form form);
 /* Writes it atomically, with mode 0600. */
-bool snapshot_save(const char *path, const struct profile *profile, struct error *error);
+bool snapshot_save(const char *path, const struct profile *profile, enum address_form form,
+		   struct error *error);
 
 /* Reports failure through the input, and says what else the file looks like. */
 void snapshot_parse(struct profile *profile, struct input *input);

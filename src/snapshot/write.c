@@ -117,6 +117,7 @@ static void write_nameless_parts(struct text *out, const struct profile *profile
 struct writer {
 	struct text *out;
 	const struct profile *profile;
+	enum address_form form;
 	size_t *function_numbers; /* the place of each in the file */
 	uint32_t *label_numbers;  /* the same; 0 for the set that knows nothing */
 };
@@ -174,13 +175,17 @@ static void add_number(struct text *out, char before, uint64_t value, unsigned b
 	text_add_number(out, value, base);
 }
 
-static void add_spot(struct text *out, const struct profile *profile, struct spot spot)
+/* `previous` is the spot to give a step from, or NULL. */
+static void add_spot(struct text *out, const struct profile *profile, struct spot spot,
+		     const struct spot *previous)
 {
 	bool in_padding = profile->functions[spot.function].size > 0 && spot.offset >> 63;
 
 	text_add_char(out, ' ');
 	if (spot.lost_offset)
 		text_add_char(out, '?');
+	else if (previous && !previous->lost_offset)
+		add_number(out, '+', spot.offset - previous->offset, 16);
 	else if (in_padding)
 		add_number(out, '-', 0 - spot.offset, 16);
 	else
@@ -213,6 +218,7 @@ static void write_spots(const struct writer *writer, const struct listed *listed
 {
 	const struct profile *profile = writer->profile;
 	size_t number = (size_t)(listed->function - profile->functions), count = 0;
+	bool has_steps = writer->form == ADDRESS_STEPS && offsets_are_addresses(listed->function);
 	struct spot *spots = NULL;
 
 	for (size_t i = listed->first_spot;
@@ -224,9 +230,12 @@ static void write_spots(const struct writer *writer, const struct listed *listed
 	}
 	sort(spots, count, sizeof *spots, compare_spots);
 	for (size_t i = 0; i < count; i++) {
-		if ((i + 1) % SPOTS_PER_RECORD == 0)
+		bool starts_record = (i + 1) % SPOTS_PER_RECORD == 0;
+
+		if (starts_record)
 			text_add(writer->out, "\nmore");
-		add_spot(writer->out, profile, spots[i]);
+		add_spot(writer->out, profile, spots[i],
+			 has_steps && i > 0 && !starts_record ? &spots[i - 1] : NULL);
 	}
 	free(spots);
 }
@@ -293,7 +302,7 @@ static void write_chains(const struct writer *writer)
 		if (depth == 0)
 			continue;
 		text_printf(&record, "chain %zu", numbers[spot->function]);
-		add_spot(&record, profile, as_in_file(writer, spot));
+		add_spot(&record, profile, as_in_file(writer, spot), NULL);
 		for (size_t j = 0; j < depth; j++)
 			add_number(&record, ' ', numbers[callers[j]], 10);
 		records = grow(records, count, sizeof *records);
@@ -348,9 +357,11 @@ static void write_counters(struct text *out, const struct counters *counters)
 	}
 }
 
-void snapshot_format_records(struct text *out, const struct profile *profile)
+void snapshot_format_records(struct text *out, const struct profile *profile,
+			     enum address_form form)
 {
-	struct writer writer = { out, profile, allocate(profile->function_count, sizeof(size_t)),
+	struct writer writer = { out, profile, form,
+				 allocate(profile->function_count, sizeof(size_t)),
 				 allocate(profile->label_sets.sets.count + 1, sizeof(uint32_t)) };
 
 	write_facts(out, profile);
@@ -364,21 +375,22 @@ void snapshot_format_records(struct text *out, const struct profile *profile)
 	free(writer.label_numbers);
 }
 
-void snapshot_format(struct text *out, const struct profile *profile)
+void snapshot_format(struct text *out, const struct profile *profile, enum address_form form)
 {
 	struct text records = { 0 };
 
-	snapshot_format_records(&records, profile);
+	snapshot_format_records(&records, profile, form);
 	envelope_wrap(out, SNAPSHOT_VERSION, text_string(&records));
 	text_deinit(&records);
 }
 
-bool snapshot_save(const char *path, const struct profile *profile, struct error *error)
+bool snapshot_save(const char *path, const struct profile *profile, enum address_form form,
+		   struct error *error)
 {
 	struct text content = { 0 };
 	bool ok;
 
-	snapshot_format(&content, profile);
+	snapshot_format(&content, profile, form);
 	/* What could not be read back is better not written. */
 	if (content.length > MAX_SNAPSHOT_BYTES || profile->function_count > MAX_FUNCTIONS ||
 	    profile->spot_count > MAX_PLACES || profile->chains.count > MAX_CHAINS ||

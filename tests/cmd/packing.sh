@@ -76,8 +76,11 @@ for file in nameless/*.snap; do
 		for (i = 0; i < 200; i++) printf " c000%x:1", 4352 + 4 * i; print "" } !/^(fn|in) /' "$file" | seal >altered && mv altered "$file"
 done
 put nameless.map 'c0001000 T _stext' 'c0001100 t ipt_do_table' 'c0002000 T _etext'
-limit nameless --max-size 40K
+limit nameless --max-size 32K
 holds 'a log without names is coarsened' [ -n "$(find nameless -name '*.coarse')" ]
+holds 'its addresses are stored as steps' grep -q 'c0001100:[0-9]* +4:[0-9]* +4:' nameless/*.coarse
+kticks save nameless --until no.150 -o nameless.snap 2>err
+holds 'and saved whole' grep -q ' c0001100:150 c0001104:150' nameless.snap
 same 'and can still be named' 'ipt_do_table 30000' "$(rows nameless --until no.150 -m nameless.map)"
 
 # Each of 20 shapers drops 600 packets a minute.

@@ -40,6 +40,7 @@ seed() {
 	kticks save box -o snapshot/histogram
 	rm box/proc/kallsyms
 	kticks save --root box -o snapshot/nameless 2>err
+	put records/steps 'span window' 'total 6' 'nameless vmlinux -' 'in vmlinux 0' 'fn - - - [unknown] c0001000:1 +4:2* +0:3'
 	gzip -dc "$fixtures/windows/home-stutter.snap.gz" | sed '/^counter/,$!{/^\(kticks\|span\|source\|duration\)/!d;}' |
 		sed '2i total 0' | awk '/^counter/ { keeps = /qdiscs|stalls|net.dev|links|proc.stat/ } keeps || !/^(counter|row|file|[|+])/' | seal >snapshot/gateway
 	for name in chains labels histogram nameless gateway; do

@@ -89,7 +89,7 @@ static void use_profile(struct profile *profile, const struct symbols *symbols, 
 	classify(&classifier, profile, symbols, NULL);
 	show(profile, choice % FORMAT_COUNT, RANKING);
 	show(profile, choice % TABLE_FORMATS, (enum page)(1 + choice % 3));
-	snapshot_format(&saved, profile);
+	snapshot_format(&saved, profile, ADDRESS_STEPS);
 	if (!snapshot_load(&copy, as_file(saved.bytes, saved.length), &error) ||
 	    copy.total != profile->total)
 		abort();

@@ -126,8 +126,8 @@ static void assert_same(const struct profile *a, struct profile b)
 {
 	struct text left = { 0 }, right = { 0 };
 
-	snapshot_format(&left, a);
-	snapshot_format(&right, &b);
+	snapshot_format(&left, a, WHOLE_ADDRESSES);
+	snapshot_format(&right, &b, WHOLE_ADDRESSES);
 	assert_string_equal(left.bytes, right.bytes);
 	text_deinit(&left);
 	text_deinit(&right);
@@ -140,7 +140,7 @@ static struct profile through_snapshot(const struct profile *profile)
 	struct error error = { 0 };
 	struct text text = { 0 };
 
-	snapshot_format(&text, profile);
+	snapshot_format(&text, profile, ADDRESS_STEPS);
 	assert_true(snapshot_load(&copy, scratch_file(2, &text), &error));
 	text_deinit(&text);
 	return copy;
@@ -394,7 +394,7 @@ static void many_cpus_and_processes_stay_within_bounds(void **state)
 	for (size_t i = 0; i < MANY_CPUS; i++)
 		assert_int_equal(by_cpu[i], SAMPLES_EACH);
 	assert_int_equal(daemon, MANY_CPUS * DAEMON_SAMPLES);
-	snapshot_format(&saved, &profile);
+	snapshot_format(&saved, &profile, WHOLE_ADDRESSES);
 	assert_in_range(saved.length, 1, 3 << 20);
 	assert_same(&profile, through_snapshot(&profile));
 	text_deinit(&saved);
