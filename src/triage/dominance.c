@@ -94,17 +94,16 @@ static bool may_lead_as_subsystem(const struct function *function)
 }
 
 /*
- * Whatever brings the packets is the load, not its cost: the kernel's generator takes all the time
- * that it gets, a driver has a good part of each packet's work to do, and a virtual card's kick is
- * the host's.
+ * A driver, or the kernel's generator, has a good part of each packet's work to do. A virtual
+ * card's kick is the host's.
  */
 static bool only_brings_packets(struct share share)
 {
-	if (!share.top || !equal(share.top->subsystem, "driver"))
-		return share.top && equal(share.top->module, "pktgen");
-	return share.percent < DOMINANT_AS_DRIVER ||
-	       matches_any("vp_notify* vm_notify* virtqueue_notify virtqueue_kick*",
-			   share.spent_on->name);
+	return share.top &&
+	       (equal(share.top->subsystem, "driver") || equal(share.top->module, "pktgen")) &&
+	       (share.percent < DOMINANT_AS_DRIVER ||
+		matches_any("vp_notify* vm_notify* virtqueue_notify virtqueue_kick*",
+			    share.spent_on->name));
 }
 
 bool measure_module(const struct diagnosis *diagnosis, struct finding *finding)
