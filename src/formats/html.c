@@ -131,7 +131,7 @@ static void add_body(struct text *out, const struct document *document,
 	/* The tables of triage say more than a graph, unless they are the mean of a whole log. */
 	bool tables_lead = document->findings && !document->timeline;
 
-	if (document->shows_findings)
+	if (document->findings && document->shows_findings)
 		add_findings(out, document->findings);
 	if (incident_count(document) > 0)
 		add_incidents(out, document->incidents, &exhibit->periods);

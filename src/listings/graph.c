@@ -111,7 +111,7 @@ static uint32_t function_called(struct profile *profile, const struct tally *kno
 	size_t number = tally_find_string(known, name);
 
 	return number == NOT_FOUND ? add_listed_function(profile, name, NULL, false)
-				   : (uint32_t)known->entries[number].count;
+				   : (uint32_t)*tally_count(known, number);
 }
 
 /*

@@ -24,11 +24,11 @@ struct ring {
 	uint32_t cpu;
 	struct short_text cpu_label;
 	bool has_chains, is_tracked;
+	bool times_every_record; /* from Linux 2.6.38; before, a new name has no time */
+	uint32_t records;        /* of samples, read or lost; its owner may zero it */
 	struct tracker tracker;
-	bool times_every_record;         /* from Linux 2.6.38; before, a new name has no time */
 	const struct drop_format *drops; /* NULL if its samples are ticks */
 	uint64_t period;                 /* in nanoseconds, or in packets */
-	uint32_t records;                /* of samples, read or lost; its owner may zero it */
 	uint64_t last_time;
 	uint64_t throttled_at; /* 0 while samples flow */
 

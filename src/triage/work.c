@@ -1,6 +1,7 @@
 #include "triage/work.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/subsystems.h"
 #include "base/memory.h"
@@ -124,8 +125,8 @@ static const char *take_heaviest(struct tally *ticks, uint64_t fewest)
 	size_t best = tally_largest(ticks);
 	const char *label = NULL;
 
-	if (best != NOT_FOUND && ticks->entries[best].count > fewest)
-		label = *(const char **)ticks->entries[best].key;
+	if (best != NOT_FOUND && *tally_count(ticks, best) > fewest)
+		memcpy(&label, tally_string(ticks, best), sizeof label);
 	tally_deinit(ticks);
 	return label;
 }
