@@ -14,6 +14,8 @@
 enum { MOST_CHATTER = 200, MOST_SCANS = 2000 };
 /* A probe with its headers, and what a tag or a session adds to a packet. */
 enum { PROBE_BYTES = 88, TAG_BYTES = 8 };
+/* Ethernet, IP and TCP with timestamps. */
+enum { IPV4_HEADER_BYTES = 66, IPV6_HEADER_BYTES = 86 };
 /* Among which the backlog's drops are shared out. Each takes a pass over all interfaces. */
 enum { MOST_RECEIVERS = 64 };
 
@@ -348,6 +350,18 @@ uint64_t stopped_while_forwarded(const struct traffic *traffic)
 
 	return max_u64(seen_in_filters(traffic, WHILE_FORWARDING),
 		       passed ? less(statistic(traffic, IP_FORWARDED), passed + failed) : 0);
+}
+
+/* A slight loss is of fewer bytes than those headers, so they must not be put too high. */
+uint64_t missing_beyond_headers(const struct ledger *ledger, const struct traffic *traffic)
+{
+	bool is_ipv4 = statistic(traffic, "Ip6InReceives") < statistic(traffic, IP_RECEIVED) / 100;
+	uint64_t headers = is_ipv4 ? IPV4_HEADER_BYTES : IPV6_HEADER_BYTES, tag = 0;
+
+	for (size_t i = 0; i < traffic->network.names.count; i++)
+		if (matches_any("ppp vlan dsa", traffic->network.links[i].kind))
+			tag = TAG_BYTES;
+	return less(ledger->missing_bytes, (headers + tag) * less(ledger->in, ledger->out));
 }
 
 /*

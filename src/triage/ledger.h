@@ -45,6 +45,8 @@ void ledger_deinit(struct ledger *ledger);
 
 /* The packets that the firewall dropped while they were being forwarded. */
 uint64_t stopped_while_forwarded(const struct traffic *traffic);
+/* The missing bytes, without the headers that receive offload took off the packets it joined. */
+uint64_t missing_beyond_headers(const struct ledger *ledger, const struct traffic *traffic);
 /* Whether so many missing packets are like those of scans: small, few, and for this machine. */
 bool look_like_scans(const struct ledger *ledger, const struct traffic *traffic, uint64_t count);
 /* The function and reason that best explain what is unexplained, or NULL. */

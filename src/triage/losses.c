@@ -10,7 +10,7 @@ enum { NOTABLE_PERCENT = 1, COMMON_PERCENT = 10, FRAGMENTED_PERCENT = 20 };
 /* A loss is steady from so many packets, and from one in so many. */
 enum { FEWEST_STEADY_DROPS = 5, RAREST_STEADY_LOSS = 1000 };
 /* What a transfer loses is larger than this, and what a blocked device sends is not. */
-enum { DATA_BYTES = 500, HEADER_BYTES = 90 };
+enum { DATA_BYTES = 500 };
 enum { FULL_PERCENT = 95, SMALL_BACKLOG = 300 };
 
 /* If it reaches both limits, it is the finding's magnitude and evidence. */
@@ -233,10 +233,8 @@ static bool tell_stopped_transfers(const struct diagnosis *diagnosis, struct fin
 			     .of = statistic(diagnosis->traffic, IP_FORWARDED) };
 
 	loss.of = max_u64(loss.of ? loss.of : ledger->in, loss.count);
-	/* Receive offload takes the headers off the packets that it joins. */
 	if (!holds_tcp_back(diagnosis, loss.count, loss.of) ||
-	    less(ledger->missing_bytes, HEADER_BYTES * less(ledger->in, ledger->out)) / DATA_BYTES <
-		    loss.count)
+	    missing_beyond_headers(ledger, diagnosis->traffic) / DATA_BYTES < loss.count)
 		return false;
 	text_add(&finding->title, "The firewall drops some of the packets of transfers");
 	return tell_steady_loss(diagnosis, finding, &loss);

@@ -52,6 +52,23 @@ first_is mtu '100 drops/s, 10.0% of packets; the smallest MTU is 1280, on wan'
 router 9000 && put old/proc/net/xfrm_stat 'XfrmInNoStates 0' && put new/proc/net/xfrm_stat 'XfrmInNoStates 1000' || exit
 first_is ipsec-errors '(XfrmInNoStates)'
 
+# download HEADER DROPPED: offload joins 10,000 full frames in pairs, which takes HEADER bytes off
+# each pair, and a rule drops 30 packets of DROPPED bytes.
+download() {
+	router 0
+	put new/proc/net/dev "lan: 165000 2500 0 0 0 0 0 0 $((15140000 - 5000 * $1)) 5000 0 0 0 0 0 0" \
+		"wan: $((15140000 + 30 * $2)) 10030 0 0 0 0 0 0 165000 2500 0 0 0 0 0 0"
+	rm old/proc/net/snmp new/proc/net/snmp
+	statistics snmp Ip InReceives=7530 ForwDatagrams=7530 OutTransmits=7500
+}
+download 66 1514 && first_is unexplained-loss 'The firewall drops some of the packets of transfers: 3 drops/s' || exit
+download 66 74 && finds not-cpu || exit
+download 74 74 && link lan mtu=1500 && link wan mtu=1500 uevent=DEVTYPE=ppp && finds not-cpu || exit
+download 86 94 && rm old/proc/net/snmp new/proc/net/snmp || exit
+put old/proc/net/snmp6 'Ip6InReceives 0' 'Ip6OutForwDatagrams 0' 'Ip6OutTransmits 0'
+put new/proc/net/snmp6 'Ip6InReceives 7530' 'Ip6OutForwDatagrams 7530' 'Ip6OutTransmits 7500'
+statistics snmp Ip InReceives=0 && finds not-cpu || exit
+
 # Each CPU has a line, in hex.
 router 8000
 put old/proc/net/stat/arp_cache 'entries table_fulls' '00000400 00000000' '00000400 00000010'
