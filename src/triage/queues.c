@@ -157,7 +157,8 @@ bool measure_qdisc(const struct diagnosis *diagnosis, struct finding *finding)
 	text_printf(&finding->title, equal(root, leaf) ? "The %s qdisc" : "The %s qdisc, with %s,",
 		    root, leaf);
 	text_printf(&finding->title, " on %s %s", loss->where,
-		    finding->is_alarm ? "drops packets" : "is doing its job");
+		    finding->is_alarm || delays(diagnosis, link) ? "drops packets"
+								 : "is doing its job");
 	return true;
 }
 

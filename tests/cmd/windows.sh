@@ -14,3 +14,9 @@ while read -r window pattern; do
 	run triage "$fixtures/windows/$window.snap.gz"
 	holds "$window fits the screen" awk 'length > 80 || NR > 24 { exit 1 }' out
 done <expected
+
+for window in bloated-queue home-bufferbloat home-long-class-queue; do
+	run triage "$fixtures/windows/$window.snap.gz" -n 0
+	says 'delays packets'
+	omits 'is doing its job'
+done
