@@ -92,9 +92,11 @@ static bool read_labels(struct reader *reader, char *rest)
 	return true;
 }
 
-/* OFFSET:COUNT, then a star if it is shared, then @LABELS if it has any. The offset is in hex, with
- * a minus before it in padding, or is a question mark. */
-/* *previous is the offset of the spot before it in the record, and becomes its own. */
+/*
+ * OFFSET:COUNT, then a star if it is shared, then @LABELS if it has any. The offset is in hex, with
+ * a minus before it in padding, or is a question mark. After a plus it is a step from *previous,
+ * the offset of the spot before it in the record, which then becomes this one's.
+ */
 static bool add_spot(struct reader *reader, const char *word, struct spot spot, uint64_t *previous)
 {
 	bool is_negative = *word == '-', is_step = *word == '+';
