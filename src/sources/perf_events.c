@@ -38,7 +38,7 @@ enum { RING_SECONDS = 16, MEMORY_PART = 32 };
 
 /* A ring with less room than this may have refused a record. */
 enum { LARGEST_RECORD = 2560 };
-enum { SHORTEST_LOSS_WAIT_MS = 20, LONGEST_LOSS_WAIT_MS = 250 };
+enum { LOSS_WAIT_STEP_MS = 10, LOSS_WAIT_STEPS = 25 };
 
 #define EVENT_ENABLE _IO('$', 0)
 #define EVENT_DISABLE _IO('$', 1)
@@ -361,18 +361,14 @@ static volatile uint64_t *position_at(const struct ring *ring, size_t offset)
 	return (void *)(ring->mapping + offset);
 }
 
-/* Returns whether any ring was full. */
-static bool empty_rings(struct perf_events *perf, struct samples *samples)
+static void empty_rings(struct perf_events *perf, struct samples *samples)
 {
-	bool was_full = false;
-
 	for (size_t i = 0; i < perf->count; i++) {
 		struct ring *ring = &perf->rings[i];
 
 		ring->whole_head = *position_at(ring, HEAD_OFFSET);
 		ring->head = (uint32_t)ring->whole_head;
 		ring->tail = (uint32_t)*position_at(ring, TAIL_OFFSET);
-		was_full |= ring->head - ring->tail > ring->size - LARGEST_RECORD;
 	}
 	/* The records must be read after the heads, and before the kernel may reuse them. */
 	memory_barrier();
@@ -380,7 +376,30 @@ static bool empty_rings(struct perf_events *perf, struct samples *samples)
 	memory_barrier();
 	for (size_t i = 0; i < perf->count; i++)
 		*position_at(&perf->rings[i], TAIL_OFFSET) = perf->rings[i].whole_head;
-	return was_full;
+}
+
+static bool has_untold_loss(const struct perf_events *perf)
+{
+	for (const struct ring *ring = perf->rings; ring < perf->rings + perf->count; ring++)
+		if (ring->was_full && (int32_t)(ring->head - ring->full_head) <= 0)
+			return true;
+	return false;
+}
+
+/*
+ * Only a full ring's next record tells what it lost, and that must come in this window. The heads
+ * are read anew, since a ring can fill while its reader is kept from giving the room back.
+ */
+static void await_losses(struct perf_events *perf, struct samples *samples)
+{
+	for (struct ring *ring = perf->rings; ring < perf->rings + perf->count; ring++) {
+		ring->full_head = (uint32_t)*position_at(ring, HEAD_OFFSET);
+		ring->was_full = ring->full_head - ring->tail > ring->size - LARGEST_RECORD;
+	}
+	for (int step = 0; step < LOSS_WAIT_STEPS && has_untold_loss(perf); step++) {
+		poll(NULL, 0, LOSS_WAIT_STEP_MS);
+		empty_rings(perf, samples);
+	}
 }
 
 void perf_events_set_period(struct ring *ring, uint64_t period)
@@ -391,18 +410,12 @@ void perf_events_set_period(struct ring *ring, uint64_t period)
 
 void perf_events_drain(struct perf_events *perf, struct samples *samples)
 {
-	uint64_t period_ms = perf->model.drops ? 0 : perf->model.period / 1000000;
-
 	samples->width = 1;
 	/* The first drain opens the window, which must not wait for a walk of /proc. */
 	if (perf->drains++ == 1 && !perf->model.drops)
 		processes_scan(&perf->processes);
-	/* Only a full ring's next record tells what it lost, and that must come in this window. */
-	if (empty_rings(perf, samples)) {
-		poll(NULL, 0,
-		     (int)min_u64(SHORTEST_LOSS_WAIT_MS + 2 * period_ms, LONGEST_LOSS_WAIT_MS));
-		empty_rings(perf, samples);
-	}
+	empty_rings(perf, samples);
+	await_losses(perf, samples);
 }
 
 struct read_by perf_events_read_by(const void *state)

@@ -39,6 +39,8 @@ struct ring {
 	unsigned char *mapping;
 	uint64_t whole_head;             /* all 64 bits of `head` */
 	uint64_t checked_head, clock_ns; /* when it was last checked for life */
+	bool was_full;                   /* at the last drain */
+	uint32_t full_head;              /* the record that is written there tells the loss */
 };
 
 /* Counts the unread records of all the rings. */

@@ -1,6 +1,7 @@
 /* The ring's records, and what becomes of the addresses in them. */
 #include "support.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -10,7 +11,7 @@
 #include "pages/ranking.h"
 #include "profile/attribute.h"
 #include "sources/dither.h"
-#include "sources/ring.h"
+#include "sources/perf_events.h"
 #include "sources/sources.h"
 #include "system/counter_files.h"
 
@@ -99,6 +100,64 @@ static void a_record_of_no_size_does_not_hang(void **state)
 
 	consume(&writer, 1, &samples);
 	assert_int_equal(samples.lost, 1);
+}
+
+/* A full ring, whose kernel writes again only after the reader has waited so many times. */
+static struct {
+	uint64_t control[130], data[512];
+	int waits, waits_for_record;
+} slow_ring;
+
+enum { HEAD = 128 };
+
+static void put_in_slow_ring(uint32_t type, uint64_t count)
+{
+	struct writer writer = { .head = 0 };
+
+	put_record(&writer, type, KERNEL, 3, (uint64_t[]){ 0x100, count, 0 });
+	memcpy((char *)slow_ring.data + slow_ring.control[HEAD] % sizeof slow_ring.data,
+	       writer.data, writer.head);
+	slow_ring.control[HEAD] += writer.head;
+}
+
+/* Takes the place of libc's, so that no test depends on time. */
+int poll(struct pollfd *descriptors, nfds_t count, int timeout_ms)
+{
+	if (++slow_ring.waits == slow_ring.waits_for_record)
+		put_in_slow_ring(LOST, 42);
+	return 0;
+}
+
+static uint64_t lost_by_slow_ring(size_t records, int waits_for_record)
+{
+	struct ring ring = { .mapping = (unsigned char *)slow_ring.control,
+			     .data = (unsigned char *)slow_ring.data,
+			     .size = sizeof slow_ring.data };
+	struct perf_events perf = { .rings = &ring, .count = 1, .processes.root = "/nonexistent" };
+	struct samples samples = { 0 };
+	uint64_t lost;
+
+	memset(&slow_ring, 0, sizeof slow_ring);
+	slow_ring.waits_for_record = waits_for_record;
+	while (records-- > 0)
+		put_in_slow_ring(SAMPLE, 0);
+	perf_events_drain(&perf, &samples);
+	lost = samples.lost;
+	samples_deinit(&samples);
+	processes_forget(&perf.processes);
+	return lost;
+}
+
+static void a_full_ring_is_awaited_until_it_tells_its_loss(void **state)
+{
+	assert_int_equal(lost_by_slow_ring(127, 1), 42);
+	assert_int_equal(slow_ring.waits, 1);
+	assert_int_equal(lost_by_slow_ring(127, 20), 42);
+	assert_int_equal(slow_ring.waits, 20);
+	/* One that stays silent is given up, and one with room is not waited for. */
+	assert_int_equal(lost_by_slow_ring(127, 1000), 0);
+	assert_int_equal(lost_by_slow_ring(10, 1), 0);
+	assert_int_equal(slow_ring.waits, 0);
 }
 
 static uint64_t pair(uint32_t first, uint32_t second)
@@ -384,6 +443,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(records_are_read_from_any_position),
 		cmocka_unit_test(a_record_of_no_size_does_not_hang),
+		cmocka_unit_test(a_full_ring_is_awaited_until_it_tells_its_loss),
 		cmocka_unit_test(names_follow_forks_and_execs_across_cpus),
 		cmocka_unit_test(a_fork_storm_leaves_few_processes_behind),
 		cmocka_unit_test(addresses_find_their_owner),

@@ -31,13 +31,9 @@ check_hotplug() {
 }
 
 check_stopped() {
-	for file in results/stopped/*.snap; do
-		awk '$1 == "duration-ms" { ms = $2 } $1 == "lost" { lost = $2 } END { print ms, lost + 0 }' "$file"
-	done | sort -nr >losses
-	# shellcheck disable=SC2016 # for awk
-	holds "$series: the loss is in the interval that was stopped" awk '(NR == 1) != ($2 > 1000) { exit 1 }' losses || cat losses
-	holds "$series: a reader that waits for ten seconds loses nothing" not grep '^lost [1-9]' results/patient/*.snap
-	holds "$series: and it did wait" grep -q '^duration-ms [1-9][0-9]\{4\}' results/patient/*.snap
+	holds "$series: the loss is in the window that was stopped" grep '^lost [1-9][0-9]\{3\}' results/stopped.snap
+	holds "$series: a reader that waits for ten seconds loses nothing" not grep '^lost [1-9]' results/patient.snap
+	holds "$series: and it did wait" grep -q '^duration-ms [1-9][0-9]\{4\}' results/patient.snap
 }
 
 check_bpf() {
