@@ -82,7 +82,7 @@ same() {
 
 # Lines are joined first, since notes are wrapped.
 mentions() {
-	cat out err | tr '\n' ' ' | tr -s ' ' | grep -qF -- "$1"
+	cat out err | sed 's/ \\$//' | tr '\n' ' ' | tr -s ' ' | grep -qF -- "$1"
 }
 
 not() {

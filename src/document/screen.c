@@ -126,21 +126,38 @@ void screen_line(struct screen *screen, enum emphasis emphasis, const char *form
 	text_deinit(&safe);
 }
 
+/* As line_break, but a backslash within single quotes would join no lines. */
+static size_t command_break(const char *command, size_t width)
+{
+	size_t fitting = fitting_bytes(command, width - strlen(" \\")), space = 0, at;
+	bool is_quoted = false;
+
+	if (!command[fitting_bytes(command, width)])
+		return strlen(command);
+	for (at = 0; command[at] && (at <= fitting || space == 0); at++) {
+		if (command[at] == '\\' && !is_quoted && command[at + 1])
+			at++;
+		else if (command[at] == '\'')
+			is_quoted = !is_quoted;
+		else if (command[at] == ' ' && !is_quoted)
+			space = at;
+	}
+	return space > 0 ? space : at;
+}
+
 void screen_command(struct screen *screen, const char *command, size_t indent)
 {
 	struct text safe = { 0 };
-	const char *rest, *option;
 
 	set_escaped(&safe, &screen->style, command, "");
-	rest = text_string(&safe);
-	text_repeat(&screen->text, ' ', indent);
-	option = strstr(rest, " --since");
-	if (option && indent + width_of(rest, safe.length) > screen->style.width) {
-		text_printf(&screen->text, "%.*s \\\n%*s", (int)(option - rest), rest,
-			    (int)indent + 1, "");
-		rest = option;
+	for (const char *rest = text_string(&safe); *rest; rest += *rest == ' ') {
+		size_t margin = indent + (rest == safe.bytes ? 0 : 2);
+		size_t length = command_break(rest, screen->style.width - margin);
+
+		text_printf(&screen->text, "%*s%.*s%s\n", (int)margin, "", (int)length, rest,
+			    rest[length] ? " \\" : "");
+		rest += length;
 	}
-	text_printf(&screen->text, "%s\n", rest);
 	text_deinit(&safe);
 }
 

@@ -29,7 +29,7 @@ void screen_paragraphs(struct screen *screen, const struct tally *texts);
 /* One line, with what does not fit left off. */
 void screen_line(struct screen *screen, enum emphasis emphasis, const char *format, ...)
 	PRINTF_LIKE(3);
-/* One that can be pasted: where it is too long, a backslash breaks it before --since. */
+/* One that can be pasted: where it is too long, backslashes break it. It may be empty. */
 void screen_command(struct screen *screen, const char *command, size_t indent);
 /*
  * Draws its first `rows`, and shortens the widest text until they fit. To save a line, the first

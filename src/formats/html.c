@@ -16,10 +16,13 @@ static void add_findings(struct text *out, const struct findings *findings)
 	for (size_t i = 0; i < findings->count; i++) {
 		const struct finding *finding = &findings->list[i];
 
-		add_html(out,
-			 "<div class=\"finding%s\"><p><b>%s</b>: %s.</p><p>Try: %s.</p></div>\n",
+		add_html(out, "<div class=\"finding%s\"><p><b>%s</b>: %s.</p><p>Try: %s",
 			 finding->is_alarm ? " alarm" : "", text_string(&finding->title),
 			 text_string(&finding->evidence), text_string(&finding->advice));
+		add_html(out,
+			 finding->command.length ? ":</p><p><code>%p</code></p></div>\n"
+						 : ".</p></div>\n",
+			 text_string(&finding->command));
 	}
 }
 
@@ -36,7 +39,7 @@ static void add_incidents(struct text *out, const struct incidents *incidents,
 		add_html(out, "><p>%s: <b>%s</b>: %s.</p><p><code>%p</code></p></div>\n",
 			 local_span(incident->start_ms, incident->end_ms).text,
 			 text_string(&incident->title), text_string(&incident->evidence),
-			 text_string(&incident->advice));
+			 text_string(&incident->command));
 	}
 	text_add(out, "</div>\n");
 }

@@ -199,12 +199,12 @@ static struct finding *add_incident(const struct finder *finder, const char *id,
 	*incident = (struct finding){ id, copy_string(""), CLASS_FACT, .is_alarm = true };
 	incident->start_ms = from->start_ms;
 	incident->end_ms = to->end_ms;
-	text_add(&incident->advice, is_event ? "kticks --timeline " : "kticks triage ");
-	add_folder(&incident->advice, finder->folder, is_event);
+	text_add(&incident->command, is_event ? "kticks --timeline " : "kticks triage ");
+	add_folder(&incident->command, finder->folder, is_event);
 	if (dates_tell(finder->timeline, first, last))
-		add_span(&incident->advice, from->start_ms, to->end_ms);
+		add_span(&incident->command, from->start_ms, to->end_ms);
 	else
-		text_printf(&incident->advice,
+		text_printf(&incident->command,
 			    " --since " INTERVAL_PREFIX "%" PRIu64 " --until " INTERVAL_PREFIX
 			    "%" PRIu64,
 			    from->first, to->last);

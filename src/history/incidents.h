@@ -10,7 +10,7 @@
 #define INCIDENT_REBOOT "reboot"
 #define INCIDENT_GAP "gap"
 
-/* Each is an alarm with a start and an end. Its advice is the command that shows more. */
+/* Each is an alarm with a start and an end. It has no advice, and its command shows more. */
 struct incidents {
 	struct finding *list; /* those that last for most of the log, and then in order of time */
 	size_t count;

@@ -32,11 +32,16 @@ static bool has_other_incidents(const struct document *document)
 
 static void add_finding(struct table *table, const struct finding *finding, bool is_of_log)
 {
+	struct text advice = { 0 };
+
+	text_printf(&advice, "%s%s%s", text_string(&finding->advice),
+		    finding->advice.length && finding->command.length ? ": " : "",
+		    text_string(&finding->command));
 	put_data(table, "id", text_value(finding->id));
 	put_data(table, "alarm", value_in(UNIT_BOOLEAN, finding->is_alarm));
 	put_data(table, "title", text_value(finding->title.bytes));
 	put_data(table, "evidence", text_value(finding->evidence.bytes));
-	put_data(table, "advice", text_value(finding->advice.bytes));
+	put_data(table, "advice", text_value(advice.bytes));
 	if (is_of_log) {
 		put_data(table, "start",
 			 only_if(finding->end_ms, value_in(UNIT_TIME, finding->start_ms)));
@@ -45,6 +50,7 @@ static void add_finding(struct table *table, const struct finding *finding, bool
 	put_data(table, "subject", text_value(finding->subject));
 	put_data(table, "class", text_value(class_names[finding->class]));
 	end_row(table);
+	text_deinit(&advice);
 }
 
 static void add_finding_table(struct document *document)

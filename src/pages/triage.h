@@ -7,6 +7,9 @@
 /* On a screen without -n, a table that has nothing to say gets no rows. */
 void add_triage_tables(struct document *document);
 
+/* What to try, and below it the command. */
+void screen_advice(struct screen *screen, const struct finding *finding);
+
 /* Whether the screen has room for nothing about ticks, or no need. */
 bool triage_screen_is_brief(const struct document *document);
 

@@ -14,6 +14,13 @@ struct room {
 	size_t findings, tables, rows;
 };
 
+void screen_advice(struct screen *screen, const struct finding *finding)
+{
+	screen_paragraph(screen, 3, 0, PLAIN, "Try: %s%s", finding->advice.bytes,
+			 finding->command.length > 0 ? ":" : ".");
+	screen_command(screen, text_string(&finding->command), 5);
+}
+
 static void add_findings(struct screen *screen, const struct findings *findings, size_t most)
 {
 	struct tally others = { 0 };
@@ -26,7 +33,7 @@ static void add_findings(struct screen *screen, const struct findings *findings,
 				 i + 1, finding->title.bytes, finding->evidence.bytes);
 		if (finding->is_alarm ||
 		    (i == 0 && (finding->class == CLASS_LIMIT || finding->variant)))
-			screen_paragraph(screen, 3, 0, PLAIN, "Try: %s.", finding->advice.bytes);
+			screen_advice(screen, finding);
 	}
 	for (size_t i = most; i < findings->count; i++)
 		tally_add_string(&others, findings->list[i].id, 1);
@@ -56,7 +63,7 @@ static void add_incidents(struct screen *screen, const struct incidents *inciden
 				 room.tables ? "%zu. %s: %s: %s." : "%zu. %s: %s.", i + 1,
 				 local_span(incident->start_ms, incident->end_ms).text,
 				 incident->title.bytes, incident->evidence.bytes);
-		screen_command(screen, incident->advice.bytes, 3);
+		screen_command(screen, incident->command.bytes, 3);
 	}
 }
 

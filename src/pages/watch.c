@@ -3,6 +3,7 @@
 #include "pages/heading.h"
 #include "pages/pages.h"
 #include "pages/ranking.h"
+#include "pages/triage.h"
 
 enum { PATHS_SHOWN = 4, NOTES_PART = 5 };
 
@@ -66,9 +67,11 @@ static void add_all_notes(struct document *document)
 	struct screen *screen = &document->screen;
 
 	screen_line(screen, BOLD, "The alarm and the notes, in full");
-	if (first)
-		screen_paragraph(screen, 0, 2, PLAIN, "%s: %s. Try: %s.", first->title.bytes,
-				 first->evidence.bytes, first->advice.bytes);
+	if (first) {
+		screen_paragraph(screen, 0, 3, PLAIN, "%s: %s.", first->title.bytes,
+				 first->evidence.bytes);
+		screen_advice(screen, first);
+	}
 	add_notes_to(screen, document);
 }
 

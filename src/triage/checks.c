@@ -7,12 +7,12 @@
 
 #define BETTER_AIR "shorten the distance, or move %0 to another channel or band"
 #define FREE_MEMORY "stop or shrink the largest programs, and empty /tmp, which is RAM on a router"
-#define SKIP_THE_PATH "let established flows skip it, and so the firewall's rules and counters: "
+#define SKIP_THE_PATH "let established flows skip it, and so the firewall's rules and counters"
 #define TEST_THE_MODEM                                                                        \
 	"if this is as fast as it gets, ping a far host with and without the load. A longer " \
-	"delay is a queue in the modem, and giving up a tenth of the speed cures it: "
-#define READ_TABLE "read the full table: kticks -d 5"
-#define SEE_CALLERS "see what leads there: kticks -d 5 --callers", "unasked", SINCE_PERF
+	"delay is a queue in the modem, and giving up a tenth of the speed cures it"
+#define READ_TABLE "read the full table\nkticks -d 5"
+#define SEE_CALLERS "see what leads there\nkticks -d 5 --callers", "unasked", SINCE_PERF
 #define ADVICES(...)                      \
 	.advice = (const struct advice[]) \
 	{                                 \
@@ -33,60 +33,60 @@
 const struct check checks[] = {
 	{ "conntrack-full", EACH_MACHINE, CLASS_LIMIT, measure_conntrack_full,
 	  .subject = "conntrack",
-	  ADVICES({ "if memory allows: sysctl -w net.ipv4.netfilter.ip_conntrack_max=%1",
+	  ADVICES({ "if memory allows\nsysctl -w net.ipv4.netfilter.ip_conntrack_max=%1",
 		    .variant = "old" },
-		  { .text = "if memory allows: sysctl -w net.netfilter.nf_conntrack_max=%1" }) },
+		  { .text = "if memory allows\nsysctl -w net.netfilter.nf_conntrack_max=%1" }) },
 	{ "conntrack-drops", LOSS(measure_conntrack_drops, "Conntrack drops packets"),
 	  ADVICE("look for clashing flows, or NAT that has run out of ports") },
 	{ "neighbour-table", EACH_LOSS, CLASS_LIMIT, measure_neighbour_table,
 	  "The neighbour table is full",
-	  ADVICE("stop the scan; for a LAN this large: sysctl -w "
+	  ADVICE("stop the scan; for a LAN this large\nsysctl -w "
 		 "net.%0.neigh.default.gc_thresh3=%1") },
 	{ "neighbour-silent", LOSS(measure_silent_neighbours, "Neighbours do not answer"),
-	  ADVICE("see which are INCOMPLETE or FAILED: ip neigh") },
+	  ADVICE("see which are INCOMPLETE or FAILED\nip neigh") },
 	{ "shaper", EACH_PIPE, CLASS_LIMIT, measure_shaper,
-	  ADVICES({ "if the line is faster, set %1 in /etc/config/sqm to 90% of its kbit/s, and "
-		    "run: service sqm restart. Above the line's rate, delay grows",
+	  ADVICES({ "if the line is faster, set %1 in /etc/config/sqm to 90% of its kbit/s; above "
+		    "that, delay grows. Then run\nservice sqm restart",
 		    .variant = "sqm" },
-		  { "if the line is faster, set 90% of its rate; above that, delay grows: tc qdisc "
+		  { "if the line is faster, set 90% of its rate; above that, delay grows\ntc qdisc "
 		    "change dev %0 root cake bandwidth RATE",
 		    .variant = "cake" },
 		  { .text = "if the line is faster, raise that to 90% of its rate; above that, "
 			    "delay grows" }) },
 	{ "qdisc", LOSS(measure_qdisc, NULL), .group = QUEUE,
-	  ADVICES({ "netem is for tests; unless this is one: tc qdisc del dev %0 root",
+	  ADVICES({ "netem is for tests; unless this is one\ntc qdisc del dev %0 root",
 		    .variant = "netem" },
-		  { "if that is not meant, change it; see: tc qdisc show dev %0",
+		  { "if that is not meant, change it; see\ntc qdisc show dev %0",
 		    .variant = "shaped" },
 		  { .text = "the link is slower than its traffic, so it takes a faster one or less "
 			    "traffic" }) },
 	{ "qdisc-delay", EACH_LINK, CLASS_STALL, measure_qdisc_delay,
 	  "The %1 qdisc on %0 delays packets",
-	  ADVICES({ "drop early instead of queueing: tc qdisc replace dev %0 parent %2 fq_codel",
+	  ADVICES({ "drop early instead of queueing\ntc qdisc replace dev %0 parent %2 fq_codel",
 		    "under", .since = { 3, 5, 0 } },
-		  { "drop early instead of queueing: tc qdisc replace dev %0 root fq_codel",
+		  { "drop early instead of queueing\ntc qdisc replace dev %0 root fq_codel",
 		    "instead", .since = { 3, 5, 0 } },
-		  { .text = "shorten it; see: tc qdisc show dev %0" }) },
+		  { .text = "shorten it; see\ntc qdisc show dev %0" }) },
 	{ "tc-filter", LOSS(measure_filter, "A tc filter drops packets on %0"),
-	  ADVICES({ "unless that is meant, delete it; find it with: tc filter show dev %0 ingress; "
+	  ADVICES({ "unless that is meant, delete it; find it with\ntc filter show dev %0 ingress; "
 		    "tc filter show dev %0 egress",
 		    .variant = "clsact" },
-		  { .text = "unless that is meant, delete it; find it with: tc filter show dev %0 "
+		  { .text = "unless that is meant, delete it; find it with\ntc filter show dev %0 "
 			    "parent ffff:" }) },
 	{ "socket-buffer", LOSS(measure_socket_buffer, NULL),
 	  ADVICE("make its reader faster; a larger net.core.rmem_default helps only with bursts") },
 	{ "socket-memory", LOSS(measure_loss, "Sockets drop packets for want of memory"),
 	  ADVICE("hold /proc/net/sockstat against net.ipv4.tcp_mem and udp_mem") },
 	{ "listen-queue", LOSS(measure_listen_queue, "A TCP listen queue overflows"),
-	  ADVICES({ "find the server that does not accept, by its Recv-Q: netstat -ltnp",
+	  ADVICES({ "find the server that does not accept, by its Recv-Q\nnetstat -ltnp",
 		    ON_OPENWRT },
-		  { .text = "find the server that does not accept, by its Recv-Q: ss -ltnp" }) },
+		  { .text = "find the server that does not accept, by its Recv-Q\nss -ltnp" }) },
 	{ "mtu", LOSS(measure_mtu, "Packets are larger than the MTU, and may not be fragmented"),
 	  ADVICES({ "let ICMP 'too big' reach the senders, or set mtu_fix to 1 for the zone of %1 "
 		    "in /etc/config/firewall, which helps TCP alone",
 		    "narrow", ON_OPENWRT },
 		  { "let ICMP 'too big' reach the senders; for TCP alone, put this first in the "
-		    "forward chain: tcp flags syn tcp option maxseg size set rt mtu",
+		    "forward chain\ntcp flags syn tcp option maxseg size set rt mtu",
 		    "narrow", .since = { 4, 14, 0 } },
 		  { .text = "let ICMP 'too big' reach the senders, clamp the TCP MSS, or raise "
 			    "that MTU" }) },
@@ -94,11 +94,11 @@ const struct check checks[] = {
 	  ADVICE("look for loss or a filter on their way here, or have the sender keep within the "
 		 "MTU") },
 	{ "ttl", LOSS(measure_loss, "Packets run out of hops, as in a routing loop"),
-	  ADVICE("follow their path with traceroute, and check: ip route get ADDRESS") },
+	  ADVICE("follow their path with traceroute, and check\nip route get ADDRESS") },
 	{ "no-route", LOSS(measure_common_loss, "There is no route for some packets"),
-	  ADVICE("check the default route and the rules: ip route; ip rule") },
+	  ADVICE("check the default route and the rules\nip route; ip rule") },
 	{ "not-forwarded", LOSS(measure_common_loss, "Packets for other hosts are not forwarded"),
-	  ADVICE("if this is meant to be a router, check: sysctl -a | grep 'forwarding ='") },
+	  ADVICE("if this is meant to be a router, check\nsysctl -a | grep 'forwarding ='") },
 	{ "rp-filter", LOSS(measure_common_loss, "The reverse-path filter drops packets"),
 	  ADVICE("unless their sources are forged, add the route back to them") },
 	{ "no-listener",
@@ -109,32 +109,32 @@ const struct check checks[] = {
 	{ "bad-checksum", LOSS(measure_loss, "Packets for this machine are damaged"),
 	  ADVICE("find the sender with tcpdump -vv; a faulty checksum offload can do this") },
 	{ "ipsec-errors", LOSS(measure_loss, "IPsec drops packets"),
-	  ADVICE("hold the states and policies against the peer's: ip -s xfrm state") },
+	  ADVICE("hold the states and policies against the peer's\nip -s xfrm state") },
 	{ "nfqueue", LOSS(measure_loss, "The reader of netfilter's queue %0 does not keep up"),
 	  ADVICE("make that program faster, or send it fewer packets") },
 	{ "discards", EACH_LOSS, CLASS_SYMPTOM, measure_loss,
 	  "IP discards packets for want of memory or room", .group = OVERFLOW,
-	  ADVICES({ "see who drops them: kticks -d 5 --source drops", SINCE_PERF },
+	  ADVICES({ "see who drops them\nkticks -d 5 --source drops", SINCE_PERF },
 		  { .text = "check the free memory" }) },
 	{ "unexplained-loss", EACH_MACHINE, CLASS_LOSS, measure_unexplained, .subject = "network",
 	  .group = VANISHING,
-	  ADVICES({ "find the rule by its counter: nft list ruleset, or iptables -vnL",
+	  ADVICES({ "find the rule by its counter, with iptables -vnL or\nnft list ruleset",
 		    .variant = "firewall" },
-		  { "check the firewall's counters and blackhole routes; kticks -d 5 --source "
-		    "drops shows more",
+		  { "check the firewall's counters and blackhole routes, or see who drops them\n"
+		    "kticks -d 5 --source drops",
 		    SINCE_PERF },
 		  { .text = "check the firewall's counters, and blackhole routes" }) },
 	{ "interface-loss", LOSS(measure_interface_loss, "%0 loses packets"),
 	  ADVICES({ "give the program behind %0 more CPU time, or less to do", .variant = "tun" },
-		  { "what is behind %0 does not keep up; kticks -d 5 --source drops shows where",
+		  { "what is behind %0 does not keep up; see where\nkticks -d 5 --source drops",
 		    .variant = "virtual" },
 		  { "try another cable, and another port at the far end", .variant = "errors" },
-		  { "a larger ring takes bursts, for some memory and delay: ethtool -G %0 rx %1",
+		  { "a larger ring takes bursts, for some memory and delay\nethtool -G %0 rx %1",
 		    .variant = "ring" },
 		  { .text = "the card is not emptied in time; cut the work on the CPU that has its "
 			    "interrupts" }) },
 	{ "pause-frames", EACH_LINK, CLASS_STALL, measure_pauses, "Pause frames hold up %0",
-	  ADVICE("look for a slow port behind it; to lose those packets instead of stopping all: "
+	  ADVICE("look for a slow port behind it; to lose those packets instead of stopping all\n"
 		 "ethtool -A %0 autoneg off rx off tx off") },
 	{ "link-down", EACH_LINK, CLASS_LOSS, measure_carrier, .explains = VANISHING,
 	  ADVICE("check the cable and the far end; dmesg has the times") },
@@ -142,7 +142,7 @@ const struct check checks[] = {
 	  ADVICE("if the link should be faster, try another cable, and another port at the far "
 		 "end") },
 	{ "half-duplex", EACH_LINK, CLASS_LIMIT, measure_half_duplex, "%0 is at half duplex",
-	  ADVICE("let both ends negotiate, or set both alike: ethtool -s %0 autoneg on") },
+	  ADVICE("let both ends negotiate, or set both alike\nethtool -s %0 autoneg on") },
 	{ "wifi-airtime", EACH_LINK, CLASS_LIMIT, measure_airtime, .explains = QUEUE,
 	  ADVICES({ "move that station nearer, onto a cable, or to another band; everyone on %0 "
 		    "waits for it",
@@ -167,23 +167,27 @@ const struct check checks[] = {
 	  "%0 waits for flash or a disk",
 	  ADVICE("find the process in state D with ps, and have it read or write less") },
 	{ "cpu-clock", EACH_MACHINE, CLASS_LIMIT, measure_cpu_clock,
-	  ADVICES({ "for more heat and power: echo performance >" CPUFREQ "%1/scaling_governor",
+	  ADVICES({ "for more heat and power\necho performance >" CPUFREQ "%1/scaling_governor",
 		    .variant = "governor" },
-		  { "unless the cap keeps it cool or stable: cd " CPUFREQ
+		  { "unless the cap keeps it cool or stable\ncd " CPUFREQ
 		    "%1; cat cpuinfo_max_freq >scaling_max_freq",
 		    .variant = "capped" },
 		  { .text = "check its cooling and its power supply" }) },
 	{ "flow-offload", EACH_MACHINE, CLASS_SYMPTOM, measure_forwarding,
 	  "Every packet takes the whole forwarding path", "forwarding", .group = FORWARDING,
-	  ADVICES({ SKIP_THE_PATH "uci set firewall.@defaults[0].flow_offloading=1; uci commit; "
+	  ADVICES({ SKIP_THE_PATH ", until it is set back to 0\n"
+				  "uci set firewall.@defaults[0].flow_offloading=1; uci commit; "
 				  "service firewall restart",
 		    ON_OPENWRT },
 		  { .text = SKIP_THE_PATH
-		    "nft 'table inet fastpath { flowtable f { hook ingress priority 0; devices = { "
+		    "; nft delete table inet fastpath undoes it\n"
+		    "nft \"table inet fastpath { flowtable f { hook ingress priority 0; devices = "
+		    "{ "
 		    "%1, %2 }; }; chain c { type filter hook forward priority 99; meta l4proto { "
-		    "tcp, udp } flow add @f; }; }'" }) },
+		    "tcp, udp } flow add @f; }; }\"" }) },
 	{ "backlog", LOSS(measure_backlog, "The backlog overflows"), .group = OVERFLOW,
-	  ADVICES({ "sysctl -w net.core.netdev_max_backlog=1000", .variant = "small" },
+	  ADVICES({ "restore its usual length\nsysctl -w net.core.netdev_max_backlog=1000",
+		    .variant = "small" },
 		  { .text = "cut the work on that CPU; for bursts, raise "
 			    "net.core.netdev_max_backlog" }) },
 	{ "budget", EACH_CPU, CLASS_SYMPTOM, measure_budget, "The softirq budget runs out on %0",
@@ -217,7 +221,7 @@ const struct check checks[] = {
 	  ADVICE("move %0 off that CPU with taskset, or lower its priority with renice or chrt") },
 	{ "irq-storm", EACH_LINE, CLASS_COST, measure_storm, "Interrupt storm on line %1",
 	  LOADS(0, ALL_SHARES),
-	  ADVICES({ "see whether it can coalesce its interrupts: ethtool -c %0",
+	  ADVICES({ "see whether it can coalesce its interrupts\nethtool -c %0",
 		    .variant = "interface" },
 		  { .text = "look for a stuck device on that line, or a driver that does not quiet "
 			    "it" }) },
@@ -226,7 +230,7 @@ const struct check checks[] = {
 	  ADVICE("look for a script in a loop, or a service that is restarted as it fails") },
 	{ "process", EACH_PROCESS, CLASS_COST, measure_process_in_kernel,
 	  "%0 keeps the kernel busy", .group = HOG, LOADS(USER_FILLS, ALL_SHARES),
-	  ADVICES({ "see what it asks of the kernel: kticks -d 5 --process %0", SINCE_PERF },
+	  ADVICES({ "see what it asks of the kernel\nkticks -d 5 --process %0", SINCE_PERF },
 		  { .text = "see what %0 asks of the kernel with strace" }) },
 	{ "not-kernel", EACH_PROCESS, CLASS_COST, measure_hog, "%0 fills a CPU in user space",
 	  .group = HOG, LOADS(USER_FILLS, 0),
@@ -241,18 +245,18 @@ const struct check checks[] = {
 	  ADVICE("find out why %0 is busy, or lower its priority with renice") },
 	{ "softirq-no-traffic", EACH_CPU, CLASS_COST, measure_softirq_without_traffic,
 	  "%0 spins in softirqs with almost no traffic", LOADS(0, ALL_SHARES),
-	  ADVICES({ "find the driver that spins: kticks -d 5 --cpu %1", SINCE_PERF },
+	  ADVICES({ "find the driver that spins\nkticks -d 5 --cpu %1", SINCE_PERF },
 		  { .text = READ_TABLE }) },
 	{ "packet-thread", EACH_CPU, CLASS_LIMIT, measure_poller, .group = IMBALANCE,
 	  .replaces = LOAD_REPLACES, .explains = OVERFLOW,
-	  ADVICES({ "move it to an idle CPU: taskset -p %2 %1", .variant = "move" },
-		  { "hand part of its work to other CPUs with RPS: echo %2 "
+	  ADVICES({ "move it to an idle CPU\ntaskset -p %2 %1", .variant = "move" },
+		  { "hand part of its work to other CPUs with RPS\necho %2 "
 		    ">/sys/class/net/%1/queues/rx-0/rps_cpus",
 		    .variant = "rps" },
 		  { .text = "it takes less work for each packet, offload, or a faster CPU" }) },
 	{ "one-cpu", EACH_CPU, CLASS_LIMIT, measure_balance, .group = IMBALANCE,
 	  .replaces = LOAD_REPLACES, .explains = OVERFLOW,
-	  ADVICES({ "spread them with RPS: echo %2 >/sys/class/net/%1/queues/rx-0/rps_cpus",
+	  ADVICES({ "spread them with RPS\necho %2 >/sys/class/net/%1/queues/rx-0/rps_cpus",
 		    .variant = "rps" },
 		  { "move some lines to other CPUs with /proc/irq/N/smp_affinity",
 		    .variant = "traffic" },
@@ -275,7 +279,7 @@ const struct check checks[] = {
 	{ "br-netfilter",
 	  COST(measure_bridge_filter, "br_netfilter sends bridged frames through the firewall"),
 	  "br_netfilter", LOADS(0, ALL_SHARES),
-	  ADVICE("only if no rule is meant for them (Docker's are): sysctl -w "
+	  ADVICE("only if no rule is meant for them (Docker's are)\nsysctl -w "
 		 "net.bridge.bridge-nf-call-iptables=0") },
 	{ "new-flows", COST(measure_new_flows, "A high rate of new flows"), "conntrack",
 	  LOADS(FORWARDING, ALL_SHARES),
@@ -296,8 +300,8 @@ const struct check checks[] = {
 		  { .text = "load this hardware's crypto driver, if any, or use a faster CPU" }) },
 	{ "offloads", COST(measure_offloads, "The %1 offload is switched off on %0"), "offloads",
 	  LOADS(0, BROAD_SHARES),
-	  ADVICES({ "unless that avoids a fault: ethtool -K %0 %1 on", .variant = "named" },
-		  { .text = "see whether the interfaces can do it: ethtool -k INTERFACE" }) },
+	  ADVICES({ "unless that avoids a fault\nethtool -K %0 %1 on", .variant = "named" },
+		  { .text = "see whether the interfaces can do it\nethtool -k INTERFACE" }) },
 	{ "unaligned", COST(measure_unaligned, "Traps mend unaligned accesses"), "unaligned",
 	  LOADS(0, BROAD_SHARES),
 	  ADVICE("look for a driver or tunnel that leaves IP headers unaligned; a newer one may "
@@ -335,14 +339,14 @@ const struct check checks[] = {
 			    "sets" }) },
 	{ "module", EACH_RANK, CLASS_COST, measure_module, "Module %0 dominates", .group = A_MODULE,
 	  LOADS(BROAD_SHARES, 0),
-	  ADVICES({ "unless it drives a network card, measure again without it: rmmod %0; then "
-		    "tell its maker",
+	  ADVICES({ "unless it drives a network card, measure again without it, and tell its "
+		    "maker\nrmmod %0",
 		    .variant = "unknown" },
 		  { "shape at a lower rate or with a simpler qdisc, or use a faster CPU",
 		    .variant = "qdisc" },
-		  { "look at what its programs do for each packet: kticks -d 5 --module %0",
+		  { "look at what its programs do for each packet\nkticks -d 5 --module %0",
 		    .variant = "bpf" },
-		  { .text = "it takes less traffic through it, offload, or a faster CPU; see "
+		  { .text = "it takes less traffic through it, offload, or a faster CPU; see\n"
 			    "kticks -d 5 --module %0" }) },
 	{ "outside-text", COST(measure_outside_text, "Code outside the kernel image dominates"),
 	  OUTSIDE_TEXT, A_MODULE, LOADS(BROAD_SHARES, 0),
@@ -357,7 +361,7 @@ const struct check checks[] = {
 		    .variant = "dma" },
 		  { "unload each module that looks at packets in turn, and compare",
 		    .variant = "unasked" },
-		  { .text = "see its functions: kticks -d 5 --subsystem %0" }) },
+		  { .text = "see its functions\nkticks -d 5 --subsystem %0" }) },
 	{ "function", COST(measure_function, NULL), .group = A_FUNCTION, LOADS(0, 0),
 	  ADVICES({ SEE_CALLERS },
 		  { .text = "see its callers and its neighbours in the full table" }) },
@@ -372,11 +376,11 @@ const struct check checks[] = {
 	  ADVICE("start kticks before the load, or measure while a longer one lasts") },
 	{ "not-cpu", EACH_MACHINE, CLASS_FACT, measure_not_cpu, "The CPU is not the bottleneck",
 	  .group = NO_FULL_CPU,
-	  ADVICES({ TEST_THE_MODEM "set luci-app-sqm to %2 kbit/s that way", "traffic",
+	  ADVICES({ TEST_THE_MODEM ": set luci-app-sqm to %2 kbit/s that way", "traffic",
 		    ON_OPENWRT },
-		  { TEST_THE_MODEM "tc qdisc replace dev %1 root cake bandwidth %2kbit", "traffic",
-		    .since = { 4, 19, 0 } },
-		  { TEST_THE_MODEM "shape %1 to %2 kbit/s", .variant = "traffic" },
+		  { TEST_THE_MODEM "\ntc qdisc replace dev %1 root cake bandwidth %2kbit",
+		    "traffic", .since = { 4, 19, 0 } },
+		  { TEST_THE_MODEM ": shape %1 to %2 kbit/s", .variant = "traffic" },
 		  { .text = "look at link speed, shaping, loss and the far end" }) },
 	{ "unknown-load", EACH_MACHINE, CLASS_FACT, measure_unknown_load, "The load is not known",
 	  .group = NO_FULL_CPU, ADVICE("run it live, or on two snapshots from one boot") },

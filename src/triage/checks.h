@@ -7,7 +7,7 @@
 #define CPUFREQ "/sys/devices/system/cpu/cpufreq/"
 
 struct advice {
-	const char *text;
+	const char *text;    /* what follows a newline is a command, to be shown apart */
 	const char *variant; /* that the finding must have, or NULL */
 	uint8_t since[3];    /* the first kernel that has what it names */
 	bool is_for_openwrt;
@@ -30,7 +30,7 @@ struct check {
 /* Ends with a NULL id. An id has a row for each kind of subject. */
 extern const struct check checks[];
 
-/* Gives the finding the advice of its row, and the title too if it has none. */
+/* Gives the finding the advice and command of its row, and the title too if it has none. */
 void word_finding(struct finding *finding, const struct traffic *traffic);
 
 #endif

@@ -17,6 +17,7 @@ void finding_deinit(struct finding *finding)
 	text_deinit(&finding->title);
 	text_deinit(&finding->evidence);
 	text_deinit(&finding->advice);
+	text_deinit(&finding->command);
 	for (size_t i = 0; i < COUNT_OF(finding->details); i++)
 		text_deinit(&finding->details[i]);
 }

@@ -26,6 +26,7 @@ struct finding {
 	unsigned magnitude; /* the share of the traffic or time that it accounts for, of WHOLE */
 	bool is_alarm;
 	struct text title, evidence, advice;
+	struct text command; /* that the advice leads up to; may be empty */
 
 	const struct check *check; /* its row; NULL for an incident */
 	unsigned group;            /* by which others explain it; see measures.h */

@@ -17,7 +17,7 @@ omits us/packet
 # Advice gets pasted into a shell.
 process 70 'a;reboot x' 50 940
 first_is process 'a;reboot x keeps the kernel busy'
-says '--process NAME.'
+says '--process NAME '
 
 scene && cpus '300 600 100 0 0' '0 0 1000 0 0' && process 80 watchd 5 5 880 || exit
 echo 'processes 100' >>old/proc/stat && echo 'processes 2100' >>new/proc/stat || exit

@@ -20,3 +20,16 @@ for window in bloated-queue home-bufferbloat home-long-class-queue; do
 	says 'delays packets'
 	omits 'is doing its job'
 done
+
+# As the shell joins them, the lines of the command on the screen are the end of the advice.
+while read -r window command; do
+	run triage "$fixtures/windows/$window.snap.gz" -n 0
+	holds "$window fits the width" awk 'length > 80 { exit 1 }' out
+	pasted=$(sed -n "/^     $command /,/[^\\\\]\$/p" out | sed '/[^\\]$/q')
+	holds "$window has a command" [ -n "$pasted" ]
+	whole=$(kticks triage "$fixtures/windows/$window.snap.gz" -f tsv 2>err | columns advice | sed -n "s/.*: \($command \)/\1/p" | head -n 1)
+	same "$window's command can be pasted" "$(eval "printf '<%s>' $whole")" "$(eval "printf '<%s>' $pasted" | tr -s ' ')"
+done <<'END'
+home-long-class-queue tc
+home-full-speed nft
+END
