@@ -104,6 +104,13 @@ bool measure_shaper(const struct diagnosis *diagnosis, struct finding *finding)
 	return true;
 }
 
+/* The kernel finds no qdisc by an empty handle, which is all that older snapshots have. */
+static bool takes_child(const struct qdisc *queue)
+{
+	return queue->place == QDISC_CLASS ||
+	       (equal(queue->kind, "tbf") && !equal(queue->handle.text, ":"));
+}
+
 bool measure_qdisc_delay(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct link *link = diagnosis->link;
@@ -120,8 +127,7 @@ bool measure_qdisc_delay(const struct diagnosis *diagnosis, struct finding *find
 		    link->root->queued, delay_ms);
 	add_shaper(finding, diagnosis->traffic, link);
 	if (!link->has_aqm)
-		finding->variant = queue->place == QDISC_CLASS || equal(queue->kind, "tbf")
-					   ? "under"
+		finding->variant = takes_child(queue)                   ? "under"
 				   : matches_any("*fifo*", queue->kind) ? "instead"
 									: NULL;
 	text_add(&finding->details[0], link->root->kind);

@@ -33,3 +33,7 @@ done <<'END'
 home-long-class-queue tc
 home-full-speed nft
 END
+
+# That window has no handles, and tc would refuse the parent.
+run triage "$fixtures/windows/bloated-queue.snap.gz"
+omits 'parent :1'
