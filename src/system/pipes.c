@@ -36,6 +36,15 @@ static struct pipe *add_pipe(struct pipes *pipes, enum pipe_kind kind, const str
 	return &pipes->list[pipes->count++];
 }
 
+/* A class counts neither what the classes below it hold, nor what its AQM drops. The root does. */
+static const struct qdisc *queue_behind(const struct link *link, const struct qdisc *qdisc)
+{
+	const struct qdisc *root = link->root;
+	bool carries_all = root && qdisc->bytes >= root->bytes - root->bytes / 10;
+
+	return qdisc->place == QDISC_CLASS && carries_all ? root : qdisc;
+}
+
 static void add_qdisc(struct pipes *pipes, const struct link *link, const struct qdisc *qdisc)
 {
 	bool polices = qdisc == link->ingress;
@@ -52,8 +61,8 @@ static void add_qdisc(struct pipes *pipes, const struct link *link, const struct
 	pipe->bytes = polices ? scale(qdisc->bytes, passed, qdisc->packets) : qdisc->bytes;
 	pipe->capacity_bits = scale(qdisc->rate, 8, 1);
 	pipe->percent = percent_used(pipes, pipe->bytes, pipe->capacity_bits);
-	pipe->delay_ms = queue_delay_ms(qdisc, pipes->duration_ms);
-	pipe->drops = qdisc->drops;
+	pipe->delay_ms = queue_delay_ms(queue_behind(link, qdisc), pipes->duration_ms);
+	pipe->drops = queue_behind(link, qdisc)->drops;
 }
 
 static void add_link(struct pipes *pipes, const struct link *link)
