@@ -11,6 +11,8 @@
 #define TEST_THE_MODEM                                                                        \
 	"if this is as fast as it gets, ping a far host with and without the load. A longer " \
 	"delay is a queue in the modem, and giving up a tenth of the speed cures it"
+#define DELETE_NETEM \
+	"netem is for tests; unless this is one\ntc qdisc del dev %0 root", .variant = "netem"
 #define READ_TABLE "read the full table\nkticks -d 5"
 #define SEE_CALLERS "see what leads there\nkticks -d 5 --callers", "unasked", SINCE_PERF
 #define ADVICES(...)                      \
@@ -54,15 +56,15 @@ const struct check checks[] = {
 		  { .text = "if the line is faster, raise that to 90% of its rate; above that, "
 			    "delay grows" }) },
 	{ "qdisc", LOSS(measure_qdisc, NULL), .group = QUEUE,
-	  ADVICES({ "netem is for tests; unless this is one\ntc qdisc del dev %0 root",
-		    .variant = "netem" },
+	  ADVICES({ DELETE_NETEM },
 		  { "if that is not meant, change it; see\ntc qdisc show dev %0",
 		    .variant = "shaped" },
 		  { .text = "the link is slower than its traffic, so it takes a faster one or less "
 			    "traffic" }) },
 	{ "qdisc-delay", EACH_LINK, CLASS_STALL, measure_qdisc_delay,
 	  "The %1 qdisc on %0 delays packets",
-	  ADVICES({ "drop early instead of queueing\ntc qdisc replace dev %0 parent %2 fq_codel",
+	  ADVICES({ DELETE_NETEM },
+		  { "drop early instead of queueing\ntc qdisc replace dev %0 parent %2 fq_codel",
 		    "under", .since = { 3, 5, 0 } },
 		  { "drop early instead of queueing\ntc qdisc replace dev %0 root fq_codel",
 		    "instead", .since = { 3, 5, 0 } },

@@ -126,7 +126,9 @@ bool measure_qdisc_delay(const struct diagnosis *diagnosis, struct finding *find
 		    "%" PRIu64 " are queued, which is %" PRIu64 " ms at its rate",
 		    link->root->queued, delay_ms);
 	add_shaper(finding, diagnosis->traffic, link);
-	if (!link->has_aqm)
+	if (equal(link->root->kind, "netem"))
+		finding->variant = "netem";
+	else if (!link->has_aqm)
 		finding->variant = takes_child(queue)                   ? "under"
 				   : matches_any("*fifo*", queue->kind) ? "instead"
 									: NULL;

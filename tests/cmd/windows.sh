@@ -37,3 +37,6 @@ END
 # That window has no handles, and tc would refuse the parent.
 run triage "$fixtures/windows/bloated-queue.snap.gz"
 omits 'parent :1'
+
+run triage "$fixtures/windows/home-netem-delay.snap.gz"
+says 'tc qdisc del dev wan0 root'
