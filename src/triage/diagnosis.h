@@ -30,6 +30,7 @@ struct finding {
 
 	const struct check *check; /* its row; NULL for an incident */
 	unsigned group;            /* by which others explain it; see measures.h */
+	unsigned replaces;         /* as in its row */
 	struct short_text place; /* the CPU or interface that relates it to others; empty for any */
 	const char *variant;     /* chooses among its row's advice; may be NULL */
 	struct text details[2];  /* that its row's words name */

@@ -148,9 +148,12 @@ static void run_check(struct engine *engine, const struct check *check)
 	struct findings *findings = engine->findings;
 
 	for (size_t index = 0;; index++) {
-		struct finding finding = { check->id, .class = check->class,
-					   .is_alarm = check->class != CLASS_FACT, .check = check,
-					   .group = check->group };
+		struct finding finding = { check->id,
+					   .class = check->class,
+					   .is_alarm = check->class != CLASS_FACT,
+					   .check = check,
+					   .group = check->group,
+					   .replaces = check->replaces };
 		const char *name = find_subject(engine, check->kind, index, &finding);
 		const struct loss *loss = check->kind == EACH_LOSS ? engine->diagnosis.loss : NULL;
 
@@ -163,7 +166,7 @@ static void run_check(struct engine *engine, const struct check *check)
 			finding_deinit(&finding);
 			continue;
 		}
-		stake_claims(&engine->replacers, check->replaces, &finding);
+		stake_claims(&engine->replacers, finding.replaces, &finding);
 		stake_claims(&engine->explainers, finding.is_alarm ? check->explains : 0, &finding);
 		findings->list = grow(findings->list, findings->count, sizeof finding);
 		findings->list[findings->count++] = finding;

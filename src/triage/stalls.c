@@ -52,6 +52,22 @@ static uint64_t count_alike(const struct grid *stalls, const struct stall *stall
 	return count;
 }
 
+/* Its culprit then dominates the ticks too, which says less, and is no cost for each packet. */
+static void replace_shares(const struct traffic *traffic, struct finding *finding,
+			   const struct stall *stall)
+{
+	uint64_t total_ms = scale(stall->ms, decimal_or_zero(stall->words[STALL_COUNT]), 1);
+
+	for (const struct cpu *cpu = traffic->cpus; cpu < traffic->cpus + traffic->cpu_count;
+	     cpu++) {
+		if (equal(cpu->label, stall->words[STALL_CPU]) &&
+		    share_of(total_ms, traffic->duration_ms) >= cpu->load.kernel * 2 / 3) {
+			set_place(finding, cpu->name.text);
+			finding->replaces = A_MODULE | A_SUBSYSTEM | A_FUNCTION;
+		}
+	}
+}
+
 bool measure_stall(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct grid *stalls = &diagnosis->traffic->counters->grids[COUNTER_STALLS];
@@ -76,6 +92,7 @@ bool measure_stall(const struct diagnosis *diagnosis, struct finding *finding)
 			    : "packet threads were kept waiting",
 		    count, count == 1 ? "" : "s");
 	add_culprit(finding, &stall);
+	replace_shares(diagnosis->traffic, finding, &stall);
 	free(stall.copy);
 	return stall.ms > 0;
 }
