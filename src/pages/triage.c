@@ -181,7 +181,7 @@ static void note_unseen(struct tally *notes, const struct findings *findings)
 		text_add(&list, ", who drops (it takes tracefs)");
 	if (findings->traffic.most_kernel < LOADED && !has_stall_row(counters, PRESENCE_ROW))
 		text_add(&list, has_stall_row(counters, ONLY_GAPS_ROW)
-					? ", held softirqs (it takes tracefs)"
+					? ", held softirqs (it takes tracefs, and CPU to spare)"
 				: has_stall_row(counters, ONLY_OURS_ROW)
 					? ", what holds a CPU (it takes samples)"
 					: "");
