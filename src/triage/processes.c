@@ -118,6 +118,22 @@ bool measure_process_in_kernel(const struct diagnosis *diagnosis, struct finding
 	return true;
 }
 
+/* Unlike softirqs, those threads take turns with programs. */
+static void add_waiting_thread(const struct diagnosis *diagnosis, struct finding *finding)
+{
+	const struct traffic *traffic = diagnosis->traffic;
+	const struct task *longest = NULL;
+
+	for (const struct task *task = traffic->tasks; task < traffic->tasks + traffic->task_count;
+	     task++)
+		if (task->waiting_ms > (longest ? longest->waiting_ms : traffic->duration_ms / 2))
+			longest = task;
+	if (longest)
+		text_printf(&finding->evidence,
+			    "; %s, which handles packets, waits %u%% of the time", longest->name,
+			    percent_of(longest->waiting_ms, traffic->duration_ms));
+}
+
 bool measure_hog(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct cpu *busiest = diagnosis->traffic->busiest;
@@ -129,6 +145,7 @@ bool measure_hog(const struct diagnosis *diagnosis, struct finding *finding)
 	/* Softirqs come before any program, so it need not touch the traffic at all. */
 	finding->magnitude = overload_of(busiest);
 	tell_culprit(diagnosis, finding);
+	add_waiting_thread(diagnosis, finding);
 	if (culprit->is_nice) {
 		make_fact(finding);
 		text_printf(&finding->title, "%s fills a CPU, but at a low priority",
