@@ -474,13 +474,3 @@ void snapshot_parse(struct profile *profile, struct input *input)
 {
 	snapshot_parse_among(profile, input, NULL);
 }
-
-bool snapshot_load(struct profile *profile, const char *path, struct error *error)
-{
-	struct input input;
-
-	if (!input_open(&input, path, error))
-		return false;
-	snapshot_parse(profile, &input);
-	return input_close(&input);
-}

@@ -29,6 +29,5 @@ void snapshot_parse_records(struct profile *profile, char *records, uint64_t ver
 			    struct input *input);
 /* The first step of that. */
 void check_snapshot_size(const char *records, struct input *input);
-bool snapshot_load(struct profile *profile, const char *path, struct error *error);
 
 #endif

@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "../unit/load.h"
 #include "analysis/subsystems.h"
 #include "base/files.h"
 #include "base/memory.h"

@@ -1,4 +1,5 @@
 /* What must hold for any kernel and any counts, tried on seeded random ones. */
+#include "load.h"
 #include "support.h"
 
 #include <stdlib.h>
