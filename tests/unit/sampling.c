@@ -1,7 +1,6 @@
 /* The ring's records, and what becomes of the addresses in them. */
 #include "support.h"
 
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -121,7 +120,7 @@ static void put_in_slow_ring(uint32_t type, uint64_t count)
 }
 
 /* Takes the place of libc's, so that no test depends on time. */
-int poll(struct pollfd *descriptors, nfds_t count, int timeout_ms)
+int poll(void *descriptors, unsigned long count, int timeout_ms)
 {
 	if (++slow_ring.waits == slow_ring.waits_for_record)
 		put_in_slow_ring(LOST, 42);
