@@ -73,6 +73,9 @@ void tell_room(const struct traffic *traffic, struct finding *finding)
 	add_speed(evidence, traffic, traffic->fastest,
 		  link_count(traffic->fastest, TX_BYTES) == traffic->bytes, traffic->bytes);
 	text_add(evidence, ", with room to spare here. That leaves out ");
+	/* Only IP's counters tell a slight loss from packets that offload has joined. */
+	if (!counter_was_seen(traffic->counters, COUNTER_SNMP))
+		text_add(evidence, "a firewall's rate limit, ");
 	if (!counter_was_seen(traffic->counters, COUNTER_QDISCS))
 		text_add(evidence, "shapers, ");
 	if (!counter_was_seen(traffic->counters, COUNTER_STATIONS))

@@ -34,6 +34,13 @@ says 'tc qdisc replace dev lan root cake bandwidth 9000kbit'
 run compare slow.snap w.snap
 says 'delay in queues, in ms: 10 in A, 0 in B first finding: shaper (lan) in A, not-cpu (CPU0) in B'
 
+# Small OpenWrt targets have no /proc/net/snmp.
+first_is not-cpu "That leaves out a firewall's rate limit" w.snap
+put old/proc/net/snmp 'Ip: InReceives ForwDatagrams' 'Ip: 0 0'
+put new/proc/net/snmp 'Ip: InReceives ForwDatagrams' 'Ip: 12333 12333'
+first_is not-cpu 'That leaves out shapers'
+rm old/proc/net/snmp new/proc/net/snmp
+
 with 'counter qdiscs' 'row lan/ffffffff 8333 0 0 12500000 | tbf 400 625000 1250000 1'
 first_is qdisc-delay '500 ms at its rate. Downloads run at 10 Mbit/s because tbf on lan is set to 10 Mbit/s' w.snap
 says 'tc qdisc replace dev lan parent 1:1 fq_codel'

@@ -9,15 +9,15 @@ scene 16:900 64:60 116:40
 expect 'a healthy router' triage old new <<END
 Linux 6.1.0-test, /proc/profile, 4-byte buckets, 10.0 s, 1000 ticks
 1. The CPU is not the bottleneck: the busiest, CPU0, is 10% busy. Traffic runs
-   at 800 kbit/s, with room to spare here. That leaves out shapers, Wi-Fi,
-   hardware offload, the modem and all beyond it.
+   at 800 kbit/s, with room to spare here. That leaves out a firewall's rate
+   limit, shapers, Wi-Fi, hardware offload, the modem and all beyond it.
 Not seen: snmp, netstat, neighbours, qdiscs, sockets, links, processes.
 END
 expect 'its tables' triage old new -n 9 <<END
 Linux 6.1.0-test, /proc/profile, 4-byte buckets, 10.0 s, 1000 ticks
 1. The CPU is not the bottleneck: the busiest, CPU0, is 10% busy. Traffic runs
-   at 800 kbit/s, with room to spare here. That leaves out shapers, Wi-Fi,
-   hardware offload, the modem and all beyond it.
+   at 800 kbit/s, with room to spare here. That leaves out a firewall's rate
+   limit, shapers, Wi-Fi, hardware offload, the modem and all beyond it.
 
 packets/s: 1000 in, 0 out, 0 lost
 kernel 50.0 us/packet
