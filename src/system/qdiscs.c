@@ -13,6 +13,7 @@ enum { KIND = 1, OPTIONS = 2, STATISTICS = 3 };
 enum { PACKETS_AT = 8, DROPS_AT = 12, OVERLIMITS_AT = 16, QUEUED_AT = 28, QUEUED_BYTES_AT = 32 };
 enum { ACTION_KIND = 1, ACTION_OPTIONS = 2 };
 
+#define ROOT_PARENT 0xffffffffU
 #define INGRESS_PARENT 0xfffffff1U
 #define INGRESS_FILTERS 0xfffffff2U
 #define EGRESS_FILTERS 0xfffffff3U
@@ -58,11 +59,12 @@ static void take_lower(uint64_t *lowest, uint64_t rate)
 /* Each classifier numbers its options in its own way, so all are searched for a list of actions. */
 void read_filter(void *lowest, struct bytes message)
 {
-	const size_t policer_bytes = 56;
+	const size_t policer_bytes = 56, policer_bytes_in_2_4 = 44;
 	struct bytes options = attribute_in(bytes_after(message, sizeof(struct place)), OPTIONS),
 		     option, action;
 
 	while (next_attribute(&options, &option) >= 0) {
+		size_t length = attribute_in(option, 1).length;
 		bool has_actions = false;
 
 		for (struct bytes run = option; next_attribute(&run, &action) >= 0;) {
@@ -75,7 +77,7 @@ void read_filter(void *lowest, struct bytes message)
 					   rate_in(attribute_in(action, ACTION_OPTIONS), "police"));
 		}
 		/* The old syntax makes a policer that is no action. */
-		if (!has_actions && attribute_in(option, 1).length == policer_bytes)
+		if (!has_actions && (length == policer_bytes || length == policer_bytes_in_2_4))
 			take_lower(lowest, rate_in(option, "police"));
 	}
 }
@@ -95,6 +97,21 @@ static void read_class(void *grid, struct bytes message)
 		read_qdisc(grid, message);
 }
 
+/* Before Linux 2.4.28 and 2.6.9 every qdisc looks like the root. The real one sent the most. */
+static void keep_busiest(struct grid *grid, const char *label, const uint64_t *numbers,
+			 char *description)
+{
+	struct grid_row *rival = grid_find(grid, label);
+
+	if (rival && numbers[QDISC_PACKETS] >= rival->values[QDISC_PACKETS]) {
+		memcpy(rival->values, numbers, QDISC_COLUMNS * sizeof *numbers);
+		free(rival->description);
+		rival->description = description;
+	} else {
+		grid_add_numbers(grid, label, numbers, QDISC_COLUMNS, description);
+	}
+}
+
 void read_qdisc(void *grid, struct bytes message)
 {
 	struct place place = { 0, word_at(message, 4), word_at(message, 8), word_at(message, 12),
@@ -111,6 +128,9 @@ void read_qdisc(void *grid, struct bytes message)
 		memcpy(kind, name.start, (size_t)min_u64(name.length, sizeof kind - 1));
 	if (equal(kind, "noqueue") || !if_indextoname(place.interface, interface))
 		return;
+	/* Old kernels give no parent for a root or an ingress. */
+	if (!place.parent)
+		place.parent = equal(kind, "ingress") ? INGRESS_PARENT : ROOT_PARENT;
 	rate = rate_in(attribute_in(run, OPTIONS), kind);
 	if (place.parent == INGRESS_PARENT) {
 		dump(GET_FILTER, place.interface, INGRESS_FILTERS, read_filter, &rate);
@@ -118,10 +138,10 @@ void read_qdisc(void *grid, struct bytes message)
 	}
 	label = minor ? format_string("%s/%" PRIx32 ":%" PRIx32, interface, major, minor)
 		      : format_string("%s/%" PRIx32, interface, place.parent);
-	grid_add_numbers(grid, label, numbers, COUNT_OF(numbers),
-			 format_string("%s %" PRIu32 " %" PRIu32 " %" PRIu64 " %" PRIx32, kind,
-				       word_at(statistics, QUEUED_AT),
-				       word_at(statistics, QUEUED_BYTES_AT), rate, major));
+	keep_busiest(grid, label, numbers,
+		     format_string("%s %" PRIu32 " %" PRIu32 " %" PRIu64 " %" PRIx32, kind,
+				   word_at(statistics, QUEUED_AT),
+				   word_at(statistics, QUEUED_BYTES_AT), rate, major));
 	free(label);
 	/* The classes of other kinds have no rates, and may be a thousand flows. */
 	if (major && !minor && matches_any("htb hfsc", kind))

@@ -9,7 +9,7 @@
  * A row's label is INTERFACE/PARENT, with the parent's handle in hex, or for a shaper's class
  * INTERFACE/MAJOR:MINOR. These are its numbers,
  */
-enum { QDISC_PACKETS, QDISC_DROPS, QDISC_OVERLIMITS, QDISC_BYTES };
+enum { QDISC_PACKETS, QDISC_DROPS, QDISC_OVERLIMITS, QDISC_BYTES, QDISC_COLUMNS };
 /* and these the words of its description. The rate is in bytes a second, or 0; an ingress has that
  * of its policer. */
 enum { QDISC_KIND, QDISC_BACKLOG, QDISC_BACKLOG_BYTES, QDISC_RATE, QDISC_HANDLE, QDISC_WORDS };
