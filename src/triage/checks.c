@@ -30,6 +30,8 @@
 #define ALL_SHARES (WAITING | FIREWALL | A_MODULE | BROAD_SHARES)
 #define LOADS(replaced, explained) \
 	.replaces = LOAD_REPLACES | (replaced), .explains = LOAD_EXPLAINS | (explained)
+#define PROGRAM_LOADS(explained) \
+	.replaces = NO_FULL_CPU | SYSTEM_FILLS | USER_FILLS, .explains = OVERFLOW | (explained)
 #define COST(function, words) EACH_WORK, CLASS_COST, function, words
 
 const struct check checks[] = {
@@ -160,7 +162,7 @@ const struct check checks[] = {
 	  ADVICE(FREE_MEMORY) },
 	{ "thrashing", EACH_MACHINE, CLASS_LIMIT, measure_thrashing,
 	  "The memory is so short that the machine thrashes", "memory",
-	  LOADS(USER_FILLS, HOG | ALL_SHARES), ADVICE(FREE_MEMORY) },
+	  PROGRAM_LOADS(IMBALANCE | HOG | ALL_SHARES), ADVICE(FREE_MEMORY) },
 	{ "failed-allocations", EACH_MACHINE, CLASS_LOSS, measure_failed_allocations,
 	  "Allocations of memory fail", "memory",
 	  ADVICE("dmesg tells who asked; keep more in reserve for drivers by raising "
@@ -228,14 +230,14 @@ const struct check checks[] = {
 		  { .text = "look for a stuck device on that line, or a driver that does not quiet "
 			    "it" }) },
 	{ "short-lived", EACH_MACHINE, CLASS_COST, measure_short_lived,
-	  "A stream of short-lived processes", "processes", LOADS(USER_FILLS, ALL_SHARES),
+	  "A stream of short-lived processes", "processes", PROGRAM_LOADS(IMBALANCE | ALL_SHARES),
 	  ADVICE("look for a script in a loop, or a service that is restarted as it fails") },
 	{ "process", EACH_PROCESS, CLASS_COST, measure_process_in_kernel,
-	  "%0 keeps the kernel busy", .group = HOG, LOADS(USER_FILLS, ALL_SHARES),
+	  "%0 keeps the kernel busy", .group = HOG, PROGRAM_LOADS(IMBALANCE | ALL_SHARES),
 	  ADVICES({ "see what it asks of the kernel\nkticks -d 5 --process %0", SINCE_PERF },
 		  { .text = "see what %0 asks of the kernel with strace" }) },
 	{ "not-kernel", EACH_PROCESS, CLASS_COST, measure_hog, "%0 fills a CPU in user space",
-	  .group = HOG, LOADS(USER_FILLS, 0),
+	  .group = HOG, PROGRAM_LOADS(0),
 	  ADVICE("find out why %0 is busy, or lower its priority with renice") },
 	{ "not-kernel", EACH_CPU, CLASS_LIMIT, measure_user_space, "User space fills a CPU",
 	  .group = USER_FILLS, LOADS(0, 0),
@@ -369,7 +371,7 @@ const struct check checks[] = {
 		  { .text = "see its callers and its neighbours in the full table" }) },
 
 	{ "saturated", EACH_CPU, CLASS_LIMIT, measure_saturated, "The kernel fills a CPU",
-	  .group = KERNEL_FILLS, .explains = OVERFLOW,
+	  .group = SYSTEM_FILLS, .explains = OVERFLOW,
 	  ADVICES({ "no one thing leads; it takes fewer packets, offload, or a faster CPU",
 		    .variant = "named" },
 		  { .text = "get ticks with names, to see where; kticks check says how" }) },

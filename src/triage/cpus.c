@@ -266,6 +266,8 @@ bool measure_saturated(const struct diagnosis *diagnosis, struct finding *findin
 	finding->magnitude = overload_of(cpu);
 	if (cpu->load.busy < SATURATED || cpu->load.kernel < cpu->load.busy / 2)
 		return false;
+	if (cpu->load.irq + cpu->load.softirq > cpu->load.busy / 2)
+		finding->group = SOFTIRQS_FILL;
 	tell_load(diagnosis->traffic, cpu, finding);
 	add_hottest_on(&finding->evidence, diagnosis, cpu);
 	return true;

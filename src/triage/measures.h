@@ -7,7 +7,7 @@
 /* A finding is in at most one of these groups. */
 enum {
 	NO_FULL_CPU = 1 << 0,
-	KERNEL_FILLS = 1 << 1, /* a CPU, without saying with what */
+	SYSTEM_FILLS = 1 << 1, /* a CPU, without saying with what */
 	USER_FILLS = 1 << 2,
 	IMBALANCE = 1 << 3,
 	OVERFLOW = 1 << 4, /* any overloaded CPU shows these */
@@ -20,7 +20,10 @@ enum {
 	QUEUE = 1 << 11,
 	VANISHING = 1 << 12,
 	FORWARDING = 1 << 13,
+	SOFTIRQS_FILL = 1 << 14, /* as SYSTEM_FILLS, but no program can be the reason */
 };
+
+#define KERNEL_FILLS (SYSTEM_FILLS | SOFTIRQS_FILL)
 
 /* Per second. Fewer are no fault, as a rule. */
 #define FEWEST_DROPS 10

@@ -12,11 +12,17 @@ static bool is_hog(const struct diagnosis *diagnosis)
 	return percent_of_cpu(diagnosis, culprit_ms(diagnosis->process)) >= HOG_PERCENT;
 }
 
+/* Where its heaviest process ran last, or failing that the busiest. */
+static const struct cpu *cpu_of_culprit(const struct diagnosis *diagnosis)
+{
+	return diagnosis->process->cpu ? diagnosis->process->cpu : diagnosis->traffic->busiest;
+}
+
 /* A process that moves between CPUs fills none of them, though it would use a faster one. */
 static bool is_short_of_cpu(const struct diagnosis *diagnosis)
 {
 	return is_hog(diagnosis) &&
-	       (diagnosis->traffic->most_busy >= SATURATED ||
+	       (cpu_of_culprit(diagnosis)->load.busy >= SATURATED ||
 		percent_of_cpu(diagnosis, diagnosis->process->heaviest_ms) * 10 >= SATURATED);
 }
 
@@ -136,14 +142,14 @@ static void add_waiting_thread(const struct diagnosis *diagnosis, struct finding
 
 bool measure_hog(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	const struct cpu *busiest = diagnosis->traffic->busiest;
+	const struct cpu *cpu = cpu_of_culprit(diagnosis);
 	const struct culprit *culprit = diagnosis->process;
 
 	if (!is_short_of_cpu(diagnosis) || culprit->system_ms > culprit->user_ms ||
-	    !busiest->load.known || busiest->load.steal > busiest->load.user)
+	    !cpu->load.known || cpu->load.steal > cpu->load.user)
 		return false;
 	/* Softirqs come before any program, so it need not touch the traffic at all. */
-	finding->magnitude = overload_of(busiest);
+	finding->magnitude = overload_of(cpu);
 	tell_culprit(diagnosis, finding);
 	add_waiting_thread(diagnosis, finding);
 	if (culprit->is_nice) {

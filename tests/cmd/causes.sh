@@ -10,6 +10,16 @@ first_is not-kernel 'transcoder fills a CPU in user space: 95% of a CPU in user 
 softnet new 10000 14000 9000
 first_is starved 'transcoder starves the softirqs on CPU0'
 
+# A program on CPU0 does not hide that packets fill CPU1: with room, on several CPUs, or forking.
+scene && cpus '550 0 450 0 0' '0 0 0 0 1000' && process 70 backup 550 0 || exit
+finds saturated
+scene && cpus '550 0 450 0 0' '0 0 0 0 1000' '550 0 450 0 0' && process 70 backup 1100 0 || exit
+echo 'cpu2 0 0 0 0 0 0 0 0' >>old/proc/stat
+finds 'saturated, not-kernel'
+scene && cpus '200 300 500 0 0' '0 0 0 0 1000' && process 80 watchd 5 5 480 || exit
+echo 'processes 100' >>old/proc/stat && echo 'processes 2100' >>new/proc/stat || exit
+finds 'short-lived, saturated'
+
 scene 32:99 && cpus '50 950 0 0 0' '0 0 1000 0 0' && process 70 confd 50 940 || exit
 first_is process 'confd keeps the kernel busy'
 says 'kticks -d 5 --process confd'
