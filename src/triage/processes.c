@@ -41,6 +41,18 @@ static void tell_culprit(const struct diagnosis *diagnosis, struct finding *find
 		    percent_of_cpu(diagnosis, min_u64(culprit->system_ms, most_ms)));
 }
 
+/* Without frames that nothing handles, which a card counts however idle the CPU is. */
+static uint64_t harmful_receive_drops(const struct diagnosis *diagnosis)
+{
+	const struct ledger *ledger = diagnosis->ledger;
+	uint64_t drops = diagnosis->traffic->receive_drops;
+
+	for (size_t i = 0; i < ledger->loss_count; i++)
+		if (ledger->losses[i].is_harmless && ledger->losses[i].stage == IN_DEVICE)
+			drops = less(drops, ledger->losses[i].count);
+	return drops;
+}
+
 bool measure_starved(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
@@ -51,8 +63,9 @@ bool measure_starved(const struct diagnosis *diagnosis, struct finding *finding)
 	    cpu->load.softirq > MOSTLY_IDLE)
 		return false;
 	/* What the CPU's backlog dropped, or if it is the only CPU, whatever any queue did. */
-	drops = traffic->cpu_count > 1 ? cpu->backlog_drops
-				       : max_u64(traffic->backlog_drops, traffic->receive_drops);
+	drops = traffic->cpu_count > 1
+			? cpu->backlog_drops
+			: max_u64(traffic->backlog_drops, harmful_receive_drops(diagnosis));
 	finding->magnitude = WHOLE;
 	finding->place = cpu->name;
 	text_add(&finding->details[0], cpu->name.text);

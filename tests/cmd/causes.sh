@@ -10,6 +10,12 @@ first_is not-kernel 'transcoder fills a CPU in user space: 95% of a CPU in user 
 softnet new 10000 14000 9000
 first_is starved 'transcoder starves the softirqs on CPU0'
 
+# On one CPU a card's drops count too, unless they are frames that came in and went nowhere.
+scene && cpus '950 50 0 0 0' && process 70 gzip 950 40 && interface new 999704 1000 0 9200 || exit
+finds not-kernel
+interface new 999704 1000 0 19000
+first_is starved '1000 packets/s are dropped'
+
 # A program on CPU0 does not hide that packets fill CPU1: with room, on several CPUs, or forking.
 scene && cpus '550 0 450 0 0' '0 0 0 0 1000' && process 70 backup 550 0 || exit
 finds saturated
