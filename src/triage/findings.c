@@ -99,14 +99,20 @@ static const char *find_subject(struct engine *engine, enum subject_kind kind, s
 		return tally_string(&traffic->interrupts->labels, diagnosis->line = index);
 	if (kind == EACH_PROCESS && index < diagnosis->culprits->count)
 		return (diagnosis->process = &diagnosis->culprits->list[index])->name;
-	if (kind == EACH_LINK && index < traffic->network.names.count)
-		return (diagnosis->link = &traffic->network.links[index])->name;
+	if (kind == EACH_LINK && index < traffic->network.names.count) {
+		diagnosis->link = &traffic->network.links[index];
+		set_place(finding, diagnosis->link->name);
+		return diagnosis->link->name;
+	}
 	if (kind == EACH_STALL && index < traffic->counters->grids[COUNTER_STALLS].labels.count) {
 		diagnosis->stall = index;
 		return "CPU";
 	}
-	if (kind == EACH_PIPE && index < traffic->pipes.count)
-		return (diagnosis->pipe = &traffic->pipes.list[index])->link->name;
+	if (kind == EACH_PIPE && index < traffic->pipes.count) {
+		diagnosis->pipe = &traffic->pipes.list[index];
+		set_place(finding, diagnosis->pipe->link->name);
+		return diagnosis->pipe->link->name;
+	}
 	if (kind == EACH_LOSS && index < diagnosis->ledger->loss_count)
 		return (diagnosis->loss = &diagnosis->ledger->losses[index])->where;
 	return kind == EACH_MACHINE && index == 0 ? "CPU" : NULL;

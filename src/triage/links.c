@@ -37,7 +37,6 @@ bool measure_link_full(const struct diagnosis *diagnosis, struct finding *findin
 	if (pipe->kind != PIPE_LINK || pipe->percent < LINK_FULL_PERCENT || pipe->percent > 110)
 		return false;
 	finding->magnitude = share_of(pipe->percent, 100);
-	set_place(finding, pipe->link->name);
 	add_speed(&finding->title, diagnosis->traffic, pipe->link, pipe->is_sending, pipe->bytes);
 	text_printf(&finding->title, " because %s is full", pipe->name);
 	text_printf(&finding->evidence, "it %s at %" PRIu64 "%% of its %" PRIu64 " Mbit/s",

@@ -43,7 +43,6 @@ static void add_shaper(struct finding *finding, const struct traffic *traffic,
 {
 	const struct pipe *shaper = pipe_of(traffic, link, PIPE_SHAPER);
 
-	set_place(finding, link->name);
 	if (!is_at_rate(shaper))
 		return;
 	finding->magnitude = (unsigned)max_u64(finding->magnitude, share_of(shaper->percent, 100));

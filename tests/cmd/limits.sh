@@ -73,6 +73,8 @@ station() {
 }
 station 8333 0 0 9000000 0 130
 first_is wifi-airtime 'station 02:00:00:00:00:07 on lan has a rate of 13 Mbit/s: it takes 93% of the airtime' w.snap
+station 8333 0 0 9000000 0 130 'counter qdiscs' 'row wan/ffffffff 4000 2000 0 264000 | netem 0 0 0 1'
+holds 'a slow station explains no loss on another link' [ "$(kticks triage w.snap -f tsv 2>err | columns id class | grep qdisc)" = 'qdisc loss' ]
 station 8333 0 0 0 0 150
 first_is wifi-airtime '90% of the airtime' w.snap
 station 8333 0 0 0 0 60
