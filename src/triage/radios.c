@@ -61,44 +61,80 @@ bool measure_airtime(const struct diagnosis *diagnosis, struct finding *finding)
 	return true;
 }
 
-static bool tell_retries(const struct diagnosis *diagnosis, struct finding *finding, uint64_t sent,
-			 uint64_t retries, uint64_t failures)
+struct frames {
+	uint64_t sent, retries, failures;
+};
+
+static struct frames frames_of(const struct pipe *station)
 {
+	struct frames frames = { grid_row_value(station->station, STATION_SENT),
+				 grid_row_value(station->station, STATION_RETRIES),
+				 grid_row_value(station->station, STATION_FAILURES) };
+
 	/* Some drivers count every retry as a failure too. */
-	failures -= failures >= retries ? retries : 0;
+	frames.failures -= frames.failures >= frames.retries ? frames.retries : 0;
+	return frames;
+}
+
+static bool hardly_get_through(const struct diagnosis *diagnosis, struct frames frames)
+{
+	return is_at_least_per_second(diagnosis, frames.sent, FEWEST_FRAMES) &&
+	       (percent_of(frames.retries, frames.sent) >= MANY_RETRIES_PERCENT ||
+		percent_of(frames.failures, frames.sent) >= MANY_FAILURES_PERCENT);
+}
+
+static void tell_retries(struct finding *finding, struct frames frames)
+{
 	finding->magnitude =
-		(unsigned)max_u64(share_of(retries, sent + retries), harm_of_loss(failures, sent));
-	if (retries > 0)
+		(unsigned)max_u64(share_of(frames.retries, frames.sent + frames.retries),
+				  harm_of_loss(frames.failures, frames.sent));
+	if (frames.retries > 0)
 		text_printf(&finding->evidence, "%" PRIu64 " retries for every 100 frames, and ",
-			    scale(retries, 100, sent));
+			    scale(frames.retries, 100, frames.sent));
 	text_printf(&finding->evidence, "%u%% of the frames are given up",
-		    percent_of(failures, sent));
-	return is_at_least_per_second(diagnosis, sent, FEWEST_FRAMES) &&
-	       (percent_of(retries, sent) >= MANY_RETRIES_PERCENT ||
-		percent_of(failures, sent) >= MANY_FAILURES_PERCENT);
+		    percent_of(frames.failures, frames.sent));
+}
+
+/* The subject is the radio, so only the finding about its worst station is shown. */
+static void add_fellow_stations(const struct diagnosis *diagnosis, struct text *evidence)
+{
+	const struct pipes *pipes = &diagnosis->traffic->pipes;
+	const struct pipe *first = NULL;
+	size_t count = 0;
+
+	for (const struct pipe *pipe = pipes->list; pipe < pipes->list + pipes->count; pipe++)
+		if (pipe != diagnosis->pipe && pipe->station &&
+		    pipe->link == diagnosis->pipe->link &&
+		    hardly_get_through(diagnosis, frames_of(pipe)) && count++ == 0)
+			first = pipe;
+	if (first)
+		text_printf(evidence, ". The same goes for %s", first->name);
+	if (count > 1)
+		text_printf(evidence, ", and %zu more", count - 1);
 }
 
 bool measure_station_retries(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct pipe *pipe = diagnosis->pipe;
 
-	if (!pipe->station ||
-	    !tell_retries(diagnosis, finding, grid_row_value(pipe->station, STATION_SENT),
-			  grid_row_value(pipe->station, STATION_RETRIES),
-			  grid_row_value(pipe->station, STATION_FAILURES)))
+	if (!pipe->station || !hardly_get_through(diagnosis, frames_of(pipe)))
 		return false;
 	text_printf(&finding->title, "Frames hardly get through to %s", pipe->name);
+	tell_retries(finding, frames_of(pipe));
 	add_signal(&finding->evidence, pipe);
+	add_fellow_stations(diagnosis, &finding->evidence);
 	return true;
 }
 
 bool measure_radio_retries(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct counters *counters = diagnosis->traffic->counters;
+	struct frames frames = { link_count(diagnosis->link, TX_PACKETS), 0,
+				 counters_row(counters, COUNTER_WIRELESS, diagnosis->link->name) };
 
+	tell_retries(finding, frames);
 	return !counter_was_seen(counters, COUNTER_STATIONS) &&
-	       tell_retries(diagnosis, finding, link_count(diagnosis->link, TX_PACKETS), 0,
-			    counters_row(counters, COUNTER_WIRELESS, diagnosis->link->name));
+	       hardly_get_through(diagnosis, frames);
 }
 
 bool measure_channel(const struct diagnosis *diagnosis, struct finding *finding)

@@ -81,6 +81,10 @@ station 8333 0 0 0 0 60
 first_is not-cpu 'room to spare' w.snap
 station 8333 8333 8333 0 0 3000
 first_is wifi-retries '100 retries for every 100 frames, and 0% of the frames are given up; its signal is -71 dBm' w.snap
+omits 'The same goes'
+station 8333 8333 0 0 0 3000 'row lan/02:00:00:00:00:08 0 0 1000 800 0 0 0 0 | 0 0 0 0' \
+	'row lan/02:00:00:00:00:09 0 0 1000 100 0 0 0 0 | 0 0 0 0' 'row lan/02:00:00:00:00:0a 0 0 1000 700 0 0 0 0 | 0 0 0 0'
+first_is wifi-retries 'The same goes for station 02:00:00:00:00:08 on lan, and 1 more' w.snap
 station 8333 25000 25000 0 0 3000
 first_is wifi-retries '300 retries for every 100 frames' w.snap
 station 8333 2500 2500 0 0 3000
