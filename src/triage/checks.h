@@ -8,7 +8,7 @@
 
 struct advice {
 	const char *text;    /* what follows a newline is a command, to be shown apart */
-	const char *variant; /* that the finding must have, or NULL */
+	const char *variant; /* a list, of which the finding must have one, or NULL */
 	uint8_t since[3];    /* the first kernel that has what it names */
 	bool is_for_openwrt;
 };

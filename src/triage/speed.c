@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/parse.h"
+
 struct short_text in_bits(uint64_t per_second)
 {
 	const char *prefix = "kMG";
@@ -22,6 +24,11 @@ struct short_text speed_of(const struct traffic *traffic, uint64_t bytes)
 	return in_bits(scale(bytes, 8000, traffic->duration_ms));
 }
 
+static bool carried(const struct link *link, size_t column, uint64_t bytes)
+{
+	return link_count(link, column) >= bytes - bytes / 4;
+}
+
 /* What leaves by the uplink or comes in elsewhere is an upload, if the uplink carried as much. */
 void add_speed(struct text *text, const struct traffic *traffic, const struct link *link,
 	       bool is_sending, uint64_t bytes)
@@ -32,7 +39,7 @@ void add_speed(struct text *text, const struct traffic *traffic, const struct li
 	bool is_upload = is_outer == is_sending;
 	const char *who = is_upload ? "Uploads run" : "Downloads run";
 
-	if (!uplink || link_count(uplink, is_upload ? TX_BYTES : RX_BYTES) < bytes - bytes / 4)
+	if (!uplink || !carried(uplink, is_upload ? TX_BYTES : RX_BYTES, bytes))
 		who = "Traffic runs";
 	text_printf(text, "%s at %s", who, speed_of(traffic, bytes).text);
 }
@@ -54,9 +61,34 @@ void add_top_host(struct text *evidence, const struct traffic *traffic)
 	tally_deinit(&hosts);
 }
 
+/* Whether cake at its root would replace nobody's work, and slow down no radio. */
+static bool can_be_shaped(const struct traffic *traffic, const struct link *link)
+{
+	for (size_t i = 0; i < traffic->pipes.count; i++)
+		if (traffic->pipes.list[i].kind == PIPE_SHAPER)
+			return false;
+	return counter_was_seen(traffic->counters, COUNTER_QDISCS) && !equal(link->kind, "wlan") &&
+	       (!link->root || matches_any("*fifo* fq_codel mq", link->root->kind));
+}
+
+/* What stays in the house never meets the modem's queue. */
+static void offer_shaping(const struct traffic *traffic, struct finding *finding)
+{
+	const struct link *uplink = traffic->uplink, *out = traffic->way_out;
+
+	if (!uplink || !out ||
+	    !(carried(uplink, RX_BYTES, traffic->bytes) ||
+	      carried(uplink, TX_BYTES, traffic->bytes)))
+		return;
+	finding->variant = can_be_shaped(traffic, out) ? "unshaped" : "line";
+	text_add(&finding->details[0], out->name);
+	/* Nine tenths of it, in kbit/s. */
+	text_add_number(&finding->details[1], scale(traffic->bytes, 72, 10 * traffic->duration_ms),
+			10);
+}
+
 void tell_room(const struct traffic *traffic, struct finding *finding)
 {
-	const struct link *out = traffic->way_out;
 	const struct pipe *fullest = NULL;
 	struct text *evidence = &finding->evidence;
 
@@ -81,9 +113,5 @@ void tell_room(const struct traffic *traffic, struct finding *finding)
 	if (!counter_was_seen(traffic->counters, COUNTER_STATIONS))
 		text_add(evidence, "Wi-Fi, ");
 	text_add(evidence, "hardware offload, the modem and all beyond it");
-	finding->variant = out ? "traffic" : NULL;
-	text_add(&finding->details[0], out ? out->name : "");
-	/* Nine tenths of it, in kbit/s. */
-	text_add_number(&finding->details[1], scale(traffic->bytes, 72, 10 * traffic->duration_ms),
-			10);
+	offer_shaping(traffic, finding);
 }

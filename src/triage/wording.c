@@ -46,7 +46,8 @@ static bool fits(const struct advice *advice, const struct finding *finding,
 	return !release_before(traffic->release, advice->since[0], advice->since[1],
 			       advice->since[2]) &&
 	       (!advice->is_for_openwrt || traffic->is_openwrt) &&
-	       (!advice->variant || (finding->variant && equal(advice->variant, finding->variant)));
+	       (!advice->variant ||
+		(finding->variant && matches_any(advice->variant, finding->variant)));
 }
 
 void word_finding(struct finding *finding, const struct traffic *traffic)
