@@ -177,8 +177,7 @@ void classify(struct classifier *classifier, struct profile *profile, const stru
 
 	if (classifier->builtin.count == 0)
 		rules_add_builtin(&classifier->builtin, classifier->roles_only);
-	if (root)
-		find_network_drivers(&evidence.drivers, root);
+	find_network_drivers(&evidence.drivers, &profile->counters, root);
 	for (size_t i = 0; i < profile->function_count; i++) {
 		struct function *function = &profile->functions[i];
 		struct match match;

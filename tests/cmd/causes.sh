@@ -73,6 +73,13 @@ printf '%s\n' 'kticks-snapshot 2' 'span window' 'source sampler' 'period-ns 1000
 same 'each subject has its finding' 'module evil cost, interface-loss wan loss, netfilter netfilter cost, interface-loss lan loss' \
 	"$(kticks triage several.snap -f tsv 2>err | columns id subject class | joined)"
 
+# The small build leaves subsystems blank, but its links tell which module drives a card.
+for case in acme-gmac/driver other/acme_gmac; do
+	printf '%s\n' 'kticks-snapshot 2' 'span window' 'source sampler' 'total 900' 'in acme_gmac f8000000' 'fn 0 40 - acme_poll 0:900' \
+		'counter links' "row wan 0 | up 1000 full 1500 - - DRIVER=${case%/*} 0 0 - - 0 0" | seal >small.snap
+	same "with the driver ${case%/*}" "${case#*/}" "$(kticks small.snap --by subsystem -f tsv 2>err | columns subsystem)"
+done
+
 # The process id is the same, but it started later.
 scene && cpus '950 50 0 0 0' '0 0 1000 0 0' && process 70 miner 950 40 || exit
 put old/proc/70/stat '70 (dnsmasq) S 1 1 1 0 -1 0 0 0 0 0 900 0 0 0 20 0 1 0 4 4096 1 0 0 0 0 0 0 0 0 0 0 0 0 0 17 0'
