@@ -17,7 +17,7 @@ enum trait {
 	PREFERS_EXACT = 1 << 2,    /* a source that sees into modules, to a cheaper one */
 	COUNTERS_SUFFICE = 1 << 3, /* it goes on where there are no ticks */
 	GIVES_UP_TICKS = 1 << 4,   /* and even where there are, but their symbols are refused */
-	KEEPS_SNAPSHOTS = 1 << 5,  /* whole, so its result may replace one that went into it */
+	KEEPS_SNAPSHOTS = 1 << 5,  /* all their ticks, so its result may replace one of them */
 };
 
 struct command {
