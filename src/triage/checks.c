@@ -8,6 +8,12 @@
 #define BETTER_AIR "shorten the distance, or move %0 to another channel or band"
 #define FREE_MEMORY "stop or shrink the largest programs, and empty /tmp, which is RAM on a router"
 #define SKIP_THE_PATH "let established flows skip it, and so the firewall's rules and counters"
+#define FLOWTABLE_ON(devices)                                                                      \
+	SKIP_THE_PATH "; nft delete table inet fastpath undoes it\n"                               \
+		      "nft \"table inet fastpath { flowtable f { hook ingress priority 0; "        \
+		      "devices = { " devices " }; }; "                                             \
+		      "chain c { type filter hook forward priority 99; meta l4proto { tcp, udp } " \
+		      "flow add @f; }; }\""
 #define TEST_THE_MODEM                                                                        \
 	"if this is as fast as it gets, ping a far host with and without the load. A longer " \
 	"delay is a queue in the modem, and giving up a tenth of the speed cures it"
@@ -183,12 +189,8 @@ const struct check checks[] = {
 				  "uci set firewall.@defaults[0].flow_offloading=1; uci commit; "
 				  "service firewall restart",
 		    ON_OPENWRT },
-		  { .text = SKIP_THE_PATH
-		    "; nft delete table inet fastpath undoes it\n"
-		    "nft \"table inet fastpath { flowtable f { hook ingress priority 0; devices = "
-		    "{ "
-		    "%1, %2 }; }; chain c { type filter hook forward priority 99; meta l4proto { "
-		    "tcp, udp } flow add @f; }; }\"" }) },
+		  { FLOWTABLE_ON("%1"), .variant = "one-card" },
+		  { .text = FLOWTABLE_ON("%1, %2") }) },
 	{ "backlog", LOSS(measure_backlog, "The backlog overflows"), .group = OVERFLOW,
 	  ADVICES({ "restore its usual length\nsysctl -w net.core.netdev_max_backlog=1000",
 		    .variant = "small" },

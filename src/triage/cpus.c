@@ -232,6 +232,8 @@ bool measure_forwarding(const struct diagnosis *diagnosis, struct finding *findi
 	    release_before(traffic->release, 4, traffic->is_openwrt ? 14 : 16, 0))
 		return false;
 	finding->magnitude = WHOLE;
+	/* The kernel refuses a flowtable that names a device twice. */
+	finding->variant = in == out ? "one-card" : NULL;
 	text_add(&finding->details[0], in->name);
 	text_add(&finding->details[1], out->name);
 	text_printf(&finding->evidence,
