@@ -50,8 +50,12 @@ const struct check checks[] = {
 	  ADVICE("look for clashing flows, or NAT that has run out of ports") },
 	{ "neighbour-table", EACH_LOSS, CLASS_LIMIT, measure_neighbour_table,
 	  "The neighbour table is full",
-	  ADVICE("stop the scan; for a LAN this large\nsysctl -w "
-		 "net.%0.neigh.default.gc_thresh3=%1") },
+	  ADVICES({ "stop the scan; for a LAN this large\nsysctl -w "
+		    "net.ipv4.neigh.default.gc_thresh3=%1",
+		    .variant = "ipv4" },
+		  { .text = "stop the scan; for a LAN this "
+			    "large\nlimit=net.%0.neigh.default.gc_thresh3; "
+			    "sysctl -w $limit=$((4 * $(sysctl -n $limit)))" }) },
 	{ "neighbour-silent", LOSS(measure_silent_neighbours, "Neighbours do not answer"),
 	  ADVICE("see which are INCOMPLETE or FAILED\nip neigh") },
 	{ "shaper", EACH_PIPE, CLASS_LIMIT, measure_shaper,

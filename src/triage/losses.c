@@ -96,12 +96,13 @@ bool measure_silent_neighbours(const struct diagnosis *diagnosis, struct finding
 
 bool measure_neighbour_table(const struct diagnosis *diagnosis, struct finding *finding)
 {
-	/* The limit for IPv6 is seldom another. */
 	uint64_t limit = counters_number(diagnosis->traffic->counters, COUNTER_NEIGHBOUR_LIMIT);
 
 	if (!tell_placed_loss(diagnosis, finding, 1, 0))
 		return false;
 	finding->magnitude = WHOLE;
+	/* Only IPv4's limit is read. Advice that assumed another could lower it. */
+	finding->variant = limit > 0 && equal(finding->subject, "ipv4") ? "ipv4" : NULL;
 	text_add_number(&finding->details[0], 4 * max_u64(limit, 1024), 10);
 	return true;
 }

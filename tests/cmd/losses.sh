@@ -76,6 +76,9 @@ put new/proc/net/stat/arp_cache 'entries table_fulls' '00000400 000003e8' '00000
 put new/proc/sys/net/ipv4/neigh/default/gc_thresh3 2048
 first_is neighbour-table '200 drops/s'
 says 'net.ipv4.neigh.default.gc_thresh3=8192'
+for side in old new; do mv $side/proc/net/stat/arp_cache $side/proc/net/stat/ndisc_cache; done
+first_is neighbour-table 'limit=net.ipv6.neigh.default.gc_thresh3;'
+omits 8192
 
 router 10000
 put new/proc/sys/net/netfilter/nf_conntrack_count 960 && put new/proc/sys/net/netfilter/nf_conntrack_max 1000 || exit
