@@ -81,7 +81,7 @@ static struct figure figure_of(const struct side *side, size_t index)
 		{ "cpu_time", "CPU time, in percent of one CPU",
 		  only_if(busy.applies,
 			  ratio_value(UNIT_LOAD, side->cpu_ms, traffic->duration_ms)) },
-		{ "ns_per_packet", "kernel time per packet, in ns",
+		{ "ns_per_packet", "all kernel time per packet, in ns",
 		  cost_of(side, side->busy_ticks - side->findings.paging_ticks) },
 		{ 0 },
 	};
