@@ -23,7 +23,7 @@
 enum { SLOW_READING_MS = 100, SLOW_READING_REST = 3000 };
 
 enum counter_kind {
-	SETTING,  /* only the latest matters */
+	SETTING,  /* a window has it as at its end; a span has the last text, and sums any rows */
 	GAUGE,    /* a window has its value at the end, and a span the highest of those */
 	CLEARING, /* each reading starts it from 0, and a span has the sum */
 	/* The rest grow. A window has their gain, and they differ in what a fall means. */

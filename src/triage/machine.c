@@ -104,6 +104,17 @@ static size_t policy_of(const struct grid *clocks, const struct cpu *cpu)
 	return row;
 }
 
+/* Over a span, a device's row counts the intervals at whose end it slowed the CPU. */
+static bool is_mostly_cooled(const struct profile *profile)
+{
+	const struct grid *devices = &profile->counters.grids[COUNTER_COOLING];
+
+	for (size_t row = 0; row < devices->labels.count; row++)
+		if (grid_value(devices, row, 0) > profile->facts.inputs / 2)
+			return true;
+	return false;
+}
+
 bool measure_cpu_clock(const struct diagnosis *diagnosis, struct finding *finding)
 {
 	const struct traffic *traffic = diagnosis->traffic;
@@ -126,7 +137,7 @@ bool measure_cpu_clock(const struct diagnosis *diagnosis, struct finding *findin
 	text_add(&finding->details[0], tally_string(&clocks->labels, row));
 	text_printf(&finding->title, "%s runs at %" PRIu64 " of its %" PRIu64 " MHz",
 		    finding->subject, mhz, highest);
-	if (counter_was_seen(traffic->counters, COUNTER_COOLING)) {
+	if (is_mostly_cooled(diagnosis->profile)) {
 		text_add(&finding->evidence, "it is slowed down to keep it cool");
 	} else if (percent_of(decimal_or_zero(words[CLOCK_ALLOWED]) / 1000, highest) - 1 <
 		   LOW_CLOCK_PERCENT) {

@@ -139,6 +139,8 @@ clock 800000 800000 performance
 first_is cpu-clock 'scaling_max_freq allows no more'
 put new/sys/class/thermal/cooling_device0/type cpufreq-cpu0 && put new/sys/class/thermal/cooling_device0/cur_state 2
 first_is cpu-clock 'to keep it cool'
+with 'inputs 10'
+first_is cpu-clock 'scaling_max_freq allows no more' w.snap
 clock 1600000 1600000 ondemand
 first_is saturated 'the CPU is full at 10 Mbit/s'
 scene && interface new 4294967000 0 0 9000 && clock 400000 1600000 ondemand
