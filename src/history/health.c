@@ -62,7 +62,7 @@ static void measure_flows(struct health *health, const struct traffic *traffic,
 				   traffic->duration_ms);
 		char *key = format_string("%c%s", i % 2 ? 't' : 'r', name);
 
-		number = rate >= NOTABLE_TRAFFIC && is_flow(name)
+		number = rate >= NOTABLE_TRAFFIC && is_way_in_or_out(name)
 				 ? tally_add_string(&names->flows, key, 0)
 				 : tally_find_string(&names->flows, key);
 		if (number != NOT_FOUND)

@@ -161,7 +161,7 @@ static bool adds_traffic(const struct profile *own, const struct profile *other,
 		const char *name = tally_string(names, row);
 		uint64_t rate = packet_rate(own, name, column);
 
-		if (rate >= NOTABLE_PACKETS && is_flow(name) &&
+		if (rate >= NOTABLE_PACKETS && is_way_in_or_out(name) &&
 		    packet_rate(other, name, column) <= rate / STOPPED_PART)
 			return true;
 	}

@@ -97,7 +97,6 @@ static bool fits(const struct finder *finder, const struct symbols *map, struct 
 	return true;
 }
 
-/* Reads a file that was not asked for by name. A failure is only noted. */
 static void note_failure(struct finder *finder, const char *path, const struct error *error)
 {
 	if (error->number == EIO) {

@@ -191,7 +191,7 @@ uint64_t counters_number(const struct counters *counters, enum counter_id id)
 	return number_after(counters->texts[id], "") / 1000;
 }
 
-bool is_flow(const char *label)
+bool is_way_in_or_out(const char *label)
 {
 	return !matches_any("lo ifb* " OTHER_ROW " " STACKED_ROW, label);
 }

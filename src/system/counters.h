@@ -27,6 +27,7 @@ enum counter_id {
 	COUNTER_BUDGET,
 	COUNTER_CLOCKSOURCE,
 	COUNTER_NET_PROFILE,
+	/* The next eight are walked as one range, and so are the first four of them. */
 	COUNTER_SNMP,
 	COUNTER_SNMP6,
 	COUNTER_NETSTAT,
@@ -36,6 +37,7 @@ enum counter_id {
 	COUNTER_CONNTRACK,
 	COUNTER_IP_CONNTRACK,
 	COUNTER_QDISCS,
+	/* The next three are walked as one range. */
 	COUNTER_UDP,
 	COUNTER_UDP6,
 	COUNTER_RAW,
@@ -138,7 +140,7 @@ static inline bool counter_was_seen(const struct counters *counters, enum counte
 }
 
 /* Whether a row of /proc/net/dev is a way in or out, whose traffic may stop. */
-bool is_flow(const char *label);
+bool is_way_in_or_out(const char *label);
 /* The first number in the row of that label, or 0. */
 uint64_t counters_row(const struct counters *counters, enum counter_id id, const char *label);
 /* A gauge or setting as a number; 0 if unknown. */
