@@ -5,7 +5,7 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 need clang
-targets='buffer map elf snapshot records counters rules ring stream archive listing pack netlink tracepoint'
+targets='buffer map elf snapshot records counters rules ring stream archive listing pack netlink tracepoint ethtool'
 # shellcheck disable=SC2086 # a list
 [ $# -gt 0 ] || set -- $targets
 
@@ -13,6 +13,7 @@ sh "$top/src/web/embed" >web.c
 # shellcheck disable=SC2046 # a list of files
 clang -std=c99 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$top/src" \
 	-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -DPACKAGE_VERSION='"0"' -o fuzzer "$tests/fuzz/targets.c" web.c \
+	-Wl,--wrap=ioctl,--wrap=link_has \
 	$(find "$top/src" -name '*.c' ! -path '*/src/tiny/*' ! -path '*/src/small/*' ! -path '*/src/cli/*' ! -path '*/src/commands/*') || exit 1
 
 seed() {
@@ -81,6 +82,7 @@ seed() {
 		printf '%-159s\n' 'ID: 7 void * location; offset:16; size:8; enum reason; offset:28; { 2, "NOT_SPECIFIED" }'
 		words le 40 0:9 1:5242880 8:44 13:4096 16:2 20:9 21:5242880
 	} >tracepoint/drop
+	printf '%-32s' '' rx_missed_errors RX_PAUSE_FRAMES rx_crc_errors ' ' | cut -c 25-154 >ethtool/names
 	put rules/own 'mine my_* *_hook [my-nic] # a comment' 'vmlinux [ipv6]'
 	words le 24 0:9 1:3670017 2:7 4:5 5:5 6:1 8:2 10:7 12:9 14:2 15:1572864 18:5 20:5 21:1048576 22:3 >ring/records
 	words le 22 0:7 1:2097152 2:5 3:4 4:5 6:1 8:3 9:1572864 10:5 11:5 12:97 14:4 15:2097152 16:5 18:5 20:2 >ring/processes

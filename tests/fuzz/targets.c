@@ -2,6 +2,7 @@
  * libFuzzer targets for every parser; KTICKS_FUZZ picks one. What parses is also carried
  * through to the output formats, and must keep its total.
  */
+#include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -27,6 +28,7 @@
 #include "sources/ring.h"
 #include "sources/sources.h"
 #include "symbols/map.h"
+#include "system/ethtool.h"
 #include "system/machine_files.h"
 #include "system/qdiscs.h"
 #include "system/wifi.h"
@@ -372,6 +374,46 @@ static void fuzz_netlink(const uint8_t *data, size_t size)
 	free(reply);
 }
 
+static struct bytes card_reply;
+
+/* The linker puts these in the place of the real ones. */
+bool __wrap_link_has(const char *root, const char *name, const char *file)
+{
+	(void)root, (void)name;
+	return equal(file, "device");
+}
+
+/* A driver with up to seven statistics, whose every other byte is the input's. */
+int __wrap_ioctl(int descriptor, unsigned long number, struct ifreq *request)
+{
+	enum { DRIVER = 3, RINGS = 0x10, STRINGS = 0x1b, STATISTICS = 0x1d };
+	uint32_t *words = (void *)request->ifr_data, command = words[0];
+	uint32_t count = (uint32_t)card_reply.length % 8;
+	size_t length = command == DRIVER       ? 196
+			: command == RINGS      ? 36
+			: command == STRINGS    ? 12 + 32 * count
+			: command == STATISTICS ? 8 + 8 * count
+						: 24;
+
+	(void)descriptor, (void)number;
+	memcpy(words + 1, card_reply.start, (size_t)min_u64(length - 4, card_reply.length));
+	if (command == DRIVER || command == STRINGS || command == STATISTICS)
+		words[command == DRIVER ? 45 : command == STRINGS ? 2 : 1] = count;
+	return 0;
+}
+
+static void fuzz_ethtool(const uint8_t *data, size_t size)
+{
+	struct profile profile = { .facts.duration_ms = 1000, .counters.duration_ms = 1000 };
+
+	card_reply = (struct bytes){ data, size };
+	ask_card("", "wan");
+	grid_add_number(&profile.counters.grids[COUNTER_LINKS], "wan", 0, NULL);
+	gather_card_statistics(&profile.counters.grids[COUNTER_CARDS], "", &profile.counters);
+	show(&profile, size % TABLE_FORMATS, TRIAGE);
+	profile_deinit(&profile);
+}
+
 /* The first half is the format file, and the second a ring of records in that format. */
 static void fuzz_tracepoint(const uint8_t *data, size_t size)
 {
@@ -393,6 +435,7 @@ static const struct target {
 	{ "stream", fuzz_stream },   { "archive", fuzz_archive },
 	{ "listing", fuzz_listing }, { "pack", fuzz_pack },
 	{ "netlink", fuzz_netlink }, { "tracepoint", fuzz_tracepoint },
+	{ "ethtool", fuzz_ethtool },
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
