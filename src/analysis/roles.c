@@ -16,13 +16,15 @@ const struct role_rule role_rules[] = {
 	  "xen_hypercall_sched_op tdx_safe_halt apm_cpu_idle cpu_idle cpu_idle_poll do_idle "
 	  "cpu_idle_loop cpu_startup_entry cpuidle_enter* cpuidle_coupled_* call_cpuidle "
 	  "*_cpuidle_*enter* *_enter_idle* *_enter_*idle_state* psci_cpu_suspend_enter "
-	  "imx6*_enter_wait cps_nc_enter cpuidle_idle_call arch_cpu_idle arch_idle cpu_do_idle "
+	  "imx*_enter_wait cps_nc_enter cpuidle_idle_call arch_cpu_idle arch_idle cpu_do_idle "
 	  "cpu_*_do_idle *r4k_wait* check_and_cede_processor r3081_wait r39xx_wait au1k_wait "
 	  "rm7k_wait_irqoff psw_idle psw_idle_exit enabled_wait vtime_stop_cpu ppc6xx_idle "
 	  "ppc44x_idle e500_idle power4_idle power7_idle idled snooze_loop pseries_lpar_idle "
 	  "shared_cede_loop dedicated_cede_loop sh_idle idle_exit ia64_pal_call_static rt305x_wait "
 	  "brcm_wait cpu_wait loongson*_wait arch_cpu_idle_* cpu_suspend cpu_resume* psci_enter_* "
-	  "qcom_cpu_spc* mvebu_*_cpu_suspend " IDLE_FUNCTION },
+	  "qcom_cpu_spc* mvebu_*_cpu_suspend gemini_idle imx3*_idle imx5_pm_idle omap*_pm_idle "
+	  "omap_default_idle s3c24*_idle bl_enter_powerdown calxeda_pwrdown_idle "
+	  "clps711x_cpuidle_halt exynos_enter_*lowpower " IDLE_FUNCTION },
 	/* The tick is held back while interrupts are off, and lands in these. */
 	{ ROLE_ENABLES_INTERRUPTS, NULL,
 	  "*_unlock_irq *_unlock_irqrestore *_irq_restore *_irq_enable finish_task_switch "
@@ -38,7 +40,8 @@ const struct role_rule role_rules[] = {
 	{ ROLE_ENTERS_SYSCALL, NULL,
 	  "*do_syscall* entry_SYS* *_syscall_32 system_call* sysenter_* *_sys_call sys_* do_sys_* "
 	  "se_sys_* x64_sys_* ia32_sys_* arm64_sys_* s390_sys_* s390x_sys_* riscv_sys_* "
-	  "powerpc_sys_* *compat_sys_* el0_svc* ret_fast_syscall syscall_common" },
+	  "powerpc_sys_* *compat_sys_* el0_svc* ret_fast_syscall syscall_common vector_swi "
+	  "handle_sys" },
 	{ ROLE_ENTERS_TASK, NULL,
 	  "kthread ret_from_fork* ret_from_kernel_thread kernel_thread_helper child_rip "
 	  "*exit_to_user_mode* prepare_exit_to_usermode do_notify_resume do_work_pending "
@@ -69,7 +72,8 @@ const struct role_rule role_rules[] = {
 	  "put_user_* strncpy_from_user strnlen_user both_aligned src_unaligned_dst_aligned "
 	  "pi_mem* fast_clear_page fast_copy_page mmx_*_page memcmp memchr* bcmp strcmp strncmp "
 	  "strcpy strncpy strlcpy *strscpy strlen strnlen strchr pi_str* arm_copy_*_user copy_mc_* "
-	  "csum_tcpudp* csum_ipv6_magic" },
+	  "csum_tcpudp* csum_ipv6_magic pi_*_page strncpy_from_user_asm strnlen_user_asm rmemcpy "
+	  "strrchr" },
 	{ ROLE_HELPS, NULL,
 	  "kmem_cache_* kmalloc* kfree kvfree kvmalloc* *slab* xas_* xa_* mas_* mt_* radix_tree_* "
 	  "rb_* idr_* list_*_valid* *siphash* jhash* crc32* find_*_bit local_bh_* rcu_read_* "

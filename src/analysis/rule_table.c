@@ -86,7 +86,7 @@ const char *const builtin_rule_lines[] = {
 	"[qat_*] [wireguard] gf128mul* cryptd_* simd_* echainiv_* seqiv_* wg_*crypt* sm3_* sm4_* "
 	"clmul_* gcmaes_* ctr_* [gf128mul] [libgf128mul] [libaes] [libpoly1305] [libcurve*] "
 	"[curve25519*] [seqiv] [echainiv] [aesni*] [ccm] [cmac] [ecb] [xts] [*_crypto] [crypto*] "
-	"[safexcel] [*_cesa]",
+	"[safexcel] [*_cesa] hchacha* pmull_* xts_crypt* nh_neon",
 
 	"interrupts irq_* *_irq_handler do_IRQ asm_do_IRQ handle_IRQ* handle_*_irq handle_irq* "
 	"generic_handle_* *softirq* *ksoftirqd* tasklet_* local_bh_* common_interrupt "
@@ -164,7 +164,8 @@ const char *const builtin_rule_lines[] = {
 	"blast_* r4k_flush_* local_r4k_* mips_sc_* flush_dcache_* *_flush_dcache_* "
 	"*_flush_kern_* *_coherent_*_range *_inv_range *_clean_range *_flush_range l2c* l2x0_* "
 	"aurora_* feroceon_l2_* tauros*_range outer_cache_* dcache_inval* dcache_clean* "
-	"pi_dcache_* *_dcache_area *_dcache_range clflush_cache_range cache_op* dmac_*",
+	"pi_dcache_* *_dcache_area *_dcache_range clflush_cache_range cache_op* dmac_* "
+	"l2_inv_* l2_clean_*",
 
 	"iommu iommu_* *_iommu_* *_iommu *iova* *iotlb* dmar_* *_dmar_* dma_pte_* pfn_to_dma_pte "
 	"domain_mapping domain_unmap domain_flush_* domain_pfn_mapping fq_ring_* fq_flush_* "

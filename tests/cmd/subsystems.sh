@@ -34,6 +34,13 @@ same 'over a snapshot too' "$own" "$(subsystems box.snap --rules rules)"
 put rules 'mine helper' 'lonely'
 refuse 1 'rules:2: expected a subsystem and then patterns' box --rules rules
 
+# Names from arch/arm, arch/arm64 and arch/mips, with the work of the file that each is in.
+for case in gemini_idle/idle omap3_pm_idle/idle r4k_wait_irqoff/idle __pi_copy_page/copy __strnlen_user_asm/copy \
+	l2_inv_pa_range/dma v7_dma_inv_range/dma pmull_gcm_encrypt/crypto hchacha_block_neon/crypto; do
+	put listing "50 ${case%/*} 0.1" '50 total 0.1'
+	same "${case%/*}" "${case#*/}" "$(subsystems listing)"
+done
+
 rm -r box
 machine box 10 112:1 116:3 120:4 32:2 208:5
 expect 'by offset, padding included' annotate nf_hook_slow box -f tsv <<END
