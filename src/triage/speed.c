@@ -87,11 +87,23 @@ static void offer_shaping(const struct traffic *traffic, struct finding *finding
 			10);
 }
 
+static bool is_nearly_silent(const struct traffic *traffic)
+{
+	const uint64_t few_packets = 200, few_bits = 100000;
+
+	return traffic->is_window && traffic->interfaces->labels.count > 0 &&
+	       traffic_rate(traffic, traffic->handled) < few_packets &&
+	       traffic_rate(traffic, traffic->bytes) < few_bits / 8;
+}
+
 void tell_room(const struct traffic *traffic, struct finding *finding)
 {
 	const struct pipe *fullest = NULL;
 	struct text *evidence = &finding->evidence;
 
+	if (is_nearly_silent(traffic))
+		text_add(evidence,
+			 ". Hardly any traffic passed, so measure again while it is slow");
 	if (!has_notable_speed(traffic))
 		return;
 	for (size_t i = 0; i < traffic->pipes.count; i++)

@@ -145,6 +145,7 @@ clock 1600000 1600000 ondemand
 first_is saturated 'the CPU is full at 10 Mbit/s'
 scene && interface new 4294967000 0 0 9000 && clock 400000 1600000 ondemand
 finds not-cpu
+first_is not-cpu 'Hardly any traffic passed, so measure again while it is slow.'
 
 download && cpus '0 0 0 0 1000' '0 0 0 0 1000'
 put old/proc/net/snmp 'Ip: InReceives ForwDatagrams' 'Ip: 0 0'
