@@ -84,9 +84,9 @@ const char *advice_for_ticks(const char *root)
 		       "more";
 	if (exists_under(root, PROFILING_SWITCH_PATH))
 		return "/proc/profile was off; 'kticks enable' switches it on";
-	return kmod_could_be_loaded(root) ? "the kernel has no source of its own; kticks.ko gives "
-					    "it one, see kticks-kmod(4)"
-					  : "there was no /proc/profile; boot with profile=2";
+	return kmod_could_be_loaded(root)
+		       ? "the kernel takes no samples by itself; kticks.ko does, see kticks-kmod(4)"
+		       : "there was no /proc/profile; boot with profile=2";
 }
 
 bool pick_source(struct run *run, bool for_window, const struct source **source)

@@ -18,10 +18,10 @@ refuse 1 'there is no' save --root new -d 0.01 --source histogram -o refused.sna
 
 run save --root new -d 0.01 -o live.snap
 same 'save works' 0 "$status"
-says 'no ticks, only counters: the kernel has no source of its own; kticks.ko gives it one'
+says 'no ticks, only counters: the kernel takes no samples by itself; kticks.ko does'
 run live.snap
 same 'a table is no failure' 0 "$status"
-says 'kticks.ko gives it one'
+says 'kticks.ko does'
 omits 'Measure for longer'
 run watch --root new -i 0.01 -c 2
 same 'watch works' '2 0' "$(grep -c 'counters only' out) $status"
