@@ -56,6 +56,7 @@ says 'kticks-ssh: next:'
 odd='a $(touch ran); b.snap'
 over_ssh router save -d0.2 -o "$odd"
 omits building
+says "wrote '$odd'"
 holds 'an argument stays a name' kticks triage "$odd" -o verdict.txt
 holds 'and is never run' [ ! -e ran ]
 over_ssh router --post -d 0.2
@@ -65,6 +66,7 @@ for host in 'router;touch ran' '' 'a b'; do
 	refuses 2 'is no name of a host' "$host"
 done
 refuses 2 'no option that can come before the host' -d 5 router
+refuses 2 'write that as --wait=5' --wait 5 router
 refuses 2 'cannot take' router --source 'x;touch ran'
 refuses 2 'takes a time' router -d '1;touch ran'
 refuses 2 'none of report, triage' router readprofile
