@@ -64,9 +64,11 @@ for series in $GUEST_SERIES; do
 	add_program "$(command -v xtables-legacy-multi)" xtables
 	cp /usr/lib/x86_64-linux-gnu/xtables/libxt_standard.so image/bin/
 	mkdir image/run
+	# With a second emulated CPU, the two sources differ by up to 6 points, depending on the host.
+	(GUEST_MACHINE='-smp 1' && boot_guest sources 'profile=2 tsc=reliable') || exit 1
+	check_modules
 	# Emulation has no stable TSC of its own, and would add a slow clock to every scenario.
 	boot_guest router 'profile=2 tsc=reliable'
-	check_modules
 	check_hook
 	first_finding hook 'Module kticks_hook dominates'
 	first_finding firewall 'netfilter dominates'
