@@ -132,9 +132,10 @@ bool measure_radio_retries(const struct diagnosis *diagnosis, struct finding *fi
 	struct frames frames = { link_count(diagnosis->link, TX_PACKETS), 0,
 				 counters_row(counters, COUNTER_WIRELESS, diagnosis->link->name) };
 
+	if (counter_was_seen(counters, COUNTER_STATIONS) || !hardly_get_through(diagnosis, frames))
+		return false;
 	tell_retries(finding, frames);
-	return !counter_was_seen(counters, COUNTER_STATIONS) &&
-	       hardly_get_through(diagnosis, frames);
+	return true;
 }
 
 bool measure_channel(const struct diagnosis *diagnosis, struct finding *finding)
