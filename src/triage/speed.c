@@ -101,6 +101,7 @@ void tell_room(const struct traffic *traffic, struct finding *finding)
 	const struct pipe *fullest = NULL;
 	struct text *evidence = &finding->evidence;
 
+	/* kticks-ssh looks for these words. */
 	if (is_nearly_silent(traffic))
 		text_add(evidence,
 			 ". Hardly any traffic passed, so measure again while it is slow");
