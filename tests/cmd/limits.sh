@@ -153,8 +153,9 @@ put new/proc/net/snmp 'Ip: InReceives ForwDatagrams' 'Ip: 12333 12333'
 finds 'saturated, saturated, flow-offload'
 run triage old new
 says 'devices = { wan, lan }'
+put new/proc/net/snmp 'Ip: InReceives ForwDatagrams' 'Ip: 10 10'
+finds 'saturated, saturated'
+put new/proc/net/snmp 'Ip: InReceives ForwDatagrams' 'Ip: 12333 12333'
 put new/proc/net/dev 'wan: 12500000 8333 0 0 0 0 0 0 12500000 8333 0 0 0 0 0 0'
 run triage old new
 says 'devices = { wan }'
-put new/proc/net/snmp 'Ip: InReceives ForwDatagrams' 'Ip: 10 10'
-finds 'saturated, saturated'

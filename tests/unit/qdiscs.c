@@ -3,7 +3,6 @@
 
 #include <net/if.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "system/qdiscs.h"
 
