@@ -386,12 +386,13 @@ const struct check checks[] = {
 	  ADVICE("start kticks before the load, or measure while a longer one lasts") },
 	{ "not-cpu", EACH_MACHINE, CLASS_FACT, measure_not_cpu, "The CPU is not the bottleneck",
 	  .group = NO_FULL_CPU,
-	  ADVICES({ TEST_THE_MODEM ": set luci-app-sqm to %2 kbit/s that way", "line unshaped",
-		    ON_OPENWRT },
-		  { TEST_THE_MODEM "; tc qdisc del dev %1 root undoes it\n"
+	  ADVICES({ TEST_THE_MODEM ": set luci-app-sqm to %2 kbit/s in that direction",
+		    "line unshaped", ON_OPENWRT },
+		  { TEST_THE_MODEM " (tc qdisc del dev %1 root goes back to the default)\n"
 				   "tc qdisc replace dev %1 root cake bandwidth %2kbit",
 		    "unshaped", .since = { 4, 19, 0 } },
-		  { TEST_THE_MODEM ": shape that way to %2 kbit/s", .variant = "line unshaped" },
+		  { TEST_THE_MODEM ": shape that direction to %2 kbit/s",
+		    .variant = "line unshaped" },
 		  { .text = "look at link speed, shaping, loss and the far end" }) },
 	{ "unknown-load", EACH_MACHINE, CLASS_FACT, measure_unknown_load, "The load is not known",
 	  .group = NO_FULL_CPU, ADVICE("run it live, or on two snapshots from one boot") },

@@ -30,18 +30,18 @@ mv w.snap slow.snap
 
 with 'counter qdiscs' 'row lan/ffffffff 8333 0 0 12500000 | cake 0 0 12500000 1'
 first_is not-cpu 'cake on lan is 10% full. Downloads run at 10 Mbit/s, with room to spare' w.snap
-says 'shape that way to 9000 kbit/s'
+says 'shape that direction to 9000 kbit/s'
 omits 'tc qdisc replace'
 run compare slow.snap w.snap
 says 'delay in queues, in ms: 10 in A, 0 in B first finding: shaper (lan) in A, not-cpu (CPU0) in B'
 
 # A command to shape is given only where it replaces a plain queue, and for what crosses the line.
 with 'counter qdiscs' 'row lan/ffffffff 8333 0 0 12500000 | fq_codel 0 0 0 0'
-first_is not-cpu 'tc qdisc del dev lan root undoes it: tc qdisc replace dev lan root cake bandwidth 9000kbit' w.snap
+first_is not-cpu '(tc qdisc del dev lan root goes back to the default): tc qdisc replace dev lan root cake bandwidth 9000kbit' w.snap
 with 'counter qdiscs' 'row lan/ffffffff 8333 0 0 12500000 | prio 0 0 0 1'
-first_is not-cpu 'shape that way to 9000 kbit/s' w.snap
+first_is not-cpu 'shape that direction to 9000 kbit/s' w.snap
 with 'counter qdiscs' 'row . 0' 'counter links' 'row lan 0 | up - - 1500 DEVTYPE=wlan - DRIVER=ath9k 0 0 - - 0 0'
-first_is not-cpu 'shape that way to 9000 kbit/s' w.snap
+first_is not-cpu 'shape that direction to 9000 kbit/s' w.snap
 put new/proc/net/route 'Iface Destination Gateway Flags RefCnt Use Metric Mask' 'dsl 00000000 0100000A 0003 0 0 0 00000000'
 for side in old new; do echo 'dsl: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0' >>$side/proc/net/dev; done
 with 'counter qdiscs' 'row lan/ffffffff 8333 0 0 12500000 | fq_codel 0 0 0 0'
